@@ -1,0 +1,41 @@
+// Package model calls a compiled Dafny model on exact values.
+package model
+
+// Program is the compiled side of one target. Values cross as `any`, in package rt's types:
+// bool, Int, Real, CodePoint, Sequence (strings too), Tuple, Set and Map. The rest need a Binding.
+type Program struct {
+	Folder    string // the target's folder, which is unique over the harness
+	Target    Function
+	Producers []Function      // as manifest.Target.Producers names them
+	Helpers   []Function      // as manifest.Manifest.Helpers names them
+	Bindings  map[int]Binding // by value.ID
+}
+
+// Function is a compiled function with its clauses.
+type Function struct {
+	Name     string
+	Requires []func(args []any) bool
+	// Call returns nil for no result, and a Tuple for several. For a method it returns a Tuple of
+	// the result (an empty Tuple for none) and the receiver, which it may have changed.
+	Call func(args []any) any
+	// Ensures gets the arguments as they were before the call. An entry is nil where the clause
+	// could not be compiled.
+	Ensures []func(args []any, result any) bool
+}
+
+// Binding converts the values of one type whose Go form belongs to the model.
+type Binding struct {
+	// Make and Split serve Data; Optional, whose variant 0 is None and 1 is Some; and Token, which
+	// has one variant with an Int field. Make keeps no reference to fields. Split appends to it.
+	Make  func(variant int, fields []any) any
+	Split func(v any, fields []any) (int, []any)
+
+	// Wrap serves Function: it returns a Go function of the model's own signature.
+	Wrap func(call func(args ...any) any) any
+
+	// Holds, Narrow and Widen serve subset types and newtypes of any kind. Holds judges a value of
+	// the base type, Narrow converts one that passed, and Widen converts back. Each may be nil.
+	Holds  func(base any) bool
+	Narrow func(base any) any
+	Widen  func(v any) any
+}

@@ -1,0 +1,41 @@
+package report
+
+// Obstacle says why something was not checked, and what to do about it.
+type Obstacle struct {
+	ReasonCode ReasonCode `json:"reasonCode,omitempty"`
+	Reason     string     `json:"reason,omitempty"`
+	NextStep   string     `json:"nextStep,omitempty"`
+}
+
+func (o *Obstacle) Error() string { return o.Reason }
+
+// ReasonCode is the stable name of an Obstacle.
+type ReasonCode string
+
+// The reason codes.
+const (
+	MissingFile        ReasonCode = "missing-file"
+	ToolUnavailable    ReasonCode = "tool-unavailable"
+	LeanOnly           ReasonCode = "lean-only"
+	MetadataFailed     ReasonCode = "metadata-failed"
+	VerificationFailed ReasonCode = "verification-failed"
+	CompilationFailed  ReasonCode = "compilation-failed"
+	LimitExceeded      ReasonCode = "limit-exceeded"
+	NoTarget           ReasonCode = "no-target"
+	StaleModel         ReasonCode = "stale-model"
+	StaleHarness       ReasonCode = "stale-harness"
+	DamagedHarness     ReasonCode = "damaged-harness"
+	UnsupportedType    ReasonCode = "unsupported-type"
+	UnsupportedClause  ReasonCode = "unsupported-clause"
+	ImportFailed       ReasonCode = "import-failed"
+	MissingExport      ReasonCode = "missing-export"
+	NoAcceptedInput    ReasonCode = "no-accepted-input"
+	MostlySkipped      ReasonCode = "mostly-skipped"
+	ModelFailed        ReasonCode = "model-failed"
+	UndecidedOrder     ReasonCode = "undecided-order"
+	OpaqueInput        ReasonCode = "opaque-input"
+	PatchedBuiltins    ReasonCode = "patched-builtins"
+	WorkerFailed       ReasonCode = "worker-failed"
+	ReplayRefused      ReasonCode = "replay-refused"
+	Interrupted        ReasonCode = "interrupted"
+)

@@ -1,0 +1,158 @@
+package rt
+
+import "xcheck/numeric"
+
+// A model runs on one goroutine, so the probes keep their state in package variables.
+var (
+	fuel  int
+	depth int
+
+	hits    []uint32 // by probe
+	touched []int    // the probes with hits
+	site    int      // the probe passed last
+
+	watching    bool
+	comparisons []Comparison
+	compared    int
+
+	muted    bool
+	rounding bool
+	trace    Trace
+
+	chooser func(options int) int
+)
+
+const (
+	// maxDepth is well past the depth at which Node's stack ends, and well inside Go's limit.
+	maxDepth = 60_000
+	// maxComparisons bounds the log; past it, the second half keeps the latest ones.
+	maxComparisons = 256
+)
+
+// OutOfFuel is the panic that ends a run which has used its fuel or its depth.
+type OutOfFuel struct{}
+
+// NoBody is the panic of a function that the model only declares. It holds the name.
+type NoBody string
+
+// Comparison is two operands that the model compared, or a needle and the Sequence, Set or Map
+// in which it looked.
+type Comparison struct {
+	Site        int
+	Left, Right any
+	Membership  bool
+}
+
+// Operation is one arithmetic step of the model, with exact operands and result.
+type Operation struct {
+	Left, Right, Result numeric.Real
+	Operator            string // + - * / %
+	Integer             bool
+}
+
+// Trace is what a run's arithmetic showed.
+type Trace struct {
+	Inexact *Operation // the first result that binary64 cannot hold
+	Unsafe  *Operation // the first integer result outside the safe integers
+	Wide    *Operation // the first integer result outside the signed 32-bit integers
+	Bits    int        // the length of the largest integer result, when above 30
+}
+
+// Options set up a run.
+type Options struct {
+	Fuel int
+	// Watch logs comparisons.
+	Watch bool
+	// Round rounds the operands and result of each operation to binary64, as JavaScript would.
+	// It serves diagnosis only. A result that would be infinite panics.
+	Round bool
+	// Choose answers each free choice with a number below options. Without it the answer is 0,
+	// which is JavaScript's own order.
+	Choose func(options int) int
+}
+
+// Begin clears the probes for a new run.
+func Begin(options Options) {
+	for _, probe := range touched {
+		hits[probe] = 0
+	}
+	touched, comparisons = touched[:0], comparisons[:0]
+	fuel, watching, rounding, chooser = options.Fuel, options.Watch, options.Round, options.Choose
+	depth, site, compared, muted, trace = 0, 0, 0, false, Trace{}
+}
+
+// Step charges one turn of a loop or one call.
+func Step() { Charge(1) }
+
+// Charge uses up fuel.
+func Charge(amount int) {
+	if fuel -= amount; fuel < 0 {
+		panic(OutOfFuel{})
+	}
+}
+
+// Enter charges a call that may recur. Leave is deferred after it.
+func Enter() {
+	if depth++; depth > maxDepth {
+		panic(OutOfFuel{})
+	}
+	Step()
+}
+
+// Leave ends what Enter began.
+func Leave() { depth-- }
+
+// Branch records that a branch was taken. It returns true so that it can precede an operand of
+// && or ||. Probes count from 1.
+func Branch(probe int) bool {
+	if probe >= len(hits) {
+		hits = append(hits, make([]uint32, probe+1-len(hits))...)
+	}
+	if hits[probe] == 0 {
+		touched = append(touched, probe)
+	}
+	hits[probe]++
+	site = probe
+	return true
+}
+
+// Mute hides the arithmetic of a helper that stands for one JavaScript operator, since JavaScript
+// does not compute those steps. Its result goes to a deferred Unmute.
+func Mute() bool {
+	was := muted
+	muted = true
+	return was
+}
+
+// Unmute ends what Mute began.
+func Unmute(was bool) { muted = was }
+
+// Fuel returns what the run has left.
+func Fuel() int { return fuel }
+
+// Touched returns the probes that the run has passed. The next run reuses the slice.
+func Touched() []int { return touched }
+
+// Hits returns how often the run has passed a touched probe.
+func Hits(probe int) uint32 { return hits[probe] }
+
+// Traced returns the trace of the run.
+func Traced() Trace { return trace }
+
+// Comparisons returns the log of a watched run, and how many comparisons it has made in all.
+// The next run reuses the slice. The last entry is always the latest.
+func Comparisons() ([]Comparison, int) { return comparisons, compared }
+
+// logComparison is called only when watching.
+func logComparison(left, right any, membership bool) {
+	if muted {
+		return
+	}
+	compared++
+	if len(comparisons) == maxComparisons {
+		const kept = maxComparisons / 4
+		copy(comparisons[maxComparisons/2:], comparisons[maxComparisons-kept:])
+		comparisons = comparisons[:maxComparisons/2+kept]
+	}
+	comparisons = append(comparisons, Comparison{Site: site, Left: left, Right: right, Membership: membership})
+}

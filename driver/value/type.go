@@ -1,0 +1,110 @@
+// Package value is the one data model of the loop: the types of a target and the exact values
+// of those types, with their JavaScript forms.
+package value
+
+import "xcheck/numeric"
+
+// ID is the position of a type in its Table. Recursive types refer to themselves by ID.
+type ID int
+
+// Table holds every type of one source.
+type Table []Type
+
+// Kind is what a type is in the model.
+type Kind uint8
+
+// The kinds. The manifest spells them by name.
+const (
+	Void     Kind = iota // no result, or Dafny's ()
+	Bool                 // boolean
+	Int                  // number, or bigint when BigInt is set
+	Real                 // number
+	Char                 // a string of one Unicode scalar
+	String               // string
+	Seq                  // array of Elem
+	Tuple                // array of Items
+	Set                  // Set of Elem
+	Map                  // Map or plain object from Key to Elem
+	Optional             // Elem, or one of the Absent spellings
+	Data                 // a datatype or class, written as Form says
+	Token                // an opaque value, of which only identity is known
+	Function             // a total function from Items to Elem
+)
+
+var kindNames = []string{
+	"void", "bool", "int", "real", "char", "string", "seq", "tuple", "set", "map", "optional", "data", "token", "function",
+}
+
+// Spelling is one way in which JavaScript writes an absent value.
+type Spelling uint8
+
+// The spellings. Omitted occurs only in the type of a property declared with `?`.
+const (
+	Undefined Spelling = iota
+	Null
+	Omitted
+)
+
+var spellingNames = []string{"undefined", "null", "omitted"}
+
+// Container is the JavaScript object that holds a Map.
+type Container string
+
+// The containers.
+const (
+	EitherContainer Container = ""       // spelling unknown: passed as a plain object, accepted as either
+	MapContainer    Container = "map"    // Map
+	ObjectContainer Container = "object" // Record; its key is a string, an integer or an enumeration
+)
+
+// Form is how JavaScript writes a Data value.
+type Form string
+
+// The forms.
+const (
+	Record       Form = "record"       // one variant: an object of its fields
+	Enum         Form = "enum"         // variants without fields: the bare Tag
+	Tagged       Form = "tagged"       // an object with Tag under TagField, and the variant's fields
+	ArrayOrOther Form = "arrayOrOther" // two variants of one field, the array first: the bare field
+	Class        Form = "class"        // one variant: an instance of the class Name
+)
+
+// Type describes both sides of one type: its values in the model, and how JavaScript writes them.
+type Type struct {
+	Kind Kind   `json:"kind"`
+	Name string `json:"name,omitempty"` // as the source names it, where it has a name
+
+	BigInt  bool         `json:"bigint,omitempty"`
+	Min     *numeric.Int `json:"min,omitempty"`     // Int: inclusive; 0 for nat
+	Max     *numeric.Int `json:"max,omitempty"`     // Int: inclusive
+	Members []string     `json:"members,omitempty"` // String: the only inputs that TypeScript admits
+	Length  int          `json:"length,omitempty"`  // Seq: the only input length that TypeScript admits, if positive
+
+	Elem  ID   `json:"elem,omitempty"`
+	Key   ID   `json:"key,omitempty"`
+	Items []ID `json:"items,omitempty"`
+
+	Container Container  `json:"container,omitempty"`
+	Absent    []Spelling `json:"absent,omitempty"` // Optional: what TypeScript admits, the usual one first
+
+	Form     Form      `json:"form,omitempty"`
+	TagField string    `json:"tagField,omitempty"`
+	Variants []Variant `json:"variants,omitempty"` // in Dafny's order
+
+	// Generic marks an Int that stands for a type parameter. The code cannot compute with it,
+	// so only small values are drawn.
+	Generic bool `json:"generic,omitempty"`
+}
+
+// Variant is one constructor of a Data type.
+type Variant struct {
+	Name   string  `json:"name"`             // Dafny's constructor
+	Tag    any     `json:"tag,omitempty"`    // Enum and Tagged: a string, bool or float64
+	Fields []Field `json:"fields,omitempty"` // in Dafny's order
+}
+
+// Field is one field of a Variant.
+type Field struct {
+	Name string `json:"name"` // the JavaScript property
+	Type ID     `json:"type"`
+}

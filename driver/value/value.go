@@ -1,0 +1,35 @@
+package value
+
+import "xcheck/numeric"
+
+// Value is one value of a Type, which says how to read it. The zero Value is false, 0, the empty
+// string or collection, and an Optional that is undefined.
+//
+//	Bool      Tag is 0 or 1
+//	Int       Int
+//	Real      Items are the numerator and the positive denominator, in lowest terms; none for 0
+//	Char      Text, of one scalar
+//	String    Text, in WTF-8
+//	Seq, Set  Items; a Set's are distinct and in insertion order
+//	Tuple     Items
+//	Map       Items alternate key and value; keys are distinct and in insertion order
+//	Optional  one item when present; otherwise none, and Tag is its Spelling
+//	Data      Tag is the variant, Items its fields
+//	Token     Int, a small identity
+//	Function  Items[0] is the default result; then alternate a Tuple of arguments and its result
+//
+// Two tags mark what JavaScript can hold and the model cannot: see Double and Foreign.
+type Value struct {
+	Tag   int
+	Int   numeric.Int
+	Text  string
+	Items []Value
+}
+
+const (
+	// Double tags an Int or Real that is a double outside the type: NaN, an infinity, −0 or, for
+	// an Int, a fraction. Int holds its bits.
+	Double = -1
+	// Foreign tags a JavaScript result of the wrong shape. Text shows it.
+	Foreign = -2
+)
