@@ -1,0 +1,150 @@
+package numeric
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"strings"
+)
+
+// Real is an exact rational in lowest terms. The zero value is 0, and values are immutable.
+type Real struct {
+	num       Int
+	denMinus1 Int // offset by one so that the zero value is 0/1
+}
+
+var one = IntOf(1)
+
+// RealOf returns num / den. It panics if den is 0.
+func RealOf(num, den Int) Real {
+	switch den.Sign() {
+	case 0:
+		panic("division by zero")
+	case -1:
+		num, den = num.Neg(), den.Neg()
+	}
+	if common := gcd(num, den); common != one {
+		num, den = num.Div(common), den.Div(common)
+	}
+	return RealOfReduced(num, den)
+}
+
+// RealOfReduced returns num / den, which must be in lowest terms with den positive.
+func RealOfReduced(num, den Int) Real { return Real{num, den.Sub(one)} }
+
+// RealOfInt returns n.
+func RealOfInt(n Int) Real { return Real{num: n} }
+
+// RealOfDouble returns the exact value of f if it is finite. It takes −0 as 0.
+func RealOfDouble(f float64) (Real, bool) {
+	if n, whole := IntOfDouble(f); whole {
+		return Real{num: n}, true
+	}
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return Real{}, false
+	}
+	fraction, exponent := math.Frexp(f)
+	significand := int64(fraction * 0x1p53)
+	twos := bits.TrailingZeros64(uint64(significand))
+	return RealOfReduced(IntOf(significand>>twos), Pow2(53-exponent-twos)), true
+}
+
+// Num returns the numerator, which carries the sign.
+func (a Real) Num() Int { return a.num }
+
+// Den returns the denominator, which is positive.
+func (a Real) Den() Int { return a.denMinus1.Add(one) }
+
+// Add returns a + b.
+func (a Real) Add(b Real) Real {
+	if a.IsInt() && b.IsInt() {
+		return Real{num: a.num.Add(b.num)}
+	}
+	// Cancelling before multiplying keeps more sums inside an int64 (Knuth, TAOCP 4.5.1).
+	aDen, bDen := a.Den(), b.Den()
+	common := gcd(aDen, bDen)
+	if common == one {
+		return RealOfReduced(a.num.Mul(bDen).Add(b.num.Mul(aDen)), aDen.Mul(bDen))
+	}
+	aRest := aDen.Div(common)
+	num := a.num.Mul(bDen.Div(common)).Add(b.num.Mul(aRest))
+	common = gcd(num, common)
+	return RealOfReduced(num.Div(common), aRest.Mul(bDen.Div(common)))
+}
+
+// Sub returns a − b.
+func (a Real) Sub(b Real) Real { return a.Add(b.Neg()) }
+
+// Mul returns a × b.
+func (a Real) Mul(b Real) Real {
+	if a.IsInt() && b.IsInt() {
+		return Real{num: a.num.Mul(b.num)}
+	}
+	left, right := RealOf(a.num, b.Den()), RealOf(b.num, a.Den())
+	return RealOfReduced(left.num.Mul(right.num), left.Den().Mul(right.Den()))
+}
+
+// Div returns a / b. It panics if b is 0.
+func (a Real) Div(b Real) Real {
+	switch b.Sign() {
+	case 0:
+		panic("division by zero")
+	case -1:
+		a, b = a.Neg(), b.Neg()
+	}
+	return a.Mul(RealOfReduced(b.Den(), b.num))
+}
+
+// Neg returns −a.
+func (a Real) Neg() Real { return Real{a.num.Neg(), a.denMinus1} }
+
+// Cmp returns −1, 0 or 1 as a is below, equal to or above b.
+func (a Real) Cmp(b Real) int {
+	if a.denMinus1 == b.denMinus1 || a.Sign() != b.Sign() {
+		return a.num.Cmp(b.num)
+	}
+	return a.num.Mul(b.Den()).Cmp(b.num.Mul(a.Den()))
+}
+
+// Sign returns −1, 0 or 1.
+func (a Real) Sign() int { return a.num.Sign() }
+
+// Equal reports whether a and b are the same number.
+func (a Real) Equal(b Real) bool { return a.num.Equal(b.num) && a.denMinus1.Equal(b.denMinus1) }
+
+// IsInt reports whether a is a whole number.
+func (a Real) IsInt() bool { return a.denMinus1.IsZero() }
+
+// Floor returns the greatest integer that is not above a.
+func (a Real) Floor() Int { return a.num.Div(a.Den()) }
+
+// Double returns the nearest double, with ties to even. It may be infinite.
+func (a Real) Double() (f float64, exact bool) {
+	if a.IsInt() {
+		return a.num.Double()
+	}
+	den := a.Den()
+	if a.num.IsSafe() && den.large == nil {
+		// Both operands are exact, and IEEE 754 rounds their quotient correctly.
+		if dyadic := den.small&(den.small-1) == 0; dyadic || den.IsSafe() {
+			return float64(a.num.small) / float64(den.small), dyadic
+		}
+	}
+	// Num and Denom refer to the Rat's own parts, so setting them skips a needless reduction.
+	ratio := big.NewRat(1, 2)
+	ratio.Num().Set(a.num.view())
+	ratio.Denom().Set(den.view())
+	return ratio.Float64()
+}
+
+// String writes a as Dafny prints it: 2.0, 0.25 or (1.0 / 3.0).
+func (a Real) String() string {
+	if a.IsInt() {
+		return a.num.String() + ".0"
+	}
+	ratio := new(big.Rat).SetFrac(a.num.view(), a.Den().view())
+	if places, ends := ratio.FloatPrec(); ends {
+		return ratio.FloatString(places)
+	}
+	return "(" + strings.Replace(ratio.String(), "/", ".0 / ", 1) + ".0)"
+}
