@@ -1,0 +1,230 @@
+// Package lsc runs the LemmaScript compiler and holds what it says about a source.
+package lsc
+
+import "strings"
+
+// Metadata is all that lsc says about one source. Its JSON holds no absolute path, and is the
+// same wherever the source lies.
+type Metadata struct {
+	Info      Info    `json:"info"`
+	Extract   Extract `json:"extract"`
+	Generated string  `json:"generated"` // what `lsc gen` writes to the .dfy.gen
+}
+
+// Info is the document of `lsc info --typed`.
+type Info struct {
+	Schema      int        `json:"schema"`
+	Lemmascript string     `json:"lemmascript"`
+	TypeDecls   []TypeDecl `json:"typeDecls,omitempty"`
+	Externs     []Extern   `json:"externs,omitempty"`
+	Constants   []Constant `json:"constants,omitempty"`
+	Functions   []Function `json:"functions,omitempty"`
+	Classes     []Class    `json:"classes,omitempty"`
+	Dafny       Emission   `json:"dafny,omitzero"`
+}
+
+// Emission is the outcome of lsc's translation to Dafny.
+type Emission struct {
+	EmittedNames map[string]string `json:"emittedNames,omitempty"` // from source names to Dafny's
+	Error        string            `json:"error,omitempty"`
+}
+
+// Ty is a type as lsc models it.
+type Ty struct {
+	// Kind is bool, nat, int, real, string, void, array, tuple, map, set, optional, user, fn or unknown.
+	Kind   string   `json:"kind"`
+	Big    bool     `json:"big,omitempty"`    // int, nat: a bigint
+	Values []string `json:"values,omitempty"` // string: the members of an inline union
+	Elem   *Ty      `json:"elem,omitempty"`   // array, set
+	Elems  []Ty     `json:"elems,omitempty"`  // tuple
+	Key    *Ty      `json:"key,omitempty"`    // map
+	Value  *Ty      `json:"value,omitempty"`  // map
+	Inner  *Ty      `json:"inner,omitempty"`  // optional
+	Name   string   `json:"name,omitempty"`   // user: source text, type arguments included
+	Params []Ty     `json:"params,omitempty"` // fn
+	Result *Ty      `json:"result,omitempty"` // fn
+}
+
+// TypeDecl is a named type.
+type TypeDecl struct {
+	Name       string   `json:"name"`
+	TypeParams []string `json:"typeParams,omitempty"`
+	// Kind is record, string-union, discriminated-union, alias or opaque.
+	Kind         string    `json:"kind"`
+	Values       []string  `json:"values,omitempty"`
+	Discriminant string    `json:"discriminant,omitempty"`
+	Variants     []Variant `json:"variants,omitempty"`
+	Fields       []Field   `json:"fields,omitempty"`
+	AliasOf      string    `json:"aliasOf,omitempty"`
+	AliasOfTy    *Ty       `json:"aliasOfTy,omitempty"`
+}
+
+// ArrayDiscriminant is the Discriminant of a union of an array and something else.
+const ArrayDiscriminant = "__isArray__"
+
+// Variant is one member of a discriminated union.
+type Variant struct {
+	Name   string  `json:"name"`
+	Fields []Field `json:"fields,omitempty"`
+}
+
+// Field is a property of a record or variant.
+type Field struct {
+	Name   string `json:"name"`
+	TSType string `json:"tsType,omitempty"`
+	Type   Ty     `json:"type,omitzero"`
+}
+
+// Param is a parameter or a class field. Info sets Ty, and Extract sets only TSType.
+type Param struct {
+	Name   string `json:"name"`
+	Ty     Ty     `json:"ty,omitzero"`
+	TSType string `json:"tsType,omitempty"`
+}
+
+// Function is the typed signature and contract of a function or method.
+type Function struct {
+	Name       string   `json:"name"`
+	Exported   bool     `json:"exported,omitempty"`
+	TypeParams []string `json:"typeParams,omitempty"`
+	Params     []Param  `json:"params,omitempty"`
+	ReturnTy   Ty       `json:"returnTy"`
+	Requires   []*Expr  `json:"requires,omitempty"`
+	Ensures    []*Expr  `json:"ensures,omitempty"`
+	IsPure     bool     `json:"isPure,omitempty"`
+	ForcePure  bool     `json:"forcePure,omitempty"`
+	Autohavoc  bool     `json:"autohavoc,omitempty"`
+	BodyKinds  []string `json:"bodyKinds,omitempty"`
+}
+
+// Extern is a function of which the model has only the contract.
+type Extern struct {
+	Qualified  string   `json:"qualified"`
+	Flat       string   `json:"flat"`
+	TypeParams []string `json:"typeParams,omitempty"`
+	Params     []Param  `json:"params,omitempty"`
+	ReturnTy   Ty       `json:"returnTy"`
+	Requires   []*Expr  `json:"requires,omitempty"`
+	Ensures    []*Expr  `json:"ensures,omitempty"`
+}
+
+// Constant is a top-level constant. Info sets Ty, and Extract sets TSType.
+type Constant struct {
+	Name   string `json:"name"`
+	Ty     Ty     `json:"ty,omitzero"`
+	TSType string `json:"tsType,omitempty"`
+	Value  *Expr  `json:"value,omitempty"`
+}
+
+// Class is a class with the methods that are marked for verification.
+type Class struct {
+	Name    string     `json:"name"`
+	Fields  []Param    `json:"fields,omitempty"`
+	Methods []Function `json:"methods,omitempty"`
+}
+
+// Extract is the document of `lsc extract`, less what Info repeats.
+type Extract struct {
+	Externs   []RawExtern   `json:"externs,omitempty"`
+	Constants []Constant    `json:"constants,omitempty"`
+	Functions []RawFunction `json:"functions,omitempty"`
+	Classes   []RawClass    `json:"classes,omitempty"`
+}
+
+// RawFunction is a function or method as the source spells it.
+type RawFunction struct {
+	Name            string       `json:"name"`
+	Params          []Param      `json:"params,omitempty"`
+	TSParams        []TSParam    `json:"tsParams,omitempty"`
+	ReturnType      string       `json:"returnType,omitempty"`
+	Requires        []string     `json:"requires,omitempty"`
+	Ensures         []string     `json:"ensures,omitempty"`
+	TypeAnnotations []Annotation `json:"typeAnnotations,omitempty"`
+	Body            []Stmt       `json:"body,omitempty"`
+	Line            int          `json:"line"`
+}
+
+// TSParam is one TypeScript parameter, which lsc flattens into the Params that it binds.
+type TSParam struct {
+	Kind     string            `json:"kind"` // simple, object or rest
+	Binds    []string          `json:"binds,omitempty"`
+	Defaults map[string]string `json:"defaults,omitempty"` // source text, by bound name
+}
+
+// Annotation is a `//@ type NAME TYPE` line.
+type Annotation struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+// RawExtern is an Extern as the source spells it.
+type RawExtern struct {
+	Qualified  string  `json:"qualified"`
+	Params     []Param `json:"params,omitempty"`
+	ReturnType string  `json:"returnType,omitempty"`
+}
+
+// RawClass is a Class as the source spells it.
+type RawClass struct {
+	Name    string        `json:"name"`
+	Fields  []Param       `json:"fields,omitempty"`
+	Methods []RawFunction `json:"methods,omitempty"`
+}
+
+// Function finds a function by name, or a method by Class.method. It returns nil for none.
+func (i *Info) Function(name string) *Function {
+	functions := i.Functions
+	for _, class := range i.Classes {
+		if method, ok := strings.CutPrefix(name, class.Name+"."); ok {
+			functions, name = class.Methods, method
+			break
+		}
+	}
+	return find(functions, func(f *Function) bool { return f.Name == name })
+}
+
+// Function finds a function by name, or a method by Class.method. It returns nil for none.
+func (e *Extract) Function(name string) *RawFunction {
+	functions := e.Functions
+	for _, class := range e.Classes {
+		if method, ok := strings.CutPrefix(name, class.Name+"."); ok {
+			functions, name = class.Methods, method
+			break
+		}
+	}
+	return find(functions, func(f *RawFunction) bool { return f.Name == name })
+}
+
+// TypeDecl finds the declaration that the name of a user type refers to, whatever its type
+// arguments and qualifiers. It returns nil for none.
+func (i *Info) TypeDecl(name string) *TypeDecl {
+	name, _, _ = strings.Cut(name, "<")
+	if exact := find(i.TypeDecls, func(d *TypeDecl) bool { return d.Name == name }); exact != nil {
+		return exact
+	}
+	name = name[strings.LastIndex(name, ".")+1:]
+	return find(i.TypeDecls, func(d *TypeDecl) bool { return d.Name == name })
+}
+
+// Names lists the functions, then the methods as Class.method.
+func (i *Info) Names() []string {
+	var names []string
+	for _, function := range i.Functions {
+		names = append(names, function.Name)
+	}
+	for _, class := range i.Classes {
+		for _, method := range class.Methods {
+			names = append(names, class.Name+"."+method.Name)
+		}
+	}
+	return names
+}
+
+func find[T any](items []T, matches func(*T) bool) *T {
+	for i := range items {
+		if matches(&items[i]) {
+			return &items[i]
+		}
+	}
+	return nil
+}
