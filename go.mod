@@ -23,3 +23,5 @@ require (
 )
 
 require github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+
+ignore node_modules
