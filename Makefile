@@ -1,0 +1,68 @@
+SHELL := bash
+export PATH := $(CURDIR)/.tools/lint/bin:$(CURDIR)/js/node_modules/.bin:$(PATH)
+
+EXAMPLES := testdata/examples
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+.PHONY: build tools test fuzz lint demo examples record corpus bench dist
+
+# Leaves bin/xcheck, which finds .tools from any working directory.
+build:
+	go build -ldflags "-X 'xcheck/driver/toolchain.installed=$(CURDIR)/.tools'" -o bin/xcheck ./cmd/xcheck
+
+# Installs what the tests and linters need and cannot find.
+tools:
+	@.ci/tools
+
+test: tools
+	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/')
+	go test -timeout 20m -race ./driver/...
+
+fuzz:
+	.ci/fuzz
+
+lint: tools
+	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/node js/bundle); \
+		[ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
+	go vet ./...
+	golangci-lint run
+	cd js && eslint . && tsc
+
+# Runs the checked-in harness, with only Go and Node, and compares the verdicts with those expected.
+demo: build
+	cd $(EXAMPLES) && { ../../bin/xcheck run --json-file ../../bin/demo.json || [ $$? = 1 ]; }
+	go run ./cmd/survey verdicts bin/demo.json | diff -u $(EXAMPLES)/verdicts.txt -
+	@echo "These are the expected verdicts."
+
+# Rebuilds the checked-in harness, and records its verdicts for review.
+examples: build tools
+	cd $(EXAMPLES) && ../../bin/xcheck build .
+	cd $(EXAMPLES) && { ../../bin/xcheck run --json || [ $$? = 1 ]; } > ../../bin/demo.json
+	go run ./cmd/survey verdicts bin/demo.json > $(EXAMPLES)/verdicts.txt
+
+# Records afresh what the real lsc says of the fixtures.
+record:
+	testdata/lsc/record
+
+# Builds and runs the directory CORPUS. FLAGS go to `xcheck run`.
+FLAGS ?= --domain safe --max-int 1000000 --allow-stale
+corpus: build
+	$(if $(CORPUS),,$(error Name a directory: make corpus CORPUS=DIR))
+	go run ./cmd/survey corpus --xcheck bin/xcheck --out bin/corpus "$(CORPUS)" -- $(FLAGS)
+
+bench: build tools
+	go run ./cmd/bench
+
+# Leaves an archive for each platform in dist, with checksums.
+dist:
+	rm -rf dist
+	set -e; version=$$(go run ./cmd/xcheck --version); \
+	for platform in $(PLATFORMS); do \
+		name=xcheck-$$version-$$platform; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+			go build -trimpath -ldflags "-s -w" -o dist/$$name/xcheck ./cmd/xcheck; \
+		cp -R README.md docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
