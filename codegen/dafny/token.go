@@ -1,0 +1,140 @@
+// Package dafny reads the declarations of a Dafny program and runs Dafny on program text.
+//
+// It parses signatures and types, and leaves expressions and statements as spans of tokens.
+// Dafny stays the judge of whether a program is valid.
+package dafny
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Limits that keep a damaged file from exhausting memory or the stack.
+const (
+	MaxSize  = 16 << 20 // bytes of a program, with all that it includes
+	MaxDepth = 1000     // nesting of brackets, and of types
+)
+
+// TokenKind classifies a Token.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	End    TokenKind = iota // past the last token
+	Word                    // an identifier or a keyword; primes and ? are part of it
+	Number                  // decimal, hexadecimal or real
+	String                  // with its quotes, and the @ of a verbatim string
+	Char                    // with its quotes
+	Symbol                  // an operator or a bracket; "{:" and "!in" are one, ">>" is two
+)
+
+// Token is one lexeme. Comments and white space make none.
+type Token struct {
+	Kind   TokenKind
+	Text   string
+	Offset int // in bytes, into Program.Text
+	Line   int // from 1, in Program.Text
+	// Partner is the index of the matching bracket, for a bracket.
+	Partner int
+}
+
+// EndOffset is the offset just past the token.
+func (t Token) EndOffset() int { return t.Offset + len(t.Text) }
+
+// Opens reports whether the token is an opening bracket.
+func (t Token) Opens() bool { return t.Kind == Symbol && closers[t.Text] != "" }
+
+// Closes reports whether the token is a closing bracket.
+func (t Token) Closes() bool { return t.Text == ")" || t.Text == "]" || t.Text == "}" }
+
+// IsName reports whether the token is an identifier.
+func (t Token) IsName() bool { return t.Kind == Word && !keywords[t.Text] }
+
+var closers = map[string]string{"(": ")", "[": "]", "{": "}", "{:": "}"}
+
+var keywords = wordSet(`abstract allocated array array? as assert assume bool break by calc case char class
+	codatatype const constructor continue datatype decreases else ensures exists expect export extends false
+	for forall fresh function ghost if imap import in include int invariant is iset iterator label lemma map
+	match method modifies modify module multiset nameonly nat new newtype null object object? old opaque
+	opened ORDINAL predicate print provides reads real refines requires return returns reveal reveals seq set
+	static string then this trait true twostate type unchanged var while witness yield yields`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// Span is the tokens from Start up to End. The zero Span is empty.
+type Span struct {
+	Program    *Program
+	Start, End int
+}
+
+// Empty reports whether the span has no token.
+func (s Span) Empty() bool { return s.Start >= s.End }
+
+// Tokens returns the span's tokens. Their Partner counts from the start of the program.
+func (s Span) Tokens() []Token {
+	if s.Empty() {
+		return nil
+	}
+	return s.Program.Tokens[s.Start:s.End]
+}
+
+// Offsets returns the bytes of Program.Text that the span covers.
+func (s Span) Offsets() (from, to int) {
+	if s.Empty() {
+		return 0, 0
+	}
+	return s.Program.Tokens[s.Start].Offset, s.Program.Tokens[s.End-1].EndOffset()
+}
+
+// Text returns the span as written, with the comments and line breaks between its tokens.
+func (s Span) Text() string {
+	if s.Empty() {
+		return ""
+	}
+	from, to := s.Offsets()
+	return s.Program.Text[from:to]
+}
+
+// Compact returns the span without comments, and with one space for each gap between tokens.
+func (s Span) Compact() string {
+	var text strings.Builder
+	tokens := s.Tokens()
+	for i, token := range tokens {
+		if i > 0 && tokens[i-1].EndOffset() < token.Offset {
+			text.WriteByte(' ')
+		}
+		text.WriteString(token.Text)
+	}
+	return text.String()
+}
+
+// Lines returns the lines of Program.Text on which the first and the last token start.
+func (s Span) Lines() (first, last int) {
+	if s.Empty() {
+		return 0, 0
+	}
+	return s.Program.Tokens[s.Start].Line, s.Program.Tokens[s.End-1].Line
+}
+
+// Inner returns the span without its first and last token, such as the braces of a body.
+func (s Span) Inner() Span { return Span{s.Program, s.Start + 1, s.End - 1} }
+
+// SyntaxError is text that could not be read.
+type SyntaxError struct {
+	Path    string // empty from Parse
+	Line    int
+	Message string
+}
+
+func (e *SyntaxError) Error() string {
+	if e.Path == "" {
+		return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
+}
