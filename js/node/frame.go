@@ -1,0 +1,124 @@
+// Package node starts the Node worker and exchanges frames with it.
+//
+// A frame is two little-endian uint32 counts, then that many float64 slots, then that many UTF-16
+// code units. Slots and units are two streams, each read in order: a string is its length in a
+// slot and its units in the text. So the worker reads numbers straight from a typed array, decodes
+// all the text of a batch in one call, and keeps lone surrogates.
+package node
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+)
+
+// maxFrameBytes is far above any batch; a larger count means a broken stream.
+const maxFrameBytes = 1 << 30
+
+const headerBytes = 8
+
+// ErrBrokenFrame reports a frame that ends too early or holds an impossible count.
+var ErrBrokenFrame = errors.New("the worker sent a broken frame")
+
+// Frame is one message.
+type Frame struct {
+	Slots []float64
+	Text  []uint16
+}
+
+// Reset empties the frame and keeps its memory.
+func (f *Frame) Reset() { f.Slots, f.Text = f.Slots[:0], f.Text[:0] }
+
+// Add appends a slot.
+func (f *Frame) Add(slot float64) { f.Slots = append(f.Slots, slot) }
+
+// Append appends the frame's bytes to buffer.
+func (f *Frame) Append(buffer []byte) []byte {
+	buffer = slices.Grow(buffer, headerBytes+8*len(f.Slots)+2*len(f.Text))
+	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(len(f.Slots)))
+	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(len(f.Text)))
+	for _, slot := range f.Slots {
+		buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(slot))
+	}
+	for _, unit := range f.Text {
+		buffer = binary.LittleEndian.AppendUint16(buffer, unit)
+	}
+	return buffer
+}
+
+// ReadFrame reads one frame.
+func ReadFrame(from io.Reader) (Frame, error) {
+	var counts [2]uint32
+	if err := binary.Read(from, binary.LittleEndian, counts[:]); err != nil {
+		return Frame{}, err
+	}
+	size := 8*int64(counts[0]) + 2*int64(counts[1])
+	if size > maxFrameBytes {
+		return Frame{}, fmt.Errorf("%w of %d bytes", ErrBrokenFrame, size)
+	}
+	body, err := io.ReadAll(io.LimitReader(from, size))
+	if err != nil {
+		return Frame{}, err
+	}
+	if int64(len(body)) < size {
+		return Frame{}, io.ErrUnexpectedEOF
+	}
+	frame := Frame{Slots: make([]float64, counts[0]), Text: make([]uint16, counts[1])}
+	used, err := binary.Decode(body, binary.LittleEndian, frame.Slots)
+	if err == nil {
+		_, err = binary.Decode(body[used:], binary.LittleEndian, frame.Text)
+	}
+	return frame, err
+}
+
+// Reader takes a frame apart. After the first fault it gives zeros, and Err reports it.
+type Reader struct {
+	rest Frame
+	err  error
+}
+
+// Reader returns a reader at the start of the frame.
+func (f Frame) Reader() *Reader { return &Reader{rest: f} }
+
+// Err returns the first fault.
+func (r *Reader) Err() error { return r.err }
+
+// Fail records that the frame makes no sense.
+func (r *Reader) Fail() { r.rest, r.err = Frame{}, ErrBrokenFrame }
+
+// More reports whether slots are left.
+func (r *Reader) More() bool { return len(r.rest.Slots) > 0 }
+
+// Number reads a slot.
+func (r *Reader) Number() float64 {
+	if !r.More() {
+		r.Fail()
+		return 0
+	}
+	slot := r.rest.Slots[0]
+	r.rest.Slots = r.rest.Slots[1:]
+	return slot
+}
+
+// Count reads how many items follow, each of at least one slot.
+func (r *Reader) Count() int { return r.upTo(len(r.rest.Slots) - 1) }
+
+// Units reads a string.
+func (r *Reader) Units() []uint16 {
+	length := r.upTo(len(r.rest.Text))
+	units := r.rest.Text[:length]
+	r.rest.Text = r.rest.Text[length:]
+	return units
+}
+
+func (r *Reader) upTo(limit int) int {
+	count := r.Number()
+	if count >= 0 && count <= float64(limit) {
+		return int(count)
+	}
+	r.Fail()
+	return 0
+}

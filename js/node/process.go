@@ -1,0 +1,132 @@
+package node
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const (
+	// heapMegabytes makes a function that allocates without end die soon, and alike on every machine.
+	heapMegabytes = 1024
+	// ownFault is the exit code with which the worker reports a fault in its own code.
+	ownFault = 70
+	// lastWordsBytes is how much of a dead worker's output is searched for the reason.
+	lastWordsBytes = 16 << 10
+)
+
+// Process is one running worker.
+type Process struct {
+	command  *exec.Cmd
+	requests *os.File
+	replies  *os.File
+	buffered *bufio.Reader
+	output   *os.File
+	scratch  []byte
+}
+
+// Death says that a worker stopped answering.
+type Death struct {
+	Hung     bool // it was alive at the deadline
+	OwnFault bool // the worker's code failed, not the checked code
+	Reason   string
+}
+
+func (d *Death) Error() string { return d.Reason }
+
+// Start runs the worker's main file. With maps, stack traces go through source maps.
+func Start(node, main string, maps bool) (process *Process, err error) {
+	p := &Process{}
+	defer func() {
+		if err != nil {
+			p.closeFiles()
+		}
+	}()
+	if p.output, err = outputFile(); err != nil {
+		return nil, err
+	}
+	theirRequests, requests, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirRequests.Close() }()
+	p.requests = requests
+	replies, theirReplies, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirReplies.Close() }()
+	p.replies, p.buffered = replies, bufio.NewReader(replies)
+
+	args := []string{fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings"}
+	if maps {
+		args = append(args, "--enable-source-maps")
+	}
+	p.command = exec.Command(node, append(args, main)...)
+	p.command.Stdout, p.command.Stderr = p.output, p.output
+	p.command.ExtraFiles = []*os.File{theirRequests, theirReplies}
+	p.command.SysProcAttr = dieWithParent()
+	return p, p.command.Start()
+}
+
+// outputFile returns a nameless file that is appended to, so the worker can read and empty it.
+func outputFile() (*os.File, error) {
+	named, err := os.CreateTemp("", "xcheck-output-")
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(named.Name(), os.O_RDWR|os.O_APPEND, 0)
+	return file, errors.Join(err, named.Close(), os.Remove(named.Name()))
+}
+
+// Send writes a frame. A worker that has died shows at the next Receive.
+func (p *Process) Send(frame *Frame, patience time.Duration) {
+	p.scratch = frame.Append(p.scratch[:0])
+	_ = p.requests.SetWriteDeadline(time.Now().Add(patience))
+	_, _ = p.requests.Write(p.scratch)
+}
+
+// Receive waits for a frame. When none comes, it stops the worker and returns a *Death.
+func (p *Process) Receive(patience time.Duration) (Frame, error) {
+	_ = p.replies.SetReadDeadline(time.Now().Add(patience))
+	frame, err := ReadFrame(p.buffered)
+	if err == nil {
+		return frame, nil
+	}
+	p.kill()
+	defer p.closeFiles()
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return Frame{}, &Death{Hung: true, Reason: fmt.Sprintf("Node gave no answer in %v", patience)}
+	}
+	words, _ := io.ReadAll(io.NewSectionReader(p.output, 0, lastWordsBytes))
+	state := p.command.ProcessState
+	switch {
+	case state.ExitCode() == ownFault:
+		return Frame{}, &Death{OwnFault: true, Reason: strings.TrimSpace(string(words))}
+	case strings.Contains(string(words), "out of memory") || strings.Contains(string(words), "invalid size error"):
+		return Frame{}, &Death{Reason: fmt.Sprintf("Node ran out of memory (%d MB)", heapMegabytes)}
+	}
+	return Frame{}, &Death{Reason: "Node ended with " + state.String()}
+}
+
+// Stop ends the worker.
+func (p *Process) Stop() {
+	p.kill()
+	p.closeFiles()
+}
+
+func (p *Process) kill() {
+	_ = p.command.Process.Kill()
+	_ = p.command.Wait()
+}
+
+func (p *Process) closeFiles() {
+	for _, file := range []*os.File{p.requests, p.replies, p.output} {
+		_ = file.Close()
+	}
+}

@@ -1,0 +1,260 @@
+// Runs one batch of cases under a watchdog, and reports those that Go has to look at.
+import vm from "node:vm";
+import { builtins } from "./builtins.mjs";
+import { Reply } from "./channel.mjs";
+import { describe, errorText, stackText } from "./describe.mjs";
+import { share } from "./drawn.mjs";
+import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
+
+/**
+ * @typedef {(params: unknown[], result: unknown) => boolean} Clause
+ * @typedef {{ requires: Clause[], ensures: Clause[] }} Contract
+ * @typedef {object} Target
+ * @property {import("./codec.mjs").Codec} codec
+ * @property {(params: any[]) => unknown} call
+ * @property {boolean} receiver
+ * @property {Contract} contract
+ */
+
+// Package driver/runner has the same three tables.
+const MODE = { contract: 1, detail: 2, shared: 4 };
+const FLAG = { returned: 1, threw: 2, timedOut: 4, mutated: 8, random: 16, clock: 32, token: 64, rejected: 128, idle: 256 };
+const HEADER = { count: 1, mode: 2, timeout: 3, size: 4 };
+
+const { now } = builtins;
+const cpuUsage = process.cpuUsage.bind(process);
+const PENDING = Symbol("pending");
+
+// A script's timeout is the one way to stop a loop and keep the process.
+const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
+const guarded = new vm.Script("run()");
+
+/** Once a target has printed, output is looked for after each call instead of each batch. */
+let prints = false;
+
+/** One pass over a frame. */
+class Batch {
+  events = new Reply();
+  done = 0;
+  slot = HEADER.size;
+  unit = 0;
+  /** @type {any[]} */
+  params = [];
+  /** @type {PromiseLike<unknown> | undefined} */
+  promise;
+  /**
+   * The clauses of this case that were false or could not be evaluated, as Go reads them.
+   * @type {number[]}
+   */
+  doubts = [];
+  /** The clause being evaluated, from 1, negative for requires, and 0 during the call. */
+  clause = 0;
+
+  /**
+   * @param {Target} target
+   * @param {import("./channel.mjs").Frame} frame
+   */
+  constructor(target, frame) {
+    this.target = target;
+    this.slots = frame.slots;
+    this.mode = frame.slots[HEADER.mode];
+    this.timeout = frame.slots[HEADER.timeout];
+    // Cases start only within this slice, so one that the watchdog stops has had its whole time.
+    this.slice = this.timeout < 1000 ? this.timeout >> 3 : 125;
+    this.lastStart = now() + this.slice;
+    this.cpu = cpuUsage();
+    target.codec.load(frame);
+  }
+
+  more() {
+    return this.done < this.slots[HEADER.count] && (this.done === 0 || now() <= this.lastStart);
+  }
+
+  fresh() {
+    this.target.codec.seek(this.slot + 2, this.unit);
+    return this.target.codec.params();
+  }
+
+  advance() {
+    this.unit += this.slots[this.slot + 1];
+    this.slot += this.slots[this.slot];
+    this.done++;
+  }
+
+  /** Runs cases until the slice ends or one returns a promise. */
+  run() {
+    while (!this.promise && this.more()) {
+      if (this.mode & MODE.contract && !this.holds(this.target.contract.requires, -1, undefined)) {
+        this.report(FLAG.rejected, undefined);
+        continue;
+      }
+      this.params = this.mode & MODE.shared ? share(this.fresh()) : this.fresh();
+      seen.random = seen.clock = seen.token = false;
+      seen.exit = "";
+      let result;
+      try {
+        result = /** @type {any} */ (this.target.call(this.params));
+        if (typeof result === "object" && typeof result?.then === "function") {
+          this.promise = result;
+          return;
+        }
+      } catch (thrown) {
+        this.report(FLAG.threw, thrown);
+        continue;
+      }
+      this.judge(result);
+    }
+  }
+
+  /**
+   * Evaluates clauses on the arguments as they were before the call, which is how the proof read them.
+   * @param {Clause[]} clauses
+   * @param {1 | -1} sign
+   * @param {unknown} result
+   */
+  holds(clauses, sign, result) {
+    const params = this.fresh();
+    let holds = true;
+    for (let c = 0; c < clauses.length && holds; c++) {
+      this.clause = sign * (c + 1);
+      let verdict = -1;
+      try {
+        verdict = clauses[c](params, result) ? 1 : 0;
+      } catch {
+        // Go names the clause.
+      }
+      if (verdict < 1) this.doubt(verdict);
+      holds = verdict === 1 || (verdict < 0 && sign > 0);
+    }
+    this.clause = 0;
+    return holds;
+  }
+
+  /** @param {number} verdict 0 for false, -1 for unknown */
+  doubt(verdict) {
+    this.doubts[this.doubts.length] = this.clause;
+    this.doubts[this.doubts.length] = verdict;
+  }
+
+  /** @param {unknown} returned */
+  judge(returned) {
+    if (seen.exit) return this.report(FLAG.threw, undefined);
+    const { codec, receiver, contract } = this.target;
+    const result = receiver ? [returned, this.params[0]] : returned;
+    let flags = FLAG.returned;
+    let quiet = false;
+    if (this.mode & MODE.contract) {
+      quiet = this.holds(contract.ensures, 1, result) && this.doubts.length === 0;
+    } else {
+      try {
+        codec.seek(this.slot + 2, this.unit);
+        if (codec.unchanged(this.params)) quiet = codec.agrees(result) && !(prints && hasOutput());
+        else flags |= FLAG.mutated;
+      } catch {
+        // A getter or a trap threw, and will again when the value is described.
+      }
+    }
+    if (quiet && !(this.mode & MODE.detail)) this.advance();
+    else this.report(flags, result);
+  }
+
+  /**
+   * Ends the case with an event.
+   * @param {number} flags
+   * @param {unknown} value what was returned or thrown
+   */
+  report(flags, value) {
+    flags |= (seen.random ? FLAG.random : 0) | (seen.clock ? FLAG.clock : 0) | (seen.token ? FLAG.token : 0);
+    let values = new Reply();
+    try {
+      if (flags & FLAG.returned) describe(values, value);
+      if (flags & FLAG.mutated) describe(values, this.params);
+    } catch (thrown) {
+      values = new Reply();
+      flags = (flags & ~(FLAG.returned | FLAG.mutated)) | FLAG.threw;
+      value = thrown;
+    }
+    const event = new Reply();
+    event.number(this.done);
+    event.number(flags);
+    event.append(values);
+    event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
+    event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
+    event.string(prints || this.mode & MODE.detail ? takeOutput() : "");
+    event.string(missingPackage());
+    event.number(this.doubts.length / 2);
+    for (let d = 0; d < this.doubts.length; d++) event.number(this.doubts[d]);
+    this.events.append(event);
+    this.doubts = [];
+    this.advance();
+  }
+
+  /**
+   * @param {() => void} step
+   * @returns {boolean} whether it ended in time
+   */
+  guard(step) {
+    slot.run = step;
+    try {
+      guarded.runInContext(slot, { timeout: this.timeout + this.slice });
+      return true;
+    } catch (error) {
+      if (/** @type {{ code?: string }} */ (error)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      // A slow clause is no fault of the function.
+      if (this.clause !== 0) this.doubt(-1);
+      this.report(this.clause === 0 ? FLAG.timedOut : FLAG.timedOut | FLAG.rejected, undefined);
+      return false;
+    }
+  }
+
+  /** Runs as many cases as the slice allows. */
+  async complete() {
+    let step = () => this.run();
+    while (this.guard(step) && this.promise) {
+      const { threw, value } = await settle(this.promise, this.timeout);
+      this.promise = undefined;
+      if (value === PENDING) return this.report(FLAG.timedOut | FLAG.idle, undefined);
+      step = () => {
+        if (threw) this.report(FLAG.threw, value);
+        else this.judge(value);
+        this.run();
+      };
+    }
+  }
+}
+
+/**
+ * @param {PromiseLike<unknown>} promise
+ * @param {number} timeout
+ * @returns {Promise<{ threw: boolean, value: unknown }>}
+ */
+function settle(promise, timeout) {
+  return new Promise((resolve) => {
+    const timer = builtins.setTimeout(() => resolve({ threw: false, value: PENDING }), timeout);
+    const end = (/** @type {boolean} */ threw) => (/** @type {unknown} */ value) => {
+      builtins.clearTimeout(timer);
+      resolve({ threw, value });
+    };
+    Promise.resolve(promise).then(end(false), end(true));
+  });
+}
+
+/**
+ * @param {Target} target
+ * @param {import("./channel.mjs").Frame} frame
+ * @param {Reply} reply gets the number of cases done, the processor time in ms, and the events
+ */
+export async function runBatch(target, frame, reply) {
+  let batch = new Batch(target, frame);
+  await batch.complete();
+  if (!prints && hasOutput()) {
+    takeOutput();
+    prints = true;
+    if (!(batch.mode & MODE.contract)) await (batch = new Batch(target, frame)).complete();
+  }
+  if (prints) takeOutput();
+  const { user, system } = cpuUsage(batch.cpu);
+  reply.number(batch.done);
+  reply.number((user + system) / 1000);
+  reply.append(batch.events);
+}

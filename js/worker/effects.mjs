@@ -1,0 +1,67 @@
+// What a call does besides returning: output, exits, and its use of the clock and of chance.
+import fs from "node:fs";
+import { builtins } from "./builtins.mjs";
+
+const { fstatSync, ftruncateSync, readSync } = fs;
+
+/** The bytes of one call's output that are kept. */
+const OUTPUT_LIMIT = 4096;
+
+/** Flags that a call raises. The worker clears them before each one. */
+export const seen = { random: false, clock: false, token: false, exit: "" };
+
+// Descriptors 1 and 2 are one file that the worker can read and empty, so output is caught
+// however it is written and the console needs no patch.
+
+/** @returns {boolean} */
+export function hasOutput() {
+  return fstatSync(1).size > 0;
+}
+
+/** @returns {string} the output since the last call of this function */
+export function takeOutput() {
+  const { size } = fstatSync(1);
+  if (size === 0) return "";
+  const bytes = Buffer.alloc(size < OUTPUT_LIMIT ? size : OUTPUT_LIMIT);
+  readSync(1, bytes, 0, bytes.length, 0);
+  ftruncateSync(1, 0);
+  return size > OUTPUT_LIMIT ? `${bytes.toString()}\n[cut to ${OUTPUT_LIMIT} bytes]` : bytes.toString();
+}
+
+/**
+ * @param {any} holder
+ * @param {string} key
+ * @param {"random" | "clock"} flag
+ */
+function notice(holder, key, flag) {
+  const original = holder[key];
+  holder[key] = (/** @type {unknown[]} */ ...args) => {
+    seen[flag] = true;
+    return builtins.apply(original, holder, args);
+  };
+}
+
+/** Sets the traps. It runs before the checked code is imported. */
+export function watchEffects() {
+  notice(Math, "random", "random");
+  notice(Date, "now", "clock");
+  const { construct } = Reflect;
+  globalThis.Date = new Proxy(Date, {
+    construct(target, args, newTarget) {
+      seen.clock ||= args.length === 0;
+      return construct(target, args, newTarget);
+    },
+  });
+  process.exit = (code) => {
+    seen.exit = `process.exit(${code ?? ""}) was called`;
+    throw new Error(seen.exit);
+  };
+  // What a timer or a forgotten promise throws later belongs to no call.
+  process.on("uncaughtException", () => {});
+  process.on("unhandledRejection", () => {});
+}
+
+/** @returns {string} the first package that the checked code used and that is not installed, or "" */
+export function missingPackage() {
+  return /** @type {{ __xcheckMissing?: string[] }} */ (globalThis).__xcheckMissing?.[0] ?? "";
+}
