@@ -1,0 +1,10 @@
+// Package js embeds the Node worker, and the source of its Go client, so that an installed xcheck
+// needs no checkout.
+package js
+
+import "embed"
+
+// Source holds the folders node and worker.
+//
+//go:embed node/*.go worker/*.mjs
+var Source embed.FS
