@@ -14,6 +14,9 @@ const (
 type Batch struct {
 	Schema  string   `json:"schema"`
 	Reports []Report `json:"reports"`
+	// UnusedExceptions are sentences on the entries of xcheck.toml that matched nothing.
+	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
+	Shard            *Shard   `json:"shard,omitempty"` // set when the batch is one share of a run
 }
 
 // Report holds the verdicts of one source.
@@ -21,7 +24,15 @@ type Report struct {
 	Schema     string      `json:"schema"`
 	Source     string      `json:"source,omitempty"`     // relative to the working directory
 	Provenance *Provenance `json:"provenance,omitempty"` // missing when the whole file failed
-	Targets    []Target    `json:"targets"`
+	// Imports are the other project files that the source imports. A replay compares their hashes.
+	Imports []Import `json:"imports,omitempty"`
+	Targets []Target `json:"targets"`
+}
+
+// Import is a file, relative to the source's directory and with forward slashes, and its hash.
+type Import struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
 }
 
 // Provenance names the files and tools behind a report. Paths are absolute.

@@ -1,0 +1,93 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/driver/report"
+)
+
+// exception is a waiver or an accepted finding.
+type exception struct {
+	scope
+	label  string // says where in the file it is, and what it names
+	reason string
+
+	code     report.ReasonCode // a waiver; empty for any
+	category report.Category   // an accepted finding
+	cause    string
+}
+
+// Apply marks the waived targets and accepted findings of a batch, and lists in it the exceptions
+// that matched nothing. Whole says that the run, over all its shards, selected every target of
+// the harness. Otherwise only exceptions that name a selected target exactly can be called unused.
+// A shard's batch must have its Shard already.
+func (c *Config) Apply(batch *report.Batch, whole bool) {
+	if len(c.waivers)+len(c.accepted) == 0 {
+		return
+	}
+	needed := map[string]bool{} // by label
+	var selected []report.Unit
+	for r, target := range batch.Targets() {
+		unit := c.unit(r.Path(), target.Target)
+		selected = append(selected, unit)
+		c.waive(unit, r, target, needed)
+		c.accept(unit, r, target, needed)
+	}
+	unused := &batch.UnusedExceptions
+	if batch.Shard != nil {
+		unused = &batch.Shard.UnusedExceptions
+		for _, unit := range batch.Shard.Plan {
+			selected = append(selected, c.unit(unit.Source, unit.Target))
+		}
+	}
+	for _, e := range slices.Concat(c.waivers, c.accepted) {
+		if !needed[e.label] && (whole || e.namesOne() && slices.ContainsFunc(selected, e.holds)) {
+			*unused = append(*unused, fmt.Sprintf("%s matches nothing.", e.label))
+		}
+	}
+}
+
+func (e exception) namesOne() bool {
+	return e.Source != "" && e.Target != "" && !strings.Contains(e.Source+e.Target, "*")
+}
+
+// hiddenBy reports whether the exception's targets were out of sight because their source failed.
+func (e exception) hiddenBy(unit report.Unit, r *report.Report) bool {
+	return r.Provenance == nil && e.holdsSource(unit.Source)
+}
+
+func (c *Config) waive(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
+	// An interrupted run says nothing about the target, whatever the file expects of it.
+	waivable := target.Conclusion == report.NotChecked && target.ReasonCode != report.Interrupted
+	for _, e := range c.waivers {
+		if waivable && e.holds(unit) && (e.code == "" || e.code == target.ReasonCode) {
+			needed[e.label], target.Waiver = true, e.reason
+		} else if e.hiddenBy(unit, r) || e.holds(unit) && target.ReasonCode == report.Interrupted {
+			needed[e.label] = true
+		}
+	}
+}
+
+func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
+	for _, e := range c.accepted {
+		lookedFor := target.Conclusion != report.NotChecked && slices.Contains(target.Checks, e.category.Check())
+		if e.hiddenBy(unit, r) || e.holds(unit) && !lookedFor {
+			needed[e.label] = true
+		}
+		if !e.holds(unit) {
+			continue
+		}
+		for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
+			for i, issue := range issues {
+				if issue.Category == e.category && issue.Cause == e.cause {
+					needed[e.label], issues[i].Accepted = true, e.reason
+				}
+			}
+		}
+	}
+	if target.Issue != nil && len(target.Issues) > 0 {
+		target.Issue.Accepted = target.Issues[0].Accepted
+	}
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"iter"
+	"slices"
+)
+
+// The exit codes. A higher one outranks a lower.
+const (
+	ExitClean      = 0
+	ExitIssue      = 1
+	ExitNotChecked = 2
+)
+
+// ExitCode is the gate: the highest exit code of any target.
+func (b *Batch) ExitCode() int {
+	code := ExitClean
+	for _, target := range b.Targets() {
+		code = max(code, target.ExitCode())
+	}
+	return code
+}
+
+// ExitCode is what the target alone would exit with. A waiver never covers a finding.
+func (t *Target) ExitCode() int {
+	switch {
+	case t.Conclusion == NotChecked && t.Waiver == "":
+		return ExitNotChecked
+	case slices.ContainsFunc(t.Issues, func(issue Issue) bool { return issue.Accepted == "" }):
+		return ExitIssue
+	}
+	return ExitClean
+}
+
+// Targets yields every target with its report. Both can be changed in place.
+func (b *Batch) Targets() iter.Seq2[*Report, *Target] {
+	return func(yield func(*Report, *Target) bool) {
+		for r := range b.Reports {
+			for t := range b.Reports[r].Targets {
+				if !yield(&b.Reports[r], &b.Reports[r].Targets[t]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Path returns the source's path, which is relative where the report has a relative one.
+func (r *Report) Path() string {
+	if r.Source == "" && r.Provenance != nil {
+		return r.Provenance.Source
+	}
+	return r.Source
+}

@@ -1,0 +1,27 @@
+package report
+
+import "path/filepath"
+
+// Relative returns the way from dir to a file, with forward slashes. It is the same however the
+// two are spelled: relative or absolute, or through linked directories.
+func Relative(dir, file string) string {
+	file = filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
+	if relative, err := filepath.Rel(resolved(dir), file); err == nil {
+		file = relative
+	}
+	return filepath.ToSlash(file)
+}
+
+// resolved follows links as far as the directory exists.
+func resolved(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(dir); parent != dir {
+		return filepath.Join(resolved(parent), filepath.Base(dir))
+	}
+	return dir
+}
