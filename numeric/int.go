@@ -200,6 +200,22 @@ func (a Int) unsafeDouble() (f float64, exact bool) {
 	return f, accuracy == big.Exact
 }
 
+// IsDouble reports whether binary64 holds a exactly.
+func (a Int) IsDouble() bool {
+	return a.IsSafe() || a.BitLen() <= 1024 && a.BitLen()-a.twos() <= 53
+}
+
+// twos returns how often 2 divides a, which must not be 0.
+func (a Int) twos() int {
+	if a.large != nil {
+		return int(a.large.TrailingZeroBits())
+	}
+	return bits.TrailingZeros64(uint64(a.small))
+}
+
+// isPow2 reports whether a, which must be positive, is a power of two.
+func (a Int) isPow2() bool { return a.twos() == a.BitLen()-1 }
+
 func (a Int) String() string {
 	if a.large != nil {
 		return a.large.String()
@@ -229,13 +245,16 @@ func magnitude(n int64) uint64 {
 
 // gcd returns the greatest common divisor of a and a positive b.
 func gcd(a, b Int) Int {
-	if a.large != nil || b.large != nil {
-		return owning(new(big.Int).GCD(nil, nil, a.view(), b.view()))
-	}
-	x, y := magnitude(a.small), uint64(b.small)
-	if x == 0 {
+	switch {
+	case a.IsZero():
 		return b
+	case b.isPow2(): // as the denominator of every double is
+		return Pow2(min(a.twos(), b.twos()))
+	case b.large != nil:
+		return owning(new(big.Int).GCD(nil, nil, a.view(), b.large))
 	}
+	// One division first, since the binary algorithm is slow on numbers of unlike size.
+	x, y := uint64(b.small), uint64(a.Mod(b).small)
 	twos := bits.TrailingZeros64(x | y)
 	for x >>= bits.TrailingZeros64(x); y != 0 && x != 1; {
 		y >>= bits.TrailingZeros64(y)

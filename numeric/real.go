@@ -126,7 +126,7 @@ func (a Real) Double() (f float64, exact bool) {
 	den := a.Den()
 	if a.num.IsSafe() && den.large == nil {
 		// Both operands are exact, and IEEE 754 rounds their quotient correctly.
-		if dyadic := den.small&(den.small-1) == 0; dyadic || den.IsSafe() {
+		if dyadic := den.isPow2(); dyadic || den.IsSafe() {
 			return float64(a.num.small) / float64(den.small), dyadic
 		}
 	}
@@ -135,6 +135,15 @@ func (a Real) Double() (f float64, exact bool) {
 	ratio.Num().Set(a.num.view())
 	ratio.Denom().Set(den.view())
 	return ratio.Float64()
+}
+
+// IsDouble reports whether binary64 holds a exactly.
+func (a Real) IsDouble() bool {
+	if a.IsInt() {
+		return a.num.IsDouble()
+	}
+	den := a.Den()
+	return a.num.IsSafe() && den.isPow2() && den.twos() <= 1074
 }
 
 // String writes a as Dafny prints it: 2.0, 0.25 or (1.0 / 3.0).

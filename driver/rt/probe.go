@@ -1,10 +1,14 @@
 package rt
 
-import "xcheck/numeric"
+import (
+	"math"
+
+	"xcheck/numeric"
+)
 
 // A model runs on one goroutine, so the probes keep their state in package variables.
 var (
-	fuel  int
+	fuel  = math.MaxInt // a model's constants are computed before the first run
 	depth int
 
 	hits    []uint32 // by probe
@@ -90,6 +94,9 @@ func Charge(amount int) {
 		panic(OutOfFuel{})
 	}
 }
+
+// chargeItems pays for copying or scanning a collection.
+func chargeItems(count int) { Charge(count / 4) }
 
 // Enter charges a call that may recur. Leave is deferred after it.
 func Enter() {

@@ -1,0 +1,144 @@
+package rt
+
+import (
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"xcheck/numeric"
+)
+
+// Iterator yields the next value, or false at the end. Each turn costs fuel.
+type Iterator = func() (any, bool)
+
+// Iterate returns an iterator over a collection, or the Iterator that it is given.
+func Iterate(over any) Iterator {
+	switch over := over.(type) {
+	case Iterator:
+		return over
+	case Sequence:
+		return goRound(over.items, 0)
+	case Set:
+		return goRound(over.items, 0)
+	case MultiSet:
+		return goRound(over.Elements().items, 0)
+	case *Builder:
+		return goRound(*over, 0)
+	}
+	panic("a bound variable ranges over something that is no collection")
+}
+
+// Choose is Iterate for the candidates of `:|`. A set has no order in the model, so the run's
+// chooser says which element comes first.
+func Choose(over any) Iterator {
+	if set, ok := over.(Set); ok {
+		return goRound(set.items, choose(len(set.items)))
+	}
+	return Iterate(over)
+}
+
+func choose(options int) int {
+	if chooser == nil || options < 2 {
+		return 0
+	}
+	return chooser(options)
+}
+
+// goRound yields every item once, from start to the end and then from the beginning.
+func goRound(items []any, start int) Iterator {
+	done := 0
+	return func() (any, bool) {
+		if done == len(items) {
+			return nil, false
+		}
+		Step()
+		at := start + done
+		if done++; at >= len(items) {
+			at -= len(items)
+		}
+		return items[at], true
+	}
+}
+
+// Quantifier evaluates forall or exists. Go infers T from the compiler's function literal, so no
+// call needs reflection.
+func Quantifier[T any](over any, forAll bool, holds func(T) bool) bool {
+	for next := Iterate(over); ; {
+		item, ok := next()
+		if !ok {
+			return forAll
+		}
+		typed, ok := item.(T)
+		if !ok && item != nil {
+			panic(fmt.Sprintf("a bound variable of type %T ranges over %T", typed, item))
+		}
+		if holds(typed) != forAll {
+			return !forAll
+		}
+	}
+}
+
+// IntegerRange yields the integers from lo up to, but without, hi. Either may be NilInt. With only
+// hi it counts down from hi itself, as Dafny does; the model's own guard rejects that one.
+func IntegerRange(lo, hi Int) Iterator {
+	switch {
+	case lo == NilInt && hi == NilInt:
+		return AllIntegers()
+	case lo == NilInt:
+		return endless(hi.n, func(n numeric.Int) numeric.Int { return n.Sub(One.n) })
+	case hi == NilInt:
+		return endless(lo.n, One.n.Add)
+	}
+	next := lo.n
+	return func() (any, bool) {
+		if next.Cmp(hi.n) >= 0 {
+			return nil, false
+		}
+		Step()
+		item := BoxInt(next)
+		next = next.Add(One.n)
+		return item, true
+	}
+}
+
+// AllIntegers yields 0, 1, −1, 2, −2 and so on.
+func AllIntegers() Iterator {
+	return endless(Zero.n, func(n numeric.Int) numeric.Int {
+		if n.Sign() > 0 {
+			return n.Neg()
+		}
+		return One.n.Sub(n)
+	})
+}
+
+func endless(next numeric.Int, after func(numeric.Int) numeric.Int) Iterator {
+	return func() (any, bool) {
+		Step()
+		item := BoxInt(next)
+		next = after(next)
+		return item, true
+	}
+}
+
+// SingleValue yields item alone.
+func SingleValue(item any) Iterator { return goRound([]any{item}, 0) }
+
+// AllBooleans yields false and true.
+func AllBooleans() Iterator { return goRound([]any{false, true}, 0) }
+
+// AllUnicodeChars yields every Unicode scalar.
+func AllUnicodeChars() Iterator {
+	scalar := rune(-1)
+	return func() (any, bool) {
+		for scalar < unicode.MaxRune {
+			Step()
+			if scalar++; utf8.ValidRune(scalar) {
+				return CodePoint(scalar), true
+			}
+		}
+		return nil, false
+	}
+}
+
+// IsCodePoint reports whether n is a Unicode scalar.
+func IsCodePoint(n Int) bool { return n.n.BitLen() < 32 && utf8.ValidRune(n.Int32()) }

@@ -1,0 +1,119 @@
+package rt
+
+import (
+	"math"
+
+	"xcheck/numeric"
+)
+
+// words returns the number of 64-bit words in n beyond the first.
+func words(n numeric.Int) int { return n.BitLen() / 64 }
+
+// intStep does one step of the model's integer arithmetic under the probes.
+func intStep(x numeric.Int, operator byte, y numeric.Int) numeric.Int {
+	if xWords, yWords := words(x), words(y); xWords+yWords > 0 {
+		cost := 4 + (xWords+yWords)/4
+		if operator != '+' && operator != '-' {
+			cost += xWords * yWords / 16
+		}
+		Charge(cost)
+	}
+	if rounding && !muted {
+		x, y = roundInt(x), roundInt(y)
+	}
+	var result numeric.Int
+	switch operator {
+	case '+':
+		result = x.Add(y)
+	case '-':
+		result = x.Sub(y)
+	case '*':
+		result = x.Mul(y)
+	case '/':
+		result = x.Div(y)
+	default:
+		result = x.Mod(y)
+	}
+	if muted {
+		return result
+	}
+	traceInt(x, operator, y, result)
+	if rounding {
+		return roundInt(result)
+	}
+	return result
+}
+
+func traceInt(x numeric.Int, operator byte, y, result numeric.Int) {
+	bits := result.BitLen()
+	if bits <= 30 {
+		return
+	}
+	trace.Bits = max(trace.Bits, bits)
+	clamped, _ := result.Int64()
+	wide := trace.Wide == nil && (clamped < math.MinInt32 || clamped > math.MaxInt32)
+	unsafe := trace.Unsafe == nil && !result.IsSafe()
+	inexact := trace.Inexact == nil && !result.IsDouble()
+	if !wide && !unsafe && !inexact {
+		return
+	}
+	step := &Operation{
+		Left: numeric.RealOfInt(x), Right: numeric.RealOfInt(y), Result: numeric.RealOfInt(result),
+		Operator: string(rune(operator)), Integer: true,
+	}
+	if wide {
+		trace.Wide = step
+	}
+	if unsafe {
+		trace.Unsafe = step
+	}
+	if inexact {
+		trace.Inexact = step
+	}
+}
+
+// realStep does one step of the model's rational arithmetic under the probes.
+func realStep(x numeric.Real, operator byte, y numeric.Real) numeric.Real {
+	chargeReals(x, y)
+	if rounding && !muted {
+		x, y = roundReal(x), roundReal(y)
+	}
+	var result numeric.Real
+	switch operator {
+	case '+':
+		result = x.Add(y)
+	case '-':
+		result = x.Sub(y)
+	case '*':
+		result = x.Mul(y)
+	default:
+		result = x.Div(y)
+	}
+	if muted {
+		return result
+	}
+	if trace.Inexact == nil && !result.IsDouble() {
+		trace.Inexact = &Operation{Left: x, Right: y, Result: result, Operator: string(rune(operator))}
+	}
+	if rounding {
+		return roundReal(result)
+	}
+	return result
+}
+
+// chargeReals pays for a reduction to lowest terms, which takes quadratic time.
+func chargeReals(x, y numeric.Real) {
+	size := words(x.Num()) + words(x.Den()) + words(y.Num()) + words(y.Den())
+	Charge(size * (size + 32) / 8)
+}
+
+func roundInt(n numeric.Int) numeric.Int { return roundReal(numeric.RealOfInt(n)).Num() }
+
+func roundReal(r numeric.Real) numeric.Real {
+	f, _ := r.Double()
+	rounded, finite := numeric.RealOfDouble(f)
+	if !finite {
+		panic("a number is too large for binary64")
+	}
+	return rounded
+}
