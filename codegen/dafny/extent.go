@@ -48,7 +48,7 @@ func (e *extent) step() bool {
 		}
 		e.group()
 		e.operandDue = proof
-	case token.Kind == Symbol:
+	case token.Kind == Punctuation:
 		return e.symbol(token.Text)
 	case e.operandDue:
 		e.operand(token)

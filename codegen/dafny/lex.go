@@ -69,14 +69,14 @@ func lexeme(rest string, afterDot bool) (kind TokenKind, size int, problem strin
 	case inWord(first):
 		return Word, wordSize(rest), ""
 	case strings.HasPrefix(rest, "!in") && wordSize(rest[1:]) == len("in"):
-		return Symbol, len("!in"), ""
+		return Punctuation, len("!in"), ""
 	}
 	for _, symbol := range longSymbols {
 		if strings.HasPrefix(rest, symbol) {
-			return Symbol, len(symbol), ""
+			return Punctuation, len(symbol), ""
 		}
 	}
-	return Symbol, width, ""
+	return Punctuation, width, ""
 }
 
 func commentSize(rest string) int {

@@ -20,12 +20,12 @@ type TokenKind uint8
 
 // The kinds of token.
 const (
-	End    TokenKind = iota // past the last token
-	Word                    // an identifier or a keyword; primes and ? are part of it
-	Number                  // decimal, hexadecimal or real
-	String                  // with its quotes, and the @ of a verbatim string
-	Char                    // with its quotes
-	Symbol                  // an operator or a bracket; "{:" and "!in" are one, ">>" is two
+	End         TokenKind = iota // past the last token
+	Word                         // an identifier or a keyword; primes and ? are part of it
+	Number                       // decimal, hexadecimal or real
+	String                       // with its quotes, and the @ of a verbatim string
+	Char                         // with its quotes
+	Punctuation                  // an operator or a bracket; "{:" and "!in" are one, ">>" is two
 )
 
 // Token is one lexeme. Comments and white space make none.
@@ -42,7 +42,7 @@ type Token struct {
 func (t Token) EndOffset() int { return t.Offset + len(t.Text) }
 
 // Opens reports whether the token is an opening bracket.
-func (t Token) Opens() bool { return t.Kind == Symbol && closers[t.Text] != "" }
+func (t Token) Opens() bool { return t.Kind == Punctuation && closers[t.Text] != "" }
 
 // Closes reports whether the token is a closing bracket.
 func (t Token) Closes() bool { return t.Text == ")" || t.Text == "]" || t.Text == "}" }

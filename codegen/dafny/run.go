@@ -1,0 +1,183 @@
+package dafny
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"xcheck/driver/cache"
+	"xcheck/driver/toolchain"
+)
+
+// inputName is the file that Dafny is given, in a scratch directory.
+const inputName = "model.dfy"
+
+// Diagnostic is one error from Dafny. Line and Column count from 1 in the text that Dafny was
+// given, and are 0 for an error that has no place there.
+type Diagnostic struct {
+	Line    int          `json:"line"`
+	Column  int          `json:"column"`
+	Message string       `json:"message"`
+	Phase   string       `json:"phase,omitempty"` // Parser, Resolver, Verifier, Compiler, ...
+	Related []Diagnostic `json:"related,omitempty"`
+}
+
+// Describe writes a diagnostic about Text as Dafny would: FILE(line,column): message. FILE is the
+// base name of the file that the line came from.
+func (p *Program) Describe(d Diagnostic) string {
+	if d.Line == 0 {
+		return Restore(d.Message)
+	}
+	path, line := p.Locate(d.Line)
+	if path == "" {
+		path = inputName
+	}
+	return fmt.Sprintf("%s(%d,%d): %s", filepath.Base(path), line, d.Column, Restore(d.Message))
+}
+
+// libraryFlags follows lsc, which looks for the same text.
+func libraryFlags(text string) []string {
+	if strings.Contains(text, "Std.") {
+		return []string{"--standard-libraries"}
+	}
+	return nil
+}
+
+// invocation is one finished run of Dafny.
+type invocation struct {
+	dir    string
+	failed bool
+	errors []Diagnostic
+	other  string // all output that is no diagnostic
+}
+
+// failure returns the errors of a run that failed, of which there is at least one.
+func (i *invocation) failure() []Diagnostic {
+	if len(i.errors) > 0 {
+		return i.errors
+	}
+	return []Diagnostic{{Message: strings.TrimSpace(i.other)}}
+}
+
+// run gives text to Dafny and lets read collect the answer before the directory is removed.
+// Answers are cached under the text, the arguments and the versions of the tools.
+func run[T any](ctx context.Context, text string, args []string, solver string, fresh bool, read func(*invocation) (*T, error)) (*T, error) {
+	tool, err := toolchain.Dafny(ctx)
+	if err != nil {
+		return nil, err
+	}
+	args = append(append(args, inputName, "--json-output", "--allow-warnings"), libraryFlags(text)...)
+	key := cache.Key(append([]string{"1", tool.Version, solver, text}, args...)...)
+	if stored, ok := cache.Get("dafny", key); ok && !fresh {
+		answer := new(T)
+		return answer, json.Unmarshal(stored, answer)
+	}
+	dir, err := os.MkdirTemp("", "xcheck-dafny-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // a leftover spoils no result
+	done, err := invoke(ctx, tool, dir, text, args)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := read(done)
+	if err != nil {
+		return nil, err
+	}
+	if done.failed && len(done.errors) == 0 { // the machine may be at fault
+		return answer, nil
+	}
+	stored, err := json.Marshal(answer)
+	if err != nil {
+		return nil, err
+	}
+	return answer, cache.Put("dafny", key, stored)
+}
+
+// lastExitCode is the highest of Dafny's own exit codes.
+const lastExitCode = 5
+
+func invoke(ctx context.Context, tool *toolchain.Tool, dir, text string, args []string) (*invocation, error) {
+	if err := os.WriteFile(filepath.Join(dir, inputName), []byte(text), 0o666); err != nil {
+		return nil, err
+	}
+	cmd := tool.Command(ctx, args...)
+	cmd.Dir = dir
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	done := &invocation{dir: dir, failed: err != nil}
+	done.errors, done.other = readOutput(stdout)
+	done.other += stderr.String()
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() > lastExitCode) {
+		return nil, fmt.Errorf("running Dafny: %w: %.500s", err, strings.TrimSpace(done.other))
+	}
+	return done, nil
+}
+
+// wireDiagnostic is a diagnostic of --json-output.
+type wireDiagnostic struct {
+	Location struct {
+		Filename string
+		Range    struct{ Start struct{ Line, Character int } }
+	}
+	Severity             int
+	Arguments            []string
+	DefaultFormatMessage string
+	Source               string
+	RelatedInformation   []wireDiagnostic
+}
+
+const severityError = 1
+
+func readOutput(stdout []byte) (diagnostics []Diagnostic, other string) {
+	var rest strings.Builder
+	for line := range bytes.Lines(stdout) {
+		var diagnostic struct{ Value wireDiagnostic }
+		var status struct{ Value string }
+		switch {
+		case json.Unmarshal(line, &diagnostic) == nil:
+			if diagnostic.Value.Severity == severityError {
+				diagnostics = append(diagnostics, diagnostic.Value.decode())
+			}
+		case json.Unmarshal(line, &status) == nil:
+			rest.WriteString(status.Value + "\n")
+		default:
+			rest.Write(line)
+		}
+	}
+	return diagnostics, rest.String()
+}
+
+var placeholder = regexp.MustCompile(`\{\{|\}\}|\{\d+\}`)
+
+func (w wireDiagnostic) decode() Diagnostic {
+	d := Diagnostic{Message: w.DefaultFormatMessage, Phase: w.Source}
+	if len(w.Arguments) > 0 {
+		d.Message = placeholder.ReplaceAllStringFunc(d.Message, func(match string) string {
+			if n, err := strconv.Atoi(match[1 : len(match)-1]); err == nil && n < len(w.Arguments) {
+				return w.Arguments[n]
+			}
+			return match[:1]
+		})
+	}
+	if start := w.Location.Range.Start; filepath.Base(w.Location.Filename) == inputName {
+		d.Line, d.Column = start.Line, start.Character+1
+	}
+	for _, related := range w.RelatedInformation {
+		d.Related = append(d.Related, related.decode())
+	}
+	return d
+}

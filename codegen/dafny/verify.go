@@ -1,0 +1,155 @@
+package dafny
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"xcheck/driver/toolchain"
+)
+
+// VerifyOptions are the choices of Verify. The zero value leaves Dafny's defaults.
+type VerifyOptions struct {
+	TimeLimit  time.Duration // for each proof, rounded up to seconds
+	Timeout    time.Duration // for the whole run
+	ExtraFlags []string
+	Fresh      bool // do not answer from the cache
+}
+
+// ErrTimeout is the error of a Verify that ran past its Timeout.
+var ErrTimeout = errors.New("verification ran out of time")
+
+// Outcome is what became of a symbol's proof.
+type Outcome string
+
+// The outcomes.
+const (
+	Verified Outcome = "verified"
+	TimedOut Outcome = "timedOut" // the solver gave up, and found no error
+	Failed   Outcome = "failed"
+)
+
+// Symbol is the outcome of all the proofs of one declaration.
+type Symbol struct {
+	Name    string       `json:"name"` // Decl.FullName
+	Outcome Outcome      `json:"outcome"`
+	Errors  []Diagnostic `json:"errors,omitempty"` // at least one unless Verified
+}
+
+// Verification is Dafny's answer about one program.
+type Verification struct {
+	// Errors kept Dafny from verifying: it could not parse or resolve the program, or refused a flag.
+	Errors []Diagnostic `json:"errors,omitempty"`
+	// Symbols omits a declaration that gave the solver nothing to prove.
+	Symbols []Symbol `json:"symbols,omitempty"`
+}
+
+// Symbol returns the entry of a Decl.FullName, or nil.
+func (v *Verification) Symbol(name string) *Symbol {
+	if i := slices.IndexFunc(v.Symbols, func(s Symbol) bool { return s.Name == name }); i >= 0 {
+		return &v.Symbols[i]
+	}
+	return nil
+}
+
+const logName = "log.json"
+
+// Verify runs Dafny's verifier on a copy of the program's Text. An error means that Dafny gave no
+// answer: it is ErrTimeout, the context's error, a missing tool or a crash.
+func Verify(ctx context.Context, program *Program, options VerifyOptions) (*Verification, error) {
+	solver, err := toolchain.Z3(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if options.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, ErrTimeout)
+		defer cancel()
+	}
+	args := []string{"verify", "--log-format", "json;LogFileName=" + logName}
+	if options.TimeLimit > 0 {
+		args = append(args, "--verification-time-limit", strconv.Itoa(int((options.TimeLimit+time.Second-1)/time.Second)))
+	}
+	for _, flag := range options.ExtraFlags {
+		if flag != "--allow-warnings" && !slices.Contains(libraryFlags(program.Text), flag) {
+			args = append(args, flag)
+		}
+	}
+	return run(ctx, program.Text, args, solver.Version, options.Fresh, program.readVerification)
+}
+
+func (p *Program) readVerification(done *invocation) (*Verification, error) {
+	content, err := os.ReadFile(filepath.Join(done.dir, logName))
+	v := &Verification{}
+	switch {
+	case err == nil:
+		if v.Symbols, err = readLog(content); err != nil {
+			return nil, fmt.Errorf("reading Dafny's verification log: %w", err)
+		}
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	}
+	for _, d := range done.errors {
+		decl := p.DeclAt(d.Line, d.Column)
+		if d.Phase != "Verifier" || decl == nil || len(v.Symbols) == 0 {
+			v.Errors = append(v.Errors, d)
+			continue
+		}
+		if v.Symbol(decl.FullName()) == nil {
+			v.Symbols = append(v.Symbols, Symbol{Name: decl.FullName(), Outcome: Verified})
+		}
+		symbol := v.Symbol(decl.FullName())
+		if symbol.Errors = append(symbol.Errors, d); symbol.Outcome == Verified {
+			symbol.Outcome = Failed
+		}
+	}
+	explained := len(v.Errors) > 0
+	for i, symbol := range v.Symbols {
+		explained = explained || symbol.Outcome != Verified
+		if symbol.Outcome != Verified && len(symbol.Errors) == 0 {
+			v.Symbols[i].Errors = []Diagnostic{{Message: "the solver did not prove " + symbol.Name}}
+		}
+	}
+	if done.failed && !explained {
+		v.Errors = done.failure()
+	}
+	return v, nil
+}
+
+// readLog joins the entries of each symbol, such as "f (well-formedness)" and "f (correctness)".
+func readLog(content []byte) ([]Symbol, error) {
+	var log struct {
+		VerificationResults []struct {
+			Name, Outcome string
+			VCResults     []struct{ Outcome string }
+		}
+	}
+	if err := json.Unmarshal(content, &log); err != nil {
+		return nil, err
+	}
+	var v Verification
+	for _, result := range log.VerificationResults {
+		name, _, _ := strings.Cut(result.Name, " (")
+		if v.Symbol(name) == nil {
+			v.Symbols = append(v.Symbols, Symbol{Name: name, Outcome: Verified})
+		}
+		symbol := v.Symbol(name)
+		refuted := slices.ContainsFunc(result.VCResults, func(vc struct{ Outcome string }) bool { return vc.Outcome == "Invalid" })
+		switch {
+		case refuted || result.Outcome == "Errors":
+			symbol.Outcome = Failed
+		case result.Outcome != "Correct" && symbol.Outcome == Verified:
+			symbol.Outcome = TimedOut
+		}
+	}
+	slices.SortFunc(v.Symbols, func(a, b Symbol) int { return strings.Compare(a.Name, b.Name) })
+	return v.Symbols, nil
+}
