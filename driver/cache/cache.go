@@ -32,15 +32,6 @@ func Root() string {
 	return filepath.Join(home(), "xcheck")
 }
 
-// Cases returns the directory of saved findings, which is the one that lemmascript-crosscheck
-// uses. They cannot be made again, so Trim and Clean leave them.
-func Cases() string {
-	if dir := os.Getenv("LEMMASCRIPT_CROSSCHECK_CACHE"); dir != "" {
-		return absolute(dir)
-	}
-	return filepath.Join(home(), "lemmascript-crosscheck", "cases")
-}
-
 func home() string {
 	if dir := os.Getenv("XDG_CACHE_HOME"); dir != "" {
 		return absolute(dir)

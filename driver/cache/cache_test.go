@@ -27,19 +27,18 @@ func check(t *testing.T, err error) {
 }
 
 func TestRootFollowsTheVariables(t *testing.T) {
-	for _, name := range []string{"XCHECK_CACHE", "LEMMASCRIPT_CROSSCHECK_BUILD_CACHE", "LEMMASCRIPT_CROSSCHECK_CACHE", "XDG_CACHE_HOME"} {
+	for _, name := range []string{"XCHECK_CACHE", "LEMMASCRIPT_CROSSCHECK_BUILD_CACHE", "XDG_CACHE_HOME"} {
 		t.Setenv(name, "")
 	}
-	for _, step := range []struct{ name, value, root, cases string }{
-		{"HOME", "/h", "/h/.cache/xcheck", "/h/.cache/lemmascript-crosscheck/cases"},
-		{"XDG_CACHE_HOME", "/x", "/x/xcheck", "/x/lemmascript-crosscheck/cases"},
-		{"LEMMASCRIPT_CROSSCHECK_BUILD_CACHE", "/b", "/b/xcheck", "/x/lemmascript-crosscheck/cases"},
-		{"LEMMASCRIPT_CROSSCHECK_CACHE", "/c", "/b/xcheck", "/c"},
-		{"XCHECK_CACHE", "/own", "/own", "/c"},
+	for _, step := range []struct{ name, value, root string }{
+		{"HOME", "/h", "/h/.cache/xcheck"},
+		{"XDG_CACHE_HOME", "/x", "/x/xcheck"},
+		{"LEMMASCRIPT_CROSSCHECK_BUILD_CACHE", "/b", "/b/xcheck"},
+		{"XCHECK_CACHE", "/own", "/own"},
 	} {
 		t.Setenv(step.name, step.value)
-		if Root() != step.root || Cases() != step.cases {
-			t.Errorf("with %s: got %s and %s, want %s and %s", step.name, Root(), Cases(), step.root, step.cases)
+		if Root() != step.root {
+			t.Errorf("with %s: got %s, want %s", step.name, Root(), step.root)
 		}
 	}
 }
