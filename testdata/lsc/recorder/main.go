@@ -1,0 +1,25 @@
+// Command recorder asks lsc about every source under its arguments, so that the stand-in records them.
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+
+	"xcheck/codegen/lsc"
+	"xcheck/codegen/typescript"
+)
+
+func main() {
+	log.SetFlags(0)
+	sources, err := typescript.Discover(os.Args[1:])
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, source := range sources {
+		// Some fixtures are meant to fail, and the failure is recorded too.
+		if _, err := lsc.Load(context.Background(), source.Path); err != nil {
+			log.Print(err)
+		}
+	}
+}
