@@ -1,0 +1,78 @@
+package bundle
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// The banner lies outside esbuild's view, so the source can call it whether it is an ES module
+// or CommonJS. A name that the source does not bind reads a global, which the getter withholds.
+const exposingBanner = `
+export const __xcheck = { __proto__: null };
+function __xcheckExpose(name, read) {
+  const { Object } = globalThis;
+  const get = () => (Object.is(read(), globalThis[name]) ? undefined : read());
+  Object.defineProperty(__xcheck, name, { get, enumerable: true, configurable: true });
+}`
+
+var (
+	identifier = regexp.MustCompile(`^[\pL\p{Nl}_$][\pL\p{Nl}\p{Nd}\p{Mn}\p{Mc}_$]*$`)
+	// No module can bind these, or else the bundle binds them for every module.
+	unbindable = strings.Fields(`arguments await break case catch class const continue debugger default
+		delete do else enum eval export exports extends false finally for function if implements import
+		in instanceof interface let module new null package private protected public require return
+		static super switch this throw true try typeof var void while with yield`)
+)
+
+func exposures(bindings []string) string {
+	var text strings.Builder
+	for _, name := range bindings {
+		if identifier.MatchString(name) && !slices.Contains(unbindable, name) {
+			fmt.Fprintf(&text, "\n;__xcheckExpose(%s, () => typeof %s === \"undefined\" ? void 0 : %[2]s);", quote(name), name)
+		}
+	}
+	return text.String()
+}
+
+// Each file that asks where it lies gets a variable of its own, to which these lead.
+var locationDefines = map[string]string{
+	"import.meta.url":      "__xcheckFile.url",
+	"import.meta.filename": "__xcheckFile.path",
+	"import.meta.dirname":  "__xcheckFile.dir",
+	"__filename":           "__xcheckFile.path",
+	"__dirname":            "__xcheckFile.dir",
+}
+
+var asksLocation = regexp.MustCompile(`import\s*\.\s*meta|__filename|__dirname`)
+
+// amend edits files as they load, keeping every line in its place.
+func amend(entry, appended string) api.Plugin {
+	return api.Plugin{Name: "amend", Setup: func(build api.PluginBuild) {
+		build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+			content, err := os.ReadFile(args.Path)
+			if err != nil {
+				return api.OnLoadResult{}, err
+			}
+			text := strings.TrimPrefix(string(content), "\uFEFF")
+			if asksLocation.MatchString(text) {
+				if strings.HasPrefix(text, "#!") {
+					text = "//" + text
+				}
+				address := url.URL{Scheme: "file", Path: args.Path}
+				text = fmt.Sprintf("var __xcheckFile = { url: %s, path: %s, dir: %s };",
+					quote(address.String()), quote(args.Path), quote(filepath.Dir(args.Path))) + text
+			}
+			if args.Path == entry {
+				text += appended
+			}
+			return api.OnLoadResult{Contents: &text, Loader: api.LoaderDefault}, nil
+		})
+	}}
+}

@@ -1,0 +1,121 @@
+// Package bundle turns TypeScript, with all that it imports, into one ES module for Node.
+package bundle
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// Bundle is a module that runs from any directory.
+type Bundle struct {
+	// Code ends with a source map that names the user's files.
+	Code []byte
+	// Inputs lists the project files in it by absolute path, sorted. Installed packages are left out.
+	Inputs []string
+}
+
+// Source bundles a source. Beside its own exports the module has __xcheck, an object with a
+// getter for each of the given top-level names, private or not. A name that the source does not
+// bind reads as undefined.
+//
+// A package that is not installed throws when it is used, after adding its name to the array
+// globalThis.__xcheckMissing.
+func Source(path string, bindings []string) (Bundle, error) {
+	return bundle(path, exposingBanner, exposures(bindings))
+}
+
+// Module is Source for a module that is used only through its own exports.
+func Module(path string) (Bundle, error) { return bundle(path, "", "") }
+
+// Inputs lists a JavaScript module and the project files that it imports, as Bundle.Inputs does.
+func Inputs(path string) ([]string, error) {
+	options, err := optionsFor(path)
+	if err != nil {
+		return nil, err
+	}
+	options.Packages = api.PackagesExternal
+	options.Plugins = []api.Plugin{unresolved(func(api.OnResolveArgs) api.OnResolveResult {
+		return api.OnResolveResult{External: true}
+	})}
+	built, err := build(options)
+	return built.Inputs, err
+}
+
+func bundle(path, banner, appended string) (Bundle, error) {
+	options, err := optionsFor(path)
+	if err != nil {
+		return Bundle{}, err
+	}
+	entry := options.EntryPoints[0]
+	options.Banner = map[string]string{"js": fmt.Sprintf(requireBanner, quote(entry)) + banner}
+	options.Define = locationDefines
+	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
+	options.Plugins = []api.Plugin{unresolved(stubOrFail), stubs, amend(entry, appended)}
+	return build(options)
+}
+
+// An ES module has no require, which CommonJS code in the bundle still calls.
+const requireBanner = `import { createRequire as __xcheckRequire } from "node:module";
+const require = __xcheckRequire(%s);`
+
+func optionsFor(path string) (api.BuildOptions, error) {
+	entry, err := filepath.Abs(path)
+	if err == nil {
+		entry, err = filepath.EvalSymlinks(entry)
+	}
+	// Front-end code imports styles and images, which no checked function depends on.
+	loaders := map[string]api.Loader{}
+	for _, ending := range strings.Fields(".css .module.css .scss .sass .less .svg .png .jpg .jpeg .gif .webp .ico .woff .woff2") {
+		loaders[ending] = api.LoaderText
+	}
+	return api.BuildOptions{
+		EntryPoints: []string{entry},
+		// With the root as both directories, a relative path is an absolute one less its slash.
+		AbsWorkingDir:     "/",
+		Outfile:           "/xcheck-bundle.mjs",
+		Bundle:            true,
+		Metafile:          true,
+		Format:            api.FormatESModule,
+		Platform:          api.PlatformNode,
+		Engines:           []api.Engine{{Name: api.EngineNode, Version: "20"}},
+		IgnoreAnnotations: true, // keep the side effects that Node would run
+		ResolveExtensions: []string{".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", ".json"},
+		Loader:            loaders,
+	}, err
+}
+
+func build(options api.BuildOptions) (Bundle, error) {
+	result := api.Build(options)
+	if len(result.Errors) > 0 {
+		first := result.Errors[0]
+		if at := first.Location; at != nil {
+			return Bundle{}, fmt.Errorf("%s:%d:%d: %s", filepath.Join("/", at.File), at.Line, at.Column+1, first.Text)
+		}
+		return Bundle{}, fmt.Errorf("%s: %s", options.EntryPoints[0], first.Text)
+	}
+	var meta struct{ Inputs map[string]struct{} }
+	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
+		return Bundle{}, err
+	}
+	inputs := slices.Clone(options.EntryPoints)
+	for input := range meta.Inputs {
+		if path := "/" + input; !installed(path) && !strings.HasPrefix(input, stubNamespace+":") && !strings.HasPrefix(input, "<") {
+			inputs = append(inputs, path)
+		}
+	}
+	slices.Sort(inputs)
+	return Bundle{Code: result.OutputFiles[0].Contents, Inputs: slices.Compact(inputs)}, nil
+}
+
+func installed(path string) bool { return strings.Contains(path, "/node_modules/") }
+
+// quote writes a JavaScript string.
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return string(quoted)
+}

@@ -1,0 +1,62 @@
+package bundle
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+const stubNamespace = "xcheck-missing"
+
+// unresolved hands fallback the imports that esbuild cannot resolve.
+func unresolved(fallback func(api.OnResolveArgs) api.OnResolveResult) api.Plugin {
+	type asking struct{}
+	return api.Plugin{Name: "unresolved", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			if args.PluginData == (asking{}) || args.Kind == api.ResolveEntryPoint {
+				return api.OnResolveResult{}, nil
+			}
+			found := build.Resolve(args.Path, api.ResolveOptions{
+				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: asking{},
+			})
+			switch {
+			case len(found.Errors) > 0:
+				return fallback(args), nil
+			case filepath.Ext(found.Path) == ".node": // a native addon, which only Node can load
+				return api.OnResolveResult{Path: found.Path, External: true}, nil
+			}
+			return api.OnResolveResult{}, nil
+		})
+	}}
+}
+
+func stubOrFail(args api.OnResolveArgs) api.OnResolveResult {
+	switch {
+	case installed(args.Importer) && args.Kind != api.ResolveJSImportStatement:
+		// Packages try to load what is optional, and must see it fail.
+		return api.OnResolveResult{External: true}
+	case strings.HasPrefix(args.Path, ".") || filepath.IsAbs(args.Path):
+		return api.OnResolveResult{}
+	}
+	return api.OnResolveResult{Path: args.Path, Namespace: stubNamespace}
+}
+
+// esbuild copies a CommonJS module into an object of the same prototype, so the prototype is what
+// catches named imports. The module itself may serve as the default import.
+const stub = `const name = %s;
+const fail = () => {
+  (globalThis.__xcheckMissing ??= []).push(name);
+  throw new Error("the package " + name + " is not installed");
+};
+const get = (_, key) => (key === "__esModule" ? true : key === "then" ? undefined : fail());
+const prototype = new Proxy({}, { get });
+module.exports = new Proxy(function () {}, { get, apply: fail, construct: fail, getPrototypeOf: () => prototype });`
+
+var stubs = api.Plugin{Name: "stubs", Setup: func(build api.PluginBuild) {
+	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: stubNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		text := fmt.Sprintf(stub, quote(args.Path))
+		return api.OnLoadResult{Contents: &text}, nil
+	})
+}}
