@@ -1,0 +1,65 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"strconv"
+)
+
+// replaceBody gives a function that Dafny saw with a placeholder its real body.
+func replaceBody(node *ast.FuncDecl, function Function) {
+	var params []ast.Expr
+	for _, field := range node.Type.Params.List {
+		for _, name := range field.Names {
+			params = append(params, ast.NewIdent(name.Name))
+		}
+	}
+	var body ast.Stmt
+	switch function.Role {
+	case SortDefault:
+		body = &ast.ReturnStmt{Results: []ast.Expr{runtimeCall("SortDefault", params...)}}
+	case SortBy:
+		body = &ast.ReturnStmt{Results: []ast.Expr{runtimeCall("SortBy", params...)}}
+	case NoBody:
+		name := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(function.Name)}
+		body = &ast.ExprStmt{X: &ast.CallExpr{Fun: ast.NewIdent("panic"), Args: []ast.Expr{runtimeCall("NoBody", name)}}}
+	default:
+		return
+	}
+	node.Body = &ast.BlockStmt{List: []ast.Stmt{body}}
+}
+
+// renameConstructorParams mends `func Create_A_(D Int) D { return D{D_A{D}} }`, in which a field
+// named like its datatype hides the type.
+func renameConstructorParams(node *ast.FuncDecl) {
+	rename := func(ident *ast.Ident) { ident.Name = "field" + ident.Name }
+	for _, field := range node.Type.Params.List {
+		for _, name := range field.Names {
+			rename(name)
+		}
+	}
+	ast.Inspect(node.Body, func(node ast.Node) bool {
+		if literal, ok := node.(*ast.CompositeLit); ok {
+			for _, element := range literal.Elts {
+				if ident, ok := element.(*ast.Ident); ok {
+					rename(ident)
+				}
+			}
+		}
+		return true
+	})
+}
+
+func runtimeCall(name string, args ...ast.Expr) *ast.CallExpr {
+	return &ast.CallExpr{Fun: &ast.SelectorExpr{X: ast.NewIdent("_dafny"), Sel: ast.NewIdent(name)}, Args: args}
+}
+
+// runtimeCallee returns the name of the runtime's function that a node calls, or "".
+func runtimeCallee(node ast.Node) string {
+	if call, ok := node.(*ast.CallExpr); ok {
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok && isRuntime(typeName(selector.X)) {
+			return selector.Sel.Name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,154 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+)
+
+// prober adds fuel and branch probes, which it numbers from 1 over the whole program.
+type prober struct {
+	count  int
+	listed map[string][]int
+
+	key      string // of the function at hand, if its arms are listed
+	branches bool
+}
+
+func (p *prober) instrument(d *declaration, function Function) {
+	if d.key == "" || function.Role > Operator {
+		return
+	}
+	p.key, p.branches = "", function.Role != Operator
+	if function.Role == Own {
+		p.key = d.key
+	}
+	body := d.node.(*ast.FuncDecl).Body
+	p.walk(body, true)
+
+	opening := []ast.Stmt{step()}
+	if d.reach()[d] {
+		opening = []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Enter")}, &ast.DeferStmt{Call: runtimeCall("Leave")}}
+	}
+	if function.Role == Operator {
+		opening = append(opening, &ast.DeferStmt{Call: runtimeCall("Unmute", runtimeCall("Mute"))})
+	}
+	body.List = append(opening, body.List...)
+}
+
+// walk instruments the code below a node. Where written is false, Dafny made the tests up, and
+// some of their arms can never be taken.
+func (p *prober) walk(root ast.Node, written bool) {
+	astutil.Apply(root, func(cursor *astutil.Cursor) bool {
+		switch node := cursor.Node().(type) {
+		case *ast.LabeledStmt:
+			if node.Label.Name == "TAIL_CALL_START" {
+				p.walk(&ast.BlockStmt{List: []ast.Stmt{node.Stmt}}, written)
+				cursor.InsertAfter(node.Stmt)
+				node.Stmt = step()
+				return false
+			}
+		case *ast.ForStmt:
+			p.loop(node, written)
+			return false
+		case *ast.IfStmt:
+			p.choice(node, written)
+			return false
+		case *ast.CallExpr:
+			if runtimeCallee(node) == "Quantifier" {
+				for _, argument := range node.Args {
+					p.walk(argument, false)
+				}
+				return false
+			}
+		case *ast.BinaryExpr:
+			if p.branches && (node.Op == token.LAND || node.Op == token.LOR) {
+				p.walk(node.X, written)
+				probe := p.probe(written && !isConstant(node.X))
+				p.walk(node.Y, written)
+				node.Y = &ast.BinaryExpr{X: probe, Op: token.LAND, Y: node.Y}
+				return false
+			}
+		}
+		return true
+	}, nil)
+}
+
+func (p *prober) loop(node *ast.ForStmt, written bool) {
+	if start, ok := node.Init.(*ast.AssignStmt); ok && runtimeCallee(start.Rhs[0]) == "Iterate" {
+		written = false
+		if isFreeChoice(node) {
+			start.Rhs[0] = runtimeCall("Choose", start.Rhs[0].(*ast.CallExpr).Args...)
+		}
+	}
+	for _, part := range []ast.Node{node.Init, node.Cond} {
+		if part != nil {
+			p.walk(part, written)
+		}
+	}
+	p.arm(node.Body, written, written)
+	node.Body.List = slices.Insert(node.Body.List, 0, step())
+}
+
+// isFreeChoice reports whether a loop searches for the value of `:|`.
+func isFreeChoice(loop *ast.ForStmt) bool {
+	if len(loop.Body.List) == 0 {
+		return false
+	}
+	next, ok := loop.Body.List[0].(*ast.AssignStmt)
+	return ok && strings.HasPrefix(typeName(next.Lhs[0]), "_assign_such_that")
+}
+
+func (p *prober) choice(node *ast.IfStmt, written bool) {
+	if negation, ok := node.Cond.(*ast.UnaryExpr); ok && strings.HasPrefix(typeName(negation.X), "_ok") {
+		return // the end of an iteration
+	}
+	p.walk(node.Cond, written)
+	bothArms := written && !isConstant(node.Cond)
+	p.arm(node.Body, bothArms, written)
+	switch other := node.Else.(type) {
+	case *ast.IfStmt:
+		p.choice(other, written)
+	case *ast.BlockStmt:
+		p.arm(other, bothArms, written)
+	case nil:
+		if p.branches {
+			added := &ast.BlockStmt{}
+			p.arm(added, bothArms, written)
+			node.Else = added
+		}
+	}
+}
+
+func (p *prober) arm(block *ast.BlockStmt, listed, written bool) {
+	if !p.branches {
+		p.walk(block, written)
+		return
+	}
+	probe := &ast.ExprStmt{X: p.probe(listed)}
+	p.walk(block, written)
+	block.List = slices.Insert(block.List, 0, ast.Stmt(probe))
+}
+
+func (p *prober) probe(listed bool) ast.Expr {
+	p.count++
+	if listed && p.key != "" {
+		p.listed[p.key] = append(p.listed[p.key], p.count)
+	}
+	return runtimeCall("Branch", &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(p.count)})
+}
+
+func isConstant(condition ast.Expr) bool {
+	condition = ast.Unparen(condition)
+	if negation, ok := condition.(*ast.UnaryExpr); ok {
+		return isConstant(negation.X)
+	}
+	name := typeName(condition)
+	return name == "true" || name == "false"
+}
+
+func step() ast.Stmt { return &ast.ExprStmt{X: runtimeCall("Step")} }
