@@ -1,0 +1,61 @@
+package value
+
+// Arena hands out the Items of short-lived values, so that a case allocates nothing. A nil Arena
+// uses the heap. A value that must outlive Reset is cloned.
+type Arena struct {
+	slab []Value
+	used int
+}
+
+const firstSlab = 1024
+
+// Take returns n zero values.
+func (a *Arena) Take(n int) []Value {
+	if a == nil {
+		return make([]Value, n)
+	}
+	if a.used+n > len(a.slab) {
+		a.slab, a.used = make([]Value, max(2*len(a.slab), n, firstSlab)), 0
+	}
+	a.used += n
+	return a.slab[a.used-n : a.used : a.used]
+}
+
+// Copy returns a deep copy of the values.
+func (a *Arena) Copy(values []Value) []Value {
+	if len(values) == 0 {
+		return nil
+	}
+	copied := a.Take(len(values))
+	copy(copied, values)
+	for i := range copied {
+		if len(copied[i].Items) > 0 {
+			copied[i].Items = a.Copy(copied[i].Items)
+		}
+	}
+	return copied
+}
+
+// Used returns a measure of what has been taken since Reset.
+func (a *Arena) Used() int { return a.used }
+
+// Reset takes everything back.
+func (a *Arena) Reset() {
+	clear(a.slab[:a.used])
+	a.used = 0
+}
+
+// Parts counts the values and all that is inside them, a string by its bytes.
+func Parts(values []Value) int {
+	count := len(values)
+	for i := range values {
+		count += len(values[i].Text)
+		if len(values[i].Items) > 0 {
+			count += Parts(values[i].Items)
+		}
+	}
+	return count
+}
+
+// CloneAll returns a deep copy of the values on the heap.
+func CloneAll(values []Value) []Value { return (*Arena)(nil).Copy(values) }

@@ -1,0 +1,44 @@
+package value
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// Fits reports whether v is an input that both the model's type and TypeScript's admit.
+func (t Table) Fits(id ID, v Value) bool {
+	return t[id].admits(&v) && t.everyPart(id, v, func(t Table, id ID, part *Value) bool { return t.Fits(id, *part) })
+}
+
+// admits judges v apart from its parts.
+func (typ *Type) admits(v *Value) bool {
+	if v.isOutside() {
+		return false
+	}
+	switch typ.Kind {
+	case Int:
+		return (typ.Min == nil || v.Int.Cmp(*typ.Min) >= 0) && (typ.Max == nil || v.Int.Cmp(*typ.Max) <= 0)
+	case Char:
+		return utf8.ValidString(v.Text) && utf8.RuneCountInString(v.Text) == 1
+	case String:
+		return utf8.ValidString(v.Text) && (len(typ.Members) == 0 || slices.Contains(typ.Members, v.Text))
+	case Seq:
+		return typ.Length <= 0 || len(v.Items) == typ.Length
+	case Tuple:
+		return len(v.Items) == len(typ.Items)
+	case Optional:
+		return len(v.Items) > 0 || slices.Contains(typ.spellings(), Spelling(v.Tag))
+	case Data:
+		return v.Tag < len(typ.Variants) && len(v.Items) == len(typ.Variants[v.Tag].Fields)
+	}
+	return true
+}
+
+var onlyUndefined = []Spelling{Undefined}
+
+func (typ *Type) spellings() []Spelling {
+	if len(typ.Absent) == 0 {
+		return onlyUndefined
+	}
+	return typ.Absent
+}
