@@ -134,7 +134,8 @@ func (a Real) Double() (f float64, exact bool) {
 	ratio := big.NewRat(1, 2)
 	ratio.Num().Set(a.num.view())
 	ratio.Denom().Set(den.view())
-	return ratio.Float64()
+	f, _ = ratio.Float64() // its flag calls 2^−1075 exact
+	return f, a.IsDouble()
 }
 
 // IsDouble reports whether binary64 holds a exactly.
