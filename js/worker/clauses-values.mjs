@@ -1,0 +1,112 @@
+// Equality and containers as the proof reads them: by contents, whichever object holds them.
+import { tokenIds } from "./drawn.mjs";
+
+/**
+ * Where a value holds records: a name in the table of shapes, [shape] for a collection, or null.
+ * @typedef {string | unknown[] | null | undefined} Shape
+ */
+
+/** @type {(value: unknown) => boolean} */
+export const isComposite = (value) => typeof value === "object" && value !== null && !tokenIds.has(value);
+
+/** @type {(container: any) => boolean} */
+export const isList = (container) => typeof container === "string" || Array.isArray(container) || container instanceof Set;
+
+/** @type {(map: any) => [unknown, unknown][]} */
+const entries = (map) => (map instanceof Map ? [...map] : Object.entries(map));
+
+/**
+ * The elements of a list or set, or the keys of a map.
+ * @type {(container: any) => any[]}
+ */
+export const keys = (container) => (isList(container) ? [...container] : entries(container).map(([key]) => key));
+
+/** @type {(container: any) => number} */
+export function size(container) {
+  if (container instanceof Map || container instanceof Set) return container.size;
+  return isList(container) ? container.length : Object.keys(container).length;
+}
+
+/** @param {Record<string, Record<string, Shape>>} shapes */
+export function containers(shapes) {
+  /**
+   * Within contents NaN equals itself, as it does for `includes`.
+   * @type {(a: any, b: any, shape?: Shape) => boolean}
+   */
+  function alike(a, b, shape) {
+    if (a === b || Object.is(a, b)) return true;
+    if (a == null || b == null) return a == b;
+    if (typeof a === "bigint" || typeof b === "bigint") return (typeof a === "number" || typeof b === "number") && a == b;
+    if (!isComposite(a) || !isComposite(b) || Array.isArray(a) !== Array.isArray(b)) return false;
+    const inner = Array.isArray(shape) ? /** @type {Shape} */ (shape[0]) : null;
+    if (Array.isArray(a)) return a.length === b.length && a.findIndex((item, i) => !alike(item, b[i], inner)) < 0;
+    if (a instanceof Set) return keys(a).every((item) => has(b, item, inner)) && keys(b).every((item) => has(a, item, inner));
+    if (typeof shape === "string") return Object.entries(shapes[shape]).every(([field, part]) => alike(a[field], b[field], part));
+    // An absent property and one that holds nothing are the same record.
+    return [...keys(a), ...keys(b)].every((key) => alike(get(a, key), get(b, key), inner));
+  }
+
+  /** @type {(container: any, item: any, shape?: Shape) => boolean} */
+  function has(container, item, shape) {
+    if (typeof container === "string") return container.includes(item);
+    if (container instanceof Map || container instanceof Set) {
+      if (container.has(item)) return true;
+      if (typeof item === "string") return false;
+    } else if (!Array.isArray(container)) {
+      return Object.hasOwn(container, item);
+    }
+    return keys(container).some((other) => alike(other, item, shape));
+  }
+
+  /** @type {(container: any, key: any) => unknown} */
+  function get(container, key) {
+    if (!(container instanceof Map)) return Object.hasOwn(container, key) ? container[key] : undefined;
+    return container.has(key) ? container.get(key) : entries(container).find(([other]) => alike(other, key))?.[1];
+  }
+
+  /** @type {(map: any, key: unknown) => [unknown, unknown][]} */
+  const without = (map, key) => entries(map).filter(([other]) => !alike(other, map instanceof Map ? key : String(key)));
+
+  /**
+   * The proof's methods return a new container and never change theirs.
+   * @type {Record<string, (container: any, args: any[], shape: Shape) => unknown>}
+   */
+  const methods = {
+    includes: (list, [item, from], shape) => has(list.slice(from), item, shape),
+    indexOf: (list, [item, from = 0], shape) =>
+      typeof list === "string" ? list.indexOf(item, from) : keys(list).findIndex((other, i) => i >= from && alike(other, item, shape)),
+    push: (list, items) => [...list, ...items],
+    unshift: (list, items) => [...items, ...list],
+    pop: (list) => list.at(-1),
+    shift: (list) => list[0],
+    sort: (list, [order]) => [...list].sort(order),
+    keys: (map) => new Set(keys(map)),
+    values: (map) => new Set(entries(map).map(([, value]) => value)),
+    add: (set, [item], shape) => (has(set, item, shape) ? set : new Set([...set, item])),
+    set: (map, [key, value]) => rebuilt(map, [...without(map, key), [key, value]]),
+    delete: (container, [key], shape) =>
+      container instanceof Set ? new Set(keys(container).filter((other) => !alike(other, key, shape))) : rebuilt(container, without(container, key)),
+  };
+
+  return {
+    has,
+    get,
+    /** @type {(a: unknown, b: unknown, shape?: Shape) => boolean} */
+    same: (a, b, shape) => !Number.isNaN(a) && alike(a, b, shape),
+    /** @type {(container: any, name: string, args: unknown[], shape?: Shape) => unknown} */
+    method: (container, name, args, shape) =>
+      Object.hasOwn(methods, name) ? methods[name](container, args, shape) : container[name](...args),
+    /** @type {(a: unknown[], b: unknown[], shape?: Shape) => boolean} */
+    perm(a, b, shape) {
+      const left = [...b];
+      const take = (/** @type {unknown} */ item) => {
+        const at = left.findIndex((other) => alike(item, other, shape));
+        return at >= 0 && left.splice(at, 1);
+      };
+      return a.length === b.length && a.every(take);
+    },
+  };
+}
+
+/** @type {(like: unknown, pairs: [any, unknown][]) => unknown} */
+const rebuilt = (like, pairs) => (like instanceof Map ? new Map(pairs) : Object.fromEntries(pairs));
