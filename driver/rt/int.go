@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -128,6 +129,9 @@ func (a Int) Cmp(b Int) int {
 	if watching {
 		logComparison(BoxInt(a.n), BoxInt(b.n), false)
 	}
+	if x, y := a.clamped(), b.clamped(); x != y {
+		return cmp.Compare(x, y) // spares the most frequent operation a second call
+	}
 	return a.n.Cmp(b.n)
 }
 
@@ -158,10 +162,7 @@ func (a Int) String() string {
 
 // count returns a as the size of something to be made. Past any fuel, the exact size is of no use.
 func (a Int) count() int {
-	if a.n.Sign() < 0 {
-		panic(fmt.Sprintf("negative size %v", a.n))
-	}
-	if a.clamped() > math.MaxInt32 {
+	if a.Uint32() > math.MaxInt32 {
 		panic(OutOfFuel{})
 	}
 	return int(a.clamped())

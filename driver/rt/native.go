@@ -94,17 +94,14 @@ func (a Int) Uint16() uint16 { return narrow[uint16](a) }
 // Uint32 converts an index or a length, which must fit. In a verified model only the length in
 // seq(n, f) can be too large, and that is a lack of fuel rather than a fault.
 func (a Int) Uint32() uint32 {
-	if n := a.clamped(); uint64(n) <= math.MaxUint32 {
-		return uint32(n)
+	n := a.clamped()
+	if n < 0 {
+		panic("negative index or length")
 	}
-	panic(badIndex(a))
-}
-
-func badIndex(a Int) any {
-	if a.n.Sign() > 0 {
-		return OutOfFuel{}
+	if n > math.MaxUint32 {
+		panic(OutOfFuel{})
 	}
-	return fmt.Sprintf("negative index or length %v", a.n)
+	return uint32(n)
 }
 
 // Uint64 converts a, which must fit.

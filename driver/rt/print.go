@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/dafny-lang/DafnyRuntimeGo/v4/dafny"
@@ -12,6 +13,10 @@ func Print(any) {}
 // String writes x as Dafny prints it.
 func String(x any) string {
 	Step()
+	// Dafny's own goes through fmt, which would swallow the panic that ends a run.
+	if x, ok := x.(fmt.Stringer); ok && !IsDafnyNull(x) {
+		return x.String()
+	}
 	return dafny.String(x)
 }
 

@@ -12,8 +12,11 @@ type equality struct {
 }
 
 func (e equality) same(id ID, a, b *Value) bool {
-	if a.isOutside() || b.isOutside() {
-		return a.Tag == b.Tag && a.Int == b.Int && a.Text == b.Text || !e.signedZero && isZero(a) && isZero(b)
+	if a.Tag == Foreign || b.Tag == Foreign {
+		return a.Tag == b.Tag && a.Text == b.Text
+	}
+	if a.Tag == Double || b.Tag == Double {
+		return a.Tag == b.Tag && a.Int == b.Int || !e.signedZero && isZero(a) && isZero(b)
 	}
 	switch e.Table[id].Kind {
 	case Void:
@@ -48,7 +51,7 @@ func isZero(v *Value) bool {
 	if v.Tag == Double {
 		return v.AsDouble() == 0
 	}
-	return v.Tag == 0 && v.AsReal().Sign() == 0
+	return v.AsReal().Sign() == 0
 }
 
 // sameItem compares a.Items[i] with b.Items[j].

@@ -2,6 +2,7 @@ package value
 
 import (
 	"strconv"
+	"strings"
 
 	"xcheck/driver/jsvalue"
 	"xcheck/numeric"
@@ -158,6 +159,8 @@ func propertyName(key jsvalue.Value) string {
 		return key.Int.String()
 	case jsvalue.Bool:
 		return strconv.FormatBool(key.Bool)
+	case jsvalue.Other: // a Foreign key, which shows the name in quotes
+		return strings.Trim(key.Text, `"`)
 	}
 	return jsvalue.Display(key)
 }
