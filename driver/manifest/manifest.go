@@ -28,6 +28,9 @@ type Manifest struct {
 	Dafny       string `json:"dafny,omitempty"`
 	Lemmascript string `json:"lemmascript,omitempty"` // empty for a hand-written model
 
+	// Generator is the revision of the code that wrote the folder. A build by another writes it again.
+	Generator int `json:"generator,omitempty"`
+
 	// Plain is set for a hand-written model, given with --model.
 	Plain bool `json:"plain,omitempty"`
 	// Entries pairs the functions of a hand-written model with exports of another name.
