@@ -89,9 +89,10 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 }
 
 func readNumber(kind Kind, js jsvalue.Value) Value {
-	exact, finite := js.Real, true
+	exact := js.Real
 	switch js.Kind {
 	case jsvalue.Number:
+		var finite bool
 		exact, finite = numeric.RealOfDouble(js.Number)
 		if !finite || js.Number == 0 && math.Signbit(js.Number) || kind == Int && !exact.IsInt() {
 			return OfDouble(js.Number)
