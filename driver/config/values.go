@@ -2,10 +2,13 @@ package config
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pelletier/go-toml/v2/unstable"
 
 	"xcheck/driver/report"
 	"xcheck/numeric"
@@ -13,13 +16,18 @@ import (
 
 // The types below check a value while it is decoded, so that an error carries its line.
 
+// invalid must be given the decoder's own slice, from which it works out the line.
+func invalid(text []byte, format string, args ...any) error {
+	return unstable.NewParserError(text, "%q %s", text, fmt.Sprintf(format, args...))
+}
+
 // maxSafe bounds the file's integers as it bounds those of the flags.
 const maxSafe = 1<<53 - 1
 
 func parseInteger(text []byte, least int64) (int64, error) {
 	n, err := strconv.ParseInt(string(text), 0, 64)
 	if err != nil || n < least || n > maxSafe {
-		return 0, fmt.Errorf("%q is not a whole number from %d to 2^53 - 1", text, least)
+		return 0, invalid(text, "is not a whole number from %d to 2^53 - 1", least)
 	}
 	return n, nil
 }
@@ -44,7 +52,7 @@ type bound struct{ n *numeric.Int }
 func (b *bound) UnmarshalText(text []byte) error {
 	n, ok := numeric.ParseInt(strings.ReplaceAll(string(text), "_", ""))
 	if !ok || n.Sign() < 0 {
-		return fmt.Errorf("%q is not a whole number of 0 or more", text)
+		return invalid(text, "is not a whole number of 0 or more")
 	}
 	b.n = &n
 	return nil
@@ -54,7 +62,7 @@ type duration struct{ d time.Duration }
 
 func (d *duration) UnmarshalText(text []byte) (err error) {
 	if d.d, err = time.ParseDuration(string(text)); err != nil || d.d <= 0 {
-		return fmt.Errorf(`%q is not a length of time such as "500ms" or "2m"`, text)
+		return invalid(text, `is not a length of time such as "500ms" or "2m"`)
 	}
 	return nil
 }
@@ -63,8 +71,9 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 type milliseconds struct{ duration }
 
 func (m *milliseconds) UnmarshalText(text []byte) error {
-	if n, err := parseInteger(text, 1); err == nil {
-		text = fmt.Appendf(nil, "%dms", n)
+	if n, err := parseInteger(text, 1); err == nil && n < math.MaxInt64/int64(time.Millisecond) {
+		m.d = time.Duration(n) * time.Millisecond
+		return nil
 	}
 	return m.duration.UnmarshalText(text)
 }
@@ -85,7 +94,7 @@ func (c *category) UnmarshalText(text []byte) error { return oneOf(text, &c.name
 
 func oneOf[T ~string](text []byte, into *T, names []T) error {
 	if *into = T(text); !slices.Contains(names, *into) {
-		return fmt.Errorf("%q is none of %q", text, names)
+		return invalid(text, "is none of %q", names)
 	}
 	return nil
 }
