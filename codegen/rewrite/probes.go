@@ -109,7 +109,7 @@ func (p *prober) choice(node *ast.IfStmt, written bool) {
 	}
 	p.walk(node.Cond, written)
 	bothArms := written && !isConstant(node.Cond)
-	p.arm(node.Body, bothArms, written)
+	p.arm(node.Body, bothArms && len(node.Body.List) > 0, written) // a throw leaves an empty arm, which is proved dead
 	switch other := node.Else.(type) {
 	case *ast.IfStmt:
 		p.choice(other, written)

@@ -1,0 +1,45 @@
+package generate
+
+import (
+	"regexp"
+	"slices"
+
+	"xcheck/codegen/dafny"
+)
+
+// temporary matches the variables that lsc numbers through a whole file.
+var temporary = regexp.MustCompile(`^(i_[A-Za-z_]+)[0-9]+`)
+
+// isStale reports whether a model lacks some line of what lsc now generates. As lsc does, it lets
+// the author add lines anywhere.
+func isStale(written *dafny.Program, fresh []*dafny.Decl) bool {
+	return slices.ContainsFunc(fresh, func(generated *dafny.Decl) bool {
+		if generated.Kind == dafny.Class { // its fields, and the methods that matter, are listed too
+			return false
+		}
+		at := slices.IndexFunc(written.Decls, func(d *dafny.Decl) bool { return d.FullName() == generated.FullName() })
+		return at < 0 || !isSubsequence(codeLines(generated), codeLines(written.Decls[at]))
+	})
+}
+
+// codeLines returns the lines of a declaration without comments and layout.
+func codeLines(decl *dafny.Decl) []string {
+	var lines []string
+	previous := 0
+	for _, token := range decl.Span.Tokens() {
+		if token.Line != previous {
+			lines, previous = append(lines, ""), token.Line
+		}
+		lines[len(lines)-1] += temporary.ReplaceAllString(token.Text, "$1") + " "
+	}
+	return lines
+}
+
+func isSubsequence(part, whole []string) bool {
+	for _, line := range whole {
+		if len(part) > 0 && part[0] == line {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
+}
