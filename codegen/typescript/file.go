@@ -8,6 +8,7 @@ import (
 
 // File is what one source declares at its top level.
 type File struct {
+	Text   string
 	Tokens []Token // comments included
 	// Functions holds declarations and function-valued variables by name, and methods by Class.method.
 	Functions map[string]Function
@@ -68,7 +69,7 @@ func Read(path string) (*File, error) {
 // Parse reads the declarations of a source. It accepts any text.
 func Parse(source string) *File {
 	f := newFile()
-	f.Tokens = Scan(source)
+	f.Text, f.Tokens = source, Scan(source)
 	c := newCursor(source, f.Tokens)
 	f.findSpecifiers(c)
 	f.statements(&c)
@@ -96,11 +97,11 @@ func (f *File) ExportName(local string) string {
 	return name
 }
 
-// SkipLines lists the lines of the `//@ skip` annotations.
-func (f *File) SkipLines() []int {
+// AnnotationLines lists the lines of the annotations with a keyword, such as `//@ skip`.
+func (f *File) AnnotationLines(keyword string) []int {
 	var lines []int
 	for _, token := range f.Tokens {
-		if words := annotation(token); len(words) > 0 && words[0] == "skip" {
+		if words := annotation(token); len(words) > 0 && words[0] == keyword {
 			lines = append(lines, token.Line)
 		}
 	}
