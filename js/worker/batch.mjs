@@ -17,7 +17,7 @@ import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
  */
 
 // Package driver/runner has the same three tables.
-const MODE = { contract: 1, detail: 2, shared: 4 };
+const MODE = { contract: 1, detail: 2, shared: 4, vouched: 8 };
 const FLAG = { returned: 1, threw: 2, timedOut: 4, mutated: 8, random: 16, clock: 32, token: 64, rejected: 128, idle: 256 };
 const HEADER = { count: 1, mode: 2, timeout: 3, size: 4 };
 
@@ -124,7 +124,7 @@ class Batch {
         // Go names the clause.
       }
       if (verdict < 1) this.doubt(verdict);
-      holds = verdict === 1 || (verdict < 0 && sign > 0);
+      holds = verdict === 1 || (verdict < 0 && (sign > 0 || (this.mode & MODE.vouched) !== 0));
     }
     this.clause = 0;
     return holds;

@@ -17,7 +17,7 @@ import { tabulated, token } from "./drawn.mjs";
  * @property {() => any[]} params builds the next parameters
  * @property {() => unknown} result builds the next result
  * @property {(params: any[]) => boolean} unchanged whether they are still exactly the next parameters
- * @property {(result: unknown) => boolean} agrees true only if it equals the next result; false may mean "ask Go"
+ * @property {(result: unknown) => boolean} agrees true only if an expected result follows and equals it; false may mean "ask Go"
  */
 
 const quote = JSON.stringify;
@@ -217,7 +217,7 @@ export function compile({ types, params, result, signedZero, receiver }, prototy
     params: () => ${writer.buildAll(params)},
     result: () => ${writer.build(result)},
     unchanged: (v) => ${["true", ...unchanged].join(" && ")},
-    agrees: (v) => ${writer.match(false, result, "v")},`;
+    agrees: (v) => F[i++] === 1 && ${writer.match(false, result, "v")},`;
   const make = new Function("builtins", "contents", "token", "tabulated", "prototypeOf", `${writer.source} return { ${members} };`);
   return make(builtins, contents, token, tabulated, prototypeOf);
 }

@@ -1,0 +1,154 @@
+package loop
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"xcheck/driver/cause"
+	"xcheck/driver/jsvalue"
+	"xcheck/driver/model"
+	"xcheck/driver/report"
+	"xcheck/driver/rt"
+	"xcheck/driver/runner"
+	"xcheck/driver/space"
+	"xcheck/driver/value"
+)
+
+// shortestTimeout is the least that an experiment waits, since Node's first call compiles the code.
+const shortestTimeout = 150 * time.Millisecond
+
+// setting is the circumstances of an experiment.
+type setting struct {
+	fresh   bool            // in a new process
+	earlier [][]value.Value // after these calls
+	repeats int             // this many times more, for a failure that is left to chance
+	patient bool            // with the whole timeout
+	shared  bool
+}
+
+// lab runs single inputs, apart from the search's own worker. It implements cause.Lab.
+type lab struct {
+	*lane
+	check  report.Check
+	worker *runner.Worker
+	batch  *runner.Batch
+	usual  setting // of the experiments that package cause asks for
+	hangs  int
+	starts int
+	err    error // the first fault, after which nothing is observed
+}
+
+func newLab(l *lane, check report.Check) *lab {
+	worker := l.newWorker(check)
+	worker.Maps = true
+	return &lab{lane: l, check: check, worker: worker, batch: l.newBatch()}
+}
+
+func (b *lab) subject() cause.Subject { return cause.Subject{Types: b.types, Target: b.target, Lab: b} }
+
+// Observe implements cause.Lab.
+func (b *lab) Observe(args []value.Value) (cause.Observation, bool) {
+	s, ok := b.observe(args, b.usual)
+	return s.Observation, ok && s.standing == compared
+}
+
+// ObserveShared implements cause.Lab.
+func (b *lab) ObserveShared(args []value.Value) (cause.Observation, bool) {
+	in := b.usual
+	in.shared = true
+	s, ok := b.observe(args, in)
+	return s.Observation, ok && s.standing == compared
+}
+
+// Rounded implements cause.Lab.
+func (b *lab) Rounded(args []value.Value) (value.Value, bool) {
+	if b.outside(b.target.Params, args) || b.target.ContractOnly != "" {
+		return value.Value{}, false
+	}
+	result, outcome := b.machine.Run(args, rt.Options{Round: true})
+	return result, outcome.Status == model.Done
+}
+
+// observe runs one input on both sides. It reports false when the input is not accepted.
+func (b *lab) observe(args []value.Value, in setting) (sighting, bool) {
+	t, ok := b.prepare(args, b.check, model.MaxFuel)
+	if !ok || b.err != nil {
+		return sighting{}, false
+	}
+	if t.harmless {
+		return sighting{trial: t, Observation: cause.Observation{Args: args, Model: t.result}}, true
+	}
+	s, ok := b.runTrial(t, in)
+	if s.Category == report.ResultMismatch || s.Category == report.RuntimeThrew {
+		if omitted, path := b.omitUndefined(args); path != "" && !in.shared {
+			if other, ok := b.observe(omitted, in); ok && other.Category == "" {
+				s.Category = report.OptionalPresence
+			}
+		}
+	}
+	return s, ok && s.standing != refused
+}
+
+func (b *lab) runTrial(t trial, in setting) (found sighting, ok bool) {
+	if in.fresh {
+		b.worker.Stop()
+		b.starts++
+	}
+	b.batch.Reset()
+	for _, call := range in.earlier {
+		b.batch.Add(call, nil)
+	}
+	for range in.repeats + 1 {
+		b.batch.Add(t.sent(), nil)
+	}
+	if b.worker.Timeout = b.job.Settings.Timeout; !in.patient {
+		b.worker.Timeout = min(max(b.worker.Timeout/10, shortestTimeout), b.worker.Timeout)
+	}
+	events, err := b.worker.Run(b.batch, b.modeFor(t, in), func(runner.Event) bool { b.hangs++; return false })
+	var results []jsvalue.Value
+	for i := range events {
+		if events[i].Index < len(in.earlier) || err != nil {
+			continue
+		}
+		results = append(results, jsvalue.Value{Kind: jsvalue.Array, Items: []jsvalue.Value{events[i].Result, {Kind: jsvalue.String, Text: events[i].Error}}})
+		if found.Category == "" {
+			found, err = b.judge(b.check, &t, &events[i], thoroughOrders)
+		}
+	}
+	b.err = cmp.Or(b.err, err)
+	found.Varies = slices.ContainsFunc(results, func(other jsvalue.Value) bool { return !jsvalue.Equal(other, results[0]) })
+	found.earlier, found.EarlierCalls = in.earlier, len(in.earlier)
+	return found, err == nil && len(results) > 0
+}
+
+func (b *lab) modeFor(t trial, in setting) runner.Mode {
+	mode := runner.Detail
+	if b.check == report.Contract {
+		if mode |= runner.Contract; t.role != outside {
+			mode |= runner.Vouched
+		}
+	}
+	if in.shared {
+		mode |= runner.Shared
+	}
+	return mode
+}
+
+func isExplicitUndefined(p space.Place) bool {
+	return p.Kind == value.Optional && len(p.Value.Items) == 0 && value.Spelling(p.Value.Tag) == value.Undefined &&
+		slices.Contains(p.Absent, value.Omitted)
+}
+
+// omitUndefined leaves out each optional property that is set to undefined, and returns the path
+// of the first, if there is one.
+func (l *lane) omitUndefined(args []value.Value) (omitted []value.Value, first string) {
+	omitted = value.CloneAll(args)
+	for _, p := range l.space.Places(omitted, nil) {
+		if isExplicitUndefined(p) {
+			first = cmp.Or(first, l.pathOf(omitted, p.Value, positional))
+			p.Value.Tag = int(value.Omitted)
+		}
+	}
+	return omitted, first
+}

@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"strings"
+
+	"xcheck/driver/jsvalue"
+	"xcheck/driver/value"
+	"xcheck/js/node"
+	"xcheck/numeric"
+)
+
+// The first slot of every frame. The worker has the same tables.
+const (
+	opReady = iota
+	opBatch
+	opPatched
+	opAsk
+	opImportFailed
+	opMissingExport
+)
+
+// Mode says how to run a batch.
+type Mode int
+
+// The modes, which combine.
+const (
+	Contract Mode = 1 << iota // evaluate the clauses in place of comparing
+	Detail                    // report every case, with stack traces
+	Shared                    // pass equal arrays and records as one object
+	Vouched                   // the model accepts these inputs, so go on past a requires that cannot be evaluated
+)
+
+// Flags say what a call did.
+type Flags int
+
+// The flags, which combine.
+const (
+	Returned Flags = 1 << iota
+	Threw
+	TimedOut
+	Mutated // perhaps: After tells
+	UsedRandom
+	UsedClock
+	OpenedToken // it looked inside an opaque value
+	Rejected    // by requires, as JavaScript evaluates it
+	idle        // it timed out waiting for a promise
+	Died        // it ended the process; Error says how
+)
+
+// Event is a case that the worker could not pass in silence.
+type Event struct {
+	Index int
+	Flags
+	Result  jsvalue.Value
+	After   []jsvalue.Value // the parameters after the call, when Mutated
+	Error   string
+	Stack   string
+	Console []string
+	Missing string // a package that the code used and that is not installed
+	Doubts  []Doubt
+}
+
+// Has reports whether any of the flags is set.
+func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+// Doubt is a clause that was not found true.
+type Doubt struct {
+	Clause int // from 1; negative for requires
+	False  bool
+}
+
+// maxDepth is just past the depth at which the worker stops describing.
+const maxDepth = 1100
+
+func readEvent(r *node.Reader) Event {
+	e := Event{Index: int(r.Number()), Flags: Flags(r.Number())}
+	if e.Has(Returned) {
+		e.Result = readValue(r, 0)
+	}
+	if e.Has(Mutated) {
+		e.After = readValue(r, 0).Items
+	}
+	e.Error, e.Stack = readText(r), readText(r)
+	if output := readText(r); output != "" {
+		e.Console = strings.Split(strings.TrimSuffix(output, "\n"), "\n")
+	}
+	e.Missing = readText(r)
+	for range r.Count() {
+		e.Doubts = append(e.Doubts, Doubt{Clause: int(r.Number()), False: r.Number() == 0})
+	}
+	return e
+}
+
+func readText(r *node.Reader) string { return value.FromUTF16(r.Units()) }
+
+func readValue(r *node.Reader, depth int) jsvalue.Value {
+	v := jsvalue.Value{Kind: jsvalue.Kind(r.Number())}
+	if depth > maxDepth {
+		r.Fail()
+	}
+	switch v.Kind {
+	case jsvalue.Undefined, jsvalue.Null:
+		return v
+	case jsvalue.Bool:
+		v.Bool = r.Number() == 1
+		return v
+	case jsvalue.Number:
+		v.Number = r.Number()
+		return v
+	case jsvalue.Token:
+		v.Int = numeric.IntOf(int64(r.Number()))
+		return v
+	case jsvalue.BigInt:
+		v.Int, _ = numeric.ParseInt(readText(r))
+		return v
+	case jsvalue.String, jsvalue.Other:
+		v.Text = readText(r)
+		return v
+	case jsvalue.Sparse:
+		v.Length = int(r.Number())
+	case jsvalue.Object:
+		v.Text = readText(r)
+	case jsvalue.Array, jsvalue.Set, jsvalue.Map, jsvalue.Function:
+	default:
+		r.Fail()
+	}
+	for range r.Count() {
+		if r.Err() == nil {
+			v.Items = append(v.Items, readValue(r, depth+1))
+		}
+	}
+	return v
+}

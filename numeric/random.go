@@ -1,0 +1,54 @@
+package numeric
+
+import "math/bits"
+
+// Random is a seeded source of numbers (SplitMix64). Reports must not change with Go's version,
+// and the loop draws several numbers a case, so it is small enough to inline.
+type Random struct{ state uint64 }
+
+// NewRandom returns the source for one stream of a seed.
+func NewRandom(seed, stream uint64) *Random {
+	r := &Random{state: seed}
+	r.state = r.Uint64() + stream
+	r.state = r.Uint64()
+	return r
+}
+
+// Uint64 returns 64 random bits.
+func (r *Random) Uint64() uint64 {
+	r.state += 0x9e3779b97f4a7c15
+	z := (r.state ^ r.state>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Below returns a number from 0 to n-1.
+func (r *Random) Below(n int) int {
+	high, _ := bits.Mul64(r.Uint64(), uint64(n))
+	return int(high)
+}
+
+// Between returns a number from low to high.
+func (r *Random) Between(low, high int) int { return low + r.Below(high-low+1) }
+
+// OneIn reports true once in n times.
+func (r *Random) OneIn(n int) bool { return r.Below(n) == 0 }
+
+// Magnitude returns a natural number of up to maxBits bits, each length as likely as another.
+func (r *Random) Magnitude(maxBits int) Int { return r.ofBits(r.Between(0, maxBits)) }
+
+// UpTo returns a number from 0 to limit, all about equally likely.
+func (r *Random) UpTo(limit Int) Int {
+	return r.ofBits(limit.BitLen() + 8).Mod(limit.Add(IntOf(1)))
+}
+
+func (r *Random) ofBits(count int) Int {
+	const word = 62
+	if count <= word {
+		return IntOf(int64(r.Uint64() >> 1 >> (63 - count)))
+	}
+	return r.ofBits(count - word).Mul(Pow2(word)).Add(r.ofBits(word))
+}
+
+// Pick returns one of the items.
+func Pick[T any](r *Random, items []T) T { return items[r.Below(len(items))] }
