@@ -2,6 +2,8 @@ SHELL := bash
 export PATH := $(CURDIR)/.tools/lint/bin:$(CURDIR)/js/node_modules/.bin:$(PATH)
 
 EXAMPLES := testdata/examples
+VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/survey verdicts
+VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 .PHONY: build tools test fuzz lint demo examples record corpus bench dist
@@ -30,15 +32,14 @@ lint: tools
 
 # Runs the checked-in harness, with only Go and Node, and compares the verdicts with those expected.
 demo: build
-	cd $(EXAMPLES) && { ../../bin/xcheck run --json-file ../../bin/demo.json || [ $$? = 1 ]; }
-	go run ./cmd/survey verdicts bin/demo.json | diff -u $(EXAMPLES)/verdicts.txt -
+	cd $(EXAMPLES) && { ../../bin/xcheck run || [ $$? = 1 ]; }
+	$(VERDICTS) | diff -u $(EXAMPLES)/verdicts.txt -
 	@echo "These are the expected verdicts."
 
 # Rebuilds the checked-in harness, and records its verdicts for review.
 examples: build tools
-	cd $(EXAMPLES) && ../../bin/xcheck build .
-	cd $(EXAMPLES) && { ../../bin/xcheck run --json || [ $$? = 1 ]; } > ../../bin/demo.json
-	go run ./cmd/survey verdicts bin/demo.json > $(EXAMPLES)/verdicts.txt
+	cd $(EXAMPLES) && PATH="$$PATH:$(CURDIR)/testdata/lsc/bin" ../../bin/xcheck build .
+	$(VERDICTS) > $(EXAMPLES)/verdicts.txt
 
 # Records afresh what the real lsc says of the fixtures.
 record:
@@ -56,9 +57,9 @@ bench: build tools
 # Leaves an archive for each platform in dist, with checksums.
 dist:
 	rm -rf dist
-	set -e; version=$$(go run ./cmd/xcheck --version); \
+	set -e; \
 	for platform in $(PLATFORMS); do \
-		name=xcheck-$$version-$$platform; \
+		name=xcheck-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
 			go build -trimpath -ldflags "-s -w" -o dist/$$name/xcheck ./cmd/xcheck; \
 		cp -R README.md docs dist/$$name; \

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"xcheck/codegen/build"
+	"xcheck/driver/jsvalue"
+	"xcheck/driver/render"
+	"xcheck/driver/report"
+)
+
+type buildCommand struct {
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Sources, directories or LemmaScript-files.txt lists (default the sources already in the harness, else the current directory)."`
+
+	Common commonFlags `embed:""`
+	Check  bool        `help:"Write nothing, and exit 1 if a build would change the harness."`
+	Build  buildFlags  `embed:"" group:"Building"`
+	Entry  entries     `group:"Building" placeholder:"A=B" help:"With --model, pair its function A with the export B. Repeatable."`
+}
+
+func (*buildCommand) Help() string {
+	return `Exits 2 if a source fails to verify or compile. The others are still built.
+
+Examples:
+
+	xcheck build src
+	xcheck build --check
+	xcheck build impl.ts --model spec.dfy --entry Total=total`
+}
+
+func (c *buildCommand) Run(ctx context.Context) error {
+	if len(c.Entry.exports) > 0 && c.Build.Model == "" {
+		return errors.New("build takes --entry only with --model; otherwise give it to `xcheck run`")
+	}
+	return withCache(ctx, func() error {
+		bar := render.NewProgress(os.Stderr, "sources", 0)
+		o := c.Build.options(c.Common, c.Paths)
+		o.Check, o.Entries = c.Check, c.Entry.exports
+		o.Progress = func(done, total int, source string) {
+			bar.Set(done, total)
+			bar.Activity(source)
+		}
+		summary, err := build.Run(ctx, o)
+		bar.Close()
+		if err != nil {
+			return err
+		}
+		switch {
+		case c.Common.JSON:
+			err = report.Encode(os.Stdout, summary)
+		case c.Check:
+			printDifferences(summary, o.Harness)
+		default:
+			printBuilt(summary, o.Harness)
+		}
+		if err != nil {
+			return err
+		}
+		return c.exit(summary)
+	})
+}
+
+func (c *buildCommand) exit(summary build.Summary) exitCode {
+	if c.Check {
+		return exitCode(min(len(summary.Differences), report.ExitIssue))
+	}
+	for _, source := range summary.Sources {
+		if source.Status == build.Failed || source.Obstacle != nil {
+			return report.ExitNotChecked
+		}
+		for _, target := range source.Targets {
+			if o := target.Obstacle; o != nil && (o.ReasonCode == report.VerificationFailed || o.ReasonCode == report.CompilationFailed) {
+				return report.ExitNotChecked
+			}
+		}
+	}
+	return report.ExitClean
+}
+
+func printDifferences(summary build.Summary, harness string) {
+	for _, d := range summary.Differences {
+		fmt.Printf("%-9s %s\n", d.Change, jsvalue.Printable(d.Path))
+	}
+	if len(summary.Differences) == 0 {
+		fmt.Printf("%s is current.\n", jsvalue.Printable(harness))
+	} else {
+		fmt.Printf("%s is out of date: build it again without --check.\n", jsvalue.Printable(harness))
+	}
+}
+
+func printBuilt(summary build.Summary, harness string) {
+	const indent = "          "
+	sources := map[build.Status]int{}
+	var ready, stopped int
+	for _, source := range summary.Sources {
+		sources[source.Status]++
+		fmt.Printf("%-9s %s\n", source.Status, jsvalue.Printable(source.Source))
+		if source.Obstacle != nil {
+			printLines(os.Stdout, indent, source.Obstacle.Reason, source.Obstacle.NextStep)
+		}
+		printLines(os.Stdout, indent, source.Warnings...)
+		for _, target := range source.Targets {
+			if target.Obstacle == nil {
+				ready++
+				continue
+			}
+			stopped++
+			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+target.Obstacle.Reason)
+		}
+	}
+	for _, folder := range summary.Removed {
+		fmt.Printf("%-9s %s\n", "removed", jsvalue.Printable(folder))
+	}
+	fmt.Printf("\n%s: %d built, %d unchanged, %d failed; %d of %d targets ready to run.\n", jsvalue.Printable(harness),
+		sources[build.Built], sources[build.Unchanged], sources[build.Failed], ready, ready+stopped)
+}

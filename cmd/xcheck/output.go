@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"xcheck/driver/jsvalue"
+	"xcheck/driver/render"
+	"xcheck/driver/report"
+)
+
+// outputFlags say how verdicts are shown and kept.
+type outputFlags struct {
+	Details   bool   `help:"Show every target and finding in full."`
+	SARIF     string `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
+	JUnit     string `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	HTML      string `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	EmitTests string `placeholder:"DIR" help:"Write a node:test file for each finding."`
+}
+
+func jsonIf(wanted bool, document any) any {
+	if !wanted {
+		return nil
+	}
+	return document
+}
+
+// publish writes the report files, prints the document as JSON or else the result as text, and
+// returns the exit code. An earlier error, like one of its own, withholds nothing that it can
+// still deliver, but fails the command.
+func (f outputFlags) publish(result *report.Batch, document any, earlier error) error {
+	err := errors.Join(earlier,
+		writeReport(f.SARIF, func(w io.Writer) error { return render.SARIF(w, result, version) }),
+		writeReport(f.JUnit, func(w io.Writer) error { return render.JUnit(w, result) }),
+		writeReport(f.HTML, func(w io.Writer) error { return render.HTML(w, result) }),
+	)
+	if f.EmitTests != "" {
+		_, testsErr := render.Tests(f.EmitTests, result)
+		err = errors.Join(err, testsErr)
+	}
+	if document != nil {
+		err = errors.Join(err, report.Encode(os.Stdout, document))
+	} else {
+		err = errors.Join(err, render.Text(os.Stdout, result, render.StyleFor(os.Stdout, f.Details)))
+	}
+	if err != nil {
+		return err
+	}
+	return exitCode(result.ExitCode())
+}
+
+// writeReport writes a file whole or not at all. It does nothing for an empty path.
+func writeReport(path string, content func(io.Writer) error) error {
+	if path == "" {
+		return nil
+	}
+	var text bytes.Buffer
+	err := errors.Join(content(&text), os.MkdirAll(filepath.Dir(path), 0o777))
+	if err == nil {
+		err = renameio.WriteFile(path, text.Bytes(), 0o666)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// complain prints why a command failed.
+func complain(err error) {
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	printLines(os.Stderr, "", "xcheck: "+err.Error())
+	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+		printLines(os.Stderr, "", obstacle.NextStep)
+	}
+}
+
+// printLines indents texts that may quote users' files, and keeps them from driving the terminal.
+func printLines(w io.Writer, indent string, texts ...string) {
+	for _, text := range texts {
+		for line := range strings.Lines(text) {
+			fmt.Fprintln(w, indent+jsvalue.Printable(strings.TrimRight(line, "\r\n")))
+		}
+	}
+}

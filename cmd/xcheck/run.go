@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"xcheck/driver/batch"
+	"xcheck/driver/merge"
+	"xcheck/driver/render"
+)
+
+type runCommand struct {
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
+
+	Common commonFlags `embed:""`
+	Shard  merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
+	Check  checkFlags  `embed:"" group:"Checking"`
+	Output outputFlags `embed:"" group:"Reporting"`
+}
+
+func (*runCommand) Help() string {
+	return `Needs only Go and Node. It executes the checked code and the harness with your rights.
+
+Examples:
+
+	xcheck run --domain safe
+	xcheck run src/billing.ts --only total --time 1m
+	xcheck run --corpus xcheck-corpus --sarif xcheck.sarif
+	xcheck run --shard 0/3 --json > shard-0.json
+	xcheck run --replay report.json`
+}
+
+func (c *runCommand) Run(ctx context.Context) error {
+	o, err := c.Check.options(c.Common, c.Paths)
+	if err != nil {
+		return err
+	}
+	if o.Replay, err = c.Check.replayCases(); err != nil {
+		return err
+	}
+	return withCache(ctx, func() error {
+		bar := render.NewProgress(os.Stderr, "targets", 0)
+		defer bar.Close()
+		o.Shard, o.Progress = c.Shard, bar
+		plan, err := batch.Prepare(ctx, o)
+		if err != nil {
+			return err
+		}
+		result, err := plan.Run(ctx)
+		bar.Close()
+		return c.Output.publish(result, jsonIf(c.Common.JSON, result), err)
+	})
+}
