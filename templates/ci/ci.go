@@ -7,19 +7,13 @@ import (
 	"text/template"
 )
 
-// The recipes.
-const (
-	GitHub     = "github"     // a GitHub Actions workflow with a matrix
-	Kubernetes = "kubernetes" // a Kubernetes indexed Job
-)
-
 //go:embed *.tmpl
 var files embed.FS
 
 // GitHub's own expressions use double braces.
 var recipes = template.Must(template.New("").Delims("<<", ">>").ParseFS(files, "*.tmpl"))
 
-// Write writes a recipe for so many shards.
+// Write writes the recipe "github" or "kubernetes" for so many shards.
 func Write(w io.Writer, recipe string, shards int) error {
 	return recipes.ExecuteTemplate(w, recipe+".yaml.tmpl", shards)
 }

@@ -32,7 +32,7 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 			t.Skip("actionlint is not installed; run `make tools`")
 		}
 	}
-	workflow := recipe(t, GitHub)
+	workflow := recipe(t, "github")
 	for _, want := range []string{"index: [0, 1, 2]", `--shard "$INDEX/3"`, `>> "$GITHUB_PATH"`} {
 		if !strings.Contains(workflow, want) {
 			t.Errorf("the workflow lacks %s", want)
@@ -50,7 +50,7 @@ func TestJobIsAnIndexedKubernetesJob(t *testing.T) {
 	decode := func(manifest string) (string, string, error) {
 		return filter(manifest, exec.Command("go", "run", "-C", "testdata/decodejob", "."))
 	}
-	manifest := recipe(t, Kubernetes)
+	manifest := recipe(t, "kubernetes")
 	output, complaints, err := decode(manifest)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, complaints)
