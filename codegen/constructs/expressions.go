@@ -56,6 +56,9 @@ func (f *finder) expression(e *lsc.Expr) {
 		f.noteIf(cause.IdentityTest, len(e.InitElems) > 1 && f.composite(key))
 	case "call":
 		f.call(e)
+	case "optChain":
+		f.expression(e.ChainOn(e.Obj))
+		return
 	case "lambda":
 		f.lambda(e, named(unknown))
 		return

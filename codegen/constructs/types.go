@@ -158,6 +158,8 @@ func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 		if e.Op == "" || e.Op == "-" {
 			return f.typeOf(e.Expr)
 		}
+	case "optChain":
+		return f.typeOf(e.ChainOn(e.Obj))
 	case "conditional":
 		return f.typeOf(e.Then)
 	case "nullish":

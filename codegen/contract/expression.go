@@ -219,14 +219,7 @@ func (c *clause) field(e *lsc.Expr) string {
 // unchain rewrites a?.b.c as a match on a, so that its steps are read like any others.
 func unchain(e *lsc.Expr) *lsc.Expr {
 	const binder = "?."
-	value := &lsc.Expr{Kind: "var", Name: binder, Ty: e.Obj.Ty}
-	for _, step := range e.Chain {
-		next := &lsc.Expr{Kind: step.Kind, Ty: step.Ty, Obj: value, Field: step.Name, Idx: step.Idx}
-		if step.Kind == "call" {
-			next.Obj, next.Fn, next.Args = nil, value, step.Args
-		}
-		value = next
-	}
+	value := e.ChainOn(&lsc.Expr{Kind: "var", Name: binder, Ty: e.Obj.Ty})
 	return &lsc.Expr{Kind: "someMatch", Scrutinee: e.Obj, Binder: binder, SomeBody: value, NoneBody: undefined}
 }
 

@@ -7,7 +7,10 @@ func (e *Expr) Operands() []*Expr {
 	operands := slices.Concat(
 		[]*Expr{e.Left, e.Right, e.Expr, e.Fn, e.Obj, e.Idx, e.Spread, e.Base, e.Override, e.Body.Expr},
 		[]*Expr{e.Cond, e.Then, e.Else, e.Scrutinee, e.SomeBody, e.NoneBody, e.Fallthrough},
-		e.Args, e.Chain, e.Elems, e.InitElems)
+		e.Args, e.Elems, e.InitElems)
+	for _, step := range e.Chain {
+		operands = append(append(operands, step.Idx), step.Args...)
+	}
 	for _, field := range e.Fields {
 		operands = append(operands, field.Value)
 	}
@@ -15,6 +18,18 @@ func (e *Expr) Operands() []*Expr {
 		operands = append(operands, arm.Body.Expr)
 	}
 	return withoutNil(operands)
+}
+
+// ChainOn applies the steps of an optChain to a value that is present.
+func (e *Expr) ChainOn(value *Expr) *Expr {
+	for _, step := range e.Chain {
+		next := &Expr{Kind: step.Kind, Ty: step.Ty, Obj: value, Field: step.Name, Idx: step.Idx}
+		if step.Kind == "call" {
+			next.Obj, next.Fn, next.Args = nil, value, step.Args
+		}
+		value = next
+	}
+	return value
 }
 
 // Operands lists the expressions directly inside s.
