@@ -5,12 +5,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"xcheck/codegen/constructs"
 	"xcheck/codegen/dafny"
 	"xcheck/codegen/facts"
 	"xcheck/codegen/rewrite"
 	"xcheck/codegen/scratch"
 	"xcheck/driver/manifest"
 	"xcheck/driver/value"
+	"xcheck/numeric"
 )
 
 // describe fills in what the search and the report need to know of a compiled target.
@@ -55,6 +57,14 @@ func (c *compilation) describe(t *target) {
 	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *dafny.Decl) bool {
 		return c.functions[c.scratch.Key(d)].Role == rewrite.Operator
 	}))
+	if c.metadata != nil {
+		var spelled manifest.Literals
+		t.Constructs, spelled = constructs.Find(c.metadata, c.project.Source, t.Name)
+		ints, texts := append(t.Literals.Ints, spelled.Ints...), append(t.Literals.Strings, spelled.Strings...)
+		slices.SortFunc(ints, numeric.Int.Cmp)
+		slices.Sort(texts)
+		t.Literals = manifest.Literals{Ints: slices.CompactFunc(ints, numeric.Int.Equal), Strings: slices.Compact(texts)}
+	}
 }
 
 // runs returns the functions and constants of the model that a wrapper's Go may call. Unlike the

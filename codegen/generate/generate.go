@@ -20,7 +20,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 1
+const Revision = 2
 
 // Request names one source.
 type Request struct {

@@ -6,7 +6,7 @@ import (
 )
 
 // lineWidth is the most that a list or object may take to be kept on one line.
-const lineWidth = 100
+const lineWidth = 140
 
 // JSON writes a file of the harness for review: indented, with short values on one line each.
 func JSON(document any) ([]byte, error) {

@@ -131,7 +131,7 @@ func (g *generator) pairTargets() error {
 			continue
 		}
 		delete(unused, name)
-		if t := g.pair(decl, name, counterpart); t.Obstacle == nil || g.Entries[name] != "" {
+		if t := g.pair(decl, name, counterpart); t != nil {
 			g.targets = append(g.targets, t)
 		}
 	}
@@ -147,7 +147,8 @@ func (g *generator) pairTargets() error {
 	return obstacle
 }
 
-// pair joins a function of a hand-written model to an export, or else to a top-level name.
+// pair joins a function of a hand-written model to an export, or else to a top-level name. It
+// returns nil where the source has neither.
 func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
 	source := g.project.Source
 	t := &target{promises: []*dafny.Decl{decl}, restsOn: g.written.Reach(decl)}
@@ -166,16 +167,14 @@ func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
 	annotated, declared := source.Functions[function]
 	t.callable = shape.Callable{Name: name, Decl: decl, Annotated: annotated}
 	t.Line, t.Export = annotated.Line, source.ExportName(t.binding)
-	if g.Entries[name] != "" && !source.Values[t.binding] {
-		t.Export = wanted // it may be exported from another file, which only running shows
+	if g.Entries[name] != "" {
+		t.Export = wanted // it may come from another file, which only running shows
 	} else if !source.Values[t.binding] || decl.Parent.Kind == dafny.Class && !declared {
-		t.Obstacle = &report.Obstacle{
-			ReasonCode: report.MissingExport,
-			Reason:     fmt.Sprintf("%s has no %s.", filepath.Base(g.Source), counterpart),
-			NextStep:   "Correct the --entry.",
-		}
+		return nil
 	}
-	t.Exported = t.Export != ""
+	if t.Exported = t.Export != ""; function != name {
+		t.binding = "" // so that it is found by its export, not by the model's name
+	}
 	return t
 }
 

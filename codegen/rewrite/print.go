@@ -109,6 +109,11 @@ func (t *tidier) tidy(cursor *astutil.Cursor) bool {
 				t.imported[alias.Name] = imported
 			}
 		}
+	case *ast.BlockStmt:
+		// Dafny ends a method with a return even after one.
+		if last := len(node.List) - 1; last > 0 && isReturn(node.List[last]) && isReturn(node.List[last-1]) {
+			node.List = node.List[:last]
+		}
 	case *ast.InterfaceType:
 		if len(node.Methods.List) == 0 {
 			cursor.Replace(ast.NewIdent("any"))
@@ -123,6 +128,11 @@ func (t *tidier) tidy(cursor *astutil.Cursor) bool {
 		}
 	}
 	return true
+}
+
+func isReturn(statement ast.Stmt) bool {
+	_, ok := statement.(*ast.ReturnStmt)
+	return ok
 }
 
 // Type is a Go type in a wrapper's signature.
