@@ -17,6 +17,8 @@ type Bundle struct {
 	Code []byte
 	// Inputs lists the project files in it by absolute path, sorted. Installed packages are left out.
 	Inputs []string
+	// packages lists, likewise, the files of installed packages.
+	packages []string
 }
 
 // Source bundles a source. Beside its own exports the module has __xcheck, an object with a
@@ -34,16 +36,26 @@ func Module(path string) (Bundle, error) { return bundle(path, "", "") }
 
 // Inputs lists a JavaScript module and the project files that it imports, as Bundle.Inputs does.
 func Inputs(path string) ([]string, error) {
+	built, err := trace(path, api.PackagesExternal)
+	return built.Inputs, err
+}
+
+// PackageInputs lists the files of installed packages that a module imports, at any remove.
+func PackageInputs(path string) ([]string, error) {
+	built, err := trace(path, api.PackagesBundle)
+	return built.packages, err
+}
+
+func trace(path string, packages api.Packages) (Bundle, error) {
 	options, err := optionsFor(path)
 	if err != nil {
-		return nil, err
+		return Bundle{}, err
 	}
-	options.Packages = api.PackagesExternal
+	options.Packages = packages
 	options.Plugins = []api.Plugin{unresolved(func(api.OnResolveArgs) api.OnResolveResult {
 		return api.OnResolveResult{External: true}
 	})}
-	built, err := build(options)
-	return built.Inputs, err
+	return build(options)
 }
 
 func bundle(path, banner, appended string) (Bundle, error) {
@@ -103,13 +115,17 @@ func build(options api.BuildOptions) (Bundle, error) {
 		return Bundle{}, err
 	}
 	inputs := slices.Clone(options.EntryPoints)
+	var packages []string
 	for input := range meta.Inputs {
-		if path := "/" + input; !installed(path) && !strings.HasPrefix(input, stubNamespace+":") && !strings.HasPrefix(input, "<") {
+		if path := "/" + input; installed(path) {
+			packages = append(packages, path)
+		} else if !strings.HasPrefix(input, stubNamespace+":") && !strings.HasPrefix(input, "<") {
 			inputs = append(inputs, path)
 		}
 	}
 	slices.Sort(inputs)
-	return Bundle{Code: result.OutputFiles[0].Contents, Inputs: slices.Compact(inputs)}, nil
+	slices.Sort(packages)
+	return Bundle{Code: result.OutputFiles[0].Contents, Inputs: slices.Compact(inputs), packages: packages}, nil
 }
 
 func installed(path string) bool { return strings.Contains(path, "/node_modules/") }
