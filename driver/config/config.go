@@ -13,6 +13,8 @@ const FileName = "xcheck.toml"
 
 // Config is one xcheck.toml. The zero Config sets nothing and excuses nothing.
 type Config struct {
+	Path string // of the file; empty where there is none
+
 	dir       string // paths in the file are relative to it
 	defaults  Options
 	overrides []override

@@ -43,10 +43,25 @@ func (c *Config) Apply(batch *report.Batch, whole bool) {
 		}
 	}
 	for _, e := range slices.Concat(c.waivers, c.accepted) {
-		if !needed[e.label] && (whole || e.namesOne() && slices.ContainsFunc(selected, e.holds)) {
+		if !needed[e.label] && !e.forProofs() && (whole || e.namesOne() && slices.ContainsFunc(selected, e.holds)) {
 			*unused = append(*unused, fmt.Sprintf("%s matches nothing.", e.label))
 		}
 	}
+}
+
+// Waiver returns the reason of the last waiver that excuses a target for a reason code, or "".
+func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason string) {
+	for _, e := range c.waivers {
+		if e.holds(c.unit(source, target)) && (e.code == "" || e.code == code) {
+			reason = e.reason
+		}
+	}
+	return reason
+}
+
+// forProofs reports whether only `xcheck prove` can need the exception.
+func (e exception) forProofs() bool {
+	return e.code == report.ProofUnknown || e.code == report.ProofUnsupported
 }
 
 func (e exception) namesOne() bool {

@@ -90,6 +90,7 @@ func Load(path string) (*Config, error) {
 	}
 	r := reader{path: path, lines: tableLines(data)}
 	config := r.config(&f)
+	config.Path = path
 	return config, errors.Join(r.faults...)
 }
 

@@ -37,5 +37,7 @@ const (
 	PatchedBuiltins    ReasonCode = "patched-builtins"
 	WorkerFailed       ReasonCode = "worker-failed"
 	ReplayRefused      ReasonCode = "replay-refused"
+	ProofUnknown       ReasonCode = "proof-unknown"
+	ProofUnsupported   ReasonCode = "proof-unsupported"
 	Interrupted        ReasonCode = "interrupted"
 )
