@@ -63,6 +63,7 @@ type variable struct {
 	param    bool // it holds the caller's object
 	shared   bool // its object has another name
 	captured bool // by a closure that may run later
+	sortedAt int  // the line on which it was sorted in place under another name
 }
 
 func (f *finder) reach(name string) {
@@ -118,7 +119,20 @@ func (f *finder) function(name string) {
 		}
 	}
 	f.block(raw.Body)
-	f.annotations(f.file.Functions[name])
+	written := f.file.Functions[name]
+	f.annotations(written)
+	f.exponents(written.Line, written.EndLine)
+}
+
+// exponents finds the numbers that JavaScript prints with an exponent. lsc reads such a number
+// from that text and stops at the e, so its tree does not show them.
+func (f *finder) exponents(first, last int) {
+	for _, token := range f.file.Tokens {
+		inRange := token.Kind == typescript.Number && first <= token.Line && token.Line <= last
+		if inRange && !strings.HasSuffix(token.Text, "n") && strings.Contains(numeric.FormatDouble(token.Float()), "e") {
+			f.noteAt(cause.ExponentLiteral, token.Line)
+		}
+	}
 }
 
 // annotations reads from the source what leaves no mark in lsc's tree.

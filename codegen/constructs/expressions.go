@@ -20,7 +20,6 @@ func (f *finder) expression(e *lsc.Expr) {
 		f.name(e.Name)
 	case "num":
 		size, _ := e.Value.Number()
-		f.noteIf(cause.ExponentLiteral, strings.Contains(string(e.Value), "e"))
 		f.noteIf(cause.Fraction, size != math.Trunc(size))
 	case "str":
 		f.noteIf(cause.SurrogateLiteral, loneSurrogate.MatchString(string(e.Value)))
@@ -70,14 +69,20 @@ func (f *finder) expression(e *lsc.Expr) {
 	}
 }
 
-// name follows a top-level name to its function or constant.
+// name is the use of a variable, or of a function or constant, which it follows.
 func (f *finder) name(name string) {
+	if v := f.variables[name]; v != nil && v.sortedAt > 0 {
+		f.noteAt(cause.AliasedUpdate, v.sortedAt)
+	}
 	if f.variables[name] != nil || slices.Contains(f.reached, name) {
 		return
 	}
 	f.reach(name)
 	if constant := f.constant(name); constant != nil && constant.Value != nil {
 		f.expression(constant.Value)
+		declared := regexp.MustCompile(`^(export\s+)?const\s+` + regexp.QuoteMeta(name) + `\b`)
+		line := 1 + slices.IndexFunc(f.lines, declared.MatchString)
+		f.exponents(line, line)
 	}
 }
 

@@ -86,6 +86,9 @@ func (f *finder) declare(s lsc.Stmt) {
 		f.pass(s.Init, v.ty)
 	}
 	f.bind(v, s.Init)
+	if original := f.holder(s.Init); original != nil && s.Init.Kind == "call" && s.Init.Fn.Field == "sort" {
+		original.sortedAt = f.line
+	}
 	if s.Init.Kind == "lambda" {
 		s.Init.Walk(func(e *lsc.Expr) {
 			isOwn := slices.ContainsFunc(s.Init.Params, func(p lsc.Param) bool { return p.Name == e.Name })
@@ -121,7 +124,7 @@ func (f *finder) bind(v *variable, value *lsc.Expr) {
 }
 
 func (f *finder) share(value *lsc.Expr) {
-	if v := f.holder(value); v != nil && f.composite(f.typeOf(value)) {
+	if v := f.holder(value); v != nil && value.Kind == "var" && f.composite(v.ty) {
 		v.shared = true
 	}
 }

@@ -13,7 +13,7 @@ func (c *clause) call(e *lsc.Expr) string {
 		return c.methodCall(fn.Obj, fn.Field, e.Args)
 	case !c.isFree(fn):
 		return c.at(fn, precedenceAtom) + "(" + commas(c.each(e.Args...)) + ")"
-	case fn.Name == "perm" && len(e.Args) == 2:
+	case fn.Name == "Perm" && len(e.Args) == 2: // lsc's name for perm
 		return support("perm", append(c.each(e.Args...), c.shapeArgument(c.elementType(e.Args[0]))...)...)
 	case (fn.Name == "Number" || fn.Name == "BigInt") && len(e.Args) == 1:
 		return c.at(e.Args[0], precedenceAtom) // the proof has one kind of integer

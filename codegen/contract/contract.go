@@ -40,8 +40,8 @@ func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
 	var body strings.Builder
 	for _, name := range metadata.Info.Names() {
 		function, raw := metadata.Info.Function(name), metadata.Extract.Function(name)
-		if raw == nil {
-			raw = &lsc.RawFunction{}
+		if raw == nil || len(function.Requires)+len(function.Ensures) == 0 {
+			continue
 		}
 		isMethod := name != function.Name
 		var contract manifest.Contract
@@ -132,6 +132,9 @@ func (m *module) list(out *strings.Builder, keyword string, trees []*lsc.Expr, l
 
 // quote writes a JavaScript string.
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return string(quoted)
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(quoted.String(), "\n")
 }

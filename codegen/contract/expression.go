@@ -92,7 +92,10 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 		digits, _ := e.Value.Text()
 		return digits + "n", precedenceUnary
 	case "unop":
-		return e.Op + c.at(e.Expr, precedenceAtom), precedenceUnary
+		if e.Expr.Kind == "unop" { // two minus signs would read as one operator
+			return e.Op + c.at(e.Expr, precedenceAtom), precedenceUnary
+		}
+		return e.Op + c.at(e.Expr, precedenceUnary), precedenceUnary
 	case "binop":
 		return c.binary(e)
 	case "call":

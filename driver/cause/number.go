@@ -129,7 +129,7 @@ var numberCauses = []cause{
 	{
 		label:   "exponent-literal",
 		suspect: uses(ExponentLiteral),
-		test:    blames(possible, ExponentLiteral, "has a number that lsc writes with an exponent, which Dafny reads as another value."),
+		test:    blames(possible, ExponentLiteral, "has a number that prints with an exponent, and lsc drops the exponent."),
 		advice:  "Write the constant as a product or quotient of numbers between 1e-6 and 1e21.",
 	},
 }
