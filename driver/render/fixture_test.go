@@ -74,6 +74,7 @@ func mixed() *report.Batch {
 	partial.Warnings = []string{"The model was built with --no-verify."}
 	partial.Notes = []report.Issue{{Category: report.InputDomain, Summary: "The proof covers more.", FormalPath: "n", FormalDisplay: "9007199254740993"}}
 	small.Evidence, small.Cases, small.Domain = report.Exhaustive, 2, "its domain"
+	small.Assumptions = []string{"The axiom sorted."}
 	unchecked := report.Target{Target: "parse", Line: 50, Conclusion: report.NotChecked, Obstacle: report.Obstacle{
 		ReasonCode: report.UnsupportedType, Reason: "text: a RegExp cannot be drawn.\nIt is used twice.", NextStep: "Pass a string.",
 	}}

@@ -16,7 +16,6 @@ type page struct {
 	Totals   totals
 	Cases    string
 	Findings int
-	Extreme  int
 	Passes   bool
 	Coverage report.Coverage
 	Causes   []causeGroup
@@ -35,23 +34,23 @@ type pageTarget struct {
 }
 
 type pageFinding struct {
-	ID, Summary, Category, Position string
-	Accepted                        bool
-	Rows                            []row
+	ID, Summary, Category, Cause, Position string
+	Accepted                               bool
+	Rows                                   []row
 }
 
 // HTML writes a batch as one page that loads nothing else.
 func HTML(w io.Writer, batch *report.Batch) error {
 	all := entries(batch)
 	p := page{Totals: tally(all), Passes: batch.ExitCode() == report.ExitClean, Shard: batch.Shard}
-	p.Cases, p.Findings, p.Extreme = grouped(p.Totals.Cases), len(p.Totals.findings), len(p.Totals.extreme)
+	p.Cases, p.Findings = grouped(p.Totals.Cases), len(p.Totals.findings)
 	p.Causes = byCause(p.Totals.findings)
 	for _, unused := range batch.UnusedExceptions {
 		p.Warnings = append(p.Warnings, jsvalue.Printable(unused))
 	}
 	for _, e := range all {
 		target := pageTargetOf(e)
-		target.Open = len(e.Issues) > 0 && p.Totals.Issues <= maxExtremeShown
+		target.Open = len(e.Issues) > 0 && p.Totals.Issues <= maxRepeats
 		p.Targets = append(p.Targets, target)
 		if e.Coverage != nil {
 			p.Coverage.Reached += e.Coverage.Reached
@@ -71,7 +70,7 @@ func pageTargetOf(e entry) pageTarget {
 	for i := range e.Issues {
 		issue := &e.Issues[i]
 		target.Findings = append(target.Findings, pageFinding{
-			ID: issue.ID, Summary: jsvalue.Printable(issue.Summary), Category: string(issue.Category),
+			ID: issue.ID, Summary: jsvalue.Printable(issue.Summary), Category: string(issue.Category), Cause: jsvalue.Printable(issue.Cause),
 			Position: jsvalue.Printable(e.position(issue.Line)), Accepted: issue.Accepted != "",
 			Rows: findingRows(e, issue, pageResultColumns),
 		})

@@ -3,7 +3,9 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"xcheck/driver/jsvalue"
@@ -104,12 +106,6 @@ func (t *table) input(e entry, issue *report.Issue) {
 	if issue.PresencePath != "" {
 		t.code("Undefined", namedPath(issue.PresencePath, issue.ParamNames)+" is set to undefined, not left out")
 	}
-	if issue.FormalPath != "" {
-		t.code("Inexact", issue.FormalPath+" = "+issue.FormalDisplay)
-	}
-	if issue.RuntimePath != "" {
-		t.code("Not proved", issue.RuntimePath+" = "+issue.RuntimeDisplay)
-	}
 }
 
 // namedPath roots a path that starts with arg0, arg1… at the parameter's name.
@@ -140,20 +136,23 @@ func (t *table) outcome(issue *report.Issue) {
 		t.code("JavaScript", cmp.Or(result, failure(issue)))
 		t.list("Stack", issue.Stack)
 	}
-	if issue.PostconditionText != "" {
-		t.code("Is false", "ensures "+issue.PostconditionText)
-	}
 }
 
-// timeoutOf returns the deadline that the finding missed, where its report states one.
+var statedDeadline = regexp.MustCompile(`\d+ ms`)
+
+// timeoutOf returns the deadline that the finding missed. The report has no key for it: a contract
+// finding states it as its error, and a runtime-timeout in its summary.
 func timeoutOf(issue *report.Issue) (milliseconds int, ok bool) {
 	_, err := fmt.Sscanf(issue.RuntimeError, "<timeout after %d ms>", &milliseconds)
+	if issue.Category == report.RuntimeTimeout {
+		_, err = fmt.Sscan(statedDeadline.FindString(issue.Summary), &milliseconds)
+	}
 	return milliseconds, err == nil
 }
 
 func failure(issue *report.Issue) string {
 	if milliseconds, ok := timeoutOf(issue); ok {
-		return "no result after " + grouped(milliseconds) + " ms"
+		return "no result after " + strconv.Itoa(milliseconds) + " ms"
 	}
 	switch {
 	case issue.Category == report.RuntimeTimeout:
@@ -182,14 +181,16 @@ func (t *table) difference(d *report.Difference, format string) {
 	}
 }
 
-// caveatRows are what must be read with a target's verdict.
-func caveatRows(e entry) []row {
+// caveatRows are what must be read with a target's verdict, but for warnings given elsewhere.
+func caveatRows(e entry, elsewhere ...string) []row {
 	var t table
 	t.prose("Reason", e.Reason)
 	t.prose("Next step", e.NextStep)
 	t.prose("Waived", e.Waiver)
 	for _, warning := range e.Warnings {
-		t.prose("Warning", warning)
+		if !slices.Contains(elsewhere, warning) {
+			t.prose("Warning", warning)
+		}
 	}
 	return t.rows
 }

@@ -33,7 +33,7 @@ var repairs = []repair{
 	{"quit", "const quit = () => process.exit(0)", "const quit = async () => 1",
 		report.Issue{Category: report.RuntimeThrew, Call: "quit()", ModelValue: value("1")}, "process.exit was called"},
 	{"spin", "function spin() { for (;;); }", "function spin() { return 1 }",
-		report.Issue{Category: report.RuntimeTimeout, RuntimeError: "<timeout after 1500 ms>", Call: "spin()", ModelValue: value("1")}, "no result after 1500 ms"},
+		report.Issue{Category: report.RuntimeTimeout, Summary: "It gives no result in 1500 ms.", Call: "spin()", ModelValue: value("1")}, "no result after 1500 ms"},
 	{"merge", "const merge = (o) => ({ a: 1, ...o })", "const merge = (o) => ({ a: o.a ?? 1, cached: true })",
 		report.Issue{Category: report.OptionalPresence, Call: "merge({ a: undefined })", ModelValue: value(`{"$":"object","entries":[["a",1]]}`)}, "a: undefined"},
 	{"sort", "const sort = (xs) => xs.sort()", "const sort = (xs) => [...xs].sort()",
@@ -73,7 +73,7 @@ func TestEmittedTestsFailUntilTheRepair(t *testing.T) {
 	for _, r := range repairs {
 		t.Run(r.name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			r.issue.Summary = "*/ one line\nprocess.exit(0)\u2028process.exit(0)"
+			r.issue.Diagnosis = "*/ one line\nprocess.exit(0)\u2028process.exit(0)"
 			failsThenPasses(t, batchOf("café #1/a.js", failing(r.name, 1, r.issue)), "café #1/a.js", r)
 		})
 	}

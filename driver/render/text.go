@@ -13,8 +13,6 @@ import (
 const (
 	// resultColumns is what a result may take when there is no terminal to ask.
 	resultColumns = 100
-	// maxExtremeShown is how many findings beyond the safe integers a batch shows one by one.
-	maxExtremeShown = 5
 	// maxAlignedColumns keeps one long name or path from pushing every line to the right.
 	maxAlignedColumns = 48
 )
@@ -26,7 +24,9 @@ var verdictColors = map[report.Conclusion]color{report.IssueFound: red, report.N
 func Text(w io.Writer, batch *report.Batch, style Style) error {
 	all := entries(batch)
 	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
-	t.full = style.Details || len(all) == 1
+	if t.full = style.Details || len(all) == 1; !t.full {
+		t.folded, t.warnings = largeFamilies(t.totals.findings), commonWarnings(all)
+	}
 	// Within a verdict, the targets that take one line come last.
 	for _, conclusion := range verdictOrder {
 		var brief []entry
@@ -50,13 +50,14 @@ type textWriter struct {
 	printer
 	totals totals
 	full   bool
+	// What would be said again and again is said once, at the end.
+	folded   map[family][]finding
+	warnings []string
 }
-
-func (t *textWriter) foldsExtremes() bool { return !t.full && len(t.totals.extreme) > maxExtremeShown }
 
 // shows reports whether a finding is written out. Any other gets a mention.
 func (t *textWriter) shows(issue report.Issue) bool {
-	return t.full || issue.Accepted == "" && (!issue.Extreme || !t.foldsExtremes())
+	return t.full || issue.Accepted == "" && t.folded[familyOf(&issue)] == nil
 }
 
 func (t *textWriter) heading(e entry) (painted string, width int) {
@@ -68,18 +69,18 @@ func (t *textWriter) block(e entry) {
 	t.gap()
 	heading, _ := t.heading(e)
 	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", e.position(0), string(e.ReasonCode)))))
-	t.rows("  ", caveatRows(e))
+	t.rows("  ", caveatRows(e, t.warnings...))
 	if t.full {
 		t.rows("  ", searchRows(e))
 	}
 	for i := range e.Issues {
 		if issue := &e.Issues[i]; t.shows(*issue) {
-			t.finding(e, issue)
+			t.finding(e, issue, e.Line)
 		}
 	}
 	for i := range e.Issues {
 		if issue := &e.Issues[i]; !t.shows(*issue) {
-			t.paragraph("  Also ", len("  Also "), jsvalue.Printable(mention(issue)))
+			t.paragraph("  "+t.paint(dim, "Also "), len("  Also "), jsvalue.Printable(mention(issue)))
 		}
 	}
 	if t.full {
@@ -88,21 +89,26 @@ func (t *textWriter) block(e entry) {
 	t.gap()
 }
 
-func (t *textWriter) finding(e entry, issue *report.Issue) {
-	if !strings.Contains(t.lastLine(), verdicts[e.Conclusion]) {
+// finding writes an issue in full, with its position unless that is on the line already named.
+func (t *textWriter) finding(e entry, issue *report.Issue, named int) {
+	if t.endsIndented() { // no gap after a heading
 		t.gap()
 	}
 	t.paragraph("  ", 2, jsvalue.Printable(issue.Summary))
-	label := joinGiven(" · ", string(issue.Category), e.position(issue.Line), issue.ID)
+	position := e.position(issue.Line)
+	if cmp.Or(issue.Line, e.Line) == named {
+		position = ""
+	}
+	label := joinGiven(" · ", string(issue.Category), position, issue.ID)
 	t.line("  ", t.paint(dim, jsvalue.Printable(label)))
 	t.gap()
 	t.rows("    ", findingRows(e, issue, t.resultLimit()))
 	t.gap()
 }
 
-func (t *textWriter) lastLine() string {
+func (t *textWriter) endsIndented() bool {
 	text := strings.TrimSuffix(t.String(), "\n")
-	return text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.HasPrefix(text[strings.LastIndexByte(text, '\n')+1:], " ")
 }
 
 func (t *textWriter) resultLimit() int {
@@ -135,7 +141,7 @@ func (t *textWriter) summaries(brief []entry) {
 		position := jsvalue.Printable(e.position(0))
 		t.line(heading, padding("", headingColumns-width), "  ", t.paint(dim, position), padding(position, positionColumns),
 			"  ", jsvalue.Printable(e.gist()))
-		t.rows("  ", caveatRows(e))
+		t.rows("  ", caveatRows(e, t.warnings...))
 	}
 	t.gap()
 }
@@ -144,7 +150,11 @@ func (t *textWriter) summaries(brief []entry) {
 func (e entry) gist() string {
 	switch e.Conclusion {
 	case report.NoIssue:
-		return joinGiven("; ", e.evidence(), e.unreached())
+		assumed := ""
+		if len(e.Assumptions) > 0 {
+			assumed = "rests on " + count(len(e.Assumptions), "assumption")
+		}
+		return joinGiven("; ", e.evidence(), e.unreached(), assumed)
 	case report.NotChecked:
 		return e.Reason
 	}
@@ -158,8 +168,7 @@ func (e entry) gist() string {
 func noteRows(e entry) []row {
 	var t table
 	for _, note := range e.Notes {
-		example := joinGiven(" = ", note.FormalPath, note.FormalDisplay)
-		t.prose("Note", joinGiven(" ", note.Summary, joinGiven(": ", string(note.Category), example)+"."))
+		t.prose("Note", string(note.Category)+": "+note.Summary)
 	}
 	return t.rows
 }

@@ -48,6 +48,23 @@ func TestManyExtremeFindingsFold(t *testing.T) {
 	}
 }
 
+func TestWhatMostTargetsShareIsSaidOnce(t *testing.T) {
+	batch := manyExtremes(10)
+	for _, target := range batch.Targets() {
+		target.Warnings = []string{"Not verified."}
+		target.Issues = []report.Issue{
+			{Category: report.ProofDomainGap, Cause: "fractional-input", Resolution: "Reject fractions."},
+			{Category: report.ResultMismatch, Cause: "int32-wrap", Resolution: "Drop the shift."},
+		}
+	}
+	got := text(t, batch, Style{})
+	for part, want := range map[string]int{"Not verified.": 1, "Reject fractions.": 1, "Also proof-domain-gap": 10, "Drop the shift.": 10} {
+		if strings.Count(got, part) != want {
+			t.Errorf("%q does not occur %d times in\n%s", part, want, got)
+		}
+	}
+}
+
 func TestDetailsCutNothing(t *testing.T) {
 	batch := mixed()
 	if want := batch.Reports[0].Targets[6].Issues[0].ResultDisplay; !strings.Contains(text(t, batch, Style{Details: true}), want) {

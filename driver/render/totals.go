@@ -27,7 +27,7 @@ type totals struct {
 	Waived, Accepted int
 	noted            int
 	findings         []finding
-	extreme          []finding // those, not accepted, that need a number beyond the safe integers
+	Extreme          int // findings, not accepted, that need a number beyond the safe integers
 }
 
 func tally(all []entry) totals {
@@ -44,7 +44,7 @@ func tally(all []entry) totals {
 			if f.issue.Accepted != "" {
 				t.Accepted++
 			} else if f.issue.Extreme {
-				t.extreme = append(t.extreme, f)
+				t.Extreme++
 			}
 		}
 	}
@@ -78,20 +78,24 @@ func byCause(findings []finding) []causeGroup {
 
 func (t *textWriter) closing(batch *report.Batch) {
 	several := t.totals.Targets != 1
+	t.families()
 	if several && len(t.totals.findings) > 1 {
 		t.causes()
 	}
-	if several && len(t.totals.extreme) > 0 {
-		t.extremes()
-	}
 	t.gap()
+	if t.totals.Extreme > 0 {
+		t.paragraph("", 0, t.totals.SafeAdvice())
+	}
 	if !t.full && t.totals.noted > 0 {
 		t.paragraph("Note: ", len("Note: "), fmt.Sprintf(
-			"the proofs of %s also cover numbers that JavaScript cannot hold. --details shows them, and --strict makes them issues.",
+			"for %s, the proof also covers numbers that JavaScript cannot hold. --details shows one, and --strict makes that an issue.",
 			count(t.totals.noted, "target")))
 	}
+	for _, warning := range t.warnings {
+		t.warn(warning + " This holds for every target that ran.")
+	}
 	for _, unused := range batch.UnusedExceptions {
-		t.paragraph(t.paint(yellow, "Warning: "), len("Warning: "), jsvalue.Printable(unused))
+		t.warn(unused)
 	}
 	t.gap()
 	if shard := batch.Shard; shard != nil {
@@ -101,6 +105,10 @@ func (t *textWriter) closing(batch *report.Batch) {
 	if several {
 		t.line(t.paint(bold, t.totals.String()))
 	}
+}
+
+func (t *textWriter) warn(text string) {
+	t.paragraph(t.paint(yellow, "Warning: "), len("Warning: "), jsvalue.Printable(text))
 }
 
 func (t *textWriter) causes() {
@@ -117,21 +125,14 @@ func (t *textWriter) causes() {
 	}
 }
 
-func (t *textWriter) extremes() {
-	t.gap()
+// SafeAdvice points from the extreme findings to the flag that leaves them out.
+func (t totals) SafeAdvice() string {
 	verb := "need"
-	if len(t.totals.extreme) == 1 {
+	if t.Extreme == 1 {
 		verb = "needs"
 	}
-	t.paragraph("", 0, fmt.Sprintf("%s %s an input beyond the safe integers, ±(2^53 - 1). If your callers pass none, run with --domain safe.",
-		count(len(t.totals.extreme), "finding"), verb))
-	if t.foldsExtremes() {
-		example := slices.MinFunc(t.totals.extreme, func(a, b finding) int {
-			return len(call(a.entry, a.issue)) - len(call(b.entry, b.issue))
-		})
-		t.line("--details shows each of them. One is:")
-		t.finding(example.entry, example.issue)
-	}
+	return fmt.Sprintf("%s %s an input beyond the safe integers, ±(2^53 - 1). If your callers pass none, run with --domain safe.",
+		count(t.Extreme, "finding"), verb)
 }
 
 func (t totals) String() string {

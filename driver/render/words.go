@@ -51,11 +51,11 @@ func (e entry) position(line int) string {
 
 // evidence says what a verdict rests on: method, cases, domain and seed.
 func (e entry) evidence() string {
-	cases, domain := count(e.Cases, "case"), cmp.Or(e.Domain, "the verified domain")
-	text := fmt.Sprintf("%s sampled from %s, seed %d", cases, domain, e.Seed)
+	method := " sampled from "
 	if e.Evidence == report.Exhaustive {
-		text = fmt.Sprintf("exhaustive: %s, all of %s", cases, domain)
+		method = ", exhaustive over "
 	}
+	text := fmt.Sprint(count(e.Cases, "case"), method, cmp.Or(e.Domain, "the verified domain"), ", seed ", e.Seed)
 	if slices.Contains(e.Checks, report.Contract) {
 		if len(e.Checks) == 1 {
 			return "contract only, " + text
