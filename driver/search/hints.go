@@ -20,6 +20,8 @@ const longestHinted = 300
 //  2. It puts the other operand there, or a neighbour of it.
 //  3. Where neither operand is in the input, one was computed from it, so it moves some number
 //     by the gap between them.
+//  4. Now and then a second number makes up for the change, since an earlier comparison may
+//     have needed their sum or their difference.
 //
 // It reports whether it found anything to edit.
 func (d *drawer) follow(hint rt.Comparison, places []space.Place) bool {
@@ -94,6 +96,9 @@ func (d *drawer) substitute(from, to numeric.Real, places []space.Place) bool {
 	if !found {
 		return false
 	}
+	if chosen.Size() < 0 && d.OneIn(4) {
+		d.makeUp(chosen, to.Sub(from), places)
+	}
 	alike := d.OneIn(4)
 	for _, p := range slices.Backward(places) {
 		switch {
@@ -108,21 +113,31 @@ func (d *drawer) substitute(from, to numeric.Real, places []space.Place) bool {
 }
 
 func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
-	p, found := d.pick(places, func(p space.Place) bool { return p.Kind == value.Int || p.Kind == value.Real })
+	p, found := d.pick(places, isNumber)
 	if !found {
 		return false
 	}
 	gap := d.across(a, b).Sub(a)
-	was := numeric.RealOfInt(p.Value.Int)
-	if p.Kind == value.Real {
-		was = p.Value.AsReal()
-	}
+	was := p.Value.AsReal()
 	if a.Sign() != 0 && d.OneIn(6) {
 		setNumber(p, was.Mul(b).Div(a)) // the operand may be a product
-	} else {
-		setNumber(p, was.Add(gap))
+		return true
+	}
+	if setNumber(p, was.Add(gap)); d.OneIn(3) {
+		d.makeUp(p, gap, places)
 	}
 	return true
+}
+
+func isNumber(p space.Place) bool { return p.Kind == value.Int || p.Kind == value.Real }
+
+func (d *drawer) makeUp(changed space.Place, change numeric.Real, places []space.Place) {
+	if p, found := d.pick(places, func(p space.Place) bool { return isNumber(p) && p.Value != changed.Value }); found {
+		if d.OneIn(2) {
+			change = change.Neg()
+		}
+		setNumber(p, p.Value.AsReal().Add(change))
+	}
 }
 
 func (d *drawer) replaceText(from, to string, places []space.Place) bool {
