@@ -101,7 +101,7 @@ var numberCauses = []cause{
 		test: func(q *inquiry) clue {
 			observation := "With each step rounded to a double, the model gives JavaScript's result."
 			found := clue{strength: q.roundingShown(none), line: q.line(Fraction)}
-			if q.Category != report.ResultMismatch && q.Trace.Inexact != nil || q.Clause > 0 && !q.has(Assumption) {
+			if q.Category != report.ResultMismatch && q.Trace.Inexact != nil || q.Clause > 0 && q.Types[q.Target.Result].Kind == value.Real {
 				found.strength, observation = possible, "The function computes with fractions, which doubles round."
 			}
 			if step := q.Trace.Inexact; step != nil {
@@ -161,7 +161,7 @@ func (q *inquiry) losesIntegers() bool {
 	if step := q.Trace.Inexact; step != nil {
 		return step.Integer
 	}
-	// A contract finding comes without a trace.
+	// A clause does arithmetic of its own, which leaves no trace.
 	return q.Category == report.PostconditionViolation && (q.reaches(1<<53) || q.inResult(func(n float64) bool { return math.Abs(n) >= 1<<53 }))
 }
 

@@ -22,7 +22,7 @@ const scalar = {
   abs: (a) => (a < 0 ? -a : a),
   floor: (a) => (typeof a === "bigint" ? a : Math.floor(a)),
   ceil: (a) => (typeof a === "bigint" ? a : Math.ceil(a)),
-  "floor/": (a, b) => (typeof a === "bigint" ? (a - (((a % b) + b) % b)) / b : Math.floor(a / b)),
+  "floor/": (a, b) => (typeof b === "bigint" ? (BigInt(a) - (((BigInt(a) % b) + b) % b)) / b : Math.floor(a / b)),
 };
 
 /**

@@ -53,10 +53,9 @@ export function members(container, kind) {
  * @type {(kind: string, atHand: unknown[]) => unknown[]}
  */
 export function sample(kind, atHand) {
-  /** @type {Set<unknown>} */
-  const found = new Set(kind === "string" ? [""] : kind === "nat" ? [0, 1, 2] : [-1, 0, 1, 2]);
   const fits = (/** @type {any} */ value) =>
     kind === "string" ? typeof value === "string" : Number.isSafeInteger(value) && (kind !== "nat" || value >= 0);
+  const found = new Set(/** @type {unknown[]} */ (["", -1, 0, 1, 2]).filter(fits));
   // A Set visits what is added while it is walked, and nothing twice.
   const pending = new Set(atHand);
   for (const value of pending) {
