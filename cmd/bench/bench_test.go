@@ -1,0 +1,46 @@
+package main
+
+import (
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// A run fails unless every contender finds every target clean.
+func TestContendersAgreeOnInputsOfOneSize(t *testing.T) {
+	var out strings.Builder
+	if err := run(t.Context(), []string{"-runs", "1", "-cases", "10000"}, &out); err != nil {
+		t.Fatal(err)
+	}
+	size := func(kind string, contender int) float64 {
+		row := regexp.MustCompile(`(?m)^` + kind + ` +` + contenders[contender] + `(?: +\d+){3} +(\S+)`).FindStringSubmatch(out.String())
+		if row == nil {
+			t.Fatalf("no row for %s and %s in:\n%s", kind, contenders[contender], &out)
+		}
+		size, _ := strconv.ParseFloat(row[1], 64)
+		return size
+	}
+	for _, target := range allTargets {
+		for _, other := range []int{byFastCheck, byModel} {
+			if got, want := size(target.kind, other), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
+				t.Errorf("%s: %s has inputs of size %v, and xcheck of %v", target.kind, contenders[other], got, want)
+			}
+		}
+	}
+}
+
+func TestBadUsageIsRefused(t *testing.T) {
+	for line, want := range map[string]string{
+		"sprint":           "no command",
+		"memory array":     "only flags",
+		"build":            "one directory",
+		"-profile cpu.out": "one target",
+	} {
+		if err := run(t.Context(), strings.Fields(line), io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}

@@ -1,0 +1,60 @@
+// Times fast-check on one target, and prints its cases, seconds and total input size as JSON.
+// Usage: node fast-check.mjs MODULE TARGET CASES MEAN_INPUT_SIZE
+import process from "node:process";
+import { pathToFileURL } from "node:url";
+import fc from "fast-check";
+import { properties } from "./properties.mjs";
+
+const SEED = 17;
+/** Cases for each try at a greatest length. */
+const FITTING_CASES = 4000;
+/** Cases that are not timed, so that V8 has compiled everything. */
+const WARM_UP_CASES = 20_000;
+/** Sizes are counted apart from the timed run, over this many of its cases. */
+const COUNTED_CASES = 100_000;
+
+const [module, name] = process.argv.slice(2);
+const [cases, wantedSize] = process.argv.slice(4).map(Number);
+const property = properties[name];
+
+/**
+ * @param {number} longest
+ * @param {number} numRuns
+ * @param {(...drawn: any[]) => boolean} predicate
+ */
+function check(longest, numRuns, predicate) {
+  const arbitraries = /** @type {[fc.Arbitrary<any>]} */ (property.arbitraries(longest));
+  fc.assert(fc.property(...arbitraries, predicate), { numRuns, seed: SEED });
+}
+
+/**
+ * @param {number} longest
+ * @param {number} count
+ */
+function meanSize(longest, count) {
+  let sum = 0;
+  check(longest, count, (...drawn) => {
+    sum += property.size(...drawn);
+    return true;
+  });
+  return sum / count;
+}
+
+/** Returns the greatest length at which the mean size is no more than the wanted one. */
+function fit() {
+  let shorter = -1;
+  for (let longest = 1; ; longest++) {
+    const size = meanSize(longest, FITTING_CASES);
+    if (size > wantedSize || size === shorter) return longest - 1;
+    shorter = size;
+  }
+}
+
+const predicate = property.predicate((await import(pathToFileURL(module).href))[name]);
+const longest = fit();
+check(longest, Math.min(cases, WARM_UP_CASES), predicate);
+const started = performance.now();
+check(longest, cases, predicate);
+const seconds = (performance.now() - started) / 1000;
+const inputSize = Math.round(cases * meanSize(longest, Math.min(cases, COUNTED_CASES)));
+console.log(JSON.stringify({ cases, seconds, inputSize }));
