@@ -49,15 +49,16 @@ type novelty struct {
 	bits   uint64   // the lengths of the largest intermediate integers
 }
 
-// note takes in the latest run, and reports whether it did something new.
-func (n *novelty) note() (isNew bool) {
+// note takes in the latest run. It reports whether that took a new branch, and whether it did
+// anything new at all.
+func (n *novelty) note() (newBranch, isNew bool) {
 	for _, probe := range rt.Touched() {
 		if probe >= len(n.counts) {
 			n.counts = append(n.counts, make([]uint16, probe+1-len(n.counts))...)
 		}
 		if bucket := uint16(1) << min(bits.Len32(rt.Hits(probe))-1, 15); n.counts[probe]&bucket == 0 {
+			newBranch, isNew = newBranch || n.counts[probe] == 0, true
 			n.counts[probe] |= bucket
-			isNew = true
 		}
 	}
 	// Keeping each new length lets edits climb toward 2^31, 2^32 and 2^53.
@@ -65,7 +66,7 @@ func (n *novelty) note() (isNew bool) {
 		n.bits |= length
 		isNew = true
 	}
-	return isNew
+	return newBranch, isNew
 }
 
 // reached lists the probes that some run has passed.

@@ -117,6 +117,15 @@ func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
 	if !found {
 		return false
 	}
+	// An operand is often an input plus a little.
+	if d.OneIn(2) {
+		distance := func(p space.Place) numeric.Int { return p.Value.AsReal().Sub(a).Floor().Abs() }
+		for _, other := range places {
+			if isNumber(other) && distance(other).Cmp(distance(p)) < 0 {
+				p = other
+			}
+		}
+	}
 	gap := d.across(a, b).Sub(a)
 	was := p.Value.AsReal()
 	if a.Sign() != 0 && d.OneIn(6) {
@@ -131,8 +140,13 @@ func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
 
 func isNumber(p space.Place) bool { return p.Kind == value.Int || p.Kind == value.Real }
 
+// makeUp moves another number by as much, mostly a neighbour: related numbers stand together.
 func (d *drawer) makeUp(changed space.Place, change numeric.Real, places []space.Place) {
-	if p, found := d.pick(places, func(p space.Place) bool { return isNumber(p) && p.Value != changed.Value }); found {
+	if !d.OneIn(3) {
+		at := slices.Index(places, changed)
+		places = places[max(at-2, 0):min(at+3, len(places))]
+	}
+	if p, found := d.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed }); found {
 		if d.OneIn(2) {
 			change = change.Neg()
 		}

@@ -59,7 +59,8 @@ type Search struct {
 	turns   []int // positions in tactics, each as often as its weight
 
 	novelty novelty
-	corpus  ring // inputs that did something new
+	leading ring // inputs that took a new branch
+	corpus  ring // inputs that did anything new
 	earned  ring // inputs that took steering to find
 	steered bool
 	hints   []rt.Comparison
@@ -96,7 +97,7 @@ func New(config Config) *Search {
 	s := &Search{
 		drawer: drawer{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target: config.Target, producers: config.Producers, gauge: config.Gauge,
-		corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
+		leading: ring{size: corpusSize}, corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
 		fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 	}
 	s.literals.Strings = nil
@@ -215,9 +216,13 @@ func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok 
 func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 	switch outcome.Status {
 	case model.Done:
-		if s.novelty.note() && outcome.Fuel <= s.fuel {
+		switch newBranch, isNew := s.novelty.note(); {
+		case outcome.Fuel > s.fuel:
+		case newBranch:
+			s.leading.add(args)
+		case isNew:
 			s.corpus.add(args)
-		} else if s.steered {
+		case s.steered:
 			s.earned.add(args)
 		}
 	case model.Spent:
@@ -237,11 +242,11 @@ func (s *Search) draw() []value.Value {
 
 // kept picks an input that was kept, if there is one.
 func (s *Search) kept() []value.Value {
-	if len(s.earned.items) > 0 && s.OneIn(3) {
-		return s.earned.recent(s.Random)
-	}
-	if len(s.corpus.items) > 0 {
-		return s.corpus.recent(s.Random)
+	rings := [...]*ring{&s.leading, &s.leading, &s.corpus, &s.earned}
+	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {
+		if from := rings[(first+i)%len(rings)]; len(from.items) > 0 {
+			return from.recent(s.Random)
+		}
 	}
 	return nil
 }
