@@ -60,14 +60,17 @@ func regression(dir string, f finding) tests.Test {
 	}
 	set := func(key, value string) { test.Options = append(test.Options, tests.Option{Key: key, Value: value}) }
 
-	module, holder, name := f.Report.Path(), "source", binding
+	module, key := f.Report.Path(), "name"
+	if f.RuntimeTarget != f.name() {
+		key = "exported"
+	}
 	if p := f.Report.Provenance; p != nil && p.Runtime != p.Source {
 		// By way of the source, since a merged report holds the absolute paths of another machine.
 		module = filepath.Join(filepath.Dir(module), report.Relative(filepath.Dir(p.Source), p.Runtime))
-		holder, name = "deployed", strings.TrimSuffix(f.RuntimeTarget, "."+method)
+		key = "exported"
 	}
-	set(holder, "new URL("+jsvalue.Quote(relativeURL(report.Relative(dir, module)))+", import.meta.url)")
-	set("name", jsvalue.Quote(name))
+	set("module", "new URL("+jsvalue.Quote(relativeURL(report.Relative(dir, module)))+", import.meta.url)")
+	set(key, jsvalue.Quote(strings.TrimSuffix(f.RuntimeTarget, "."+method)))
 	if method != "" {
 		set("method", jsvalue.Quote(method))
 	}

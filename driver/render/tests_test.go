@@ -74,7 +74,7 @@ func TestEmittedTestsFailUntilTheRepair(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			r.issue.Diagnosis = "*/ one line\nprocess.exit(0)\u2028process.exit(0)"
-			failsThenPasses(t, batchOf("café #1/a.js", failing(r.name, 1, r.issue)), "café #1/a.js", r)
+			failsThenPasses(t, batchOf("café #1/a.mjs", failing(r.name, 1, r.issue)), "café #1/a.mjs", r)
 		})
 	}
 }
@@ -95,6 +95,13 @@ func TestEmittedTestLoadsTypeScript(t *testing.T) {
 	r.broken = imports + "function mod(n: Count) { return n % three }"
 	r.repaired = imports + "function mod(n: Count) { return (n % three + three) % three }"
 	failsThenPasses(t, batchOf("src/a.ts", failing(r.name, 1, r.issue)), "src/a.ts", r)
+}
+
+func TestEmittedTestLoadsACommonJSSource(t *testing.T) {
+	t.Chdir(t.TempDir())
+	r := repairs[0]
+	r.broken, r.repaired = r.broken+"\nexports.mod = mod", r.repaired+"\nexports.mod = mod"
+	failsThenPasses(t, batchOf("a.cjs", failing(r.name, 1, r.issue)), "a.cjs", r)
 }
 
 func TestEmittedTestRunsTheDeployedModule(t *testing.T) {
