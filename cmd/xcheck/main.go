@@ -34,12 +34,14 @@ Exit status: 0 all clean, 1 an issue, 2 anything NOT CHECKED or a usage error.`
 type commands struct {
 	Version kong.VersionFlag `short:"v" help:"Print the version."`
 
-	File   fileCommand   `cmd:"" default:"withargs" help:"Build and check one source through the user cache. The word \"file\" may be left out."`
-	Build  buildCommand  `cmd:"" help:"Verify and compile sources into a harness."`
-	Run    runCommand    `cmd:"" help:"Check the targets of a harness."`
-	Merge  mergeCommand  `cmd:"" help:"Join the JSON reports of shards."`
-	Doctor doctorCommand `cmd:"" help:"List the tools found, and how to get the missing ones."`
-	Clean  cleanCommand  `cmd:"" help:"Empty the user cache."`
+	File    fileCommand    `cmd:"" default:"withargs" help:"Build and check one source through the user cache. The word \"file\" may be left out."`
+	Build   buildCommand   `cmd:"" help:"Verify and compile sources into a harness."`
+	Run     runCommand     `cmd:"" help:"Check the targets of a harness."`
+	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
+	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
+	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`
+	Doctor  doctorCommand  `cmd:"" help:"List the tools found, and how to get the missing ones."`
+	Clean   cleanCommand   `cmd:"" help:"Empty the user cache."`
 }
 
 // exitCode ends a command that has already said all that it has to.

@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"xcheck/driver/batch"
 	"xcheck/driver/merge"
+	"xcheck/driver/record"
 	"xcheck/driver/render"
 )
 
@@ -14,6 +16,7 @@ type runCommand struct {
 
 	Common commonFlags `embed:""`
 	Shard  merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
+	Record string      `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
 	Check  checkFlags  `embed:"" group:"Checking"`
 	Output outputFlags `embed:"" group:"Reporting"`
 }
@@ -35,6 +38,9 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Record != "" && c.Check.Replay != "" {
+		return errors.New("--record cannot be combined with --replay")
+	}
 	if o.Replay, err = c.Check.replayCases(); err != nil {
 		return err
 	}
@@ -48,6 +54,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		}
 		result, err := plan.Run(ctx)
 		bar.Close()
+		err = errors.Join(err, writeRecord(c.Record, func() (*record.Statement, error) { return record.OfRun(ctx, version, plan, result) }))
 		return c.Output.publish(result, jsonIf(c.Common.JSON, result), err)
 	})
 }

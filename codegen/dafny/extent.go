@@ -23,6 +23,11 @@ func (p *parser) expression(list bool) Span {
 	return p.since(start)
 }
 
+// ExpressionEnd returns the index past the expression, or list of them, that starts at a token.
+func (p *Program) ExpressionEnd(index int) int {
+	return (&parser{program: p, at: index}).expression(true).End
+}
+
 type extent struct {
 	*parser
 	list       bool

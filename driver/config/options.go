@@ -19,18 +19,18 @@ const (
 
 // Options are the choices that both flags and the file can make. A zero field was not given.
 type Options struct {
-	Cases      int
-	Time       time.Duration
-	Seed       *int64
-	Timeout    time.Duration
-	Checks     []report.Check
-	Domain     string
-	MaxInt     *numeric.Int
-	SignedZero *bool
-	Strict     *bool
-	AllowStale *bool
-	Runtime    string            // the deployed module, absolute or relative to the working directory
-	Entries    map[string]string // exports by the name of their target
+	Cases      int               `json:"cases,omitempty"`
+	Time       time.Duration     `json:"time,omitempty"`
+	Seed       *int64            `json:"seed,omitempty"`
+	Timeout    time.Duration     `json:"timeout,omitempty"`
+	Checks     []report.Check    `json:"checks,omitempty"`
+	Domain     string            `json:"domain,omitempty"`
+	MaxInt     *numeric.Int      `json:"maxInt,omitempty"`
+	SignedZero *bool             `json:"signedZero,omitempty"`
+	Strict     *bool             `json:"strict,omitempty"`
+	AllowStale *bool             `json:"allowStale,omitempty"`
+	Runtime    string            `json:"runtime,omitempty"` // the deployed module, absolute or relative to the working directory
+	Entries    map[string]string `json:"entries,omitempty"` // exports by the name of their target
 }
 
 // with lays the given fields of top over o.

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"xcheck/cmd/xcheck/prover"
+	"xcheck/codegen/build"
+	"xcheck/driver/jsvalue"
+	"xcheck/driver/record"
+	"xcheck/driver/render"
+	"xcheck/driver/report"
+)
+
+type proveCommand struct {
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
+
+	Common        commonFlags `embed:""`
+	SuggestBounds bool        `help:"Find the largest power of two under which inputs are safe, as requires lines to paste."`
+	Strict        bool        `help:"Exit 2 if anything is unknown or unsupported, and not waived."`
+	Record        string      `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
+	TimeLimit     positive    `placeholder:"SEC" help:"The solver's limit for one function's obligations (default 10)."`
+	VerifyTimeout positive    `placeholder:"MS" default:"300000" help:"Limit for each start of Dafny (default 300000)."`
+	Config        string      `placeholder:"FILE" help:"Waivers (default xcheck.toml, if there is one)."`
+}
+
+func (*proveCommand) Help() string {
+	return `Shows that, for all safe-integer inputs that meet requires, every integer that a function and its callees compute is a safe integer. It proves nothing else. Exits 1 if a function is disproved.
+
+Without a harness it builds one in the user cache.
+
+Examples:
+
+	xcheck prove
+	xcheck prove src/billing.ts --only total --suggest-bounds
+	xcheck prove --strict --record proof.json`
+}
+
+func (c *proveCommand) Run(ctx context.Context) error {
+	settings, err := loadConfig(c.Config)
+	if err != nil {
+		return err
+	}
+	return withCache(ctx, func() error {
+		bar := render.NewProgress(os.Stderr, "sources", 0)
+		proofs, err := prover.Run(ctx, prover.Options{
+			Config: settings, SuggestBounds: c.SuggestBounds, Progress: bar,
+			Build: build.Options{
+				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(),
+				TimeLimit: int(c.TimeLimit), VerifyTimeout: c.VerifyTimeout.milliseconds(),
+			},
+		})
+		bar.Close()
+		if err != nil {
+			return err
+		}
+		err = writeRecord(c.Record, func() (*record.Statement, error) { return proofs.Record(ctx, version) })
+		if err = errors.Join(err, show(c.Common.JSON, proofs, proofs.Lines())); err != nil {
+			return err
+		}
+		return exitCode(proofs.ExitCode(c.Strict))
+	})
+}
+
+// show prints a document as JSON, or else its lines.
+func show(asJSON bool, document any, lines []string) error {
+	if asJSON {
+		return report.Encode(os.Stdout, document)
+	}
+	for _, line := range lines {
+		if _, err := fmt.Println(jsvalue.Printable(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeRecord does nothing for an empty path.
+func writeRecord(path string, state func() (*record.Statement, error)) error {
+	if path == "" {
+		return nil
+	}
+	statement, err := state()
+	if err != nil {
+		return fmt.Errorf("no record was written: %w", err)
+	}
+	if err := statement.Place(path); err != nil {
+		return err
+	}
+	return writeReport(path, func(w io.Writer) error { return report.Encode(w, statement) })
+}
