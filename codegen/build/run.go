@@ -10,8 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"xcheck/driver/cache"
-	"xcheck/driver/report"
+	"xcheck/driver/batch"
 )
 
 // Run builds the harness, or with Options.Check compares it with what a build would write. A source
@@ -21,7 +20,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	unlock, err := cache.Lock(ctx, "harness "+report.Relative("/", filepath.Join(harness, "go.mod")))
+	unlock, err := batch.LockHarness(ctx, harness)
 	if err != nil {
 		return Summary{}, err
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 2
+const Revision = 3
 
 // Request names one source.
 type Request struct {
@@ -129,7 +129,16 @@ func Obstacle(err error) *report.Obstacle {
 	}
 }
 
-func (g *generator) generate(ctx context.Context) error {
+func (g *generator) generate(ctx context.Context) (err error) {
+	defer func() { // so that one odd model does not stop the other sources
+		if fault := recover(); fault != nil {
+			err = &report.Obstacle{
+				ReasonCode: report.CompilationFailed,
+				Reason:     fmt.Sprintf("xcheck failed on this model: %v.", fault),
+				NextStep:   "This is a fault in xcheck. Please report it with the source and its .dfy.",
+			}
+		}
+	}()
 	if err := g.readSource(ctx); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"strconv"
+	"strings"
 )
 
 // replaceBody gives a function that Dafny saw with a placeholder its real body.
@@ -48,6 +49,15 @@ func renameConstructorParams(node *ast.FuncDecl) {
 		}
 		return true
 	})
+}
+
+// mendDestructor gives one name to the getter of a field that is spelled exactly like its datatype.
+// Dafny declares Dtor_D and calls Dtor___D.
+func mendDestructor(node ast.Node) bool {
+	if ident, ok := node.(*ast.Ident); ok && strings.HasPrefix(ident.Name, "Dtor___") {
+		ident.Name = "Dtor_" + strings.TrimPrefix(ident.Name, "Dtor___")
+	}
+	return true
 }
 
 func runtimeCall(name string, args ...ast.Expr) *ast.CallExpr {

@@ -59,6 +59,7 @@ func (p *program) load(folder string) (*goPackage, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the Go that Dafny wrote is malformed: %w", err)
 		}
+		ast.Inspect(file, mendDestructor)
 		for _, spec := range file.Imports {
 			if spec.Name != nil {
 				pkg.imports[spec.Name.Name] = strings.Trim(spec.Path.Value, `"`)

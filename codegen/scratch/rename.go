@@ -97,7 +97,7 @@ func (p *Program) renameAll(text string) (string, error) {
 // Key returns the names.Key that a function, method or constant has in the translated program.
 func (p *Program) Key(d *dafny.Decl) string {
 	module, owner := "", ""
-	for parent := d.Parent; parent != p.source.Root; parent = parent.Parent {
+	for parent := d.Parent; parent.Parent != nil; parent = parent.Parent {
 		if parent.Kind == dafny.Module {
 			module = p.rename(parent.Name) + module
 		} else {

@@ -1,0 +1,4 @@
+export interface Line {
+  sku: string;
+  quantity: number;
+}
