@@ -83,6 +83,9 @@ func verbatimInLiteral(r rune) bool {
 	return unicode.IsPrint(r) && !unicode.In(r, unicode.Mn, unicode.Me, unicode.Other_Default_Ignorable_Code_Point)
 }
 
+// verbatimInProse keeps the joiners, on which emoji and several scripts depend.
+func verbatimInProse(r rune) bool { return unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) }
+
 // Quote returns WTF-8 text as a JavaScript string literal in which every character can be seen.
 func Quote(text string) string { return string(appendQuoted(nil, text, verbatimInLiteral)) }
 
@@ -97,7 +100,7 @@ func Printable(text string) string {
 		case '\t':
 			out = append(out, `\t`...)
 		default:
-			out = appendEscaped(out, r, unicode.IsGraphic)
+			out = appendEscaped(out, r, verbatimInProse)
 		}
 	}
 	return string(out)
