@@ -40,21 +40,23 @@ function meanSize(longest, count) {
   return sum / count;
 }
 
-/** Returns the greatest length at which the mean size is no more than the wanted one. */
+/** Finds the greatest length at which the mean size is no more than the wanted one. */
 function fit() {
-  let shorter = -1;
-  for (let longest = 1; ; longest++) {
-    const size = meanSize(longest, FITTING_CASES);
-    if (size > wantedSize || size === shorter) return longest - 1;
-    shorter = size;
+  let longest = 0;
+  for (let shorter = -1, size = 0; size <= wantedSize && size !== shorter; ) {
+    [shorter, size] = [size, meanSize(++longest, FITTING_CASES)];
+  }
+  // fast-check favours small values less as a run goes on, so a longer run has the last word.
+  for (; ; longest--) {
+    const size = meanSize(longest, Math.min(cases, COUNTED_CASES));
+    if (size <= wantedSize || longest === 0) return { longest, size };
   }
 }
 
 const predicate = property.predicate((await import(pathToFileURL(module).href))[name]);
-const longest = fit();
+const { longest, size } = fit();
 check(longest, Math.min(cases, WARM_UP_CASES), predicate);
 const started = performance.now();
 check(longest, cases, predicate);
 const seconds = (performance.now() - started) / 1000;
-const inputSize = Math.round(cases * meanSize(longest, Math.min(cases, COUNTED_CASES)));
-console.log(JSON.stringify({ cases, seconds, inputSize }));
+console.log(JSON.stringify({ cases, seconds, inputSize: Math.round(cases * size) }));
