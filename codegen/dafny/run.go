@@ -74,7 +74,10 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 	if err != nil {
 		return nil, err
 	}
-	args = append(append(args, inputName, "--json-output", "--allow-warnings"), libraryFlags(text)...)
+	if args = append(args, inputName); args[0] != auditCommand { // which has neither flag
+		args = append(args, "--json-output", "--allow-warnings")
+	}
+	args = append(args, libraryFlags(text)...)
 	key := cache.Key(append([]string{"1", tool.Version, solver, text}, args...)...)
 	if stored, ok := cache.Get("dafny", key); ok && !fresh {
 		answer := new(T)

@@ -35,7 +35,7 @@ func (a *Analysis) align(u *Unit) string {
 	}
 	for _, clause := range m.Requires() {
 		if !containsClause(g.Requires(), clause) {
-			u.AddedRequires = append(u.AddedRequires, dafny.Restore(clause.Compact()))
+			u.addedRequires = append(u.addedRequires, dafny.Restore(clause.Compact()))
 		}
 	}
 	names := u.names()

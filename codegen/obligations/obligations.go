@@ -50,12 +50,11 @@ type Unit struct {
 	Name string // as the source spells it
 	// Unsupported names what puts the unit's own code outside the fragment.
 	Unsupported string
-	// AddedRequires are the preconditions that the .dfy has and the source does not.
-	AddedRequires []string
 
 	generated, model *dafny.Decl
 	helper           bool // one of lsc's own, whose results are never larger than its inputs
 	id               int
+	addedRequires    []string // that the .dfy has and the source does not
 	lines            []line
 	pieces           []piece
 	callees          []*Unit

@@ -29,9 +29,11 @@ func (s *scratch) addTwin(u *Unit, site func(*writer, *site) string, inputs []st
 	s.roots = append(s.roots, w.lemmas...)
 }
 
-// text leaves out the functions that nothing added needs. One of them may use the standard
+func (s *scratch) text() string { return s.model() + s.preamble() }
+
+// model leaves out the functions that the roots do not need. One of them may use the standard
 // library, which takes Dafny several seconds to load.
-func (s *scratch) text() string {
+func (s *scratch) model() string {
 	roots := slices.Clone(s.roots)
 	for _, d := range s.Model.Decls {
 		if !d.IsCallable() || d.Parent != s.Model.Root {
@@ -45,7 +47,7 @@ func (s *scratch) text() string {
 			edits = append(edits, dafny.Edit{From: from, To: to})
 		}
 	}
-	return dafny.Apply(s.Model.Text, edits) + s.preamble()
+	return dafny.Apply(s.Model.Text, edits)
 }
 
 // maxFactors is how many of the model's own literals the lemma on products knows of.

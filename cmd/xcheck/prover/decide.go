@@ -11,14 +11,19 @@ import (
 	"xcheck/codegen/obligations"
 )
 
-// Premises are what every proof takes for granted.
-var Premises = []string{
+// premises are what every proof takes for granted.
+var premises = []string{
 	"every number that a function is given, or gets from a callback, is a safe integer",
 	"every array, string, set and map has fewer than 2^32 elements",
 	"the JavaScript follows its model for as long as all integers are safe",
 }
 
 type verdicts map[*obligations.Unit]obligations.Verdict
+
+// firstOpen returns the position of the first unit that is not proved, or -1.
+func (v verdicts) firstOpen(units []*obligations.Unit) int {
+	return slices.IndexFunc(units, func(u *obligations.Unit) bool { return !v[u].Proved })
+}
 
 // decide searches before it asks the solver. A search is cheaper than a failed proof, and so every
 // function that is proved has first been attacked.
@@ -32,27 +37,29 @@ func (s *source) decide(ctx context.Context) error {
 			s.hunt(ctx, t, nil)
 		}
 	}
-	twins, preconditioned := reach(s.undecided()), []*obligations.Unit(nil)
+	twins := reach(s.undecided())
 	if s.options.SuggestBounds {
 		twins = reach(admitted)
-	}
-	for _, t := range s.undecided() {
-		preconditioned = append(preconditioned, t.unit)
 	}
 	// What the search broke, and can only have broken in its own code, needs no solver.
 	twins = slices.DeleteFunc(twins, func(u *obligations.Unit) bool {
 		t := s.targetOf(u)
 		return t != nil && t.Status == Disproved && t.Obligations == u.Obligations()
 	})
-	said, err := s.analysis.Prove(ctx, twins, preconditioned)
+	said, err := s.analysis.Prove(ctx, twins, unitsOf(s.undecided()))
 	if err != nil {
 		return s.giveUp(err)
 	}
 	if err := s.replayCandidates(ctx, said); err != nil {
 		return err
 	}
+	proved := slices.DeleteFunc(s.undecided(), func(t *target) bool { return verdicts(said).firstOpen(t.unit.Reach()) >= 0 })
+	assumptions, err := s.analysis.Assumptions(ctx, unitsOf(proved))
+	if err != nil {
+		return s.giveUp(err)
+	}
 	for _, t := range s.undecided() {
-		s.conclude(t, said)
+		s.conclude(t, said, assumptions[t.unit])
 	}
 	if s.options.SuggestBounds {
 		return s.suggest(ctx, admitted, said)
@@ -99,14 +106,14 @@ func (s *source) replayCandidates(ctx context.Context, said verdicts) error {
 	return optional(err, failed)
 }
 
-func (s *source) conclude(t *target, said verdicts) {
+func (s *source) conclude(t *target, said verdicts, assumptions []string) {
 	if t.Vacuous = said[t.unit].Vacuous; t.Vacuous {
 		t.Warnings = append(t.Warnings, "No safe input meets its requires, so whatever is proved of it is vacuous.")
 	}
 	units := t.unit.Reach()
-	first := slices.IndexFunc(units, func(u *obligations.Unit) bool { return !said[u].Proved })
+	first := said.firstOpen(units)
 	if first < 0 {
-		t.Status, t.Assumptions = Proved, s.assumptions(units)
+		t.Status, t.Assumptions = Proved, slices.Concat(premises, assumptions)
 		return
 	}
 	for _, u := range units {
@@ -119,20 +126,6 @@ func (s *source) conclude(t *target, said verdicts) {
 		reason += " No input was found that makes it overflow."
 	}
 	t.leave(Unknown, reason, nextStep)
-}
-
-func (s *source) assumptions(units []*obligations.Unit) []string {
-	var own []string
-	for _, u := range units {
-		if described := s.described(u.Name); described != nil {
-			own = append(own, described.Assumptions...)
-		}
-	}
-	for _, clause := range units[0].AddedRequires {
-		own = append(own, "the input meets `"+clause+"`, which only the .dfy requires")
-	}
-	slices.Sort(own)
-	return slices.Concat(Premises, slices.Compact(own))
 }
 
 // explain says why a unit is not proved, and what would help.
@@ -182,7 +175,7 @@ func (s *source) suggest(ctx context.Context, admitted []*target, said verdicts)
 	var wanting []*target
 	for _, t := range admitted {
 		callees := t.unit.Reach()[1:]
-		if i := slices.IndexFunc(callees, func(u *obligations.Unit) bool { return !said[u].Proved }); i >= 0 {
+		if i := said.firstOpen(callees); i >= 0 {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("No bound is suggested until %s is proved.", callees[i].Name))
 		} else if t.Status != Proved {
 			wanting = append(wanting, t)

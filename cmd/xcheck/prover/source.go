@@ -99,17 +99,10 @@ func (s *source) analyze() *report.Obstacle {
 	return nil
 }
 
-// described returns what the build recorded of a function, or nil.
-func (s *source) described(name string) *manifest.Target {
-	if i := slices.IndexFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name }); i >= 0 {
-		return &s.Manifest.Targets[i]
-	}
-	return nil
-}
-
 func (s *source) verified(name string) bool {
 	_, unproved := s.Verification.Unproved[name]
-	return s.described(name) != nil && !unproved && !s.Verification.Skipped
+	built := slices.ContainsFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name })
+	return built && !unproved && !s.Verification.Skipped
 }
 
 // admit marks a target unsupported unless its model is current, verified and inside the fragment.

@@ -31,7 +31,7 @@ func (r *Report) Lines() []string {
 		count(len(r.Results), "function"), counts[Proved], counts[Disproved], counts[Unknown], counts[Unsupported]))
 	if counts[Proved] > 0 {
 		lines = append(lines, "A proof says only that integer arithmetic stays within ±(2^53−1) for inputs that meet requires. It assumes that")
-		for _, premise := range Premises {
+		for _, premise := range premises {
 			lines = append(lines, "  - "+premise)
 		}
 	}
@@ -51,7 +51,7 @@ func (r *Result) details() []string {
 		details = append(details, r.Bound.Lines...)
 	}
 	for _, assumption := range r.Assumptions {
-		if !slices.Contains(Premises, assumption) {
+		if !slices.Contains(premises, assumption) {
 			details = append(details, "assumes: "+assumption)
 		}
 	}

@@ -1,0 +1,84 @@
+package obligations
+
+import (
+	"context"
+	"slices"
+
+	"xcheck/codegen/dafny"
+)
+
+// restsOn returns all of the model that the proof of a supported unit may use.
+func (a *Analysis) restsOn(u *Unit) []*dafny.Decl {
+	roots := []*dafny.Decl{u.model}
+	for _, callee := range u.Reach() {
+		for _, called := range callee.calls {
+			if lemma := a.contractOf(called); lemma != nil {
+				roots = append(roots, lemma)
+			}
+		}
+	}
+	return a.Model.Reach(roots...)
+}
+
+// mayAssume reports whether an audit could find anything in a declaration. What lsc writes assumes
+// nothing without saying so.
+func (a *Analysis) mayAssume(d *dafny.Decl) bool {
+	generated := a.generated.Lookup(nil, d.FullName())
+	return generated == nil || !sameTokens(generated.Span, d.Span) ||
+		slices.ContainsFunc(d.Span.Tokens(), func(t dafny.Token) bool { return t.Text == "assume" || t.Text == "axiom" })
+}
+
+// Assumptions returns, for each of some supported units, what its proof takes on trust: the
+// findings of `dafny audit`, and preconditions that only the .dfy has.
+func (a *Analysis) Assumptions(ctx context.Context, units []*Unit) (map[*Unit][]string, error) {
+	s := &scratch{Analysis: a}
+	for _, u := range units {
+		s.roots = append(s.roots, slices.DeleteFunc(a.restsOn(u), func(d *dafny.Decl) bool { return !a.mayAssume(d) })...)
+	}
+	findings, err := s.audit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	assumptions := map[*Unit][]string{}
+	for _, u := range units {
+		var all []string
+		for _, d := range a.restsOn(u) {
+			for _, finding := range findings[d.FullName()] {
+				all = append(all, dafny.Restore(d.FullName())+": "+finding)
+			}
+		}
+		for _, clause := range u.addedRequires {
+			all = append(all, "the input meets `"+clause+"`, which only the .dfy requires")
+		}
+		slices.Sort(all)
+		assumptions[u] = slices.Compact(all)
+	}
+	return assumptions, nil
+}
+
+// audit returns Dafny's findings by the full name of their declaration.
+func (s *scratch) audit(ctx context.Context) (map[string][]string, error) {
+	if len(s.roots) == 0 {
+		return nil, nil
+	}
+	program, err := dafny.Parse(s.model())
+	if err != nil {
+		return nil, &Refusal{err.Error()}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, dafny.ErrTimeout)
+	defer cancel()
+	audited, err := dafny.Audit(ctx, program.Text, s.Fresh)
+	if err != nil {
+		return nil, err
+	}
+	if len(audited.Errors) > 0 {
+		return nil, refusal(audited.Errors)
+	}
+	findings := map[string][]string{}
+	for _, finding := range audited.Findings {
+		if d := program.DeclAt(finding.Line, finding.Column); d != nil {
+			findings[d.FullName()] = append(findings[d.FullName()], finding.Message)
+		}
+	}
+	return findings, nil
+}
