@@ -22,6 +22,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	folder, err := generate.Source(ctx, generate.Request{
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Remembered: b.remembered(u),
+		CompileTimeout: b.VerifyTimeout,
 	})
 	if err != nil {
 		return Source{}, err

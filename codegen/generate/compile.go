@@ -49,7 +49,19 @@ func (g *generator) compile(ctx context.Context) error {
 		}
 	}
 	helpers := c.wrapHelpers(g.translateContracts())
+	if g.CompileTimeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, g.CompileTimeout)
+		defer cancel()
+	}
 	translated, err := c.scratch.Compile(ctx)
+	if err != nil && ctx.Err() == context.DeadlineExceeded {
+		return &report.Obstacle{
+			ReasonCode: report.ToolUnavailable,
+			Reason:     fmt.Sprintf("Dafny did not compile the model within %v.", g.CompileTimeout),
+			NextStep:   "Raise --verify-timeout, or run `xcheck doctor`.",
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"xcheck/codegen/dafny"
 	"xcheck/codegen/lsc"
@@ -30,6 +31,8 @@ type Request struct {
 
 	Model   string            // a hand-written .dfy, or empty for lsc's
 	Entries map[string]string // as manifest.Manifest has them
+
+	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
 
 	// Remembered is the MetadataName file of an earlier build, if there is a sound one.
 	Remembered []byte
