@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"xcheck/driver/binaries"
 	"xcheck/driver/cache"
@@ -70,7 +71,7 @@ func loadCode(tasks []*Task) {
 	for _, t := range tasks {
 		m := modules.named(t.deployed, t.byExport())
 		t.Code, t.Obstacle = m.code, cmp.Or(t.Obstacle, m.obstacle)
-		t.Job.Runtime = job.Runtime{Module: m.path, Entry: topName(t.Target)}
+		t.Job.Runtime = job.Runtime{Module: m.path, Entry: t.binding()}
 		if t.byExport() {
 			t.Job.Runtime.Entry = t.exportName()
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads
@@ -121,11 +122,19 @@ func (p *Plan) equip(ctx context.Context) error {
 
 // byExport reports whether the function is found among a module's exports, not by its own name.
 func (t *Task) byExport() bool {
-	m := t.Source.Manifest
-	return t.deployed != "" || t.export != "" || m.Plain && !slices.Contains(m.Bindings, topName(t.Target))
+	return t.deployed != "" || t.export != "" || t.Source.Manifest.Plain && t.Target.Exported
 }
 
-func (t *Task) exportName() string { return cmp.Or(t.export, t.Target.Export, topName(t.Target)) }
+// binding is the top-level name that the source gives the function, or its class.
+func (t *Task) binding() string {
+	if m := t.Source.Manifest; m != nil && m.Entries[t.Target.Name] != "" {
+		name, _, _ := strings.Cut(m.Entries[t.Target.Name], ".")
+		return name
+	}
+	return topName(t.Target)
+}
+
+func (t *Task) exportName() string { return cmp.Or(t.export, t.Target.Export, t.binding()) }
 
 func (t *Task) runtimeTarget() string {
 	if t.Target.Method != "" {

@@ -252,10 +252,10 @@ func (s *Source) target(name string) *manifest.Target {
 
 // topName is the top-level name of a function, or of a method's class.
 func topName(target manifest.Target) string {
-	if target.Method == "" {
-		return target.Name
+	if dot := strings.LastIndexByte(target.Name, '.'); target.Method != "" && dot >= 0 {
+		return target.Name[:dot]
 	}
-	return strings.TrimSuffix(target.Name, "."+target.Method)
+	return target.Name
 }
 
 func (s *Source) failedProof(target string) *report.Obstacle {

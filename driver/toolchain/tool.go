@@ -40,7 +40,7 @@ const supervisor = `{ read -r _ <&3; kill -KILL -$$; } >/dev/null 2>&1 &
 "$@" 3<&-
 status=$?
 trap '' TERM
-kill -TERM -$$ 2>/dev/null
+{ kill -KILL $!; kill -TERM -$$; wait; } 2>/dev/null
 exit $status`
 
 // pipeGrace bounds the wait for a descendant that left the group and kept the output open.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,12 +101,7 @@ func prepare(ctx context.Context, o Options) (*batch.Plan, error) {
 	o.Build.Harness, o.Build.Paths, o.Build.Only = o.Run.Harness, []string{o.Source}, ""
 	o.Run.Paths = o.Build.Paths
 	if o.Build.Model != "" {
-		o.Build.Entries = o.Run.Flags.Entries
-		for _, c := range o.Run.Replay {
-			if c.Target != c.RuntimeTarget {
-				o.Build.Entries = map[string]string{c.Target: c.RuntimeTarget}
-			}
-		}
+		o.Build.Entries, o.Run.Flags.Entries = o.Run.Flags.Entries, nil // the build pairs them
 	}
 	summary, err := build.Run(ctx, o.Build)
 	if err != nil {
@@ -134,6 +130,9 @@ func rerun(o Options) []string {
 	words := []string{"xcheck", batch.Operand(o.Source)}
 	if o.Build.Model != "" {
 		words = append(words, "--model", batch.Operand(o.Build.Model))
+		for _, name := range slices.Sorted(maps.Keys(o.Run.Flags.Entries)) {
+			words = append(words, "--entry", name+"="+o.Run.Flags.Entries[name])
+		}
 	}
 	if o.Build.NoVerify {
 		words = append(words, "--no-verify")
