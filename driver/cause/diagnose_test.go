@@ -11,6 +11,7 @@ import (
 	"xcheck/driver/report"
 	"xcheck/driver/rt"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -71,7 +72,7 @@ func when(test func(first string, args []value.Value) bool) func([]value.Value) 
 	}
 }
 
-func units(s string) []uint16 { return value.AppendUTF16(nil, s) }
+func units(s string) []uint16 { return wtf8.AppendUTF16(nil, s) }
 
 func subject(lab Lab, param value.ID, count int, kinds string) Subject {
 	target := &manifest.Target{Signature: manifest.Signature{Params: slices.Repeat([]manifest.Param{{Name: "a", Type: param}}, count)}}

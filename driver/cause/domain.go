@@ -7,6 +7,7 @@ import (
 
 	"xcheck/driver/report"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -40,10 +41,10 @@ var domainCauses = []cause{
 		"TypeScript does not enforce `nat`: state `>= 0` in `requires`, and check it before the call."),
 	outsider("lone-surrogate", "half a surrogate pair",
 		func(t *value.Type, v *value.Value) bool {
-			return isText(t) && slices.ContainsFunc(value.Runes(v.Text), utf16.IsSurrogate)
+			return isText(t) && slices.ContainsFunc(wtf8.Runes(v.Text), utf16.IsSurrogate)
 		},
 		[]replacement{func(_ *value.Type, v value.Value) value.Value {
-			return value.Value{Text: string(value.Runes(v.Text))} // Go writes U+FFFD for each
+			return value.Value{Text: string(wtf8.Runes(v.Text))} // Go writes U+FFFD for each
 		}},
 		"Pass the string through toWellFormed before the call."),
 }

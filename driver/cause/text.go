@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 )
 
 const (
@@ -134,7 +135,7 @@ func astralTest(explanation, kind string) func(*inquiry) clue {
 // substitute replaces the chosen characters of the input, in their order, by unused ones from
 // where start points. Those from U+E000 up are also kept above all the others.
 func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outcome {
-	used := value.Runes(strings.Join(q.texts, " "))
+	used := wtf8.Runes(strings.Join(q.texts, " "))
 	slices.Sort(used)
 	used = slices.Compact(used)
 	replacements := map[rune]rune{}
@@ -157,13 +158,13 @@ func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outc
 		if !isText(t) {
 			return
 		}
-		runes := value.Runes(v.Text)
+		runes := wtf8.Runes(v.Text)
 		for i, r := range runes {
 			if replacement, ok := replacements[r]; ok {
 				runes[i] = replacement
 			}
 		}
-		v.Text = value.FromRunes(runes)
+		v.Text = wtf8.FromRunes(runes)
 	})
 }
 
@@ -174,8 +175,8 @@ func (q *inquiry) truncated() bool {
 		return false
 	}
 	var units []uint16
-	for _, r := range value.Runes(d.Model.Text) {
+	for _, r := range wtf8.Runes(d.Model.Text) {
 		units = append(units, uint16(r))
 	}
-	return value.FromUTF16(units) == d.Runtime.Text
+	return wtf8.FromUTF16(units) == d.Runtime.Text
 }

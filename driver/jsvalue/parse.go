@@ -3,9 +3,10 @@ package jsvalue
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strconv"
 	"strings"
+
+	"xcheck/driver/wtf8"
 )
 
 // parser reads JSON as JSON.parse does. encoding/json finds the tokens, but it replaces lone
@@ -74,11 +75,7 @@ func unquote(body string) string {
 		} else if i := strings.IndexRune(escapeLetters, r); i >= 0 {
 			r = rune(escaped[i])
 		}
-		units, body = appendCodePoint(units, r), body[size:]
+		units, body = wtf8.AppendRune(units, r), body[size:]
 	}
-	var joined []byte // with each pair of surrogates as one character
-	for r := range codePoints(string(slices.Concat(units, []byte(body)))) {
-		joined = appendCodePoint(joined, r)
-	}
-	return string(joined)
+	return wtf8.FromRunes(wtf8.Runes(string(units) + body)) // which joins each pair of surrogates
 }

@@ -74,7 +74,7 @@ func (p *pass) sort(t *trial, event *runner.Event, position int) (standing, erro
 	if s.standing == compared && t.role != outside {
 		p.failures++
 	}
-	key := fmt.Sprint(s.Category, s.standing, p.space.Extreme(t.args), slices.ContainsFunc(p.space.Places(t.args, nil), isExplicitUndefined))
+	key := fmt.Sprint(s.Category, s.standing, s.freedom, p.space.Extreme(t.args), slices.ContainsFunc(p.space.Places(t.args, nil), isExplicitUndefined))
 	if s.standing == compared {
 		key += cause.Subject{Types: p.types, Target: p.target}.Sort(s.Observation)
 	}

@@ -3,8 +3,11 @@ package loop
 import (
 	"slices"
 
+	"xcheck/driver/jsvalue"
 	"xcheck/driver/model"
+	"xcheck/driver/report"
 	"xcheck/driver/runner"
+	"xcheck/driver/shrink"
 	"xcheck/driver/value"
 )
 
@@ -14,13 +17,23 @@ const (
 	historyParts = 400_000
 	// maxHistoryStarts bounds the processes spent on finding which earlier calls matter.
 	maxHistoryStarts = 60
+	// maxTrails bounds the reruns of the history that accidents can cause.
+	maxTrails = 3
 )
 
 // history is the calls that the search's worker has made.
 type history struct {
+	calls    [][]value.Value
+	parts    int
+	arena    value.Arena
+	restarts []int // the positions at which a new process took over from one that hung or died
+	trails   []trail
+}
+
+// trail is a hang, a death or output, with calls among which its origin lies.
+type trail struct {
+	event runner.Event
 	calls [][]value.Value
-	parts int
-	arena value.Arena
 }
 
 func (h *history) add(args []value.Value) {
@@ -30,61 +43,160 @@ func (h *history) add(args []value.Value) {
 	}
 }
 
-func (h *history) before(position int) [][]value.Value { return h.calls[:min(position, len(h.calls))] }
-
-// pursueState follows a failure that does not occur alone. It may need earlier calls. If even those
-// do not bring it back, it still happened, and is reported as it was seen.
-func (b *lab) pursueState(w witness, earlier [][]value.Value, found *findings) {
-	known := func(f finding) bool { return f.Category == w.category && (f.EarlierCalls > 0 || f.Varies) }
-	if slices.ContainsFunc(*found, known) {
-		return
-	}
-	in := setting{fresh: true, earlier: earlier, patient: true}
-	b.usual = in
-	if last, ok := b.observe(w.args, in); ok && last.Category != "" && last.standing == compared {
-		last = b.fewestCalls(last)
-		in.earlier, in.patient = last.earlier, false
-		b.usual, in.patient = in, true
-		if smaller, ok := b.observe(b.shrink(last, b.usual), in); ok && smaller.Category == last.Category {
-			last = smaller
+// before returns the calls that the process had made when it came to a position.
+func (h *history) before(position int) [][]value.Value {
+	first := 0
+	for _, restart := range h.restarts {
+		if restart <= position {
+			first = restart
 		}
-		found.add(b.explain(last))
-		return
 	}
-	// A hang or a death that does not come back was the machine's doing, and the case has now passed.
-	if w.event.Has(runner.TimedOut|runner.Died) || overflowed(&w.event) {
-		return
+	return slices.Clip(h.calls[min(first, len(h.calls)):min(position, len(h.calls))])
+}
+
+// note records what a load did to the process.
+func (h *history) note(landed *load, outcome runner.Outcome) {
+	for _, event := range outcome.Untraced {
+		if len(h.trails) < maxTrails || isOwnDoing(&event) && !slices.ContainsFunc(h.trails, func(t trail) bool { return isOwnDoing(&t.event) }) {
+			calls := h.before(landed.first)
+			for i := range landed.trials {
+				calls = append(calls, value.CloneAll(landed.trials[i].sent()))
+			}
+			h.trails = append(h.trails, trail{event, calls})
+		}
 	}
-	if t, ok := b.prepare(w.args, b.check, model.MaxFuel); ok {
-		if seen, err := b.judge(b.check, &t, &w.event, thoroughOrders); err == nil && seen.Category != "" && seen.standing == compared {
-			seen.Varies, b.usual = true, setting{}
-			found.add(b.explain(seen))
+	for i := range outcome.Events {
+		if event := &outcome.Events[i]; event.Has(runner.TimedOut | runner.Died) {
+			h.restarts = append(h.restarts, landed.first+event.Index+1)
 		}
 	}
 }
 
+// isOwnDoing reports whether only the checked code can have caused the event of a trail.
+func isOwnDoing(event *runner.Event) bool {
+	if costly(event) {
+		return event.Has(runner.Died) && !event.Has(runner.Killed|runner.OutOfMemory)
+	}
+	return true
+}
+
+// follow makes the calls of a trail again, to find the one that hangs, ends the process or prints.
+func (b *lab) follow(t trail, found *findings) error {
+	alike := func(event *runner.Event) bool { return len(event.Console) > 0 }
+	if costly(&t.event) {
+		alike = costly
+	}
+	if found.has(func(f finding) bool { return alike(&f.event) }) {
+		return nil
+	}
+	in := setting{}.confirming()
+	for i, event := range b.runCalls(t.calls, trial{role: outside}, in) {
+		if !alike(&event) {
+			continue
+		}
+		if in.earlier = t.calls[:i]; b.pursue(witness{args: t.calls[i], event: event}, found) || b.pursueSequence(t.calls[i], in, found) {
+			return nil
+		}
+		break
+	}
+	if t.event.Has(runner.OutOfMemory) {
+		b.warn("Node ran out of memory after many calls, and was started again. The code may keep what it is given.")
+	}
+	if !isOwnDoing(&t.event) {
+		return nil // the machine's doing, and the cases have since passed
+	}
+	what := t.event.Error
+	if what == "" {
+		what = "The code printed " + jsvalue.Quote(t.event.Console[0])
+	}
+	return &report.Obstacle{
+		ReasonCode: report.WorkerFailed,
+		Reason:     what + ", but not when the same calls were made again.",
+		NextStep:   "Look for code that depends on chance, the clock or a timer.",
+	}
+}
+
+// pursueState follows a failure that does not occur alone. It may need earlier calls. If even those
+// do not bring it back, it still happened, and is reported as it was seen.
+func (b *lab) pursueState(w witness, earlier [][]value.Value, found *findings) error {
+	if costly(&w.event) {
+		return b.follow(trail{w.event, append(earlier, w.args)}, found)
+	}
+	if found.has(func(f finding) bool { return f.Category == w.category && (f.EarlierCalls > 0 || f.Varies) }) ||
+		b.pursueSequence(w.args, setting{earlier: earlier}.confirming(), found) {
+		return nil
+	}
+	if s, ok := b.observe(w.args, setting{}); !ok || s.standing != compared {
+		return nil // a closer look shows that the input says nothing
+	}
+	t, _ := b.prepare(w.args, b.check, model.MaxFuel)
+	seen, err := b.judge(b.check, &t, &w.event, thoroughOrders)
+	if err == nil && seen.Category != "" && seen.standing == compared {
+		seen.Varies, b.usual = true, setting{}
+		found.add(b.explain(seen))
+	}
+	return err
+}
+
+// pursueSequence reports whether a call fails after the earlier ones, and then makes a finding of
+// the shortest and simplest such sequence.
+func (b *lab) pursueSequence(args []value.Value, in setting, found *findings) bool {
+	last, ok := b.failing(args, in)
+	if !ok {
+		return false
+	}
+	last = b.simplestCalls(b.fewestCalls(last))
+	b.usual = setting{fresh: true, earlier: last.earlier}
+	if smaller, ok := b.confirm(b.shrink(last, b.usual)); ok && smaller.Category == last.Category {
+		last = smaller
+	}
+	// The earlier calls are blamed only if this very input passes without them.
+	if alone, fails := b.failing(last.Args, setting{}.confirming()); fails {
+		last, b.usual = alone, settingFor(&alone.event)
+	}
+	found.add(b.explain(last))
+	return true
+}
+
+// failsAfter reports whether the failure stays after other earlier calls, and then takes those.
+func (b *lab) failsAfter(earlier [][]value.Value, s *sighting) bool {
+	again, ok := b.failing(s.Args, setting{earlier: earlier}.confirming())
+	if ok = ok && again.Category == s.Category; ok {
+		*s = again
+	}
+	return ok
+}
+
 // fewestCalls drops earlier calls, in ever shorter runs, while the failure stays.
-func (b *lab) fewestCalls(failing sighting) sighting {
-	starts, hangs := b.starts, b.hangs
-	try := func(earlier [][]value.Value) bool {
-		if b.starts-starts >= maxHistoryStarts || b.hangs-hangs >= maxShrinkHangs {
-			return false
-		}
-		s, ok := b.observe(failing.Args, setting{fresh: true, earlier: earlier, patient: true})
-		if ok = ok && s.Category == failing.Category; ok {
-			failing = s
-		}
-		return ok
+func (b *lab) fewestCalls(s sighting) sighting {
+	spent := b.budget(maxHistoryStarts)
+	if len(s.earlier) > 1 && b.failsAfter([][]value.Value{s.trial.sent()}, &s) {
+		return s
 	}
-	if len(failing.earlier) > 1 && try([][]value.Value{failing.trial.sent()}) {
-		return failing
-	}
-	for run := (len(failing.earlier) + 1) / 2; run > 0 && len(failing.earlier) > 1; run = min(run/2+run%2, run-1) {
-		for start := 0; start < len(failing.earlier) && len(failing.earlier) > 1; {
-			if !try(slices.Delete(slices.Clone(failing.earlier), start, min(start+run, len(failing.earlier)))) {
+	for run := len(s.earlier); run > 1; {
+		run = (min(run, len(s.earlier)) + 1) / 2
+		for start := 0; start < len(s.earlier) && len(s.earlier) > 1 && !spent(); {
+			if !b.failsAfter(slices.Delete(slices.Clone(s.earlier), start, min(start+run, len(s.earlier))), &s) {
 				start += run
 			}
 		}
 	}
-	return failing
+	return s
+}
+
+// simplestCalls shrinks the arguments of the earlier calls.
+func (b *lab) simplestCalls(s sighting) sighting {
+	spent := b.budget(maxShrinkStarts)
+	for i := 0; i < len(s.earlier) && !spent(); i++ {
+		shrink.Minimize(s.earlier[i], shrink.Options{Space: b.space, Stop: spent, Try: func(call []value.Value) shrink.Verdict {
+			if t, ok := b.prepare(call, b.check, model.MaxFuel); !ok || t.rounded != nil {
+				return shrink.Rejected
+			}
+			if b.failsAfter(slices.Replace(slices.Clone(s.earlier), i, i+1, call), &s) {
+				return shrink.Fails
+			}
+			return shrink.Passes
+		}})
+	}
+	return s
 }

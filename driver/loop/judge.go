@@ -29,6 +29,8 @@ type sighting struct {
 	standing standing
 	freedom  model.Freedom
 	earlier  [][]value.Value
+	// confirmed says that it was seen in a new process, with the whole timeout.
+	confirmed bool
 }
 
 // prepare runs the model on any input, and reports whether it is one that the check covers.
@@ -117,7 +119,7 @@ func (l *lane) judgeComparison(s *sighting, orders int) {
 		s.Trace = rt.Traced()
 	}
 	if s.Difference != nil && choices > 0 {
-		s.freedom = l.machine.Allows(s.Args, s.Model, orders, func(result value.Value) bool { return l.differ(result, s.Runtime) == nil })
+		s.freedom = l.freedom(s, orders)
 		if s.freedom == model.Allowed {
 			s.Difference = nil
 		} else if s.freedom != model.Forbidden {

@@ -27,6 +27,12 @@ type setting struct {
 	shared  bool
 }
 
+// confirming returns the setting in which a failure is seen before it is reported.
+func (in setting) confirming() setting {
+	in.fresh, in.patient = true, true
+	return in
+}
+
 // lab runs single inputs, apart from the search's own worker. It implements cause.Lab.
 type lab struct {
 	*lane
@@ -34,14 +40,13 @@ type lab struct {
 	worker *runner.Worker
 	batch  *runner.Batch
 	usual  setting // of the experiments that package cause asks for
-	hangs  int
 	starts int
 	err    error // the first fault, after which nothing is observed
 }
 
 func newLab(l *lane, check report.Check) *lab {
 	worker := l.newWorker(check)
-	worker.Maps = true
+	worker.Maps, worker.Sequence = true, true
 	return &lab{lane: l, check: check, worker: worker, batch: l.newBatch()}
 }
 
@@ -82,7 +87,7 @@ func (b *lab) observe(args []value.Value, in setting) (sighting, bool) {
 	s, ok := b.runTrial(t, in)
 	if s.Category == report.ResultMismatch || s.Category == report.RuntimeThrew {
 		if omitted, path := b.omitUndefined(args); path != "" && !in.shared {
-			if other, ok := b.observe(omitted, in); ok && other.Category == "" {
+			if other, ok := b.observe(omitted, in); ok && other.Category == "" && other.standing == compared && !s.Varies {
 				s.Category = report.OptionalPresence
 			}
 		}
@@ -90,36 +95,49 @@ func (b *lab) observe(args []value.Value, in setting) (sighting, bool) {
 	return s, ok && s.standing != refused
 }
 
+// failing is observe for an input that is expected to fail, and reports whether it does.
+func (b *lab) failing(args []value.Value, in setting) (sighting, bool) {
+	s, ok := b.observe(args, in)
+	return s, ok && s.Category != "" && s.standing == compared
+}
+
+// budget returns a test of whether the experiments from now on have cost enough.
+func (b *lab) budget(starts int) (spent func() bool) {
+	lastHang, lastStart := b.worker.Hangs+maxShrinkHangs, b.starts+starts
+	return func() bool { return b.err != nil || b.worker.Hangs >= lastHang || b.starts >= lastStart }
+}
+
 func (b *lab) runTrial(t trial, in setting) (found sighting, ok bool) {
+	events := b.runCalls(slices.Concat(in.earlier, slices.Repeat([][]value.Value{t.sent()}, in.repeats+1)), t, in)
+	events = events[min(len(in.earlier), len(events)):]
+	for i := 0; i < len(events) && found.Category == "" && b.err == nil; i++ {
+		found, b.err = b.judge(b.check, &t, &events[i], thoroughOrders)
+	}
+	found.Varies = slices.ContainsFunc(events, func(other runner.Event) bool { return !sameAnswer(&other, &events[0]) })
+	found.earlier, found.EarlierCalls, found.confirmed = in.earlier, len(in.earlier), in.fresh && in.patient
+	return found, b.err == nil && len(events) > 0
+}
+
+// runCalls returns an event for each call, up to the first that hangs or ends the process.
+func (b *lab) runCalls(calls [][]value.Value, last trial, in setting) []runner.Event {
 	if in.fresh {
 		b.worker.Stop()
 		b.starts++
 	}
 	b.batch.Reset()
-	for _, call := range in.earlier {
+	for _, call := range calls {
 		b.batch.Add(call, nil)
-	}
-	for range in.repeats + 1 {
-		b.batch.Add(t.sent(), nil)
 	}
 	if b.worker.Timeout = b.job.Settings.Timeout; !in.patient {
 		b.worker.Timeout = min(max(b.worker.Timeout/10, shortestTimeout), b.worker.Timeout)
 	}
-	events, err := b.worker.Run(b.batch, b.modeFor(t, in), func(runner.Event) bool { b.hangs++; return false })
-	var results []jsvalue.Value
-	for i := range events {
-		if events[i].Index < len(in.earlier) || err != nil {
-			continue
-		}
-		results = append(results, jsvalue.Value{Kind: jsvalue.Array, Items: []jsvalue.Value{events[i].Result, {Kind: jsvalue.String, Text: events[i].Error}}})
-		if found.Category == "" {
-			found, err = b.judge(b.check, &t, &events[i], thoroughOrders)
-		}
-	}
+	outcome, err := b.worker.Run(b.batch, b.modeFor(last, in))
 	b.err = cmp.Or(b.err, err)
-	found.Varies = slices.ContainsFunc(results, func(other jsvalue.Value) bool { return !jsvalue.Equal(other, results[0]) })
-	found.earlier, found.EarlierCalls = in.earlier, len(in.earlier)
-	return found, err == nil && len(results) > 0
+	return outcome.Events
+}
+
+func sameAnswer(a, b *runner.Event) bool {
+	return a.Error == b.Error && (len(a.Console) == 0) == (len(b.Console) == 0) && jsvalue.Equal(a.Result, b.Result)
 }
 
 func (b *lab) modeFor(t trial, in setting) runner.Mode {

@@ -63,7 +63,8 @@ type pipeline struct {
 	filling, flying *load
 	limit           int
 	sent, offered   int
-	hangs           int
+	// stopped is the event that ended the search early, if one did.
+	stopped *runner.Event
 }
 
 // offer takes the outcome of one attempt at a case.
@@ -101,23 +102,20 @@ func (p *pass) submit(t trial) error {
 // flush waits for the load in flight, starts the one that was filled, and only then looks at the
 // answers, so that Node is not kept waiting.
 func (p *pass) flush() error {
-	var events []runner.Event
-	landed, enough := p.flying, false
+	var outcome runner.Outcome
+	landed := p.flying
 	if len(landed.trials) > 0 {
 		var err error
-		events, err = p.worker.Finish(func(last runner.Event) bool {
-			if p.hangs++; p.hangs >= maxHangs {
-				landed.trials, enough = landed.trials[:last.Index+1], true
-			}
-			return !enough
-		})
-		if err != nil {
+		p.worker.MaxHangs = maxHangs
+		if outcome, err = p.worker.Finish(); err != nil {
 			return err
 		}
+		landed.trials = landed.trials[:outcome.Done]
+		p.history.note(landed, outcome)
 	}
 	p.flying, p.filling = p.filling, landed
-	if enough {
-		p.flying.trials = nil
+	if outcome.Cut {
+		p.flying.trials, p.stopped = nil, &outcome.Events[len(outcome.Events)-1]
 	}
 	if p.flying.first = p.sent; len(p.flying.trials) > 0 {
 		p.sent += len(p.flying.trials)
@@ -125,13 +123,13 @@ func (p *pass) flush() error {
 			return err
 		}
 	}
-	err := p.review(landed, events)
+	err := p.review(landed, outcome.Events)
 	landed.trials = landed.trials[:0]
 	landed.batch.Reset()
 	landed.arena.Reset()
 	if err != nil {
 		p.worker.Stop()
-	} else if enough {
+	} else if outcome.Cut {
 		return errEnough
 	}
 	return err
@@ -154,6 +152,12 @@ func (p *pass) review(landed *load, events []runner.Event) error {
 		told := len(events) > 0 && events[0].Index == i
 		if told {
 			event, events = events[0], events[1:]
+		}
+		if t.rounded != nil && !event.Has(runner.Returned) {
+			// The rounded input is a verified one too, and this failure is its own.
+			if own, ok := p.prepare(t.rounded, p.check, probeFuel); ok {
+				t = &own
+			}
 		}
 		if told || t.role == outside {
 			var err error

@@ -127,11 +127,15 @@ func (l *lane) replay(c job.Case) error {
 	}
 	b := newLab(l, check)
 	defer b.worker.Stop()
-	in := setting{fresh: true, earlier: earlier, patient: true}
-	s, ok := b.observe(args, in)
-	if ok && (s.UsedRandom || s.UsedClock) {
-		in.repeats = chanceRepeats
-		s, ok = b.observe(args, in)
+	b.usual = setting{earlier: earlier}
+	s, ok := b.observe(args, b.usual.confirming())
+	b.usual = settingFor(&s.event)
+	b.usual.earlier, b.usual.fresh = earlier, b.usual.fresh || len(earlier) > 0
+	if ok && b.usual.repeats > 0 {
+		s, ok = b.observe(args, b.usual.confirming())
+	}
+	if ok && s.Category != "" {
+		s, _ = b.confirm(s)
 	}
 	if _, inexact := l.space.Rounded(args); inexact && (c.Category == report.InputDomain || s.Category == "") {
 		ok = l.machine.Accept(args, rt.Options{Fuel: model.MaxFuel}).Status == model.Done
@@ -143,7 +147,6 @@ func (l *lane) replay(c job.Case) error {
 	case s.Category == "" && check == report.Contract:
 		return refusal("The contract issue no longer occurs.")
 	case s.Category != "":
-		b.usual = setting{fresh: len(earlier) > 0, earlier: earlier}
 		l.result.Findings = []job.Finding{{Issue: l.issue(b.explain(s))}}
 	}
 	l.result.Cases, l.result.Distinct = 1, 1

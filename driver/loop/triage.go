@@ -7,7 +7,6 @@ import (
 
 	"xcheck/driver/cause"
 	"xcheck/driver/job"
-	"xcheck/driver/jsvalue"
 	"xcheck/driver/model"
 	"xcheck/driver/report"
 	"xcheck/driver/rt"
@@ -39,6 +38,8 @@ func (all findings) index(category report.Category, cause string) int {
 	return slices.IndexFunc(all, func(f finding) bool { return f.Category == category && f.diagnosis.Cause == cause })
 }
 
+func (all findings) has(test func(finding) bool) bool { return slices.ContainsFunc(all, test) }
+
 func (all *findings) add(f finding) {
 	if at := all.index(f.Category, f.diagnosis.Cause); at < 0 {
 		*all = append(*all, f)
@@ -52,28 +53,51 @@ func (p *pass) triage(b *lab) (obstacle error) {
 	var found findings
 	slices.SortStableFunc(p.buckets, func(a, b *bucket) int { return a.smallest[0].rank.Cmp(b.smallest[0].rank) })
 	for _, bucket := range p.buckets {
-		for i, w := range bucket.smallest {
-			// A second witness is worth little when each look at it costs a timeout or a process.
-			if costly(&w.event) && slices.ContainsFunc(found, func(f finding) bool { return costly(&f.event) && f.Category == w.category }) {
-				break
-			}
-			if w.category == report.InputDomain {
-				found.add(b.unrepresentable(w.args))
-				break
-			}
-			if w.undecided {
-				w, obstacle = b.decide(w, obstacle)
-			}
-			if !w.undecided && !b.pursue(w, &found) && i == 0 {
-				b.pursueState(bucket.first, p.history.before(bucket.first.position), &found)
-				break
-			}
-		}
+		obstacle = cmp.Or(obstacle, p.examine(b, bucket, &found))
+	}
+	for _, trail := range p.history.trails {
+		obstacle = cmp.Or(obstacle, b.follow(trail, &found))
 	}
 	for _, f := range found {
 		p.result.Findings = append(p.result.Findings, job.Finding{Issue: p.issue(f), Size: f.rank.Parts})
 	}
-	return cmp.Or(b.err, obstacle)
+	return cmp.Or(b.err, obstacle, p.unfinished(found))
+}
+
+func (p *pass) examine(b *lab, bucket *bucket, found *findings) (obstacle error) {
+	for i, w := range bucket.smallest {
+		if w.category == report.InputDomain {
+			found.add(b.unrepresentable(w.args))
+			break
+		}
+		// A second witness is worth little when each look at it costs a timeout or a process.
+		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category }) {
+			break
+		}
+		if w.undecided {
+			w, obstacle = b.decide(w, obstacle)
+		}
+		if !w.undecided && !b.pursue(w, found) && i == 0 {
+			return b.pursueState(bucket.first, p.history.before(bucket.first.position), found)
+		}
+	}
+	return obstacle
+}
+
+// unfinished keeps a search that ended early from passing for a whole one.
+func (p *pass) unfinished(found findings) error {
+	switch {
+	case p.stopped == nil || found.has(func(f finding) bool { return f.Category != report.InputDomain }):
+		return nil
+	case p.stopped.Has(runner.Rejected):
+		p.warn("The search stopped early, because a clause is too slow to evaluate.")
+		return nil
+	}
+	return &report.Obstacle{
+		ReasonCode: report.WorkerFailed,
+		Reason:     "The search stopped early, after calls that hung, ended the process or returned huge values. None of them could be confirmed as a failure.",
+		NextStep:   "Run again on a quieter machine, or with a longer --timeout.",
+	}
 }
 
 func overflowed(event *runner.Event) bool {
@@ -84,56 +108,61 @@ func costly(event *runner.Event) bool {
 	return event.Has(runner.TimedOut|runner.Died) || overflowed(event)
 }
 
-// pursue confirms a witness in a fresh worker, shrinks it, confirms it again and explains it. It
-// reports false when the witness does not fail alone.
-func (b *lab) pursue(w witness, found *findings) bool {
-	in := setting{}
-	if w.event.Has(runner.UsedRandom | runner.UsedClock) {
+// settingFor returns how to repeat what an event shows.
+func settingFor(event *runner.Event) setting {
+	// How deep the stack goes depends on what has been optimised, so only a new process repeats it.
+	in := setting{fresh: overflowed(event)}
+	if event.Has(runner.UsedRandom | runner.UsedClock) {
 		in.repeats = chanceRepeats
 	}
-	confirm := in
-	confirm.fresh, confirm.patient = true, true
-	// How deep the stack goes depends on what has been optimised, so only a new process repeats it.
-	in.fresh = overflowed(&w.event)
-	b.usual = in
+	return in
+}
 
-	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
-	start, ok := sighting{}, false
-	if !costly(&w.event) {
-		start, ok = b.observe(w.args, in)
-	}
-	confirmed := !ok || start.Category == ""
-	if confirmed {
-		if start, ok = b.observe(w.args, confirm); !ok || start.Category == "" || start.standing != compared {
-			return false
-		}
-	}
-	smallest := b.shrink(start, in)
-	if slices.ContainsFunc(*found, func(f finding) bool {
-		return f.Category == start.Category && f.rank.Cmp(shrink.RankOf(b.space, smallest)) == 0
-	}) {
-		return true
-	}
-	final := start
-	for _, args := range [][]value.Value{smallest, w.args} {
-		if confirmed && b.same(args, w.args) {
-			final = start
-			break
-		}
-		if final, ok = b.observe(args, confirm); ok && final.Category == start.Category && final.standing == compared {
-			break
-		}
-		final.Category = ""
-	}
-	if final.Category == "" {
+// pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
+// the witness does not fail alone.
+func (b *lab) pursue(w witness, found *findings) bool {
+	b.usual = settingFor(&w.event)
+	start, ok := b.reproduce(w)
+	if !ok {
 		return false
 	}
-	if in.repeats > 0 && !final.Varies {
-		again, _ := b.observe(final.Args, confirm)
-		final.Varies = !jsvalue.Equal(again.Result, final.Result)
+	smallest := b.shrink(start, b.usual)
+	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
+	if found.has(func(f finding) bool { return f.Category == start.Category && b.same(f.Args, smallest.Args) }) {
+		return true
 	}
-	found.add(b.explain(final))
-	return true
+	final, ok := b.confirm(smallest)
+	if !ok || final.Category != start.Category {
+		final, ok = b.confirm(start)
+	}
+	if ok {
+		found.add(b.explain(final))
+	}
+	return ok
+}
+
+// reproduce sees a witness fail in the lab, in the worker that is at hand if it can.
+func (b *lab) reproduce(w witness) (sighting, bool) {
+	if !costly(&w.event) {
+		if s, ok := b.failing(w.args, b.usual); ok && !costly(&s.event) {
+			return s, true
+		}
+	}
+	return b.failing(w.args, b.usual.confirming())
+}
+
+// confirm sees a failure again in a fresh worker. If there is a sign that its answer varies, a
+// second one settles that.
+func (b *lab) confirm(seen sighting) (s sighting, ok bool) {
+	in := b.usual.confirming()
+	if s, ok = seen, true; !seen.confirmed {
+		s, ok = b.failing(seen.Args, in)
+	}
+	if ok && !s.Varies && !costly(&s.event) && (in.repeats > 0 || !sameAnswer(&s.event, &seen.event)) {
+		again, observed := b.observe(s.Args, in)
+		s.Varies = observed && !sameAnswer(&s.event, &again.event)
+	}
+	return s, ok
 }
 
 func (b *lab) same(args, other []value.Value) bool {
@@ -145,19 +174,17 @@ func (b *lab) explain(s sighting) finding {
 }
 
 // shrink keeps the category, and the cause too once the witness itself shows one.
-func (b *lab) shrink(start sighting, in setting) []value.Value {
+func (b *lab) shrink(start sighting, in setting) (smallest sighting) {
 	kept := cause.Diagnosis{}
 	if !costly(&start.event) && !in.fresh && in.repeats == 0 {
 		kept = b.subject().Diagnose(start.Observation)
 	}
-	hangs, starts := b.hangs, b.starts
-	return shrink.Minimize(start.Args, shrink.Options{
+	smallest = start
+	shrink.Minimize(start.Args, shrink.Options{
 		Space:     b.space,
 		Precision: space.Precision(start.trial.rounded != nil),
 		Coarse:    costly(&start.event),
-		Stop: func() bool {
-			return b.err != nil || b.hangs-hangs >= maxShrinkHangs || b.starts-starts >= maxShrinkStarts
-		},
+		Stop:      b.budget(maxShrinkStarts),
 		Try: func(args []value.Value) shrink.Verdict {
 			s, ok := b.observe(args, in)
 			switch {
@@ -167,9 +194,11 @@ func (b *lab) shrink(start sighting, in setting) []value.Value {
 				kept.Firm && b.subject().Diagnose(s.Observation).Cause != kept.Cause:
 				return shrink.Passes
 			}
+			smallest = s
 			return shrink.Fails
 		},
 	})
+	return smallest
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.
@@ -184,38 +213,4 @@ func (b *lab) unrepresentable(args []value.Value) finding {
 		return shrink.Passes
 	}})
 	return b.explain(sighting{Observation: cause.Observation{Args: args, Category: report.InputDomain}})
-}
-
-// decide looks for a smaller input on which every free choice of the model can be tried. If there
-// is none, and no choice that was tried changes the result, the target cannot be called clean.
-func (b *lab) decide(w witness, obstacle error) (witness, error) {
-	last, _ := b.observe(w.args, setting{})
-	tries := 0
-	if last.standing == undecided {
-		shrink.Minimize(w.args, shrink.Options{
-			Space: b.space, Precision: space.Precision(last.trial.rounded != nil),
-			Stop: func() bool { return last.standing == compared || tries > maxShrinkStarts },
-			Try: func(args []value.Value) shrink.Verdict {
-				s, ok := b.observe(args, setting{})
-				if s.freedom != model.Forbidden {
-					tries++
-				}
-				if !ok || s.Category != last.Category {
-					return shrink.Passes
-				}
-				last = s
-				return shrink.Fails
-			},
-		})
-	}
-	if last.Category != "" && last.standing == compared {
-		w.args, w.undecided = last.Args, false
-	} else if last.freedom == model.Steady && obstacle == nil {
-		obstacle = &report.Obstacle{
-			ReasonCode: report.UndecidedOrder,
-			Reason:     "JavaScript and the model differ on " + b.call(last.Args) + ", but the model may go through it in too many orders to try them all.",
-			NextStep:   "No order that was tried changed the model's result, so look at this input by hand.",
-		}
-	}
-	return w, obstacle
 }

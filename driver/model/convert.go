@@ -9,6 +9,7 @@ import (
 
 	"xcheck/driver/rt"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -223,7 +224,7 @@ func TextOf(operand any) (string, bool) {
 		if !ok {
 			return "", false
 		}
-		text = value.AppendRune(text, rune(char))
+		text = wtf8.AppendRune(text, rune(char))
 	}
 	return string(text), true
 }

@@ -19,6 +19,7 @@ import (
 
 	"xcheck/driver/manifest"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/js/node"
 )
 
@@ -154,7 +155,7 @@ func (b *Batch) number(t *value.Type, v *value.Value) {
 
 func addText(frame *node.Frame, text string) {
 	before := len(frame.Text)
-	frame.Text = value.AppendUTF16(frame.Text, text)
+	frame.Text = wtf8.AppendUTF16(frame.Text, text)
 	frame.Add(float64(len(frame.Text) - before))
 }
 

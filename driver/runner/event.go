@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"xcheck/driver/jsvalue"
-	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/js/node"
 	"xcheck/numeric"
 )
@@ -28,6 +28,7 @@ const (
 	Detail                    // report every case, with stack traces
 	Shared                    // pass equal arrays and records as one object
 	Vouched                   // the model accepts these inputs, so go on past a requires that cannot be evaluated
+	listen                    // look for output after each call, not only after the last
 )
 
 // Flags say what a call did.
@@ -45,6 +46,8 @@ const (
 	Rejected    // by requires, as JavaScript evaluates it
 	idle        // it timed out waiting for a promise
 	Died        // it ended the process; Error says how
+	Killed      // with Died: by a signal that anyone may have sent
+	OutOfMemory // with Died
 )
 
 // Event is a case that the worker could not pass in silence.
@@ -58,6 +61,8 @@ type Event struct {
 	Console []string
 	Missing string // a package that the code used and that is not installed
 	Doubts  []Doubt
+
+	size int // in slots and units
 }
 
 // Has reports whether any of the flags is set.
@@ -73,6 +78,7 @@ type Doubt struct {
 const maxDepth = 1100
 
 func readEvent(r *node.Reader) Event {
+	before := r.Left()
 	e := Event{Index: int(r.Number()), Flags: Flags(r.Number())}
 	if e.Has(Returned) {
 		e.Result = readValue(r, 0)
@@ -81,17 +87,22 @@ func readEvent(r *node.Reader) Event {
 		e.After = readValue(r, 0).Items
 	}
 	e.Error, e.Stack = readText(r), readText(r)
-	if output := readText(r); output != "" {
-		e.Console = strings.Split(strings.TrimSuffix(output, "\n"), "\n")
-	}
-	e.Missing = readText(r)
+	e.Console, e.Missing = readLines(r), readText(r)
 	for range r.Count() {
 		e.Doubts = append(e.Doubts, Doubt{Clause: int(r.Number()), False: r.Number() == 0})
 	}
+	e.size = before - r.Left()
 	return e
 }
 
-func readText(r *node.Reader) string { return value.FromUTF16(r.Units()) }
+func readLines(r *node.Reader) []string {
+	if output := readText(r); output != "" {
+		return strings.Split(strings.TrimSuffix(output, "\n"), "\n")
+	}
+	return nil
+}
+
+func readText(r *node.Reader) string { return wtf8.FromUTF16(r.Units()) }
 
 func readValue(r *node.Reader, depth int) jsvalue.Value {
 	v := jsvalue.Value{Kind: jsvalue.Kind(r.Number())}
@@ -124,10 +135,31 @@ func readValue(r *node.Reader, depth int) jsvalue.Value {
 	default:
 		r.Fail()
 	}
-	for range r.Count() {
-		if r.Err() == nil {
-			v.Items = append(v.Items, readValue(r, depth+1))
-		}
+	for count := r.Count(); count > 0 && r.Err() == nil; count-- {
+		v.Items = append(v.Items, readValue(r, depth+1))
+	}
+	if !wellFormed(v) {
+		r.Fail()
 	}
 	return v
+}
+
+// wellFormed reports whether a collection has the items that package jsvalue relies on.
+func wellFormed(v jsvalue.Value) bool {
+	items, key := v.Items, jsvalue.String
+	switch v.Kind {
+	case jsvalue.Map:
+		return len(items)%2 == 0
+	case jsvalue.Function:
+		return len(items)%2 == 1
+	case jsvalue.Sparse:
+		key = jsvalue.Number
+	case jsvalue.Object:
+	default:
+		return true
+	}
+	for len(items) >= 2 && items[0].Kind == key {
+		items = items[2:]
+	}
+	return len(items) == 0
 }

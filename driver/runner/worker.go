@@ -12,21 +12,12 @@ import (
 	"xcheck/driver/manifest"
 	"xcheck/driver/report"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/js/node"
 )
 
-const (
-	// importPatience is for starting Node and importing, which do not count against the timeout.
-	importPatience = 60 * time.Second
-	// slack is how long past its own watchdog a worker may stay silent.
-	slack = 5 * time.Second
-	// A timeout counts once the call has had this share of it on a processor. Until then the
-	// machine may only be busy, so the wait is doubled, up to longestWait times the timeout.
-	processorShare = 0.8
-	longestWait    = 8
-	// maxAccidents bounds the deaths that no case turns out to have caused.
-	maxAccidents = 5
-)
+// importPatience is for starting Node and importing, which do not count against the timeout.
+const importPatience = 60 * time.Second
 
 // Answerer has the model compute a helper for a clause. It reports false when the model cannot.
 type Answerer func(helper int, args []jsvalue.Value) (value.Value, bool)
@@ -38,11 +29,16 @@ type Worker struct {
 	Contract bool // load the clauses
 	Maps     bool // stack traces will be read
 	Answer   Answerer
+	// Sequence makes a batch one story: when the process is lost, a new one starts from the first case.
+	Sequence bool
+	// Hangs counts the cases that hung or ended the process. One that takes it to MaxHangs or
+	// beyond is the last of its batch.
+	Hangs, MaxHangs int
 
-	process   *node.Process
-	accidents int
-	sent      *Batch
-	mode      Mode
+	process *node.Process
+	used    time.Duration // the processor time of the process at its last reply
+	prints  bool          // the code has written output
+	flight  flight
 }
 
 // Stop ends the process, so that the next batch meets a fresh one.
@@ -68,7 +64,7 @@ func (w *Worker) launch() (*node.Process, error) {
 		process.Stop()
 		return nil, err
 	}
-	process.Send(&node.Frame{Text: value.AppendUTF16(nil, string(setup))}, importPatience)
+	process.Send(&node.Frame{Text: wtf8.AppendUTF16(nil, string(setup))}, importPatience)
 	return process, nil
 }
 
@@ -81,15 +77,15 @@ func (w *Worker) start() error {
 		frame, err := process.Receive(importPatience)
 		var death *node.Death
 		if errors.As(err, &death) {
-			if tries < 3 && !death.Hung {
+			if tries < 3 && death.Manner != node.Hung {
 				continue // it may have been killed from outside
 			}
 			return w.importFailed(death.Reason)
 		}
-		reader := frame.Reader()
-		switch reader.Number() {
+		reader, op, used := open(frame)
+		switch op {
 		case opReady:
-			w.process = process
+			w.process, w.used = process, used
 			return nil
 		case opMissingExport:
 			err = w.missingExport(readText(reader))
@@ -100,6 +96,12 @@ func (w *Worker) start() error {
 		return err
 	}
 	return nil
+}
+
+// open reads what every reply starts with: its operation, and the processor time used so far.
+func open(frame node.Frame) (rest *node.Reader, op float64, used time.Duration) {
+	rest = frame.Reader()
+	return rest, rest.Number(), time.Duration(rest.Number()) * time.Microsecond
 }
 
 func (w *Worker) importFailed(why string) error {
@@ -141,116 +143,6 @@ func failed(err error) error {
 	}
 }
 
-// Send starts a batch, so that the caller can prepare the next one before Finish.
-func (w *Worker) Send(batch *Batch, mode Mode) error {
-	w.sent, w.mode = batch, mode
-	return w.send(0, batch.Len(), w.Timeout)
-}
-
-func (w *Worker) send(first, count int, timeout time.Duration) error {
-	if err := w.start(); err != nil {
-		return err
-	}
-	w.process.Send(w.sent.request(first, count, w.mode, max(timeout.Milliseconds(), 1)), slack)
-	return nil
-}
-
-// Run is Send and Finish.
-func (w *Worker) Run(batch *Batch, mode Mode, keepOn func(Event) bool) ([]Event, error) {
-	if err := w.Send(batch, mode); err != nil {
-		return nil, err
-	}
-	return w.Finish(keepOn)
-}
-
-// Finish waits for the batch that was sent, and returns its events in order. After a case that
-// hangs or ends the process it asks keepOn whether to run the rest, in a fresh process.
-func (w *Worker) Finish(keepOn func(Event) bool) (events []Event, err error) {
-	total, wait := w.sent.Len(), w.Timeout
-	singly := false // after a death, cases go one at a time until one is named
-	for next := 0; ; {
-		got, err := w.receive(next, wait)
-		var death *node.Death
-		switch {
-		case errors.As(err, &death) && !death.OwnFault && (singly || total == 1):
-			got = reply{done: 1, events: []Event{deathEvent(next, death)}}
-		case death != nil && !death.OwnFault && w.accidents < maxAccidents:
-			w.accidents++
-			singly = true
-		case err != nil:
-			return nil, failed(err)
-		}
-		next += got.done
-		events = append(events, got.events...)
-		waited := wait
-		if wait = w.Timeout; len(got.events) > 0 && got.events[len(got.events)-1].Has(TimedOut|Died) {
-			last := got.events[len(got.events)-1]
-			w.Stop()
-			switch starved := !last.Has(idle|Died|Rejected) && got.processor < processorShare*w.Timeout.Seconds(); {
-			case starved && waited < longestWait*w.Timeout:
-				next, events, wait = last.Index, events[:len(events)-1], 2*waited
-			case !keepOn(last):
-				return events, nil
-			case singly:
-				w.accidents, singly = w.accidents-1, false
-			}
-		}
-		if next == total {
-			return events, nil
-		}
-		count := total - next
-		if singly || wait > w.Timeout {
-			count = 1
-		}
-		if err := w.send(next, count, wait); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func deathEvent(index int, death *node.Death) Event {
-	if death.Hung {
-		return Event{Index: index, Flags: TimedOut | idle}
-	}
-	return Event{Index: index, Flags: Died, Error: death.Reason}
-}
-
-type reply struct {
-	done      int
-	processor float64 // seconds
-	events    []Event
-}
-
-// receive reads the reply to a request whose first case is first, answering questions on the way.
-func (w *Worker) receive(first int, timeout time.Duration) (reply, error) {
-	for {
-		// A first output makes the worker run its request again, hence twice the timeout.
-		frame, err := w.process.Receive(2*timeout + slack)
-		if err != nil {
-			w.process = nil
-			return reply{}, err
-		}
-		reader := frame.Reader()
-		if reader.Number() == opAsk {
-			w.answer(readText(reader), readValue(reader, 0).Items)
-			continue
-		}
-		got := reply{done: int(reader.Number()), processor: reader.Number() / 1000}
-		for reader.More() {
-			event := readEvent(reader)
-			if event.Index < 0 || event.Index >= got.done {
-				reader.Fail()
-			}
-			event.Index += first
-			got.events = append(got.events, event)
-		}
-		if got.done < 1 || got.done > w.sent.Len()-first {
-			reader.Fail()
-		}
-		return got, reader.Err()
-	}
-}
-
 func (w *Worker) answer(name string, args []jsvalue.Value) {
 	answer := Batch{types: w.Job.Types, signature: &manifest.Signature{}, inexact: true}
 	for i, helper := range w.Job.Helpers {
@@ -280,7 +172,6 @@ func (w *Worker) Patched() string {
 		w.process = nil
 		return ""
 	}
-	reader := frame.Reader()
-	reader.Number()
+	reader, _, _ := open(frame)
 	return readText(reader)
 }

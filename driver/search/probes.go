@@ -6,6 +6,7 @@ import (
 	"xcheck/driver/model"
 	"xcheck/driver/space"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -78,7 +79,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 
 func (s *Search) strange(p space.Place) value.Value {
 	if p.Kind == value.String {
-		return value.Value{Text: value.FromRunes(append(value.Runes(p.Value.Text), numeric.Pick(s.Random, []rune{0xd83d, 0xde00})))}
+		return value.Value{Text: wtf8.FromRunes(append(wtf8.Runes(p.Value.Text), numeric.Pick(s.Random, []rune{0xd83d, 0xde00})))}
 	}
 	if p.Kind == value.Int {
 		near, _ := p.Value.Int.Double()

@@ -12,6 +12,7 @@ import (
 	"xcheck/driver/rt"
 	"xcheck/driver/space"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -102,7 +103,7 @@ func New(config Config) *Search {
 	}
 	s.literals.Strings = nil
 	for _, literal := range config.Literals.Strings {
-		runes := value.Runes(literal)
+		runes := wtf8.Runes(literal)
 		for i := range runes {
 			runes[i] = scalar(runes[i])
 		}

@@ -2,7 +2,7 @@ package search
 
 import (
 	"xcheck/driver/space"
-	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -31,7 +31,7 @@ func (d *drawer) char() rune {
 	case roll == 5:
 		return rune(d.Between(' ', '~'))
 	case roll == 6 && len(d.literals.Strings) > 0:
-		if runes := value.Runes(numeric.Pick(d.Random, d.literals.Strings)); len(runes) > 0 {
+		if runes := wtf8.Runes(numeric.Pick(d.Random, d.literals.Strings)); len(runes) > 0 {
 			return scalar(numeric.Pick(d.Random, runes))
 		}
 	}
@@ -73,17 +73,17 @@ func (d *drawer) text(n *space.Node) string {
 			if roll < 8 && d.OneIn(3) && len(built) < len(short) {
 				built = append(built, d.word()...)
 			} else {
-				built = value.AppendRune(built, d.char())
+				built = wtf8.AppendRune(built, d.char())
 			}
 		}
 		text = string(built)
 	}
 	if n.MinLength > 0 || n.MaxLength < space.Unbounded {
-		runes := value.Runes(text)
+		runes := wtf8.Runes(text)
 		for len(runes) < min(n.MinLength, space.LongestInput) {
 			runes = append(runes, d.char())
 		}
-		text = value.FromRunes(runes[:min(len(runes), n.MaxLength)])
+		text = wtf8.FromRunes(runes[:min(len(runes), n.MaxLength)])
 	}
 	d.texts = append(d.texts, text)
 	return text
@@ -91,7 +91,7 @@ func (d *drawer) text(n *space.Node) string {
 
 // editText inserts, removes or replaces a piece of a string.
 func (d *drawer) editText(text string) string {
-	runes := value.Runes(text)
+	runes := wtf8.Runes(text)
 	from := d.Below(len(runes) + 1)
 	if d.OneIn(3) {
 		from = len(runes) * d.Below(2)
@@ -105,5 +105,5 @@ func (d *drawer) editText(text string) string {
 			piece = d.word()
 		}
 	}
-	return value.FromRunes(runes[:from]) + piece + value.FromRunes(runes[to:])
+	return wtf8.FromRunes(runes[:from]) + piece + wtf8.FromRunes(runes[to:])
 }

@@ -5,13 +5,14 @@ import (
 
 	"xcheck/driver/space"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
 // remove deletes the elements from start to end of a collection or string.
 func remove(p space.Place, start, end int) {
 	if p.Kind == value.String {
-		p.Value.Text = value.FromRunes(slices.Delete(value.Runes(p.Value.Text), start, end))
+		p.Value.Text = wtf8.FromRunes(slices.Delete(wtf8.Runes(p.Value.Text), start, end))
 	} else {
 		p.Value.Items = slices.Delete(p.Value.Items, start*p.Width(), end*p.Width())
 	}
@@ -113,17 +114,17 @@ func (s *shrinker) simplifyText(place int) bool {
 	if p.Kind != value.String && p.Kind != value.Char {
 		return false
 	}
-	runes := value.Runes(p.Value.Text)
+	runes := wtf8.Runes(p.Value.Text)
 	for at, char := range runes {
 		for _, simple := range simpleChars[:min(charRank(char), len(simpleChars))] {
 			everywhere := func(places []space.Place) {
 				for _, text := range places {
-					text.Value.Text = value.FromRunes(replaceAll(value.Runes(text.Value.Text), char, simple))
+					text.Value.Text = wtf8.FromRunes(replaceAll(wtf8.Runes(text.Value.Text), char, simple))
 				}
 			}
 			edited := slices.Clone(runes)
 			edited[at] = simple
-			if s.attempt(everywhere) || s.replace(place, value.Value{Text: value.FromRunes(edited)}) {
+			if s.attempt(everywhere) || s.replace(place, value.Value{Text: wtf8.FromRunes(edited)}) {
 				return true
 			}
 		}

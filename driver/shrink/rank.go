@@ -7,6 +7,7 @@ import (
 
 	"xcheck/driver/space"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -53,7 +54,7 @@ func RankOf(of *space.Space, args []value.Value) Rank {
 		case p.Kind == value.String && len(p.Members) > 0:
 			count(slices.Index(p.Members, v.Text))
 		case p.Kind == value.String || p.Kind == value.Char:
-			runes := value.Runes(v.Text)
+			runes := wtf8.Runes(v.Text)
 			r.Parts += len(runes)
 			count(len(runes))
 			for _, char := range runes {

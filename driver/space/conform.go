@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -114,11 +115,11 @@ type Filler func(n *Node, into *value.Value)
 func (p Place) Resize(size int, arena *value.Arena, fill Filler) {
 	v := p.Value
 	if p.Kind == value.String {
-		runes := value.Runes(v.Text)
+		runes := wtf8.Runes(v.Text)
 		for len(runes) < size {
 			runes = append(runes, 'a')
 		}
-		v.Text = value.FromRunes(runes[:size])
+		v.Text = wtf8.FromRunes(runes[:size])
 		return
 	}
 	had := len(v.Items)

@@ -8,6 +8,7 @@ import (
 
 	"xcheck/driver/manifest"
 	"xcheck/driver/value"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -320,7 +321,7 @@ func (p Place) Item(i int) Place { return Place{p.Part(p.Value, i), &p.Value.Ite
 // Size returns the length of a collection or string, and -1 for anything else.
 func (p Place) Size() int {
 	if p.Kind == value.String {
-		return len(value.Runes(p.Value.Text))
+		return len(wtf8.Runes(p.Value.Text))
 	}
 	if width := p.Width(); width > 0 {
 		return len(p.Value.Items) / width

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"xcheck/driver/wtf8"
 )
 
 // Dafny returns v in Dafny's notation, with constructors unqualified. A part that the model cannot
@@ -84,7 +86,7 @@ var dafnyEscapes = map[rune]string{'\\': `\\`, 0: `\0`, '\n': `\n`, '\r': `\r`, 
 func dafnyLiteral(content string, quote rune) string {
 	var text strings.Builder
 	text.WriteRune(quote)
-	for _, r := range Runes(content) {
+	for _, r := range wtf8.Runes(content) {
 		switch escape, short := dafnyEscapes[r]; {
 		case short:
 			text.WriteString(escape)

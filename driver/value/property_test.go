@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"testing"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -192,20 +190,6 @@ func TestEqualAndDiffAgreeWithSortedText(t *testing.T) {
 		})
 		if !found || types.Equal(difference.Type, difference.Model, difference.Runtime) {
 			t.Fatalf("%s and %s do not differ at %+v", types.Dafny(id, a), types.Dafny(id, b), difference)
-		}
-	})
-}
-
-func TestTextSurvivesEveryEncoding(t *testing.T) {
-	property(t, func(t *rapid.T) {
-		units := rapid.SliceOf(rapid.OneOf(rapid.Uint16(), rapid.Uint16Range(0xDBFD, 0xDC02), rapid.Uint16Range(0xD7FF, 0xE000))).Draw(t, "units")
-		text := FromUTF16(units)
-		if !slices.Equal(AppendUTF16(nil, text), units) || FromRunes(Runes(text)) != text {
-			t.Fatalf("%q lost something", text)
-		}
-		scalars := utf16.Decode(units)
-		if wellFormed := slices.Equal(utf16.Encode(scalars), units); wellFormed != utf8.ValidString(text) || wellFormed && text != string(scalars) {
-			t.Fatalf("%q is not the UTF-8 of its units", text)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"xcheck/driver/jsvalue"
+	"xcheck/driver/wtf8"
 	"xcheck/numeric"
 )
 
@@ -56,7 +57,7 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 	case Int, Real:
 		return readNumber(typ.Kind, js)
 	case Char, String:
-		if js.Kind == jsvalue.String && (typ.Kind == String || len(Runes(js.Text)) == 1) {
+		if js.Kind == jsvalue.String && (typ.Kind == String || len(wtf8.Runes(js.Text)) == 1) {
 			return Value{Text: js.Text}
 		}
 	case Seq, Tuple:

@@ -92,6 +92,9 @@ func (r *Reader) Fail() { r.rest, r.err = Frame{}, ErrBrokenFrame }
 // More reports whether slots are left.
 func (r *Reader) More() bool { return len(r.rest.Slots) > 0 }
 
+// Left returns how many slots and units are left.
+func (r *Reader) Left() int { return len(r.rest.Slots) + len(r.rest.Text) }
+
 // Number reads a slot.
 func (r *Reader) Number() float64 {
 	if !r.More() {

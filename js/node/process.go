@@ -7,13 +7,15 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
 const (
 	// heapMegabytes makes a function that allocates without end die soon, and alike on every machine.
-	heapMegabytes = 1024
+	heapMegabytes = 512
 	// ownFault is the exit code with which the worker reports a fault in its own code.
 	ownFault = 70
 	// lastWordsBytes is how much of a dead worker's output is searched for the reason.
@@ -32,10 +34,22 @@ type Process struct {
 
 // Death says that a worker stopped answering.
 type Death struct {
-	Hung     bool // it was alive at the deadline
-	OwnFault bool // the worker's code failed, not the checked code
-	Reason   string
+	Manner    Manner
+	Reason    string
+	Processor time.Duration // used in its whole life
 }
+
+// Manner is how a worker ended.
+type Manner uint8
+
+// The manners.
+const (
+	Crashed     Manner = iota // by its own act
+	Hung                      // it was alive at the deadline
+	Killed                    // by a signal that anyone may have sent
+	OutOfMemory               // its heap was full
+	OwnFault                  // the worker's code failed, not the checked code
+)
 
 func (d *Death) Error() string { return d.Reason }
 
@@ -68,6 +82,8 @@ func Start(node, main string, maps bool) (process *Process, err error) {
 		args = append(args, "--enable-source-maps")
 	}
 	p.command = exec.Command(node, append(args, main)...)
+	// With this variable set, Node parses every root certificate first, which takes longer than the rest of its start.
+	p.command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "NODE_EXTRA_CA_CERTS=") })
 	p.command.Stdout, p.command.Stderr = p.output, p.output
 	p.command.ExtraFiles = []*os.File{theirRequests, theirReplies}
 	p.command.SysProcAttr = dieWithParent()
@@ -100,18 +116,28 @@ func (p *Process) Receive(patience time.Duration) (Frame, error) {
 	}
 	p.kill()
 	defer p.closeFiles()
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return Frame{}, &Death{Hung: true, Reason: fmt.Sprintf("Node gave no answer in %v", patience)}
-	}
-	words, _ := io.ReadAll(io.NewSectionReader(p.output, 0, lastWordsBytes))
 	state := p.command.ProcessState
-	switch {
-	case state.ExitCode() == ownFault:
-		return Frame{}, &Death{OwnFault: true, Reason: strings.TrimSpace(string(words))}
-	case strings.Contains(string(words), "out of memory") || strings.Contains(string(words), "invalid size error"):
-		return Frame{}, &Death{Reason: fmt.Sprintf("Node ran out of memory (%d MB)", heapMegabytes)}
+	death := &Death{Reason: "Node ended with " + state.String(), Processor: state.UserTime() + state.SystemTime()}
+	signal := state.Sys().(syscall.WaitStatus).Signal()
+	switch words := p.lastWords(); {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		death.Manner, death.Reason = Hung, fmt.Sprintf("Node gave no answer in %v", patience)
+	case errors.Is(err, ErrBrokenFrame):
+		death.Manner, death.Reason = OwnFault, err.Error()
+	case state.ExitCode() == ownFault && words != "":
+		death.Manner, death.Reason = OwnFault, words
+	case signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP:
+		death.Manner = Killed
+	case strings.Contains(words, "out of memory") || strings.Contains(words, "invalid size error"):
+		death.Manner, death.Reason = OutOfMemory, fmt.Sprintf("Node ran out of memory (%d MB)", heapMegabytes)
 	}
-	return Frame{}, &Death{Reason: "Node ended with " + state.String()}
+	return Frame{}, death
+}
+
+func (p *Process) lastWords() string {
+	size, _ := p.output.Seek(0, io.SeekEnd)
+	words, _ := io.ReadAll(io.NewSectionReader(p.output, max(size-lastWordsBytes, 0), lastWordsBytes))
+	return strings.TrimSpace(string(words))
 }
 
 // Stop ends the worker.

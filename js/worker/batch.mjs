@@ -17,24 +17,23 @@ import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
  */
 
 // Package driver/runner has the same three tables.
-const MODE = { contract: 1, detail: 2, shared: 4, vouched: 8 };
+const MODE = { contract: 1, detail: 2, shared: 4, vouched: 8, listen: 16 };
 const FLAG = { returned: 1, threw: 2, timedOut: 4, mutated: 8, random: 16, clock: 32, token: 64, rejected: 128, idle: 256 };
 const HEADER = { count: 1, mode: 2, timeout: 3, size: 4 };
 
 const { now } = builtins;
-const cpuUsage = process.cpuUsage.bind(process);
-const PENDING = Symbol("pending");
+
+/** A promise is waited for in this many steps, so that a pause of the whole process costs one. */
+const WAIT_STEPS = 8;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
 const guarded = new vm.Script("run()");
 
-/** Once a target has printed, output is looked for after each call instead of each batch. */
-let prints = false;
-
 /** One pass over a frame. */
 class Batch {
-  events = new Reply();
+  /** @type {Reply[]} */
+  events = [];
   done = 0;
   slot = HEADER.size;
   unit = 0;
@@ -42,6 +41,10 @@ class Batch {
   params = [];
   /** @type {PromiseLike<unknown> | undefined} */
   promise;
+  /** How the promise ended: as FLAG.returned, FLAG.threw or FLAG.timedOut, and with what. */
+  ending = 0;
+  /** @type {unknown} */
+  settled;
   /**
    * The clauses of this case that were false or could not be evaluated, as Go reads them.
    * @type {number[]}
@@ -62,7 +65,6 @@ class Batch {
     // Cases start only within this slice, so one that the watchdog stops has had its whole time.
     this.slice = this.timeout < 1000 ? this.timeout >> 3 : 125;
     this.lastStart = now() + this.slice;
-    this.cpu = cpuUsage();
     target.codec.load(frame);
   }
 
@@ -75,7 +77,12 @@ class Batch {
     return this.target.codec.params();
   }
 
-  advance() {
+  /**
+   * Ends the case. The watchdog strikes only at calls and loops, so it cannot split these steps.
+   * @param {Reply} [event]
+   */
+  advance(event) {
+    if (event) this.events[this.events.length] = event;
     this.unit += this.slots[this.slot + 1];
     this.slot += this.slots[this.slot];
     this.done++;
@@ -143,17 +150,22 @@ class Batch {
     const result = receiver ? [returned, this.params[0]] : returned;
     let flags = FLAG.returned;
     let quiet = false;
+    const { token } = seen; // only what the function itself did to a token excuses it
     if (this.mode & MODE.contract) {
       quiet = this.holds(contract.ensures, 1, result) && this.doubts.length === 0;
     } else {
+      flags |= FLAG.mutated;
       try {
         codec.seek(this.slot + 2, this.unit);
-        if (codec.unchanged(this.params)) quiet = codec.agrees(result) && !(prints && hasOutput());
-        else flags |= FLAG.mutated;
+        if (codec.unchanged(this.params)) {
+          flags = FLAG.returned;
+          quiet = codec.agrees(result) && !(this.mode & MODE.listen && hasOutput());
+        }
       } catch {
         // A getter or a trap threw, and will again when the value is described.
       }
     }
+    seen.token = token;
     if (quiet && !(this.mode & MODE.detail)) this.advance();
     else this.report(flags, result);
   }
@@ -180,26 +192,30 @@ class Batch {
     event.append(values);
     event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
     event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
-    event.string(prints || this.mode & MODE.detail ? takeOutput() : "");
+    event.string(this.mode & (MODE.listen | MODE.detail) ? takeOutput() : "");
     event.string(missingPackage());
     event.number(this.doubts.length / 2);
     for (let d = 0; d < this.doubts.length; d++) event.number(this.doubts[d]);
-    this.events.append(event);
     this.doubts = [];
-    this.advance();
+    this.advance(event);
   }
 
-  /**
-   * @param {() => void} step
-   * @returns {boolean} whether it ended in time
-   */
-  guard(step) {
-    slot.run = step;
+  /** Goes on after a promise has ended. */
+  resume() {
+    if (this.ending === FLAG.threw) this.report(FLAG.threw, this.settled);
+    else if (this.ending === FLAG.returned) this.judge(this.settled);
+    this.run();
+  }
+
+  /** @returns {boolean} whether resume ended in time */
+  guard() {
+    slot.run = () => this.resume();
     try {
-      guarded.runInContext(slot, { timeout: this.timeout + this.slice });
+      guarded.runInContext(slot, /** @type {vm.RunningScriptOptions} */ ({ __proto__: null, timeout: this.timeout + this.slice }));
       return true;
     } catch (error) {
       if (/** @type {{ code?: string }} */ (error)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+      if (this.done === this.slots[HEADER.count]) return false;
       // A slow clause is no fault of the function.
       if (this.clause !== 0) this.doubt(-1);
       this.report(this.clause === 0 ? FLAG.timedOut : FLAG.timedOut | FLAG.rejected, undefined);
@@ -207,54 +223,53 @@ class Batch {
     }
   }
 
+  /**
+   * Waits for the promise. The outcome is left in fields, since a resolved object is asked for `then`.
+   * @param {(value?: unknown) => void} done
+   */
+  async settle(done) {
+    let steps = 0;
+    /** @type {NodeJS.Timeout | undefined} */
+    let timer;
+    const wait = () => {
+      if (steps++ < WAIT_STEPS) timer = builtins.setTimeout(wait, this.timeout / WAIT_STEPS);
+      else done((this.ending = FLAG.timedOut));
+    };
+    wait();
+    try {
+      this.settled = await this.promise;
+      this.ending = FLAG.returned;
+    } catch (thrown) {
+      this.settled = thrown;
+      this.ending = FLAG.threw;
+    }
+    builtins.clearTimeout(timer);
+    done();
+  }
+
   /** Runs as many cases as the slice allows. */
   async complete() {
-    let step = () => this.run();
-    while (this.guard(step) && this.promise) {
-      const { threw, value } = await settle(this.promise, this.timeout);
+    for (let inTime = this.guard(); inTime && this.promise; ) {
+      await new builtins.Promise((done) => this.settle(done));
       this.promise = undefined;
-      if (value === PENDING) return this.report(FLAG.timedOut | FLAG.idle, undefined);
-      step = () => {
-        if (threw) this.report(FLAG.threw, value);
-        else this.judge(value);
-        this.run();
-      };
+      if (this.ending === FLAG.timedOut) return this.report(FLAG.timedOut | FLAG.idle, undefined);
+      // A watchdog costs a thread and cannot see past an await, so Go times these calls. A clause
+      // still needs one, since Go cannot tell it from the function.
+      if (this.mode & MODE.contract) inTime = this.guard();
+      else this.resume();
     }
   }
 }
 
 /**
- * @param {PromiseLike<unknown>} promise
- * @param {number} timeout
- * @returns {Promise<{ threw: boolean, value: unknown }>}
- */
-function settle(promise, timeout) {
-  return new Promise((resolve) => {
-    const timer = builtins.setTimeout(() => resolve({ threw: false, value: PENDING }), timeout);
-    const end = (/** @type {boolean} */ threw) => (/** @type {unknown} */ value) => {
-      builtins.clearTimeout(timer);
-      resolve({ threw, value });
-    };
-    Promise.resolve(promise).then(end(false), end(true));
-  });
-}
-
-/**
  * @param {Target} target
  * @param {import("./channel.mjs").Frame} frame
- * @param {Reply} reply gets the number of cases done, the processor time in ms, and the events
+ * @param {Reply} reply gets the number of cases done, the output that no event holds, and the events
  */
 export async function runBatch(target, frame, reply) {
-  let batch = new Batch(target, frame);
+  const batch = new Batch(target, frame);
   await batch.complete();
-  if (!prints && hasOutput()) {
-    takeOutput();
-    prints = true;
-    if (!(batch.mode & MODE.contract)) await (batch = new Batch(target, frame)).complete();
-  }
-  if (prints) takeOutput();
-  const { user, system } = cpuUsage(batch.cpu);
   reply.number(batch.done);
-  reply.number((user + system) / 1000);
-  reply.append(batch.events);
+  reply.string(takeOutput());
+  for (let e = 0; e < batch.events.length; e++) reply.append(batch.events[e]);
 }

@@ -1,4 +1,5 @@
 // The checked code shares this realm and may patch it, so the worker takes what it needs first.
+import { types } from "node:util";
 
 /** @type {(method: Function) => (self: any, ...args: any[]) => any} */
 const uncurry = (method) => Function.prototype.call.bind(method);
@@ -11,6 +12,7 @@ export const builtins = Object.freeze({
   Set,
   BigInt,
   String,
+  Promise,
   objectPrototype: Object.prototype,
   apply: Reflect.apply,
   ownKeys: Reflect.ownKeys,
@@ -22,6 +24,10 @@ export const builtins = Object.freeze({
   is: Object.is,
   keys: Object.keys,
   isArray: Array.isArray,
+  isMap: types.isMap,
+  isSet: types.isSet,
+  isEnumerable: uncurry(Object.prototype.propertyIsEnumerable),
+  stringify: JSON.stringify,
   now: Date.now,
   setTimeout,
   clearTimeout,
@@ -36,6 +42,8 @@ export const builtins = Object.freeze({
   setHas: uncurry(Set.prototype.has),
   setEach: uncurry(Set.prototype.forEach),
   setSize: getter(Set.prototype, "size"),
+  weakGet: uncurry(WeakMap.prototype.get),
+  weakSet: uncurry(WeakMap.prototype.set),
 });
 
 /**
@@ -46,7 +54,7 @@ export const builtins = Object.freeze({
 export function contents(collection) {
   /** @type {unknown[]} */
   const items = [];
-  if (collection instanceof builtins.Set) {
+  if (builtins.isSet(collection)) {
     builtins.setEach(collection, (/** @type {unknown} */ item) => (items[items.length] = item));
   } else {
     builtins.mapEach(collection, (/** @type {unknown} */ item, /** @type {unknown} */ key) => {
@@ -58,28 +66,54 @@ export function contents(collection) {
 }
 
 /**
+ * Array.prototype.every, which the checked code cannot have replaced.
+ * @template T
+ * @param {ArrayLike<T>} items
+ * @param {(item: T, index: number) => boolean} holds
+ */
+export function every(items, holds) {
+  let index = 0;
+  while (index < items.length && holds(items[index], index)) index++;
+  return index === items.length;
+}
+
+const world = /** @type {Record<string, any>} */ (globalThis);
+const GLOBALS = ["Object", "Function", "Array", "String", "Number", "Boolean", "BigInt", "Map", "Set", "Promise", "RegExp", "Math", "JSON"];
+const HOLDERS = GLOBALS.flatMap((name) => [{ name, holder: world[name] }, { name: `${name}.prototype`, holder: world[name].prototype ?? {} }]);
+
+/**
+ * Visits the common built-ins and their properties, without running a getter.
+ * @param {(name: string, content: unknown) => void} visit
+ */
+function eachBuiltin(visit) {
+  for (let g = 0; g < GLOBALS.length; g++) visit(GLOBALS[g], world[GLOBALS[g]]);
+  for (let h = 0; h < HOLDERS.length; h++) {
+    const { name, holder } = HOLDERS[h];
+    const keys = builtins.ownKeys(holder);
+    for (let k = 0; k < keys.length; k++) {
+      const property = builtins.getOwnPropertyDescriptor(holder, keys[k]) ?? {};
+      visit(`${name}.${builtins.String(keys[k])}`, builtins.hasOwn(property, "value") ? property.value : property.get);
+    }
+  }
+}
+
+/**
  * Notes the state of the common built-ins.
- * @returns {() => string} names the first property that has changed since, or gives ""
+ * @returns {() => string} names the first that has been changed, added or deleted since, or gives ""
  */
 export function watchBuiltins() {
-  const { ownKeys, getOwnPropertyDescriptor, is } = builtins;
-  const watched = [Object, Function, Array, String, Number, Boolean, BigInt, Map, Set, Promise]
-    .flatMap((type) => [{ name: type.name, holder: type }, { name: `${type.name}.prototype`, holder: type.prototype }])
-    .concat([{ name: "Math", holder: Math }, { name: "JSON", holder: JSON }])
-    .map(({ name, holder }) => {
-      const keys = ownKeys(holder);
-      return { name, holder, keys, values: keys.map((key) => getOwnPropertyDescriptor(holder, key)?.value) };
-    });
+  const before = new builtins.Map();
+  eachBuiltin((name, content) => builtins.mapSet(before, name, content));
   return () => {
-    for (let w = 0; w < watched.length; w++) {
-      const { name, holder, keys, values } = watched[w];
-      const now = ownKeys(holder);
-      for (let k = 0; k < keys.length || k < now.length; k++) {
-        if (keys[k] !== now[k] || !is(values[k], getOwnPropertyDescriptor(holder, now[k])?.value)) {
-          return `${name}.${builtins.String(now.length > keys.length ? now[k] : keys[k])}`;
-        }
-      }
-    }
-    return "";
+    let changed = "";
+    const present = new builtins.Set();
+    eachBuiltin((name, content) => {
+      builtins.setAdd(present, name);
+      if (!builtins.mapHas(before, name) || !builtins.is(builtins.mapGet(before, name), content)) changed ||= name;
+    });
+    builtins.mapEach(before, (/** @type {unknown} */ _, /** @type {string} */ name) => {
+      if (!builtins.setHas(present, name)) changed ||= name;
+    });
+    return changed;
   };
 }

@@ -5,7 +5,7 @@ import { tabulated, token } from "./drawn.mjs";
 
 /**
  * @typedef {{ name: string, type: number }} Field
- * @typedef {{ tag?: string | number | boolean, fields?: Field[] }} Variant
+ * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
  * @typedef {{
  *   kind: string, name?: string, bigint?: boolean, elem?: number, key?: number, items?: number[],
  *   container?: string, form?: string, tagField?: string, variants?: Variant[],
@@ -26,15 +26,17 @@ const PRESENT = 3;
 
 const PRELUDE = `"use strict";
 const { Map, Set, BigInt, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
-  isArray, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
+  isArray, isEnumerable, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
 let F, T, i = 0, j = 0;
 const text = () => slice(T, j, (j += F[i++]));
 const big = () => { const small = F[i++]; return BigInt(small === small ? small : text()); };
 const put = (o, key, value) => {
-  if (key in o) defineProperty(o, key, { value, writable: true, enumerable: true, configurable: true });
+  if (key in o) defineProperty(o, key, { __proto__: null, value, writable: true, enumerable: true, configurable: true });
   else o[key] = value;
 };
 const isObject = (v) => typeof v === "object" && v !== null;
+const isInstance = (v) => isObject(v) && !(isArray(v) || v instanceof Map || v instanceof Set);
+const own = (o, key) => (hasOwn(o, key) ? o[key] : undefined);
 const isPlain = (v) => isObject(v) && getPrototypeOf(v) === objectPrototype;
 `;
 
@@ -93,9 +95,9 @@ class Writer {
       case "tuple": return `return ${this.buildAll(type.items)};`;
       case "optional": return `const s = F[i++]; return s === ${PRESENT} ? ${elem()} : s === 1 ? null : undefined;`;
       case "map":
-        return type.container === "map"
-          ? fill("new Map()", `mapSet(o, ${this.build(type.key)}, ${elem()})`)
-          : fill("{}", `put(o, ${this.build(type.key)}, ${elem()})`);
+        return this.isPassedAsObject(type)
+          ? fill("{}", `put(o, ${this.build(type.key)}, ${elem()})`)
+          : fill("new Map()", `mapSet(o, ${this.build(type.key)}, ${elem()})`);
       case "function":
         // Results are built anew for each call, since the caller may change them.
         return `const n = F[i++], at = [[i, j]], table = [${elem()}];
@@ -119,7 +121,7 @@ class Writer {
   }
 
   /** @type {(type: Type, variant: Variant) => string} */
-  buildVariant(type, { tag, fields = [] }) {
+  buildVariant(type, { name, tag = name, fields = [] }) {
     if (type.form === "enum") return `return ${quote(tag)};`;
     if (type.form === "arrayOrOther") return `return ${this.build(fields[0].type)};`;
     const isClass = type.form === "class";
@@ -139,12 +141,18 @@ class Writer {
     return form === "enum" || ["bool", "int", "real", "char", "string", "token"].includes(kind);
   }
 
+  /** @type {(map: Type) => boolean} */
+  isPassedAsObject({ container, key = 0 }) {
+    return container ? container === "object" : this.isPrimitive(key) && this.types[key].kind !== "token";
+  }
+
   /** @type {(strict: boolean, id: number | undefined, value: string) => string} */
   match(strict, id = 0, value) {
     const type = this.types[id];
     if (type.kind === "void") return "true";
-    if (type.kind === "function") return `(${this.build(id)}, true)`;
+    if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
     if (!this.isPrimitive(id)) return `${this.define(`${strict ? "u" : "a"}${id}`, () => this.matchBody(strict, type))}(${value})`;
+    if (strict && type.form === "enum") return `is(${value}, ${this.build(id)})`;
     if (type.bigint || (type.kind !== "int" && type.kind !== "real")) return `${value} === ${this.build(id)}`;
     if (strict) return `is(${value}, F[i++])`;
     return this.signedZero ? `(${value} === F[i] && is(${value}, F[i++]))` : `${value} === F[i++]`;
@@ -157,12 +165,14 @@ class Writer {
       `const n = F[i++]; if (!(${shape})) return false; ${before}
        for (let k = 0; k < n; k++) { let key; if (!(${step})) return false; } return true;`;
     const elem = (/** @type {string} */ value) => this.match(strict, type.elem, value);
+    /** @type {(id: number | undefined, k: string | number) => string} */
+    const item = (id, k) => `(v[${k}] !== undefined || ${k} in v) && ${this.match(strict, id, `v[${k}]`)}`;
     const listed = "const c = contents(v);";
     switch (type.kind) {
-      case "seq": return each("isArray(v) && v.length === n", `(v[k] !== undefined || k in v) && ${elem("v[k]")}`);
+      case "seq": return each("isArray(v) && v.length === n", item(type.elem, "k"));
       case "tuple": {
         const items = type.items ?? [];
-        return `return ${["isArray(v)", `v.length === ${items.length}`, ...items.map((id, k) => this.match(strict, id, `v[${k}]`))].join(" && ")};`;
+        return `return ${["isArray(v)", `v.length === ${items.length}`, ...items.map(item)].join(" && ")};`;
       }
       case "optional":
         return `const s = F[i++]; return s === ${PRESENT} ? v != null && ${elem("v")} : ${strict ? "v === (s === 1 ? null : undefined)" : "v == null"};`;
@@ -172,24 +182,26 @@ class Writer {
       }
       case "map": {
         const key = `(key = ${this.build(type.key)}, true)`;
-        if (type.container !== "map") return each("isPlain(v) && keys(v).length === n", `${key} && hasOwn(v, key) && ${elem("v[key]")}`);
+        const asObject = each("isPlain(v) && keys(v).length === n", `${key} && isEnumerable(v, key) && ${elem("v[key]")}`);
         const shape = "v instanceof Map && mapSize(v) === n";
-        return !strict && this.isPrimitive(type.key)
+        const asMap = !strict && this.isPrimitive(type.key)
           ? each(shape, `${key} && mapHas(v, key) && ${elem("mapGet(v, key)")}`)
           : each(shape, `${this.match(strict, type.key, "c[2 * k]")} && ${elem("c[2 * k + 1]")}`, listed);
+        if (!this.isPassedAsObject(type)) return asMap;
+        return strict || type.container ? asObject : `if (v instanceof Map) { ${asMap} } ${asObject}`;
       }
       default: return this.byVariant(type, (variant, index) => this.matchVariant(strict, type, variant, index));
     }
   }
 
   /** @type {(strict: boolean, type: Type, variant: Variant, index: number) => string} */
-  matchVariant(strict, type, { tag, fields = [] }, index) {
+  matchVariant(strict, type, { name, tag = name, fields = [] }, index) {
     if (type.form === "arrayOrOther") return `return isArray(v) === ${index === 0} && ${this.match(strict, fields[0].type, "v")};`;
-    const checks = [type.form === "class" ? "isObject(v)" : "isPlain(v)"];
+    const checks = [type.form === "class" ? "isInstance(v)" : "isPlain(v)"];
     if (type.form === "tagged") checks.push(`v[${quote(type.tagField)}] === ${quote(tag)}`);
     const count = checks.length - 1 + fields.length;
     for (const { name, type: id } of fields) {
-      const check = this.match(strict, id, `v[${quote(name)}]`);
+      const check = this.match(strict, id, name in {} ? `own(v, ${quote(name)})` : `v[${quote(name)}]`);
       const omissible = strict && this.types[id].kind === "optional";
       checks.push(omissible ? `(F[i] === ${OMITTED} ? (i++, n--, !hasOwn(v, ${quote(name)})) : ${check})` : check);
     }

@@ -5,8 +5,8 @@ import { tables, tokenIds } from "./drawn.mjs";
 
 /** @typedef {import("./channel.mjs").Reply} Reply */
 
-const { isArray, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
-const { isMap, isSet, isTypedArray, isNativeError } = types;
+const { isArray, isMap, isSet, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
+const { isTypedArray, isNativeError } = types;
 
 /** Package jsvalue numbers its kinds the same way. */
 const KIND = {
@@ -17,6 +17,33 @@ const KIND = {
 // Both are well past any result that the model is allowed to give.
 const MAX_DEPTH = 1000;
 const MAX_PARTS = 500_000;
+/** How many characters weigh as much as one part. */
+const PART_LENGTH = 8;
+
+/** @type {string[]} */
+let fieldNames = [];
+
+/**
+ * Notes the names that records have, since a getter of a class may stand for such a field.
+ * @param {import("./codec.mjs").Type[]} table
+ */
+export function declareFields(table) {
+  const names = table.flatMap(({ tagField, variants = [] }) => [tagField ?? [], variants.flatMap(({ fields = [] }) => fields.map(({ name }) => name))].flat());
+  fieldNames = [...new Set(names)].filter((name) => !(name in objectPrototype));
+}
+
+/**
+ * @param {any} object
+ * @returns {string[]} its keys, and the declared fields that it has in another way
+ */
+function propertyNames(object) {
+  const names = keys(object);
+  for (let f = 0; f < fieldNames.length; f++) {
+    const name = fieldNames[f];
+    if (name in object && !builtins.isEnumerable(object, name) && typeof object[name] !== "function") names[names.length] = name;
+  }
+  return names;
+}
 
 /**
  * Writes a value. It may run getters and proxy traps, and so may throw.
@@ -40,11 +67,12 @@ export function describe(reply, root) {
     for (let i = 0; i < length; i++) any(items[i]);
   };
 
-  /** @type {(value: any, names: string[], key: (name: string) => unknown) => void} */
-  const properties = (value, names, key) => {
+  /** @type {(value: any, names: string[], indexed: boolean) => void} */
+  const properties = (value, names, indexed) => {
     reply.number(names.length * 2);
     for (let i = 0; i < names.length; i++) {
-      any(key(names[i]));
+      if (indexed) any(+names[i]);
+      else text(KIND.string, names[i]);
       any(value[names[i]]);
     }
   };
@@ -61,14 +89,19 @@ export function describe(reply, root) {
     }
     reply.number(KIND.sparse);
     reply.number(length);
-    properties(value, keys(value).filter((name) => toText(+name >>> 0) === name), Number);
+    // Indices come first among keys.
+    const names = keys(value);
+    let indices = 0;
+    while (indices < names.length && indices < partsLeft && toText(+names[indices] >>> 0) === names[indices]) indices++;
+    names.length = indices;
+    properties(value, names, true);
   };
 
   /** @type {(value: any) => void} */
   const object = (value) => {
     if (isArray(value) || isTypedArray(value)) return array(value);
     const collection = isMap(value) || isSet(value);
-    const parts = collection ? contents(value) : keys(value);
+    const parts = collection ? contents(value) : propertyNames(value);
     if (parts.length > partsLeft) return text(KIND.other, `a collection of ${parts.length} parts`);
     if (collection) {
       reply.number(isMap(value) ? KIND.map : KIND.set);
@@ -77,7 +110,7 @@ export function describe(reply, root) {
     const prototype = getPrototypeOf(value);
     const plain = prototype === null || prototype === objectPrototype || !builtins.hasOwn(prototype, "constructor");
     text(KIND.object, plain ? "" : toText(prototype.constructor?.name));
-    properties(value, /** @type {string[]} */ (parts), toText);
+    properties(value, /** @type {string[]} */ (parts), false);
   };
 
   /** @type {(value: any) => void} */
@@ -89,13 +122,17 @@ export function describe(reply, root) {
       reply.number(KIND[type]);
       return reply.number(+value);
     }
-    if (type === "string" && value.length > MAX_PARTS) return text(KIND.other, `a string of length ${value.length}`);
-    if (type === "string" || type === "bigint") return text(KIND[type], toText(value));
+    if (type === "string") {
+      const fits = value.length <= MAX_PARTS && value.length <= partsLeft * PART_LENGTH;
+      partsLeft -= fits ? value.length / PART_LENGTH : 0;
+      return fits ? text(KIND.string, value) : text(KIND.other, `a string of length ${value.length}`);
+    }
+    if (type === "bigint") return text(KIND.bigint, toText(value));
     if (builtins.mapHas(tokenIds, value)) {
       reply.number(KIND.token);
       return reply.number(builtins.mapGet(tokenIds, value));
     }
-    const table = type === "function" && tables.get(value);
+    const table = type === "function" && builtins.weakGet(tables, value);
     if (table) {
       reply.number(KIND.function);
       return list(table);
@@ -118,7 +155,7 @@ export function describe(reply, root) {
 export function errorText(thrown) {
   try {
     if (isNativeError(thrown) || thrown instanceof Error) return builtins.slice(`${thrown.name}: ${thrown.message}`, 0, 2000);
-    const shown = typeof thrown === "object" || typeof thrown === "string" ? JSON.stringify(thrown) : toText(thrown);
+    const shown = typeof thrown === "object" || typeof thrown === "string" ? builtins.stringify(thrown) : toText(thrown);
     return builtins.slice(`a value that is no Error: ${shown}`, 0, 2000);
   } catch {
     return "a value that is no Error";

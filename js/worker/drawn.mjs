@@ -1,7 +1,9 @@
 // Inputs that are more than data: opaque tokens, drawn functions and shared objects.
 import { isDeepStrictEqual } from "node:util";
-import { builtins } from "./builtins.mjs";
+import { builtins, contents, every } from "./builtins.mjs";
 import { seen } from "./effects.mjs";
+
+const { isArray, isMap, isSet, mapHas } = builtins;
 
 /** @type {Map<number, object>} */
 const tokens = new Map();
@@ -25,13 +27,17 @@ export const tables = new WeakMap();
  * @returns {object}
  */
 export function token(id) {
-  if (!builtins.mapHas(tokens, id)) {
+  if (!mapHas(tokens, id)) {
     const made = new Proxy({ token: id }, {
       get(target, key) {
         seen.token ||= key !== "then";
         return /** @type {any} */ (target)[key];
       },
       has: () => !(seen.token = true),
+      ownKeys(target) {
+        seen.token = true;
+        return builtins.ownKeys(target);
+      },
       set: () => (seen.token = true),
     });
     builtins.mapSet(tokens, id, made);
@@ -48,13 +54,20 @@ export function token(id) {
  */
 function alike(a, b) {
   if (a === b || (a == null && b == null)) return true;
-  if (typeof a !== "object" || typeof b !== "object" || !a || !b || tokenIds.has(a) || tokenIds.has(b)) return false;
-  if (a instanceof Map || a instanceof Set) {
-    const others = [...b];
-    return a.size === others.length && [...a].every((item) => others.some((other) => alike(item, other)));
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b || mapHas(tokenIds, a) || mapHas(tokenIds, b)) return false;
+  if (isArray(a) !== isArray(b) || isMap(a) !== isMap(b) || isSet(a) !== isSet(b) || (isArray(a) && a.length !== b.length)) return false;
+  if (isMap(a) || isSet(a)) {
+    const size = isMap(a) ? 2 : 1;
+    const ours = contents(a);
+    const theirs = contents(b);
+    /** @type {(i: number, j: number) => boolean} */
+    const pair = (i, j) => j % size === 0 && alike(ours[i], theirs[j]) && (size === 1 || alike(ours[i + 1], theirs[j + 1]));
+    return ours.length === theirs.length && every(ours, (_, i) => i % size > 0 || !every(theirs, (_, j) => !pair(i, j)));
   }
-  if (builtins.isArray(a) && a.length !== b.length) return false;
-  return builtins.keys({ ...a, ...b }).every((key) => alike(a[key], b[key]));
+  /** @type {(holder: any, key: string) => unknown} */
+  const own = (holder, key) => (builtins.hasOwn(holder, key) ? holder[key] : undefined);
+  const same = (/** @type {string} */ key) => alike(own(a, key), own(b, key));
+  return every(builtins.keys(a), same) && every(builtins.keys(b), same);
 }
 
 /**
@@ -65,12 +78,11 @@ function alike(a, b) {
 export function tabulated(table, result) {
   const drawn = (/** @type {unknown[]} */ ...args) => {
     for (let entry = 1; entry < table.length; entry += 2) {
-      const key = /** @type {unknown[]} */ (table[entry]);
-      if (key.every((item, position) => alike(item, args[position]))) return result(entry + 1);
+      if (every(/** @type {unknown[]} */ (table[entry]), (item, position) => alike(item, args[position]))) return result(entry + 1);
     }
     return result(0);
   };
-  tables.set(drawn, table);
+  builtins.weakSet(tables, drawn, table);
   return drawn;
 }
 
@@ -81,9 +93,9 @@ export function tabulated(table, result) {
  * @returns {any}
  */
 export function share(value, known = []) {
-  if (typeof value !== "object" || value === null || tokenIds.has(value)) return value;
-  for (const key of builtins.keys(value)) builtins.defineProperty(value, key, { value: share(value[key], known) });
-  const twin = known.find((other) => isDeepStrictEqual(other, value));
-  if (!twin) known.push(value);
-  return twin ?? value;
+  if (typeof value !== "object" || value === null || mapHas(tokenIds, value)) return value;
+  const keys = builtins.keys(value);
+  for (let k = 0; k < keys.length; k++) value[keys[k]] = share(value[keys[k]], known);
+  for (let k = 0; k < known.length; k++) if (isDeepStrictEqual(known[k], value)) return known[k];
+  return (known[known.length] = value);
 }

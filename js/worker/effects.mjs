@@ -45,11 +45,16 @@ function notice(holder, key, flag) {
 export function watchEffects() {
   notice(Math, "random", "random");
   notice(Date, "now", "clock");
+  notice(performance, "now", "clock");
   const { construct } = Reflect;
-  globalThis.Date = new Proxy(Date, {
+  globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
     construct(target, args, newTarget) {
       seen.clock ||= args.length === 0;
       return construct(target, args, newTarget);
+    },
+    apply(target) {
+      seen.clock = true;
+      return target();
     },
   });
   process.exit = (code) => {

@@ -1,10 +1,10 @@
 // The worker: loads one target, then answers frames until Go closes the pipe.
 import { pathToFileURL } from "node:url";
 import { runBatch } from "./batch.mjs";
-import { watchBuiltins } from "./builtins.mjs";
+import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
-import { describe, errorText } from "./describe.mjs";
+import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { caller, load } from "./subject.mjs";
 
@@ -22,10 +22,17 @@ import { caller, load } from "./subject.mjs";
 /** The first slot of every frame. Package driver/runner has the same table. */
 const OP = { ready: 0, batch: 1, patched: 2, ask: 3, importFailed: 4, missingExport: 5 };
 
-/** @type {(op: number, text?: string) => Reply} */
+const cpuUsage = process.cpuUsage.bind(process);
+
+/**
+ * Starts a reply. Its second slot is the processor time used so far, in microseconds.
+ * @type {(op: number, text?: string) => Reply}
+ */
 function reply(op, text) {
   const frame = new Reply();
+  const { user, system } = cpuUsage();
   frame.number(op);
+  frame.number(user + system);
   if (text !== undefined) frame.string(text);
   return frame;
 }
@@ -35,12 +42,12 @@ function reply(op, text) {
  * @param {Setup} setup
  * @returns {(name: string, args: unknown[]) => unknown}
  */
-function asker({ types, helpers }) {
+function asker({ types, helpers, contract }) {
   const codecs = new Map(
-    (helpers ?? []).map(({ name, result }) => [name, compile({ types, params: [], result, signedZero: false, receiver: false }, Object)]),
+    ((contract && helpers) || []).map(({ name, result }) => [name, compile({ types, params: [], result, signedZero: false, receiver: false }, Object)]),
   );
   return (name, args) => {
-    const codec = codecs.get(name);
+    const codec = builtins.mapGet(codecs, name);
     if (!codec) throw new Error(`the model has no ${name}`);
     const question = reply(OP.ask, name);
     describe(question, args);
@@ -59,6 +66,16 @@ function asker({ types, helpers }) {
  */
 async function prepare(setup) {
   const { types, target, runtime, signedZero } = setup;
+  const receiver = Boolean(target.method);
+  const params = (target.params ?? []).map(({ type }) => type);
+  const prototypeOf = (/** @type {string} */ name) =>
+    (receiver && name === types[params[0]].name ? entry : (module.find(name) ?? Object)).prototype ?? Object.prototype;
+  // Code is written before the import, which may patch what writing it takes.
+  const codec = compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf);
+  const callerOf = caller(target.method, target.arguments ?? []);
+  const ask = asker(setup);
+  declareFields(types);
+
   const module = await load(runtime.module);
   const entry = module.find(runtime.entry);
   if (typeof entry !== "function" || (target.method && typeof entry.prototype?.[target.method] !== "function")) {
@@ -71,28 +88,22 @@ async function prepare(setup) {
     const { loadContract } = await import("./clauses.mjs");
     contract = await loadContract(pathToFileURL(runtime.contracts).href, target.name, {
       binding: (name) => (name === target.name ? entry : (module.find(name) ?? source?.find(name))),
-      ask: asker(setup),
+      ask,
     });
   }
-  const receiver = Boolean(target.method);
-  const params = (target.params ?? []).map(({ type }) => type);
-  const prototypeOf = (/** @type {string} */ name) =>
-    (receiver && name === types[params[0]].name ? entry : (module.find(name) ?? Object)).prototype;
-  return {
-    codec: compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf),
-    call: caller(entry, target.method, target.arguments ?? []),
-    receiver,
-    contract,
-  };
+  return { codec, call: callerOf(entry), receiver, contract };
 }
 
 async function serve() {
   const setup = JSON.parse(receive().text);
   watchEffects();
-  const target = await prepare(setup).catch((error) => {
+  let target;
+  try {
+    target = await prepare(setup);
+  } catch (error) {
     const missing = missingPackage();
-    return reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
-  });
+    target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
+  }
   if (target instanceof Reply) return target.send();
   takeOutput();
   const patched = watchBuiltins();
@@ -100,8 +111,11 @@ async function serve() {
   for (;;) {
     const frame = receive();
     const op = frame.slots[0];
-    const answer = reply(op, op === OP.patched ? patched() : undefined);
-    if (op === OP.batch) await runBatch(target, frame, answer);
+    const body = new Reply();
+    if (op === OP.batch) await runBatch(target, frame, body);
+    else body.string(patched());
+    const answer = reply(op);
+    answer.append(body);
     answer.send();
   }
 }

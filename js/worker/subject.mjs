@@ -8,20 +8,24 @@ import { builtins } from "./builtins.mjs";
  * @typedef {{ find: (name: string) => any, names: () => string[] }} Exports
  */
 
+const { cache, resolve } = createRequire(import.meta.url);
+
 /**
  * @param {string} path
  * @returns {Promise<Exports>}
  */
 export async function load(path) {
-  const namespace = await import(pathToFileURL(path).href);
+  // A promise would call an export named `then`, so the namespace comes wrapped.
+  const wrapper = `export * as namespace from ${builtins.stringify(pathToFileURL(path).href)};`;
+  const { namespace } = await import(`data:text/javascript,${encodeURIComponent(wrapper)}`);
   // Node sees only the CommonJS exports that it can find without running the module.
-  const common = createRequire(import.meta.url).cache[path]?.exports;
+  const common = cache[resolve(path)]?.exports;
   const holders = namespace.__xcheck ? [namespace.__xcheck] : [Object(common), namespace];
   return {
     names: () => [...new Set(holders.flatMap((holder) => builtins.keys(holder)))].sort(),
     find(name) {
       try {
-        return holders.find((holder) => builtins.hasOwn(holder, name))?.[name];
+        return holders[builtins.hasOwn(holders[0], name) ? 0 : 1]?.[name];
       } catch {
         return undefined; // a name of the source that is not at its top level
       }
@@ -30,16 +34,15 @@ export async function load(path) {
 }
 
 /**
- * @param {Function} entry the function, or the class of a method
  * @param {string | undefined} method
  * @param {Argument[]} layout
- * @returns {(params: any[]) => unknown}
+ * @returns {(entry: Function) => (params: any[]) => unknown} given the function, or the class of a method
  */
-export function caller(entry, method, layout) {
+export function caller(method, layout) {
   const args = layout.map(({ params, keys, rest }) => {
     if (keys) return `{ ${keys.map((key, k) => `[${JSON.stringify(key)}]: p[${params[k]}]`).join(", ")} }`;
     return params.length === 0 ? "{}" : `${rest ? "..." : ""}p[${params[0]}]`;
   });
   const callee = method ? `p[0][${JSON.stringify(method)}]` : "entry";
-  return new Function("entry", `"use strict"; return (p) => ${callee}(${args.join(", ")});`)(entry);
+  return new Function(`"use strict"; return (entry) => (p) => ${callee}(${args.join(", ")});`)();
 }

@@ -1,4 +1,7 @@
-package value
+// Package wtf8 holds JavaScript's strings in Go's. WTF-8 is UTF-8 in which a lone surrogate takes
+// the three bytes that its number implies. A pair is always written as the scalar that it stands
+// for, so equal strings have equal bytes.
+package wtf8
 
 import (
 	"unicode"
@@ -6,8 +9,6 @@ import (
 	"unicode/utf8"
 )
 
-// WTF-8 is UTF-8 in which a lone surrogate takes the three bytes that its number implies. A pair
-// is always written as the scalar that it stands for, so equal strings have equal bytes.
 const surrogateBytes = 3
 
 // firstRune decodes the first code point of WTF-8 text.
