@@ -81,7 +81,8 @@ func (q *inquiry) defaulted() *manifest.Construct {
 		if c.Kind != DefaultValue {
 			continue
 		}
-		for i, param := range q.Target.Params {
+		for i := range q.Args {
+			param := q.Target.Params[i]
 			t, v := &q.Types[param.Type], &q.Args[i]
 			if param.Name == c.Detail && (spelled(value.Undefined)(t, v) || spelled(value.Omitted)(t, v)) {
 				return &q.Target.Constructs[at]

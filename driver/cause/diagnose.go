@@ -88,9 +88,10 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 // Sort returns a key under which failures of probably different causes fall apart. It runs no
 // experiment, and has at most one value for each cause and one for each class of error.
 func (s Subject) Sort(o Observation) string {
-	q := s.inquire(o)
+	// A cause that is suspected on any input tells no failures apart.
+	q, blank := s.inquire(o), s.inquire(Observation{Category: o.Category})
 	for _, c := range causes {
-		if c.suspect(q) {
+		if c.suspect(q) && !c.suspect(blank) {
 			return c.label
 		}
 	}

@@ -108,7 +108,7 @@ func TestDiagnose(t *testing.T) {
 		{name: "an experiment that takes another path", want: Unexplained, param: text, args: texts("😀"), lab: pair{
 			model: when(func(s string, _ []value.Value) bool { return s == "😀" }), runtime: always(0),
 		}},
-		{name: "case of an astral letter", want: "unicode-case", firm: true, kinds: CaseChange, param: text, args: texts("𐐀"), lab: pair{
+		{name: "case of an astral letter", want: "unicode-case", firm: true, param: text, args: texts("𐐀"), lab: pair{
 			model: always(1), runtime: when(func(s string, _ []value.Value) bool { return strings.ToLower(s) == s }),
 		}},
 		{name: "inherited key", want: "prototype-key", firm: true, param: text, args: texts("valueOf"), lab: pair{
@@ -191,6 +191,17 @@ func TestCausesThatNeedNoExperiment(t *testing.T) {
 		if got := subject(nil, integer, 0, "").Diagnose(o); got.Cause != label || !strings.Contains(got.Observation, words) {
 			t.Errorf("got %+v, want %s", got, want)
 		}
+	}
+}
+
+func TestSortLooksPastConstructsThatEveryInputShares(t *testing.T) {
+	s := subject(nil, text, 1, Fraction+" "+LongShift)
+	var keys []string
+	for _, input := range []string{"a", "b", "😀", "valueOf"} {
+		keys = append(keys, s.Sort(Observation{Category: report.ResultMismatch, Args: texts(input)}))
+	}
+	if want := []string{Unexplained, Unexplained, "utf16-length", "prototype-key"}; !slices.Equal(keys, want) {
+		t.Errorf("got %v, want %v", keys, want)
 	}
 }
 

@@ -140,6 +140,9 @@ func (q *inquiry) construct(kinds ...string) *manifest.Construct {
 
 func (q *inquiry) has(kinds ...string) bool { return q.construct(kinds...) != nil }
 
+// mayHave serves causes that an experiment can show. A hand-written model lists no constructs.
+func (q *inquiry) mayHave(kind string) bool { return len(q.Target.Constructs) == 0 || q.has(kind) }
+
 // line is that of the construct, or 0 if there are none or several to choose from.
 func (q *inquiry) line(kinds ...string) int {
 	first := q.construct(kinds...)
@@ -154,7 +157,10 @@ func (q *inquiry) line(kinds ...string) int {
 // blame quotes a construct. what continues the sentence that starts with its line.
 func (q *inquiry) blame(level strength, kind, what string) clue {
 	c := q.construct(kind)
-	if c == nil {
+	switch {
+	case c == nil && level == firm:
+		return clue{strength: firm, observation: "The function " + what}
+	case c == nil:
 		return clue{}
 	}
 	return clue{level, fmt.Sprintf("Line %d (`%s`) %s", c.Line, c.Detail, what), c.Line}

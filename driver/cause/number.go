@@ -96,7 +96,7 @@ var numberCauses = []cause{
 		label: "float-rounding",
 		// A literal such as 0.1 is rounded too, and leaves no trace.
 		suspect: func(q *inquiry) bool {
-			return q.diverges() && !q.losesIntegers() && (q.Trace.Inexact != nil || q.has(Fraction))
+			return q.diverges() && !q.losesIntegers() && (q.Trace.Inexact != nil || q.mayHave(Fraction))
 		},
 		test: func(q *inquiry) clue {
 			observation := "With each step rounded to a double, the model gives JavaScript's result."

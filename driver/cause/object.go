@@ -46,10 +46,10 @@ var objectCauses = []cause{
 	},
 	{
 		label:   "object-identity",
-		suspect: uses(IdentityTest),
+		suspect: func(q *inquiry) bool { return q.diverges() && q.mayHave(IdentityTest) },
 		test: func(q *inquiry) clue {
 			const what = "compares objects by identity in JavaScript, and by contents in the model."
-			if q.judge(q.Lab.ObserveShared(q.Args)) == vanishes {
+			if q.hasTwoObjects() && q.judge(q.Lab.ObserveShared(q.Args)) == vanishes {
 				return q.blame(firm, IdentityTest, what+" The difference goes away when equal objects become one.")
 			}
 			return q.blame(possible, IdentityTest, what)
@@ -95,6 +95,17 @@ var objectCauses = []cause{
 		test:    blames(possible, ContainerCast, "treats a Map and a plain object as one, which they are only in the model."),
 		advice:  "Drop the cast, and keep to a Map or to a Record throughout.",
 	},
+}
+
+// hasTwoObjects reports whether the input has anything to share.
+func (q *inquiry) hasTwoObjects() bool {
+	objects := 0
+	return q.inInput(func(t *value.Type, _ *value.Value) bool {
+		if t.Kind == value.Seq || t.Kind == value.Tuple || t.Kind == value.Set || t.Kind == value.Map || t.Kind == value.Data && t.Form != value.Enum {
+			objects++
+		}
+		return objects > 1
+	})
 }
 
 var inherited = strings.Fields(`__proto__ constructor hasOwnProperty isPrototypeOf propertyIsEnumerable toLocaleString

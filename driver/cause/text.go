@@ -21,7 +21,7 @@ var textCauses = []cause{
 	{
 		label: "unicode-case",
 		suspect: func(q *inquiry) bool {
-			return q.diverges() && q.has(CaseChange) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), isCased)
+			return q.diverges() && q.mayHave(CaseChange) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), isCased)
 		},
 		test: func(q *inquiry) clue {
 			const what = "changes the case of every alphabet in JavaScript, and only of ASCII in the model."
