@@ -111,7 +111,8 @@ func (d *drawer) reuse(n *space.Node, into *value.Value) bool {
 		}
 	}
 	if from == nil && len(d.composites) > 0 && d.OneIn(6) {
-		if earlier := numeric.Pick(d.Random, d.composites); earlier.ID == n.ID && n.ID != space.NoID {
+		// One that has since been deleted from its collection is zeroed, and so may lack its fields.
+		if earlier := numeric.Pick(d.Random, d.composites); earlier.ID == n.ID && n.ID != space.NoID && len(earlier.Value.Items) > 0 {
 			from = []value.Value{*earlier.Value}
 		}
 	}
