@@ -60,6 +60,9 @@ func (p project) wantTypes(m *manifest.Manifest, want map[string]string) {
 	p.Helper()
 	for key, spelling := range want {
 		name, isResult := strings.CutSuffix(key, "->")
+		if obstacle := p.target(m, name).Obstacle; obstacle != nil {
+			p.Fatalf("%s: %s", name, obstacle.Reason)
+		}
 		id := p.target(m, name).Result
 		if !isResult {
 			id = p.target(m, name).Params[0].Type
@@ -93,7 +96,7 @@ func TestTypesFollowTheirSpelling(t *testing.T) {
 		"ownerOf":     "data(record name:string alias:optional([omitted undefined] string) owner:optional([null] string) size:string([small large]))",
 		"flip":        "seq(2 int)",
 		"labelOf":     "tuple(int string)",
-		"succeed->":   "data(tagged ok true value:int(big) false error:string)",
+		"succeed->":   `data(tagged ok true value:data(enum "dark-red" "light") false error:string)`,
 		"weigh":       `data(tagged kind "end" "link" weight:int(big) next:Chain)`,
 		"isDark":      `data(enum "dark-red" "light")`,
 		"keepMessage": "data(record body:data(arrayOrOther arr:seq(string) val:string))",

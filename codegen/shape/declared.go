@@ -14,6 +14,9 @@ func (b *Builder) declared(t *dafny.Type, spelled hints) (value.ID, error) {
 		return b.optional(t, Model{}, Field{Name: "value"}, t.Args[0], spelled)
 	}
 	decl := b.lookUpType(nil, t.Name)
+	if decl == nil && b.info != nil {
+		return 0, unsupported("lsc wrote the type %s, which the model does not declare", written(t))
+	}
 	if decl == nil {
 		return 0, unsupported("%s has no JavaScript form", written(t))
 	}

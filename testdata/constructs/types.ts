@@ -41,8 +41,8 @@ export function labelOf(pair: [number, string]): string {
   return pair[1];
 }
 
-export function succeed(n: bigint): Outcome<bigint> {
-  return { ok: true, value: n };
+export function succeed(tone: Tone): Outcome<Tone> {
+  return { ok: true, value: tone };
 }
 
 export function weigh(chain: Chain): bigint {
