@@ -71,7 +71,8 @@ func (f *finder) iterate(s lsc.Stmt) {
 		}
 	}
 	var walked *variable
-	if sort != table { // Object.keys and its kin take a snapshot
+	// Both sides follow an array as it changes, and both take a snapshot of an object's keys.
+	if sort == set || sort == mapping {
 		walked = f.holder(s.Iterable)
 	}
 	f.iterated = append(f.iterated, walked)

@@ -67,6 +67,11 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 			Observation: "The .dfy does not hold what lsc now generates from this function.",
 			Advice:      "Run `lsc regen` on the source, then check again.",
 		}
+	case len(leaders) == 0 && q.ordinary != nil:
+		// The model cannot trace an input that it does not hold, so the evidence lies next door.
+		nearby := s.Diagnose(*q.ordinary)
+		nearby.Firm = false
+		return nearby
 	case len(leaders) == 1:
 		return Diagnosis{leaders[0].label, best.strength == firm, best.observation, leaders[0].advice, best.line}
 	}

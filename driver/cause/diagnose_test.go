@@ -125,6 +125,10 @@ func TestDiagnose(t *testing.T) {
 		}},
 		{name: "rounded sum", want: "integer-precision", firm: true, trace: rt.Trace{Inexact: sum}, lab: pair{model: always(1), runtime: always(0), rounded: always(0)}},
 		{name: "rounding that changes nothing", want: "aliasing", kinds: AliasedUpdate, trace: rt.Trace{Inexact: sum}, lab: pair{model: always(1), runtime: always(0)}},
+		{name: "beyond the doubles", want: "overflow-to-infinity", lab: pair{model: always(1), runtime: always(0)},
+			trace: rt.Trace{Bits: 1025, Inexact: &rt.Operation{Integer: true, Result: numeric.RealOfInt(numeric.Pow2(1024))}}},
+		{name: "half a character", want: "utf16-code-unit", firm: true, kinds: CodeUnit + " " + StringMeasure, param: text, args: texts("😀"),
+			lab: pair{model: always('😀'), runtime: always(0xD83D)}},
 		{name: "rounded literal", want: "float-rounding", firm: true, kinds: Fraction, lab: pair{model: always(7), runtime: always(8), rounded: always(8)}},
 		{name: "wrap", want: "int32-wrap", firm: true, kinds: Bitwise, lab: pair{model: always(1 << 31), runtime: always(-1 << 31)}},
 		{name: "small operands", want: Unexplained, kinds: Bitwise, lab: pair{model: always(1), runtime: always(2)}},
@@ -155,7 +159,11 @@ type breach struct {
 
 func (b breach) Observe(args []value.Value) (Observation, bool) {
 	if b.fails(args[0].AsDouble()) {
-		return Observation{Args: args, Category: report.PostconditionViolation, Clause: 1}, true
+		o := Observation{Args: args, Category: report.PostconditionViolation, Clause: 1}
+		if args[0].Tag != value.Double && args[0].Int.BitLen() > 7 {
+			o.Trace.Wide = &rt.Operation{Operator: "*", Integer: true}
+		}
+		return o, true
 	}
 	return Observation{Args: args}, true
 }
@@ -175,6 +183,14 @@ func TestAnOddInputIsBlamedOnlyWhenItMatters(t *testing.T) {
 		if got := subject(lab, integer, 1, Assumption).Diagnose(o); got.Cause != want {
 			t.Errorf("got %+v, want %s", got, want)
 		}
+	}
+}
+
+func TestAHarmlessOddInputIsDiagnosedThroughItsNeighbour(t *testing.T) {
+	lab := breach{fails: func(n float64) bool { return n >= 128 }}
+	o, _ := lab.Observe([]value.Value{value.OfDouble(200.5)})
+	if got := subject(lab, integer, 1, Bitwise).Diagnose(o); got.Cause != "int32-wrap" || got.Firm {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -70,6 +70,7 @@ func outsider(label, what string, matches func(*value.Type, *value.Value) bool, 
 					}
 				}) {
 				case persists:
+					q.ordinary = q.persisting
 					return clue{}
 				case vanishes:
 					found = clue{strength: firm, observation: passes + " With an ordinary value in its place the contract holds."}

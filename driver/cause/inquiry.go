@@ -18,6 +18,10 @@ type inquiry struct {
 	numbers []float64 // every `number` in the input, to the nearest double
 	texts   []string  // every string in it
 
+	// persisting is the latest failure on a changed input.
+	persisting *Observation
+	// ordinary is the same failure on an input with fewer values from outside the model.
+	ordinary *Observation
 }
 
 func (s Subject) inquire(o Observation) *inquiry {
@@ -108,7 +112,11 @@ func (q *inquiry) retry(change visitor) outcome {
 	}
 	expected := q.Model.Clone()
 	again, accepted := q.Lab.Observe(args)
-	if result := q.judge(again, accepted); result != vanishes || q.Category.Check() == report.Contract {
+	result := q.judge(again, accepted)
+	if result == persists {
+		q.persisting = &again
+	}
+	if result != vanishes || q.Category.Check() == report.Contract {
 		return result
 	}
 	if q.walk(q.Target.Result, &expected, change); !q.Types.Equal(q.Target.Result, expected, again.Model) {

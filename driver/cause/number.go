@@ -96,7 +96,7 @@ var numberCauses = []cause{
 		label: "float-rounding",
 		// A literal such as 0.1 is rounded too, and leaves no trace.
 		suspect: func(q *inquiry) bool {
-			return q.diverges() && !q.losesIntegers() && (q.Trace.Inexact != nil || q.mayHave(Fraction))
+			return q.diverges() && !q.losesIntegers() && q.Trace.Bits <= maxExponent && (q.Trace.Inexact != nil || q.mayHave(Fraction))
 		},
 		test: func(q *inquiry) clue {
 			observation := "With each step rounded to a double, the model gives JavaScript's result."
@@ -159,7 +159,7 @@ func brief(digits string) string {
 // losesIntegers reports whether the first rounding, if there is one, is that of an integer.
 func (q *inquiry) losesIntegers() bool {
 	if step := q.Trace.Inexact; step != nil {
-		return step.Integer
+		return step.Integer && step.Result.Num().BitLen() <= maxExponent
 	}
 	// A clause does arithmetic of its own, which leaves no trace.
 	return q.Category == report.PostconditionViolation && (q.reaches(1<<53) || q.inResult(func(n float64) bool { return math.Abs(n) >= 1<<53 }))

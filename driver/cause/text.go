@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"xcheck/driver/value"
 	"xcheck/driver/wtf8"
@@ -47,11 +48,17 @@ var textCauses = []cause{
 	{
 		label: "utf16-code-unit",
 		suspect: func(q *inquiry) bool {
-			return q.has(CodeUnit) && (q.astral() && !q.has(StringMeasure) || q.truncated())
+			return q.has(CodeUnit) && (q.astral() || q.truncated())
 		},
 		test: func(q *inquiry) clue {
 			if q.truncated() {
 				return q.blame(firm, CodeUnit, "keeps 16 bits: JavaScript's character is the model's, less its high bits.")
+			}
+			if d := q.differing(isNumber); d != nil && isAstral(rune(d.Model.AsDouble())) && utf16.IsSurrogate(rune(d.Runtime.AsDouble())) {
+				return q.blame(firm, CodeUnit, "gives half of a surrogate pair where the model has the whole character.")
+			}
+			if q.has(StringMeasure) {
+				return clue{} // the experiment could not tell this cause from the next
 			}
 			return astralTest("charCodeAt gives half of such a character.", CodeUnit)(q)
 		},
