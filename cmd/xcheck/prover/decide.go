@@ -186,7 +186,7 @@ func (s *source) suggest(ctx context.Context, admitted []*target, said verdicts)
 		if bound, ok := bounds[t.unit]; ok {
 			t.Bound = &bound
 		} else if err == nil {
-			t.Warnings = append(t.Warnings, "No bound on its inputs is enough for a proof.")
+			t.Warnings = append(t.Warnings, "No bound on its inputs was found that gives a proof.")
 		}
 	}
 	return optional(err, wanting)
