@@ -77,5 +77,5 @@ func unquote(body string) string {
 		}
 		units, body = wtf8.AppendRune(units, r), body[size:]
 	}
-	return wtf8.FromRunes(wtf8.Runes(string(units) + body)) // which joins each pair of surrogates
+	return wtf8.FromRunes(wtf8.Runes(string(units) + body))
 }

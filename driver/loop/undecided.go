@@ -11,6 +11,9 @@ import (
 	"xcheck/driver/value"
 )
 
+// maxUndecided ends the look for a smaller input, since each of these has cost thousands of runs.
+const maxUndecided = 8
+
 // freedom says whether the model's free choices can give JavaScript's result. Where there are too
 // many to try, choices that only ever rearrange the result count as Steady against a result that
 // is made of other things.
@@ -20,7 +23,7 @@ func (l *lane) freedom(s *sighting, orders int) model.Freedom {
 	steady := usual != l.ingredients(id, s.Runtime)
 	freedom := l.machine.Allows(s.Args, s.Model, orders, func(result value.Value) bool {
 		steady = steady && l.ingredients(id, result) == usual
-		return l.differ(result, s.Runtime) == nil
+		return l.types.Equal(id, result, s.Runtime) && l.differ(result, s.Runtime) == nil // the first is far cheaper
 	})
 	if freedom == model.Varying && steady {
 		return model.Steady
@@ -62,7 +65,7 @@ func (b *lab) decide(w witness, obstacle error) (witness, error) {
 	if last.standing == undecided {
 		shrink.Minimize(w.args, shrink.Options{
 			Space: b.space, Precision: space.Precision(last.trial.rounded != nil),
-			Stop: func() bool { return last.standing == compared || tries > maxShrinkStarts },
+			Stop: func() bool { return last.standing == compared || tries > maxUndecided },
 			Try: func(args []value.Value) shrink.Verdict {
 				s, ok := b.observe(args, setting{})
 				if s.freedom != model.Forbidden {

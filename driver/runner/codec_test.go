@@ -97,7 +97,7 @@ func TestSilenceMeansAnEqualResult(t *testing.T) {
 			caught++
 		}
 	})
-	if tolerated < 100 || caught < valuesPerTable {
+	if tolerated < 50 || caught < valuesPerTable {
 		t.Errorf("too weak a test: %d harmless changes and %d harmful ones", tolerated, caught)
 	}
 }

@@ -12,11 +12,14 @@ const (
 	// loses nothing but time, since its cases are run again.
 	slack = 500 * time.Millisecond
 	// A timeout counts once the call has had busyShare of it on a processor. Until then the machine
-	// may only be busy, so the wait is doubled, at most maxDoublings times. A call that uses less
+	// may only be busy, so the wait is doubled for good, at most maxDoublings times. A call that uses less
 	// than sleepShare of a doubled wait is not short of a processor, but blocked.
 	busyShare    = 0.8
 	sleepShare   = 0.03
 	maxDoublings = 5
+	// maxExcuses bounds the cases that are retried. A hang that needs earlier calls passes every
+	// retry, and must not cost a timeout each time it comes.
+	maxExcuses = 10
 	// The events of a batch may take bulkFloor slots and units, and bulkFactor times its own size.
 	// Only results far larger than the model's take more, and they would fill the memory.
 	bulkFloor  = 1 << 20
@@ -112,7 +115,7 @@ func (w *Worker) request() error {
 		return err
 	}
 	f := &w.flight
-	f.count, f.wait = f.batch.Len()-f.Done, w.Timeout<<f.retries[f.Done]
+	f.count, f.wait = f.batch.Len()-f.Done, w.Timeout<<max(w.doublings, min(f.retries[f.Done], 1))
 	if f.singly || f.retries[f.Done] > 0 {
 		f.count = 1
 	}
@@ -143,7 +146,7 @@ func (w *Worker) recover(got reply) {
 	switch {
 	case got.dead && f.count > 1:
 		f.singly = true
-	case w.mayBeInnocent(got):
+	case w.excuse(got):
 		if f.retries == nil {
 			f.retries = map[int]int{}
 		}
@@ -162,16 +165,21 @@ func (w *Worker) recover(got reply) {
 	}
 }
 
-// mayBeInnocent reports whether the machine, and not the case, may have caused a hang or a death.
-func (w *Worker) mayBeInnocent(got reply) bool {
-	retries, seconds := w.flight.retries[w.flight.Done], got.processor.Seconds()
-	switch {
-	case got.mishap.Has(Died):
-		return got.mishap.Has(Killed) && retries == 0
-	case got.mishap.Has(idle) || seconds >= busyShare*w.Timeout.Seconds():
+// excuse reports whether the machine, and not the case, may have caused a hang or a death. It
+// lengthens the wait when the machine seems busy.
+func (w *Worker) excuse(got reply) bool {
+	f, seconds := &w.flight, got.processor.Seconds()
+	switch died := got.mishap.Has(Died); {
+	case died && !got.mishap.Has(Killed), !died && (got.mishap.Has(idle) || seconds >= busyShare*w.Timeout.Seconds()):
+		return false
+	case !died && seconds >= sleepShare*f.wait.Seconds() && w.doublings < maxDoublings:
+		w.doublings++
+		return true
+	case f.retries[f.Done] > 0:
 		return false
 	}
-	return retries == 0 || retries < maxDoublings && seconds >= sleepShare*w.flight.wait.Seconds()
+	w.excuses++
+	return w.Sequence || w.excuses <= maxExcuses
 }
 
 // receive reads the reply to the open request, answering questions on the way.

@@ -39,6 +39,8 @@ type Worker struct {
 	used    time.Duration // the processor time of the process at its last reply
 	prints  bool          // the code has written output
 	flight  flight
+
+	doublings, excuses int
 }
 
 // Stop ends the process, so that the next batch meets a fresh one.

@@ -19,12 +19,19 @@ func firstRune(text string) (r rune, size int) {
 	return utf8.DecodeRuneInString(text)
 }
 
-// Runes returns the code points of WTF-8 text, lone surrogates included.
+// Runes returns the code points of WTF-8 text, lone surrogates included. Two halves that were
+// concatenated into a pair count as one.
 func Runes(text string) []rune {
 	runes := make([]rune, 0, len(text))
 	for text != "" {
 		r, size := firstRune(text)
-		runes, text = append(runes, r), text[size:]
+		if text = text[size:]; utf16.IsSurrogate(r) {
+			second, size := firstRune(text)
+			if scalar := utf16.DecodeRune(r, second); scalar != unicode.ReplacementChar {
+				r, text = scalar, text[size:]
+			}
+		}
+		runes = append(runes, r)
 	}
 	return runes
 }

@@ -203,7 +203,8 @@ class Writer {
     for (const { name, type: id } of fields) {
       const check = this.match(strict, id, name in {} ? `own(v, ${quote(name)})` : `v[${quote(name)}]`);
       const omissible = strict && this.types[id].kind === "optional";
-      checks.push(omissible ? `(F[i] === ${OMITTED} ? (i++, n--, !hasOwn(v, ${quote(name)})) : ${check})` : check);
+      const has = `hasOwn(v, ${quote(name)})`;
+      checks.push(omissible ? `(F[i] === ${OMITTED} ? (i++, n--, !${has}) : (F[i] === ${PRESENT} || ${has}) && ${check})` : check);
     }
     if (strict) checks.push("keys(v).length === n");
     return `let n = ${count}; return ${checks.join(" && ")};`;

@@ -16,9 +16,9 @@ const KIND = {
 
 // Both are well past any result that the model is allowed to give.
 const MAX_DEPTH = 1000;
-const MAX_PARTS = 500_000;
+const MAX_PARTS = 220_000;
 /** How many characters weigh as much as one part. */
-const PART_LENGTH = 8;
+const PART_LENGTH = 4;
 
 /** @type {string[]} */
 let fieldNames = [];
@@ -123,7 +123,7 @@ export function describe(reply, root) {
       return reply.number(+value);
     }
     if (type === "string") {
-      const fits = value.length <= MAX_PARTS && value.length <= partsLeft * PART_LENGTH;
+      const fits = value.length <= partsLeft * PART_LENGTH;
       partsLeft -= fits ? value.length / PART_LENGTH : 0;
       return fits ? text(KIND.string, value) : text(KIND.other, `a string of length ${value.length}`);
     }
