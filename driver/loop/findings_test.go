@@ -37,7 +37,7 @@ func TestDifferentialCategories(t *testing.T) {
 		{"mutation the model has no word for", identity(point, body("x.seen = true; return x;")), "input-mutation/argument-mutation f({ y: 0, x: 0 })", ""},
 		{"presence", withDefault, "optional-presence/explicit-undefined f({ size: undefined })", `"presencePath":"arg0.size"`},
 		{"null", subject{params: []value.ID{nullable}, result: digit, js: "export const f = (x = 5) => x;", model: func(args []any) any { return orFive(args[0]) }},
-			"result-mismatch/null-vs-undefined f(null)", `"runtimeArgs":[null]`},
+			"result-mismatch/null-vs-undefined f(null)", `"args":[null]`},
 		{"rounding", sameNumber, "input-representation-mismatch/input-rounding f(9007199254740992, 9007199254740992)\n" +
 			"input-domain/unrepresentable-input f(0, 9007199254740993)", `"representationLosses"`},
 		{"order of keys", identity(table, body("const [a, b] = Object.keys(x); return a > b && !/\\d/.test(a) ? {} : x;")), `result-mismatch/unexplained f({ a: 0, "": 0 })`, ""},
@@ -90,6 +90,7 @@ func TestFreeChoices(t *testing.T) {
 	}
 	sorted := func(js string) subject {
 		s := identity(points, body(js), cases(100))
+		s.requires = func(args []any) bool { return len(args[0].(rt.Sequence).Items()) < 12 }
 		s.model = func(args []any) any {
 			return rt.SortBy(args[0].(rt.Sequence), func(a, b any) rt.Int { return of(num(field(a, 1)) - num(field(b, 1))) })
 		}

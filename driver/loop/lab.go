@@ -42,6 +42,8 @@ type lab struct {
 	usual  setting // of the experiments that package cause asks for
 	starts int
 	err    error // the first fault, after which nothing is observed
+
+	lookedForSmaller bool // of an input with too many free choices
 }
 
 func newLab(l *lane, check report.Check) *lab {

@@ -12,7 +12,7 @@ import (
 )
 
 // maxUndecided ends the look for a smaller input, since each of these has cost thousands of runs.
-const maxUndecided = 8
+const maxUndecided = 4
 
 // freedom says whether the model's free choices can give JavaScript's result. Where there are too
 // many to try, choices that only ever rearrange the result count as Steady against a result that
@@ -62,7 +62,9 @@ func (l *lane) ingredients(id value.ID, v value.Value) (sum uint64) {
 func (b *lab) decide(w witness, obstacle error) (witness, error) {
 	last, _ := b.observe(w.args, setting{})
 	tries := 0
-	if last.standing == undecided {
+	// Where the result varies, the difference is most likely one more order, so one look will do.
+	if last.standing == undecided && (last.freedom == model.Steady || !b.lookedForSmaller) {
+		b.lookedForSmaller = true
 		shrink.Minimize(w.args, shrink.Options{
 			Space: b.space, Precision: space.Precision(last.trial.rounded != nil),
 			Stop: func() bool { return last.standing == compared || tries > maxUndecided },
