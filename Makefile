@@ -6,7 +6,7 @@ VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/surve
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build tools test fuzz lint demo examples record corpus bench dist
+.PHONY: build tools test fuzz lint demo examples record cases corpus bench dist
 
 # Leaves bin/xcheck, which finds .tools from any working directory.
 build:
@@ -44,6 +44,11 @@ examples: build tools
 # Records afresh what the real lsc says of the fixtures.
 record:
 	testdata/lsc/record
+
+# Scores xcheck on the cases with known answers, and fails if it misses a goal.
+SEEDS ?= 1
+cases: build tools
+	PATH="$$PATH:$(CURDIR)/testdata/lsc/bin" go run ./cmd/survey cases --xcheck bin/xcheck --out bin/cases --seeds $(SEEDS) testdata/cases
 
 # Builds and runs the directory CORPUS. FLAGS go to `xcheck run`.
 FLAGS ?= --domain safe --max-int 1000000 --allow-stale

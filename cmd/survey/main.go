@@ -1,4 +1,4 @@
-// Command survey sums up xcheck's verdicts for `make demo` and `make corpus`.
+// Command survey sums up xcheck's verdicts for `make demo`, `make cases` and `make corpus`.
 package main
 
 import (
@@ -15,6 +15,7 @@ import (
 func main() {
 	var commands struct {
 		Verdicts verdictsCommand `cmd:"" help:"Print a line for each target of the JSON report on standard input."`
+		Cases    casesCommand    `cmd:"" help:"Score xcheck on a directory of cases with known answers."`
 		Corpus   corpusCommand   `cmd:"" help:"Build and run a directory, and print verdicts, reasons, times and figures."`
 	}
 	command := kong.Parse(&commands)

@@ -40,6 +40,7 @@ type commands struct {
 	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
 	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
 	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`
+	Recipe  recipeCommand  `cmd:"" help:"Print a CI workflow that runs shards and merges them."`
 	Doctor  doctorCommand  `cmd:"" help:"List the tools found, and how to get the missing ones."`
 	Clean   cleanCommand   `cmd:"" help:"Empty the user cache."`
 }

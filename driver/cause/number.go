@@ -114,7 +114,7 @@ var numberCauses = []cause{
 			found.observation = observation
 			return found
 		},
-		advice: "Compute in whole units and divide last, as in `Math.ceil(cents * 7 / 100)`. If a rounded result is meant, accept the finding in xcheck.toml.",
+		advice: "Compute in whole units and divide last, as in `amount * percent / 100` for `amount * (percent / 100)`. If a rounded result is meant, accept the finding in xcheck.toml.",
 	},
 	{
 		label:   "remainder-sign",

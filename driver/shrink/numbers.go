@@ -132,6 +132,28 @@ func roundNumbers(n numeric.Int) (round []numeric.Int) {
 	return round
 }
 
+// roundUp moves each integer that is not round to the next one that is. A witness just past a
+// threshold that varies, such as the depth of the stack, would not always fail again.
+func (s *shrinker) roundUp() {
+	for place := 0; place < len(s.places) && !s.stopped(); place++ {
+		p := s.places[place]
+		if !isInteger(p) || !p.Value.Int.IsSafe() {
+			continue
+		}
+		n := p.Value.Int
+		round := roundNumbers(n.Mul(numeric.IntOf(10)))
+		next := slices.IndexFunc(round, func(r numeric.Int) bool { return r.Abs().Cmp(n.Abs()) >= 0 })
+		if next < 0 || round[next].Equal(n) || !round[next].IsSafe() || !p.Range.Contains(round[next]) {
+			continue
+		}
+		candidate := value.CloneAll(s.best)
+		*s.Space.Places(candidate, nil)[place].Value = value.OfInt(round[next])
+		if s.Space.Conform(candidate, s.Precision); s.Try(candidate) == Fails {
+			s.adopt(candidate)
+		}
+	}
+}
+
 // moveValue lowers one integer while a later one rises or falls by as much, which keeps their sum
 // or their difference.
 func (s *shrinker) moveValue(place int) bool {

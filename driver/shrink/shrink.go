@@ -55,6 +55,9 @@ func Minimize(args []value.Value, options Options) []value.Value {
 	}
 	for s.sweep(cheap) || s.sweep(costly) {
 	}
+	if options.Coarse {
+		s.roundUp()
+	}
 	return s.best
 }
 

@@ -128,16 +128,18 @@ func TestEndsAtTheSameMinimumOnEverySeed(t *testing.T) {
 
 func TestCoarseKeepsToRoundNumbers(t *testing.T) {
 	inputs := space.New(types, manifest.Signature{Params: []manifest.Param{{Type: number}}}, nil, space.Domain{})
-	smallest := shrink.Minimize([]value.Value{value.OfInt(numeric.IntOf(61_234))}, shrink.Options{
-		Space: inputs, Coarse: true,
-		Try: func(args []value.Value) shrink.Verdict {
-			if args[0].Int.Cmp(numeric.IntOf(11_111)) > 0 {
-				return shrink.Fails
-			}
-			return shrink.Passes
-		},
-	})
-	if got := smallest[0].Int.String(); got != "20000" {
-		t.Errorf("got %s, want 20000", got)
+	for _, start := range []int64{61_234, 11_491, 20_000} {
+		smallest := shrink.Minimize([]value.Value{value.OfInt(numeric.IntOf(start))}, shrink.Options{
+			Space: inputs, Coarse: true,
+			Try: func(args []value.Value) shrink.Verdict {
+				if args[0].Int.Cmp(numeric.IntOf(11_111)) > 0 {
+					return shrink.Fails
+				}
+				return shrink.Passes
+			},
+		})
+		if got := smallest[0].Int.String(); got != "20000" {
+			t.Errorf("from %d: got %s, want 20000", start, got)
+		}
 	}
 }

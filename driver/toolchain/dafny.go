@@ -43,6 +43,7 @@ func Dafny(ctx context.Context) (*Tool, error) {
 				"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
 				"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", // no ICU, and no locale in the output
 				"DOTNET_EnableDiagnostics=0",              // a killed process would leave its pipes behind
+				"DOTNET_TieredPGO=0",                      // profiling costs a short process more than it gains
 			}
 			if root := dotnetRoot(); root != "" {
 				env = append(env, "DOTNET_ROOT="+root)
