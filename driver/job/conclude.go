@@ -121,7 +121,7 @@ func addCounts(t *report.Target, j *Job, lanes []LaneResult) (obstacle *report.O
 		}
 	}
 	if t.Rejected > 0 {
-		t.RejectedBy = j.Target.Requires[slices.Index(rejected, slices.Max(rejected))].Text
+		t.RejectedBy = j.Target.RequiresText(slices.Index(rejected, slices.Max(rejected)))
 	}
 	// With arbitrary values in it, the model's path says nothing of JavaScript's.
 	if only := j.Target.ContractOnly; j.Replay == nil && t.Cases > 0 && only != manifest.Havoc && only != manifest.Extern {

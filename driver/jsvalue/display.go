@@ -57,6 +57,9 @@ func Display(v Value) string {
 	case Function:
 		return displayFunction(v)
 	case Other:
+		if v.Bool {
+			return v.Text
+		}
 		return "<" + Printable(v.Text) + ">"
 	}
 	return "undefined"

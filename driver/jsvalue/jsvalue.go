@@ -21,7 +21,7 @@ const (
 	Object   // Items alternate a String key and its value; Text names a class other than Object
 	Token    // Int: an opaque value that xcheck passed in
 	Function // a drawn function: Items[0] is its default result, then alternate an Array of arguments and its result
-	Other    // Text describes what has no encoding: a symbol, a function, a cycle, a part past the size limit
+	Other    // Text describes what has no encoding: a symbol, a function, a cycle, a part past the size limit; with Bool, it is shown as it is
 	Rational // Real; only the model has these
 )
 

@@ -44,6 +44,7 @@ const (
 	callback
 	counter
 	bumped
+	blank
 )
 
 func upTo(limit int64) value.Type {
@@ -67,6 +68,7 @@ var types = value.Table{
 	token:     {Kind: value.Token}, tokens: {Kind: value.Seq, Elem: token},
 	callback: {Kind: value.Function, Items: []value.ID{digit}, Elem: digit},
 	counter:  record("Counter", value.Class, value.Field{Name: "count", Type: digit}),
+	blank:    record("Logger", value.Record),
 	bumped:   {Kind: value.Tuple, Items: []value.ID{digit, counter}},
 }
 

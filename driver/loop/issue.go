@@ -147,13 +147,14 @@ func (l *lane) addProof(issue *report.Issue, s *sighting) {
 		return
 	}
 	issue.Proof = "Every proved clause still holds of JavaScript's result on this input."
-	for i, clause := range l.target.Ensures {
+	for i := range l.target.Ensures {
+		clause := l.target.EnsuresText(i)
 		switch holds, evaluated := l.machine.Ensures(i, s.Args, result); {
 		case !evaluated:
-			issue.Proof = fmt.Sprintf("The proved clause `%s` could not be evaluated on JavaScript's result; no other is false.", clause.Text)
+			issue.Proof = fmt.Sprintf("The proved clause `%s` could not be evaluated on JavaScript's result; no other is false.", clause)
 		case !holds:
-			issue.Proof = fmt.Sprintf("The proved clause `%s` is false of JavaScript's result.", clause.Text)
-			issue.PostconditionClause, issue.PostconditionText = i+1, clause.Text
+			issue.Proof = fmt.Sprintf("The proved clause `%s` is false of JavaScript's result.", clause)
+			issue.PostconditionClause, issue.PostconditionText = i+1, clause
 			return
 		}
 	}

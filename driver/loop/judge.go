@@ -2,7 +2,9 @@ package loop
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"xcheck/driver/cause"
 	"xcheck/driver/jsvalue"
@@ -10,6 +12,7 @@ import (
 	"xcheck/driver/report"
 	"xcheck/driver/rt"
 	"xcheck/driver/runner"
+	"xcheck/driver/space"
 	"xcheck/driver/value"
 )
 
@@ -82,11 +85,22 @@ func (l *lane) judge(check report.Check, t *trial, event *runner.Event, orders i
 				NextStep:   "Install the project's packages.",
 			}
 		}
-		if event.Has(runner.OpenedToken) {
+		if event.Has(runner.OpenedToken) || l.usedStandIn(&s) {
 			s.Category, s.standing = "", opened
 		}
 	}
 	return s, nil
+}
+
+var notCallable = regexp.MustCompile(`^TypeError: .* is not a (function|constructor)$`)
+
+// usedStandIn reports whether the call may have failed only because an argument stands in for a
+// real value. The worker cannot see a call of a token, nor any use of a record that is declared
+// without fields, which is how users make a type opaque.
+func (l *lane) usedStandIn(s *sighting) bool {
+	return strings.HasPrefix(s.Error, "TypeError: ") && slices.ContainsFunc(l.space.Places(s.Args, nil), func(p space.Place) bool {
+		return p.Kind == value.Token && notCallable.MatchString(s.Error) || p.Form == value.Record && len(p.Variants[0].Fields) == 0
+	})
 }
 
 func (l *lane) judgeContract(s *sighting) {

@@ -108,6 +108,20 @@ type Target struct {
 	Instantiations []string `json:"instantiations,omitempty"` // such as "T = number"
 }
 
+// RequiresText returns a compiled clause in the source's own words, where they can be told.
+func (t *Target) RequiresText(i int) string { return t.sourceText(t.Requires, t.Contract.Requires, i) }
+
+// EnsuresText is RequiresText for an ensures clause.
+func (t *Target) EnsuresText(i int) string { return t.sourceText(t.Ensures, t.Contract.Ensures, i) }
+
+// sourceText relies on a current .dfy holding lsc's clauses in their order, and perhaps more.
+func (t *Target) sourceText(compiled, written []Clause, i int) string {
+	if t.Stale || len(compiled) != len(written) {
+		return compiled[i].Text
+	}
+	return written[i].Text
+}
+
 // ContractReason is why a target has no single model result worth comparing.
 type ContractReason string
 

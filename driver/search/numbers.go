@@ -7,6 +7,9 @@ import (
 
 func (d *drawer) integer(n *space.Node) numeric.Int {
 	if n.Generic {
+		if d.style.scale == medium {
+			return d.Magnitude(10)
+		}
 		return numeric.IntOf(int64(d.Between(0, 5)))
 	}
 	drawn := d.within(n.Range, n.BigInt)

@@ -115,6 +115,7 @@ func New(config Config) *Search {
 	s.add(20, style{medium, 8, 80}, s.draw)
 	s.add(24, style{wide, 8, 80}, s.draw)
 	s.add(32, style{edge, 4, 60}, s.draw)
+	s.add(6, style{tiny, 24, 100}, s.draw)
 	s.add(1, style{modest, 100, 400}, s.draw)
 	s.add(16, ordinary, s.edit)
 	s.add(12, style{edge, 4, 60}, s.edit)

@@ -113,6 +113,12 @@ func TestNotations(t *testing.T) {
 	}
 }
 
+func TestAPartOfTheWrongShapeIsShownAsItIs(t *testing.T) {
+	if got := types.Display(list, types.FromRuntime(list, array(1, "2"))); got != `[1, "2"]` {
+		t.Error(got)
+	}
+}
+
 func TestSavedInputsMustFit(t *testing.T) {
 	for _, c := range []struct {
 		id    ID

@@ -17,9 +17,6 @@ func (t Table) Runtime(id ID, v Value) jsvalue.Value { return writer{t, runtime}
 
 // Display returns v as JavaScript source. An integer has all its digits, even if no double holds it.
 func (t Table) Display(id ID, v Value) string {
-	if v.Tag == Foreign {
-		return v.Text
-	}
 	return jsvalue.Display(writer{t, display}.write(id, v))
 }
 
@@ -42,7 +39,7 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Double:
 		return jsNumber(v.AsDouble())
 	case Foreign:
-		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text}
+		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text, Bool: w.notation == display}
 	}
 	switch typ := &w.Table[id]; typ.Kind {
 	case Bool:
