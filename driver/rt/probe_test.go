@@ -84,15 +84,17 @@ func TestRunawayWorkEndsForLackOfFuel(t *testing.T) {
 	}
 }
 
-func TestAppendingCostsLinearFuel(t *testing.T) {
-	const length = 20_000
-	Begin(Options{Fuel: length})
-	s := EmptySeq
-	for range length {
-		s = Companion_Sequence_.Concatenate(s, SeqOf(One))
-	}
-	if s.Cardinality() != length {
-		t.Errorf("length %d", s.Cardinality())
+func TestAppendingRarelyCopies(t *testing.T) {
+	const length = 2000
+	s, more := EmptySeq, SeqOf(One)
+	copies := testing.AllocsPerRun(1, func() {
+		Begin(Options{Fuel: plenty})
+		for s = EmptySeq; s.Cardinality() < length; {
+			s = Companion_Sequence_.Concatenate(s, more)
+		}
+	})
+	if copies > length/50 {
+		t.Errorf("%v copies for %d items", copies, length)
 	}
 }
 

@@ -62,11 +62,14 @@ type Search struct {
 	novelty novelty
 	leading ring // inputs that took a new branch
 	corpus  ring // inputs that did anything new
-	earned  ring // inputs that took steering to find
+	earned  ring // inputs that took steering or solving to find
 	steered bool
 	hints   []rt.Comparison
 	hinted  []value.Value // the input on which the hints were logged
 	places  []space.Place
+
+	familiarity map[outcome]int
+	aimPause    int // turns that aim sits out
 
 	fuel, work, heavyWork  int
 	lightCases, heavyCases int
@@ -99,7 +102,7 @@ func New(config Config) *Search {
 		drawer: drawer{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target: config.Target, producers: config.Producers, gauge: config.Gauge,
 		leading: ring{size: corpusSize}, corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
-		fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
+		familiarity: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 	}
 	s.literals.Strings = nil
 	for _, literal := range config.Literals.Strings {
@@ -120,6 +123,7 @@ func New(config Config) *Search {
 	s.add(16, ordinary, s.edit)
 	s.add(12, style{edge, 4, 60}, s.edit)
 	s.add(20, ordinary, s.hint)
+	s.add(16, ordinary, s.aim)
 	if len(s.producers) > 0 {
 		s.wantStates()
 		s.add(60, style{tiny, 3, 40}, s.chain)

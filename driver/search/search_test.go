@@ -104,6 +104,20 @@ func TestFindsNeedlesFromComparisons(t *testing.T) {
 		"a computed operand": func(args []any) any {
 			return is(args[0].(rt.Int).Plus(args[1].(rt.Int)), 55_500_111) && rt.Branch(1) && is(args[1].(rt.Int).Minus(rt.One), 4242)
 		},
+		"two equations": func(args []any) any {
+			a, b := args[0].(rt.Int), args[1].(rt.Int)
+			return is(a.Times(rt.IntOf(7)).Plus(b.Times(rt.IntOf(3))), 7*123_457+3*90_001) && rt.Branch(1) && is(a.Minus(b.Times(rt.Two)), 123_457-2*90_001)
+		},
+		"a quotient and a remainder": func(args []any) any {
+			a := args[0].(rt.Int)
+			return is(a.DivBy(rt.IntOf(86_400)), 19_876) && rt.Branch(1) && is(a.Modulo(rt.IntOf(86_400)), 43_210)
+		},
+		"a square": func(args []any) any { return is(args[0].(rt.Int).Times(args[0].(rt.Int)), 4567*4567) },
+		"a narrow window of a product": func(args []any) any {
+			product := args[0].(rt.Int).Times(args[1].(rt.Int))
+			return args[0].(rt.Int).Cmp(rt.IntOf(50)) > 0 && rt.Branch(1) && args[1].(rt.Int).Cmp(rt.IntOf(50)) > 0 && rt.Branch(2) &&
+				product.Cmp(rt.IntOf(987_654_300)) > 0 && rt.Branch(3) && product.Cmp(rt.IntOf(987_654_400)) < 0
+		},
 		"a string, then a length": func(args []any) any {
 			return rt.Companion_Sequence_.Equal(args[2].(rt.Sequence), rt.SeqOfText("open sesame")) && rt.Branch(1) &&
 				is(rt.IntOfUint32(args[3].(rt.Sequence).Cardinality()), 137)
@@ -143,6 +157,16 @@ func TestSteersIntoAnInvariant(t *testing.T) {
 	}
 	if s.Rejected[2] <= s.Rejected[1]/4 {
 		t.Errorf("rejections by clause are %v", s.Rejected)
+	}
+}
+
+func TestSolvesAWeightedSumInRequires(t *testing.T) {
+	weighted := func(args []any) bool {
+		return args[0].(rt.Int).Times(rt.IntOf(25)).Plus(args[1].(rt.Int).Times(rt.IntOf(7))).Cmp(args[2].(rt.Int).Times(rt.IntOf(3)).Plus(rt.IntOf(1_000_001))) == 0
+	}
+	s := begin(1, function(model.Function{Requires: []clause{weighted}}, boolean, space.Domain{}, number, number, number))
+	if got := distinct(collect(s, 5000, func(Case) {})); got < 1000 {
+		t.Errorf("%d distinct accepted inputs, want 1000", got)
 	}
 }
 

@@ -15,6 +15,8 @@ const (
 	// there are in all.
 	steerPatience = 12
 	steerSteps    = 80
+	// solveAfter is how many idle edits come before the costlier solver is tried.
+	solveAfter = 6
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -53,13 +55,14 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
 			return nil, false
 		}
-		candidate := s.arena.Copy(args)
-		s.places = of.Space.Places(candidate, s.places[:0])
-		s.partsLeft = s.style.parts
-		if len(best.last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(best.last), s.places) {
-			s.mutate(s.places)
+		var candidate []value.Value
+		solved := false
+		if idle == solveAfter {
+			candidate, solved = s.overturn(of, args, precision)
 		}
-		s.settle(of.Space, candidate, precision)
+		if !solved {
+			candidate = s.nudge(of, args, best.last, precision)
+		}
 		var reached progress
 		outcome, reached = s.watch(of, candidate)
 		idle++
@@ -70,6 +73,17 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		}
 	}
 	return args, true
+}
+
+func (s *Search) nudge(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
+	args = s.arena.Copy(args)
+	s.places = of.Space.Places(args, s.places[:0])
+	s.partsLeft = s.style.parts
+	if len(last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(last), s.places) {
+		s.mutate(s.places)
+	}
+	s.settle(of.Space, args, precision)
+	return args
 }
 
 // recentHint mostly picks the last comparison, which is the one that failed.

@@ -1,0 +1,81 @@
+package search
+
+import (
+	"xcheck/driver/space"
+	"xcheck/driver/value"
+)
+
+// familiar is how often an outcome is seen or aimed at before it stops being worth the effort.
+const familiar = 24
+
+// outcome is one way in which a comparison can come out.
+type outcome struct {
+	spot
+	sign int
+}
+
+// aim takes a kept input, and solves for the least familiar outcome of any comparison that the
+// model makes on it. Once all are familiar it mostly sits out, and draws in its turns.
+func (s *Search) aim() []value.Value {
+	if s.aimPause--; s.aimPause > 0 {
+		return s.draw()
+	}
+	base := s.kept()
+	if base == nil {
+		return s.draw()
+	}
+	// Where the path is met, the fault may still need some luck with the rest of the input.
+	if base = s.open(base); s.OneIn(3) {
+		s.mutate(s.places)
+		s.settle(s.space, base, space.Doubles)
+	}
+	attempt := solver{Search: s, of: s.target, precision: space.Doubles, withCall: true}
+	attempt.at = attempt.observe(base)
+	index, rarest := s.rarest(attempt.at.tests)
+	if index < 0 {
+		s.aimPause = 4
+		return base
+	}
+	s.familiarity[rarest]++
+	s.aimPause = max(s.familiarity[rarest]-familiar, 0)
+	base, s.steered = attempt.solve(index, rarest.sign)
+	return base
+}
+
+// rarest notes the outcomes of a run, and picks among those that it did not have. Of equals it
+// takes the last, which lies deepest.
+func (s *Search) rarest(tests []test) (index int, rarest outcome) {
+	had := map[outcome]bool{}
+	for _, t := range tests {
+		if seen := (outcome{t.spot, t.gap.Sign()}); !had[seen] {
+			had[seen] = true
+			s.familiarity[seen]++
+		}
+	}
+	index = -1
+	for i, t := range tests {
+		for _, sign := range []int{-1, 1, 0} {
+			other := outcome{t.spot, sign}
+			if t.site >= 0 && !had[other] && (index < 0 || s.familiarity[other] <= s.familiarity[rarest]) {
+				index, rarest = i, other
+			}
+		}
+	}
+	return index, rarest
+}
+
+// overturn solves for another outcome of the comparison at which requires stopped.
+func (s *Search) overturn(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+	attempt := solver{Search: s, of: of, precision: precision}
+	if attempt.at = attempt.observe(args); len(attempt.at.tests) == 0 {
+		return nil, false
+	}
+	last := len(attempt.at.tests) - 1
+	sign := attempt.at.tests[last].gap.Sign()
+	if sign == 0 {
+		sign = 2*s.Below(2) - 1
+	} else if !s.OneIn(4) {
+		sign = 0
+	}
+	return attempt.solve(last, -sign)
+}
