@@ -97,6 +97,13 @@ func TestDiagnose(t *testing.T) {
 			model:   func(a []value.Value) int64 { return int64(len([]rune(a[0].Text))) },
 			runtime: func(a []value.Value) int64 { return int64(len(units(a[0].Text))) },
 		}},
+		{name: "a result computed from the code", want: "utf16-code-unit", kinds: CodeUnit + " " + StringMeasure, param: text, args: texts("😀"), lab: pair{
+			model:   func(a []value.Value) int64 { return int64([]rune(a[0].Text)[0] % 360) },
+			runtime: func(a []value.Value) int64 { return int64(units(a[0].Text)[0] % 360) },
+		}},
+		{name: "an inherited key in an array", want: "array-in-operator", kinds: ArrayIn, param: text, args: texts("valueOf"), lab: pair{
+			model: always(0), runtime: when(func(s string, _ []value.Value) bool { return isInherited(s) }),
+		}},
 		{name: "order", want: "utf16-order", firm: true, kinds: StringOrder, param: text, args: texts("\uff80", "😀"), lab: pair{
 			model:   when(func(s string, a []value.Value) bool { return s < a[1].Text }),
 			runtime: when(func(s string, a []value.Value) bool { return slices.Compare(units(s), units(a[1].Text)) < 0 }),

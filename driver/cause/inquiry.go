@@ -100,6 +100,8 @@ const (
 	inconclusive outcome = iota
 	persists
 	vanishes
+	// moves means that the two sides agree, but on another result, perhaps by another path.
+	moves
 )
 
 // retry changes parts of the input. The finding counts as gone only if the model's result
@@ -120,7 +122,7 @@ func (q *inquiry) retry(change visitor) outcome {
 		return result
 	}
 	if q.walk(q.Target.Result, &expected, change); !q.Types.Equal(q.Target.Result, expected, again.Model) {
-		return inconclusive
+		return moves
 	}
 	return vanishes
 }

@@ -12,8 +12,11 @@ import (
 // objectCauses come from the model's collections and records, which are plain values.
 var objectCauses = []cause{
 	{
-		label:   "prototype-key",
-		suspect: func(q *inquiry) bool { return q.diverges() && slices.ContainsFunc(q.texts, isInherited) },
+		label: "prototype-key",
+		suspect: func(q *inquiry) bool {
+			// `in` on an array is wrong for other keys too, and has a cause of its own.
+			return q.diverges() && slices.ContainsFunc(q.texts, isInherited) && (!q.has(ArrayIn) || q.has(RecordLookup))
+		},
 		test: func(q *inquiry) clue {
 			// A name that the function spells out is one that it treats specially.
 			renamed := func(text string) bool { return isInherited(text) && !slices.Contains(q.Target.Literals.Strings, text) }

@@ -57,6 +57,9 @@ var textCauses = []cause{
 			if d := q.differing(isNumber); d != nil && isAstral(rune(d.Model.AsDouble())) && utf16.IsSurrogate(rune(d.Runtime.AsDouble())) {
 				return q.blame(firm, CodeUnit, "gives half of a surrogate pair where the model has the whole character.")
 			}
+			if q.astral() && q.flatten() == moves {
+				return q.blame(fitting, CodeUnit, "gives half of a surrogate pair, and the two sides agree on a character below U+10000.")
+			}
 			if q.has(StringMeasure) {
 				return clue{} // the experiment could not tell this cause from the next
 			}
@@ -126,11 +129,13 @@ func anyRune(texts []string, test func(rune) bool) bool {
 
 func (q *inquiry) astral() bool { return q.diverges() && anyRune(q.texts, isAstral) }
 
-// astralTest moves the astral characters to the top of the basic plane, in their order, so that
-// the model compares them as before.
+// flatten moves the astral characters to the top of the basic plane, in their order, so that the
+// model compares them as before.
+func (q *inquiry) flatten() outcome { return q.substitute(isAstral, func(rune) rune { return 0xFF66 }) }
+
 func astralTest(explanation, kind string) func(*inquiry) clue {
 	return func(q *inquiry) clue {
-		if q.substitute(isAstral, func(rune) rune { return 0xFF66 }) != vanishes {
+		if q.flatten() != vanishes {
 			return clue{}
 		}
 		all := strings.Join(q.texts, "")

@@ -64,7 +64,7 @@ func (all *buckets) add(in *space.Space, key string, w witness) {
 func (p *pass) sort(t *trial, event *runner.Event, position int) (standing, error) {
 	p.doubt(event.Doubts)
 	// By now the verdict is an issue, so a failure that goes unread cannot make it a false one.
-	if p.failures > sortedInFull && position%sortedShare != 0 && event.Flags&^runner.Mutated == runner.Returned && t.role == counted {
+	if p.failures > sortedInFull && position%sortedShare != 0 && event.Flags&^runner.Mutated == runner.Returned && (t.role == counted || t.role == uncounted && t.rounded == nil) {
 		return compared, nil
 	}
 	s, err := p.judge(p.check, t, event, quickOrders)

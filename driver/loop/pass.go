@@ -25,6 +25,12 @@ const (
 	workPerCase   = 20_000
 	leastWork     = 100_000_000
 	fruitlessWork = 60_000_000
+	// While a branch has under one in fairShare of the cases, the search makes up to persistence
+	// times as many attempts, within mostAttempts and persistentWork for each case.
+	fairShare      = 20
+	persistence    = 20
+	mostAttempts   = 200_000
+	persistentWork = 2500
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
 	repeatedCalls = 2000
 	// probeCount is how many inputs are tried with values that only one side can hold.
@@ -76,7 +82,7 @@ func (p *pass) run() error {
 
 // feed sends every case of the pass through the pipeline.
 func (p *pass) feed() error {
-	phases := []func() error{p.saved, p.cover, p.probe}
+	phases := []func() error{p.saved, p.cover, p.persist, p.probe}
 	for _, phase := range phases {
 		if err := phase(); err != nil {
 			return err
@@ -189,6 +195,26 @@ func (p *pass) sample() error {
 		}
 		found, ok := p.search.Next(p.filling.arena)
 		if err := p.offer(found, ok, counted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// persist goes on past the cases while some branch has been taken by few of them, or by none. What
+// it runs is not counted.
+func (p *pass) persist() error {
+	if p.exhaustive || p.cutShort || p.cases == 0 || p.job.Settings.Time > 0 {
+		return nil
+	}
+	spent, work := p.search.Spent, p.search.Work()
+	defer func() { p.search.Spent = spent }()
+	for attempt := p.budget; attempt < min(persistence*p.budget, mostAttempts) && p.search.Fault == nil; attempt++ {
+		if attempt%64 == 0 && (p.search.LeastTaken(p.target.Branches)*fairShare >= p.budget || p.search.Work()-work > p.budget*persistentWork) {
+			break
+		}
+		found, ok := p.search.Next(p.filling.arena)
+		if err := p.offer(found, ok, uncounted); err != nil {
 			return err
 		}
 	}

@@ -209,7 +209,7 @@ func searchRows(e entry) []row {
 	}
 	t.prose("Inputs", inputCounts(e))
 	if c := e.Coverage; c != nil && c.Total > 0 {
-		t.prose("Coverage", joinGiven("; not all of those in ",
+		t.prose("Coverage", joinGiven("; the rest are in ",
 			fmt.Sprintf("%d of %d model branches reached", c.Reached, c.Total), strings.Join(c.Unreached, ", ")))
 	}
 	t.prose("Types", strings.Join(e.Instantiations, ", "))

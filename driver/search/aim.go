@@ -5,8 +5,12 @@ import (
 	"xcheck/driver/value"
 )
 
-// familiar is how often an outcome is seen or aimed at before it stops being worth the effort.
-const familiar = 24
+const (
+	// familiar is the score from which an outcome is worth less and less effort.
+	familiar = 24
+	// A failed attempt adds failureScore to an outcome's score, and any sight of it adds one.
+	failureScore = 3
+)
 
 // outcome is one way in which a comparison can come out.
 type outcome struct {
@@ -15,30 +19,32 @@ type outcome struct {
 }
 
 // aim takes a kept input, and solves for the least familiar outcome of any comparison that the
-// model makes on it. Once all are familiar it mostly sits out, and draws in its turns.
+// model makes on it. Once all are familiar it sits out more and more turns, and draws in them.
 func (s *Search) aim() []value.Value {
 	if s.aimPause--; s.aimPause > 0 {
 		return s.draw()
 	}
-	base := s.kept()
-	if base == nil {
-		return s.draw()
+	var base []value.Value
+	if s.OneIn(2) {
+		base = s.kept()
+	} else if s.OneIn(2) {
+		base = s.hazard()
 	}
-	// Where the path is met, the fault may still need some luck with the rest of the input.
-	if base = s.open(base); s.OneIn(3) {
-		s.mutate(s.places)
-		s.settle(s.space, base, space.Doubles)
+	if base == nil {
+		base = s.draw()
 	}
 	attempt := solver{Search: s, of: s.target, precision: space.Doubles, withCall: true}
-	attempt.at = attempt.observe(base)
+	attempt.at = attempt.observe(s.arena.Copy(base))
 	index, rarest := s.rarest(attempt.at.tests)
 	if index < 0 {
 		s.aimPause = 4
-		return base
+		return attempt.at.args
 	}
-	s.familiarity[rarest]++
-	s.aimPause = max(s.familiarity[rarest]-familiar, 0)
+	s.aimPause = max(s.scores[rarest]-familiar, 0) / 8
 	base, s.steered = attempt.solve(index, rarest.sign)
+	if s.scores[rarest]++; !attempt.solved() {
+		s.scores[rarest] += failureScore
+	}
 	return base
 }
 
@@ -49,14 +55,14 @@ func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 	for _, t := range tests {
 		if seen := (outcome{t.spot, t.gap.Sign()}); !had[seen] {
 			had[seen] = true
-			s.familiarity[seen]++
+			s.scores[seen]++
 		}
 	}
 	index = -1
 	for i, t := range tests {
 		for _, sign := range []int{-1, 1, 0} {
 			other := outcome{t.spot, sign}
-			if t.site >= 0 && !had[other] && (index < 0 || s.familiarity[other] <= s.familiarity[rarest]) {
+			if t.site >= 0 && !had[other] && (index < 0 || s.scores[other] <= s.scores[rarest]) {
 				index, rarest = i, other
 			}
 		}

@@ -57,6 +57,8 @@ func (d *drawer) candidate(r space.Range, bigint bool) numeric.Int {
 				return d.beside(literal)
 			}
 		}
+	case roll == 6 && d.style.scale != tiny:
+		return d.round()
 	}
 	switch d.style.scale {
 	case tiny:
@@ -75,6 +77,12 @@ func (d *drawer) candidate(r space.Range, bigint bool) numeric.Int {
 		return d.signed(d.Magnitude(53))
 	}
 	return d.extreme(r)
+}
+
+// round returns a number such as 50 or 3000. A product with a decimal fraction is then whole, so
+// that its rounding error shows.
+func (d *drawer) round() numeric.Int {
+	return numeric.IntOf(numeric.Pick(d.Random, []int64{5, 10, 10, 100, 100, 1000}) * int64(d.Between(1, 10)))
 }
 
 func (d *drawer) extreme(r space.Range) numeric.Int {

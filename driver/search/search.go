@@ -55,12 +55,12 @@ type Search struct {
 	target    Function
 	producers []Function
 	gauge     bool
+	predicate bool // the target gives a boolean
 
 	tactics []tactic
 	turns   []int // positions in tactics, each as often as its weight
 
 	novelty novelty
-	leading ring // inputs that took a new branch
 	corpus  ring // inputs that did anything new
 	earned  ring // inputs that took steering or solving to find
 	steered bool
@@ -68,8 +68,8 @@ type Search struct {
 	hinted  []value.Value // the input on which the hints were logged
 	places  []space.Place
 
-	familiarity map[outcome]int
-	aimPause    int // turns that aim sits out
+	scores   map[outcome]int
+	aimPause int // turns that aim sits out
 
 	fuel, work, heavyWork  int
 	lightCases, heavyCases int
@@ -101,9 +101,10 @@ func New(config Config) *Search {
 	s := &Search{
 		drawer: drawer{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target: config.Target, producers: config.Producers, gauge: config.Gauge,
-		leading: ring{size: corpusSize}, corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
-		familiarity: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
+		corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
+		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 	}
+	s.predicate = !s.gauge && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
 	for _, literal := range config.Literals.Strings {
 		runes := wtf8.Runes(literal)
@@ -124,6 +125,7 @@ func New(config Config) *Search {
 	s.add(12, style{edge, 4, 60}, s.edit)
 	s.add(20, ordinary, s.hint)
 	s.add(16, ordinary, s.aim)
+	s.add(20, ordinary, s.hazard)
 	if len(s.producers) > 0 {
 		s.wantStates()
 		s.add(60, style{tiny, 3, 40}, s.chain)
@@ -143,6 +145,19 @@ func (s *Search) Work() int { return s.work }
 
 // Reached lists the coverage probes that accepted inputs have passed.
 func (s *Search) Reached() []int { return s.novelty.reached() }
+
+// LeastTaken returns how many accepted inputs have taken the rarest of the branches. The two
+// results of a predicate count as branches too.
+func (s *Search) LeastTaken(branches []manifest.Branch) int {
+	least := s.novelty.runs
+	if s.predicate {
+		least = min(s.novelty.runsWith(0), s.novelty.runsWith(1))
+	}
+	for _, branch := range branches {
+		least = min(least, s.novelty.runsWith(firstProbe+branch.Probe))
+	}
+	return least
+}
 
 // Next makes one attempt at a case, whose values live in the arena.
 func (s *Search) Next(arena *value.Arena) (Case, bool) {
@@ -167,7 +182,7 @@ func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status
 	if outcome.Status == model.Rejected {
 		s.Rejected[outcome.Clause+1]++
 	}
-	s.learn(args, outcome)
+	s.learn(args, &found.Result, outcome)
 	return found, outcome.Status
 }
 
@@ -215,20 +230,27 @@ func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok 
 		}
 		s.heavyWork += s.work - before
 	}
-	s.learn(args, outcome)
+	s.learn(args, &found.Result, outcome)
 	return found, outcome.Status == model.Done
 }
 
-func (s *Search) learn(args []value.Value, outcome model.Outcome) {
+func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Outcome) {
 	switch outcome.Status {
 	case model.Done:
-		switch newBranch, isNew := s.novelty.note(); {
-		case outcome.Fuel > s.fuel:
-		case newBranch:
-			s.leading.add(args)
-		case isNew:
+		answer := noResult
+		if s.predicate {
+			answer = result.Tag
+		}
+		isNew, rarest := s.novelty.note(answer)
+		if outcome.Fuel > s.fuel {
+			return
+		}
+		if rarest != noResult {
+			s.novelty.exemplify(rarest, args, s.Random)
+		}
+		if isNew {
 			s.corpus.add(args)
-		case s.steered:
+		} else if s.steered {
 			s.earned.add(args)
 		}
 	case model.Spent:
@@ -248,7 +270,12 @@ func (s *Search) draw() []value.Value {
 
 // kept picks an input that was kept, if there is one.
 func (s *Search) kept() []value.Value {
-	rings := [...]*ring{&s.leading, &s.leading, &s.corpus, &s.earned}
+	if s.OneIn(2) {
+		if example := s.novelty.rare(s.Random); example != nil {
+			return example
+		}
+	}
+	rings := [...]*ring{&s.corpus, &s.earned}
 	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {
 		if from := rings[(first+i)%len(rings)]; len(from.items) > 0 {
 			return from.recent(s.Random)

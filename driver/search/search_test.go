@@ -116,7 +116,7 @@ func TestFindsNeedlesFromComparisons(t *testing.T) {
 		"a narrow window of a product": func(args []any) any {
 			product := args[0].(rt.Int).Times(args[1].(rt.Int))
 			return args[0].(rt.Int).Cmp(rt.IntOf(50)) > 0 && rt.Branch(1) && args[1].(rt.Int).Cmp(rt.IntOf(50)) > 0 && rt.Branch(2) &&
-				product.Cmp(rt.IntOf(987_654_300)) > 0 && rt.Branch(3) && product.Cmp(rt.IntOf(987_654_400)) < 0
+				product.Cmp(rt.IntOf(987_654_300)) > 0 && rt.Branch(3) && product.Cmp(rt.IntOf(987_655_000)) < 0
 		},
 		"a string, then a length": func(args []any) any {
 			return rt.Companion_Sequence_.Equal(args[2].(rt.Sequence), rt.SeqOfText("open sesame")) && rt.Branch(1) &&

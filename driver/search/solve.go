@@ -13,8 +13,8 @@ import (
 const (
 	// solveRuns is how often one solving may run the model, and solveUnknowns how many of the
 	// input's numbers it moves.
-	solveRuns     = 48
-	solveUnknowns = 8
+	solveRuns     = 64
+	solveUnknowns = 12
 	secantSteps   = 10
 	restSteps     = 200
 	// longestGap is the most bits in a difference that is worth closing.
@@ -137,6 +137,11 @@ func (s *solver) solve(index, sign int) ([]value.Value, bool) {
 		}
 	}
 	return s.at.args, !left.Equal(start)
+}
+
+func (s *solver) solved() bool {
+	left, _ := s.miss(s.at)
+	return left.Sign() == 0
 }
 
 // axes picks the unknowns, and returns a direction for each.

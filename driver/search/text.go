@@ -49,6 +49,8 @@ func scalar(r rune) rune {
 // word returns a string that the code may be looking for.
 func (d *drawer) word() string {
 	switch roll := d.Below(8); {
+	case roll == 0 && len(d.texts) > 0:
+		return d.variant(numeric.Pick(d.Random, d.texts))
 	case roll < 4 && len(d.texts) > 0:
 		return numeric.Pick(d.Random, d.texts)
 	case roll < 7 && len(d.literals.Strings) > 0:
@@ -95,6 +97,10 @@ func (d *drawer) editText(text string) string {
 	from := d.Below(len(runes) + 1)
 	if d.OneIn(3) {
 		from = len(runes) * d.Below(2)
+	} else if len(d.literals.Ints) > 0 && d.OneIn(4) {
+		if index, _ := numeric.Pick(d.Random, d.literals.Ints).Int64(); index >= 0 && index < int64(len(runes)) {
+			from = int(index)
+		}
 	}
 	to, piece := from, ""
 	if d.OneIn(2) {

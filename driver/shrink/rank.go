@@ -31,7 +31,7 @@ func (r Rank) Cmp(other Rank) int {
 
 // simpleChars are the characters that witnesses prefer, the best first. Each stands for a class:
 // letters, digits, space, other scripts, upper case there, the end of the BMP, and beyond it.
-var simpleChars = []rune("abA0 éÉ\uff5e😀")
+var simpleChars = []rune("abcdefghijklA0 éÉ\uff5e😀")
 
 // simpleDoubles does the same for numbers outside the model's types.
 var simpleDoubles = []float64{0.5, -0.5, 1.5}
