@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,12 +66,24 @@ func writeReport(path string, content func(io.Writer) error) error {
 	var text bytes.Buffer
 	err := errors.Join(content(&text), os.MkdirAll(filepath.Dir(path), 0o777))
 	if err == nil {
-		err = renameio.WriteFile(path, text.Bytes(), 0o666)
+		err = replaceFile(path, text.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+// replaceFile writes through a link, and into a pipe or device, where a rename would destroy them.
+func replaceFile(path string, content []byte) error {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode().IsRegular() {
+		return renameio.WriteFile(path, content, 0o666)
+	}
+	if linked, err := filepath.EvalSymlinks(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return replaceFile(linked, content)
+	}
+	return os.WriteFile(path, content, 0o666)
 }
 
 // complain prints why a command failed.

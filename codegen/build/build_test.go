@@ -173,6 +173,17 @@ func TestImportedFunctionIsLinkedToItsModel(t *testing.T) {
 	p.wantStatus(p.build(quick), build.Built)
 }
 
+func TestALineDeletedFromTheSourceIsStale(t *testing.T) {
+	p := newProject(t, "constructs")
+	p.edit("signatures.dfy", "{\n  !(flag)", "  requires flag\n{\n  !(flag)")
+	p.write("signatures.dfy.gen", p.read("signatures.dfy"))
+	p.build(quick, "signatures.ts")
+	m := p.manifest("signatures")
+	if hidden := p.target(m, "hidden"); !hidden.Stale || p.target(m, "area").Stale || !strings.Contains(strings.Join(hidden.Assumptions, ""), "1 more requires") {
+		t.Errorf("%+v", hidden)
+	}
+}
+
 func TestStalenessIsJudgedByTarget(t *testing.T) {
 	p := newProject(t, "constructs")
 	p.edit("signatures.dfy", "  !(flag)", "  flag")

@@ -11,6 +11,7 @@ import (
 	"xcheck/codegen/rewrite"
 	"xcheck/codegen/scratch"
 	"xcheck/driver/manifest"
+	"xcheck/driver/report"
 	"xcheck/driver/value"
 	"xcheck/numeric"
 )
@@ -35,17 +36,11 @@ func (c *compilation) describe(t *target) {
 	}
 	mentioned := slices.Concat(t.promises, runs)
 	for _, clause := range t.wrappers.Requires {
-		t.Requires = append(t.Requires, manifest.Clause{Text: clause.Text})
+		t.Requires = append(t.Requires, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
 		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
-		if c.bodiless(clause.Wrapper) != nil {
-			t.ContractOnly = manifest.Extern
-		}
 	}
 	for _, clause := range t.wrappers.Ensures {
-		if extern := c.bodiless(clause.Wrapper); extern != nil {
-			clause.Failure = fmt.Sprintf("it calls %s, which has no body", dafny.Restore(extern.Name))
-		}
-		t.Ensures = append(t.Ensures, manifest.Clause{Text: clause.Text, Skipped: clause.Failure})
+		t.Ensures = append(t.Ensures, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
 		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
 	}
 	if slices.ContainsFunc(runs, havocs) {
@@ -53,6 +48,16 @@ func (c *compilation) describe(t *target) {
 	}
 	if c.isTheorem(t) {
 		t.ContractOnly = manifest.Theorem
+	}
+	if !t.ModelJudgesInputs() {
+		t.ContractOnly = manifest.Extern
+		if len(t.Requires) != len(t.Contract.Requires) {
+			t.Obstacle = &report.Obstacle{
+				ReasonCode: report.UnsupportedClause,
+				Reason:     "A requires clause calls a function without a body, and the source does not have the same clauses to evaluate in its place.",
+				NextStep:   "Give the function a body, or state every requires clause in the source.",
+			}
+		}
 	}
 	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *dafny.Decl) bool {
 		return c.functions[c.scratch.Key(d)].Role == rewrite.Operator
@@ -100,6 +105,14 @@ func havocs(decl *dafny.Decl) bool {
 	return false
 }
 
+// whyNotRun says why the model cannot evaluate a clause, or nothing.
+func (c *compilation) whyNotRun(clause *scratch.Wrapper) string {
+	if extern := c.bodiless(clause); extern != nil {
+		return fmt.Sprintf("it calls %s, which has no body", dafny.Restore(extern.Name))
+	}
+	return clause.Failure
+}
+
 // isTheorem reports whether a target only returns true, and so says all in its ensures clauses.
 func (c *compilation) isTheorem(t *target) bool {
 	if t.callable.Raw == nil || len(t.callable.Raw.Ensures) == 0 {
@@ -123,6 +136,9 @@ func (c *compilation) isTheorem(t *target) bool {
 // assumptions lists what a target's proof or compiled model takes on trust.
 func (c *compilation) assumptions(t *target) []string {
 	var all []string
+	if added := len(t.Requires) - len(t.Contract.Requires); added > 0 && c.metadata != nil {
+		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
+	}
 	for _, decl := range t.restsOn {
 		name := dafny.Restore(decl.FullName())
 		role := c.functions[c.scratch.Key(decl)].Role

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"xcheck/codegen/dafny"
 	"xcheck/codegen/lsc"
@@ -87,7 +88,11 @@ func (g *generator) readModel(ctx context.Context) error {
 	default:
 		g.files[generatedName], g.manifest.Artifact = []byte(g.metadata.Generated), path.Join(g.Folder, generatedName)
 		if g.written, err = dafny.Parse(g.metadata.Generated); err != nil {
-			return malformed(ctx, generatedName, g.metadata.Generated, err)
+			obstacle := Obstacle(malformed(ctx, generatedName, g.metadata.Generated, err))
+			if obstacle.ReasonCode == report.CompilationFailed {
+				obstacle.NextStep = "lsc wrote that line, which `lsc gen` shows in place. Use another type there, or leave the function out of the model."
+			}
+			return obstacle
 		}
 		g.written.Files = []dafny.File{{Path: generatedName, FirstLine: 1}}
 	}
@@ -136,12 +141,18 @@ func malformed(ctx context.Context, name, text string, cause error) error {
 		}
 		for _, d := range translation.Errors {
 			if d.Phase == "Parser" && d.Line > 0 {
-				message = (&dafny.Program{Files: []dafny.File{{Path: name, FirstLine: 1}}}).Describe(d)
+				message = (&dafny.Program{Files: []dafny.File{{Path: name, FirstLine: 1}}}).Describe(d) + quoteLine(text, d.Line)
 				break
 			}
 		}
 	}
 	return notCompiled(message)
+}
+
+// quoteLine shows how a line starts, since the user may have no file in which to look it up.
+func quoteLine(text string, line int) string {
+	lines := strings.Split(text, "\n")
+	return fmt.Sprintf(", in `%.80s`", strings.TrimSpace(lines[min(line, len(lines))-1]))
 }
 
 func notCompiled(message string) *report.Obstacle {

@@ -22,6 +22,19 @@ func isStale(written *dafny.Program, fresh []*dafny.Decl) bool {
 	})
 }
 
+// keepsDeleted reports whether a model still has lines that lsc once generated and no longer does.
+// They look like the author's own, so only lsc's record of its last output can tell.
+func keepsDeleted(written, fresh *dafny.Program, recorded []*dafny.Decl) bool {
+	return isStale(fresh, recorded) && !isStale(written, recorded)
+}
+
+// lastGenerated returns the .dfy.gen beside a model, if there is one. It is no input of the harness,
+// since a project may well ignore it.
+func lastGenerated(model string) *dafny.Program {
+	program, _ := dafny.Load(model + ".gen")
+	return program
+}
+
 // codeLines returns the lines of a declaration without comments and layout.
 func codeLines(decl *dafny.Decl) []string {
 	var lines []string

@@ -10,6 +10,7 @@ import (
 	"xcheck/codegen/dafny"
 	"xcheck/codegen/scratch"
 	"xcheck/codegen/shape"
+	"xcheck/codegen/typescript"
 	"xcheck/driver/manifest"
 	"xcheck/driver/report"
 )
@@ -27,6 +28,7 @@ type target struct {
 // listTargets takes the functions and methods that lsc models.
 func (g *generator) listTargets() error {
 	fresh, _ := dafny.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
+	recorded := lastGenerated(typescript.ModelPath(g.Source))
 	for _, name := range g.metadata.Info.Names() {
 		t := &target{callable: g.callable(name)}
 		t.Name, t.Line = name, t.callable.Annotated.Line
@@ -47,7 +49,8 @@ func (g *generator) listTargets() error {
 		}
 		t.promises = g.promisesOf(g.program, name)
 		t.restsOn = g.written.Reach(g.promisesOf(g.written, name)...)
-		t.Stale = fresh == nil || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...))
+		t.Stale = fresh == nil || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...)) ||
+			recorded != nil && keepsDeleted(g.written, fresh, recorded.Reach(g.promisesOf(recorded, name)...))
 		if !g.project.Source.Values[t.binding] {
 			t.Obstacle = &report.Obstacle{
 				ReasonCode: report.MissingExport,

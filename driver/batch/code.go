@@ -78,7 +78,7 @@ func deployedModule(path string) module {
 			NextStep:   "Build it first, or correct --runtime.",
 		}}
 	}
-	if slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(path)) {
+	if isTypeScript(path) {
 		return bundled(path, bundle.Module) // Node cannot run it as it is
 	}
 	// Whether the module loads is for Node to say, even where its imports cannot be listed.
@@ -89,6 +89,10 @@ func deployedModule(path string) module {
 	}
 	code.inPlace = true
 	return module{path: physical(path), code: code}
+}
+
+func isTypeScript(path string) bool {
+	return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(path))
 }
 
 func bundled(path string, pack func(string) (bundle.Bundle, error)) module {

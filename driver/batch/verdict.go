@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"xcheck/driver/casefile"
 	"xcheck/driver/job"
@@ -61,10 +62,22 @@ func (t *Task) heading(code *Code) report.Report {
 		Lemmascript: s.Manifest.Lemmascript, Dafny: s.Manifest.Dafny,
 		Runtime: code.Main.Path, RuntimeSHA256: code.Main.SHA256,
 	}
-	for _, file := range code.Imports {
+	for _, file := range slices.Concat(code.Imports, s.typeImports(code)) {
 		r.Imports = append(r.Imports, report.Import{Path: report.Relative(s.dir(), file.Path), SHA256: file.SHA256})
 	}
 	return r
+}
+
+// typeImports lists the TypeScript files that shaped the model and do not run.
+func (s *Source) typeImports(code *Code) (files []manifest.File) {
+	for _, input := range s.Manifest.Inputs {
+		path := s.Resolve(input.Path)
+		runs := slices.ContainsFunc(code.Imports, func(file manifest.File) bool { return physical(file.Path) == physical(path) })
+		if isTypeScript(path) && input.SHA256 != "" && input.Path != s.Manifest.Source && !runs && !strings.Contains(path, "/node_modules/") {
+			files = append(files, manifest.File{Path: physical(path), SHA256: input.SHA256})
+		}
+	}
+	return files
 }
 
 // recorded returns the hash of a file that the manifest names relative to the harness.

@@ -11,7 +11,7 @@ import (
 var runCauses = []cause{
 	{
 		label:   "nondeterminism",
-		suspect: func(q *inquiry) bool { return q.Varies },
+		suspect: func(q *inquiry) bool { return q.Varies && q.Category != report.ProofDomainGap },
 		test: func(q *inquiry) clue {
 			observation := "Fresh processes give different answers to the same call."
 			if q.UsedRandom {

@@ -68,7 +68,7 @@ func (o Options) Settings() job.Settings {
 		Cases:      o.Cases,
 		Time:       o.Time,
 		Seed:       *cmp.Or(o.Seed, new(int64(job.DefaultSeed))),
-		Timeout:    cmp.Or(o.Timeout, job.DefaultTimeout),
+		Timeout:    min(max(cmp.Or(o.Timeout, job.DefaultTimeout), job.ShortestTimeout), job.LongestTimeout),
 		Checks:     checks,
 		SafeDomain: o.Domain == SafeDomain,
 		MaxInt:     o.MaxInt,

@@ -15,14 +15,24 @@ func (j *Job) ContractAsked() bool { return slices.Contains(j.Settings.Checks, r
 
 // Checks returns the checks that the target gets, in order.
 func (j *Job) Checks() []report.Check {
-	differential := j.Target.ContractOnly == "" && (!j.ContractAsked() || slices.Contains(j.Settings.Checks, report.Differential))
+	theorem := j.Target.ContractOnly == manifest.Theorem // whose JavaScript must still return true, and do nothing else
+	differential := (j.Target.ContractOnly == "" || theorem) && (!j.ContractAsked() || slices.Contains(j.Settings.Checks, report.Differential))
 	switch {
 	case !differential:
 		return []report.Check{report.Contract}
-	case j.ContractAsked():
+	case j.ContractAsked() || theorem:
 		return []report.Check{report.Contract, report.Differential}
 	}
 	return []report.Check{report.Differential}
+}
+
+// MainCheck returns the check whose cases and evidence stand for the target.
+func (j *Job) MainCheck() report.Check {
+	if j.Target.ContractOnly != "" {
+		return report.Contract
+	}
+	checks := j.Checks()
+	return checks[len(checks)-1]
 }
 
 // Domain says in words which inputs are checked.
@@ -41,7 +51,7 @@ func (s Settings) Domain() string {
 var contractWarnings = map[manifest.ContractReason]string{
 	manifest.Havoc:   "The model takes arbitrary values (havoc), so the contract was checked in place of a comparison.",
 	manifest.Extern:  "The model calls a function without a body, so the contract was checked in place of a comparison.",
-	manifest.Theorem: "The body only returns true, so its ensures clauses were evaluated on the JavaScript in place of a comparison.",
+	manifest.Theorem: "The body only returns true, so its ensures clauses were evaluated on the JavaScript as well.",
 }
 
 // Conclude joins the results of all of a job's lanes, in any order, into the target's verdict.

@@ -18,6 +18,10 @@ const (
 	DefaultCases   = 10_000
 	DefaultSeed    = 17
 	DefaultTimeout = 2 * time.Second
+	// A collection or a compilation can hold up any call for less than ShortestTimeout, and Node's
+	// timers end at 2^31 ms, which must hold LongestTimeout after its doublings.
+	ShortestTimeout = 50 * time.Millisecond
+	LongestTimeout  = 12 * time.Hour
 )
 
 // Settings are the choices that shape a verdict.

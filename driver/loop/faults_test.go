@@ -225,10 +225,11 @@ func TestFaultsOfTheModel(t *testing.T) {
 	never := identity(small, body("return x;"))
 	never.requires = func([]any) bool { rt.Charge(1000); return false }
 	runAll(t, []scenario{
-		{"recursion", from(0, recur), string(report.MostlySkipped), "Only 0 cases"},
-		{"allocation", from(0, grow), string(report.MostlySkipped), "Only 0 cases"},
+		{"recursion", from(0, recur), string(report.MostlySkipped), "Only 0 "},
+		{"allocation", from(0, grow), string(report.MostlySkipped), "Only 0 "},
 		{"some skipped", from(1000, recur), clean, `"skipped":`},
-		{"most skipped", with(from(1, func() { rt.Charge(1 << 40) }), cases(200)), clean, "Most accepted inputs were skipped"},
+		{"most skipped", with(from(40, func() { rt.Charge(1 << 40) }), cases(200)), clean, "too costly for the model"},
+		{"one input over and over", with(from(1, func() { rt.Charge(1 << 40) }), cases(200)), string(report.MostlySkipped), "Only 1 "},
 		{"panic", from(5, func() { panic("out of range") }), string(report.ModelFailed), "out of range"},
 		{"nothing accepted", never, string(report.NoAcceptedInput), ""},
 	})

@@ -130,9 +130,21 @@ func TestContracts(t *testing.T) {
 		{"no JavaScript form", contract(digit, "return x;", "ensures: ["+holds+", null]"), string(report.UnsupportedClause), "ensures second"},
 		{"unknown requires", contract(digit, "return x;", "requires: [null], ensures: [(_, r) => r < 4]"), violated + "f(4)", "`requires before` could not"},
 		{"endless clause", contract(digit, "return x;", "ensures: [([x]) => { while (x === 9); return true; }]", timeout(brief)), clean, "could not be evaluated"},
+		{"a theorem that returns something else", contract(digit, "return x || 1;", "ensures: [() => true]", only(manifest.Theorem)), "result-mismatch/unexplained f(0)", ""},
+		{"havoc with nothing to check", contract(digit, "return x;", "ensures: []", only(manifest.Havoc), func(j *job.Job) { j.Target.Contract.Ensures = nil }), string(report.NoContract), ""},
+		{"a requires that only the model has", contract(integer, "return x;", "ensures: ["+holds+"]", wholeDomain, onlySmall, func(j *job.Job) {
+			j.Target.Requires = []manifest.Clause{{Text: "before"}, {Text: "added"}}
+		}), clean, "NaN"},
+		{"a requires that only JavaScript can evaluate", contract(small, "return x;", "requires: [([x]) => x % 2 === 1], ensures: [(_, r) => r < 4]", only(manifest.Extern), func(j *job.Job) {
+			j.Target.Requires = []manifest.Clause{{Text: "isOdd(x)", Skipped: "it has no body"}}
+		}), violated + "f(5)", ""},
 		{"both checks", contract(digit, "return x || 1;", "ensures: [(_, r) => r < 9]", func(j *job.Job) { j.Settings.Checks = append(j.Settings.Checks, report.Differential) }),
 			violated + "f(9)\nresult-mismatch/unexplained f(0)", ""},
 	})
+}
+
+func only(reason manifest.ContractReason) func(*job.Job) {
+	return func(j *job.Job) { j.Target.ContractOnly, j.Settings.Checks = reason, nil }
 }
 
 func onlySmall(j *job.Job) { j.Settings.MaxInt = types[digit].Max }
@@ -161,7 +173,14 @@ func TestCalls(t *testing.T) {
 	const differs = "result-mismatch/unexplained "
 	runAll(t, []scenario{
 		{"method", method("const old = this.old(); this.count = y; return old;"), clean, ""},
-		{"method that leaves a wrong receiver", method("const old = this.old(); this.count ||= y; return old;"), differs + "Object.assign(Object.create(Counter.prototype), { count: 1 }).set(0)", ""},
+		{"method that leaves a wrong receiver", method("const old = this.old(); this.count ||= y; return old;"), differs + "Object.assign(Object.create(Counter.prototype), { count: 1 }).set(0)", `"path":"this.count"`},
+		{"method that needs its constructor", method("this.log.push(y);"), string(report.OpaqueInput), "constructor"},
+		{"method that reads a private field", method("new (class { #a; peek(o) { o.#a; } })().peek(this);"), string(report.OpaqueInput), ""},
+		{"CommonJS export that uses this", inFile("module.cjs", "module.exports = { zero: 0, f(x) { return x + this.zero; } };"), clean, ""},
+		{"rejection after the call", identity(digit, body("if (x === 3) Promise.reject(new Error('late')); return x;")), "runtime-threw/unexplained f(3)", "uncaught after"},
+		{"error in a timer", identity(digit, body("if (x === 3) setTimeout(() => x.y.z); return x;")), "runtime-threw/unexplained f(3)", "uncaught after"},
+		{"output after the call", identity(digit, body("if (x === 3) Promise.resolve(x).then(console.log); return x;")), "console-output/unexplained f(3)", ""},
+		{"late error of the import", identity(digit, "setTimeout(() => 0(), 1); export const f = async (x) => x;"), clean, ""},
 		{"destructured", subject{params: []value.ID{digit, digit}, result: digit, js: "export const f = ({ a, b }) => (b === 3 ? b : a);",
 			adjust: arranged(manifest.Argument{Params: []int{0, 1}, Keys: []string{"a", "b"}})}, differs + "f({ a: 0, b: 3 })", ""},
 		{"rest", identity(digits, "export const f = (...x) => x.slice(0, 2);", arranged(manifest.Argument{Params: []int{0}, Rest: true})...), differs + "f(...[0, 0, 0])", ""},
@@ -175,7 +194,7 @@ func TestCalls(t *testing.T) {
 		{"promise", identity(digit, "export async function f(x) { await new Promise(setImmediate); return x % 8; }"), differs + "f(8)", ""},
 		{"CommonJS", inFile("module.cjs", "Object.assign(module.exports, { ['f']: (x) => x % 8 });"), differs + "f(8)", ""},
 		{"an export named then", inFile("a b#é.mjs", "export const then = () => {}; "+body("return x;")), clean, ""},
-		{"missing export", inFile("", "export const g = () => 0, h = 1;"), string(report.MissingExport), "It has: g."},
+		{"missing export", inFile("", "export const g = () => 0, h = 1;"), string(report.MissingExport), "Its functions: g."},
 	})
 }
 

@@ -200,7 +200,7 @@ func (c *check) expect(want ...string) report.Target {
 	c.Helper()
 	verdict := c.run()
 	if got := outline(verdict); !slices.Equal(got, want) {
-		c.Fatalf("got %q\nwant %q\n%s %q", got, want, verdict.Reason, verdict.Warnings)
+		c.Fatalf("got %q\nwant %q\n%.2000s", got, want, c.asJSON(verdict))
 	}
 	for _, issue := range verdict.Issues {
 		j := c.job

@@ -91,7 +91,7 @@ func (l *lane) addComparison(issue *report.Issue, s *sighting) {
 		issue.RuntimeExact = l.types.Dafny(result, s.Runtime)
 	}
 	if d := s.Difference; d != nil {
-		issue.Difference = &report.Difference{Path: d.Path, Model: l.types.Display(d.Type, d.Model), Runtime: l.exactly(d)}
+		issue.Difference = &report.Difference{Path: l.resultPath(d.Path), Model: l.types.Display(d.Type, d.Model), Runtime: l.exactly(d)}
 		if d.Path == "result" {
 			issue.ResultDisplay = issue.Difference.Runtime
 		}

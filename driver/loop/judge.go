@@ -92,14 +92,18 @@ func (l *lane) judge(check report.Check, t *trial, event *runner.Event, orders i
 	return s, nil
 }
 
-var notCallable = regexp.MustCompile(`^TypeError: .* is not a (function|constructor)$`)
+var (
+	notCallable = regexp.MustCompile(`^TypeError: .* is not a (function|constructor)$`)
+	notBranded  = regexp.MustCompile(`^TypeError: (Cannot (read|write) private member|Receiver must be an instance)`)
+)
 
 // usedStandIn reports whether the call may have failed only because an argument stands in for a
-// real value. The worker cannot see a call of a token, nor any use of a record that is declared
-// without fields, which is how users make a type opaque.
+// real value. The worker cannot see a call of a token, a look for a #private field, nor any use of
+// a record that is declared without fields, which is how users make a type opaque.
 func (l *lane) usedStandIn(s *sighting) bool {
 	return strings.HasPrefix(s.Error, "TypeError: ") && slices.ContainsFunc(l.space.Places(s.Args, nil), func(p space.Place) bool {
-		return p.Kind == value.Token && notCallable.MatchString(s.Error) || p.Form == value.Record && len(p.Variants[0].Fields) == 0
+		return p.Kind == value.Token && notCallable.MatchString(s.Error) || p.Form == value.Class && notBranded.MatchString(s.Error) ||
+			p.Form == value.Record && len(p.Variants[0].Fields) == 0
 	})
 }
 
@@ -118,7 +122,9 @@ func (l *lane) judgeContract(s *sighting) {
 		s.Category = report.ProofDomainGap
 	}
 	if s.Category != "" && s.trial.role != outside {
-		l.machine.Run(s.Args, rt.Options{})
+		if options := (rt.Options{Fuel: model.MaxFuel}); l.machine.Accept(s.Args, options).Status == model.Done {
+			l.machine.Gauge(options)
+		}
 		s.Trace = rt.Traced()
 	}
 }

@@ -145,8 +145,8 @@ func sameAnswer(a, b *runner.Event) bool {
 func (b *lab) modeFor(t trial, in setting) runner.Mode {
 	mode := runner.Detail
 	if b.check == report.Contract {
-		if mode |= runner.Contract; t.role != outside {
-			mode |= runner.Vouched
+		if mode |= b.contractMode(); t.role == outside {
+			mode &^= runner.Vouched
 		}
 	}
 	if in.shared {

@@ -40,6 +40,9 @@ func Run(program model.Program, j *job.Job, number int, progress func(cases int)
 	l := &lane{job: j, program: program, target: &j.Target, types: j.Types, progress: progress}
 	l.result = job.LaneResult{Lane: number, Rejected: make([]int, len(j.Target.Requires))}
 	l.space = space.New(j.Types, j.Target.Signature, j.Target.Facts, l.domain())
+	if !j.Target.ModelJudgesInputs() {
+		program.Target.Requires = nil
+	}
 	l.machine = model.NewMachine(j.Types, program.Bindings, program.Target, j.Target.Signature)
 	for i, helper := range j.Helpers {
 		l.helpers = append(l.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
@@ -101,6 +104,14 @@ func (l *lane) newSearch(gauge bool) *search.Search {
 
 func (l *lane) newWorker(check report.Check) *runner.Worker {
 	return &runner.Worker{Job: l.job, Timeout: l.job.Settings.Timeout, Contract: check == report.Contract, Answer: l.answer}
+}
+
+// contractMode is how Node runs the contract on inputs that the model holds.
+func (l *lane) contractMode() runner.Mode {
+	if l.target.ModelJudgesInputs() {
+		return runner.Contract | runner.Vouched
+	}
+	return runner.Contract
 }
 
 func (l *lane) newBatch() *runner.Batch { return runner.NewBatch(l.types, &l.target.Signature) }

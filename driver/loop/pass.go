@@ -61,7 +61,7 @@ func newPass(l *lane, check report.Check) *pass {
 	}
 	p.pipeline = pipeline{worker: l.newWorker(check), filling: newLoad(l), flying: newLoad(l), limit: firstBatch}
 	if check == report.Contract {
-		p.mode = runner.Contract | runner.Vouched
+		p.mode = l.contractMode()
 	}
 	return p
 }
@@ -225,6 +225,10 @@ func (p *pass) persist() error {
 func (p *pass) probe() error {
 	settings := p.job.Settings
 	if settings.SafeDomain || p.exhaustive && p.check == report.Differential || p.check == report.Contract && !p.job.ContractAsked() {
+		return nil
+	}
+	if p.check == report.Contract && len(p.target.Requires) > len(p.target.Contract.Requires) {
+		p.warn("Fractions, NaN and the like were not tried, since only the model can evaluate some of the requires clauses.")
 		return nil
 	}
 	work := p.search.Work()

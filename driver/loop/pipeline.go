@@ -165,7 +165,11 @@ func (p *pass) review(landed *load, events []runner.Event) error {
 				return err
 			}
 		}
-		p.count(t.role, standing)
+		if standing != refused || p.target.ModelJudgesInputs() || len(event.Doubts) > 0 && !event.Doubts[0].False {
+			p.count(t.role, standing)
+		} else if t.role == counted {
+			p.offered-- // an ordinary rejection, which only JavaScript could make
+		}
 	}
 	if p.cases > before {
 		p.progress(p.cases - before)

@@ -15,6 +15,8 @@ const (
 	distinctLimit = 1 << 15
 	// fewCases is too few for a clean verdict when more than that were skipped.
 	fewCases = 100
+	// fewInputs is the same for different inputs: repeats of a trivial one show nothing.
+	fewInputs = 10
 )
 
 // standing is whether a trial said anything about the JavaScript.
@@ -99,16 +101,17 @@ func (d *distinctSet) add(input node.Frame) {
 	}
 }
 
-// record writes the counts into the lane's result. The last check's stand for the target.
+// record writes the counts into the lane's result. The main check's stand for the target.
 func (p *pass) record() {
 	r := &p.result
+	r.SavedCases += p.savedCases
 	if p.check == report.Contract && len(p.job.Checks()) > 1 {
 		r.ContractCases = p.cases
-		r.SavedCases = p.savedCases
+	}
+	if p.check != p.job.MainCheck() {
 		return
 	}
 	r.Cases, r.InputSize, r.Exhaustive = p.cases, p.inputSize, p.exhaustive
-	r.SavedCases += p.savedCases
 	r.Skipped = p.skipped + p.search.Spent
 	r.Rejected, r.Reached = p.search.Rejected[1:], p.search.Reached()
 	if r.Distinct = min(p.distinct.count, p.cases); p.exhaustive {
@@ -122,7 +125,10 @@ func (p *pass) record() {
 // obstacle says why a pass that found nothing is not clean, if there is a reason.
 func (p *pass) obstacle(patched string) error {
 	skipped := p.skipped + p.search.Spent
-	unknown := p.unknownClause()
+	different, unknown := min(p.distinct.count, p.cases), p.unknownClause()
+	if p.exhaustive {
+		skipped = 0
+	}
 	switch fault := p.search.Fault; {
 	case fault != nil:
 		return &report.Obstacle{
@@ -136,6 +142,12 @@ func (p *pass) obstacle(patched string) error {
 			Reason:     fmt.Sprintf("The code changed the built-in %s, so later calls did not run as they would alone.", patched),
 			NextStep:   "Remove the change. A write through a key such as __proto__ is a common source.",
 		}
+	case p.opened > p.cases && p.target.Method != "":
+		return &report.Obstacle{
+			ReasonCode: report.OpaqueInput,
+			Reason:     "The method uses a field that the model lacks or leaves opaque. xcheck sets the model's fields, and does not run the constructor.",
+			NextStep:   "Declare the field in the class itself, without #, and with a type that the model has.",
+		}
 	case p.opened > p.cases:
 		return &report.Obstacle{
 			ReasonCode: report.OpaqueInput,
@@ -144,14 +156,22 @@ func (p *pass) obstacle(patched string) error {
 		}
 	case unknown != nil:
 		return unknown
-	case !p.exhaustive && p.cases < fewCases && skipped > p.cases:
+	case p.target.ContractOnly != "" && len(p.target.Contract.Ensures) == 0:
+		return &report.Obstacle{
+			ReasonCode: report.NoContract,
+			Reason:     "The model has no single result to compare, and the source has no ensures clause to check in its place.",
+			NextStep:   "Add an ensures clause, or remove the havoc or extern.",
+		}
+	case p.cases < fewCases && skipped > p.cases || different < fewInputs && skipped > different:
 		return &report.Obstacle{
 			ReasonCode: report.MostlySkipped,
-			Reason:     fmt.Sprintf("Only %d cases were compared, and %d were skipped: the model ran out of fuel, or had too many free choices.", p.cases, skipped),
+			Reason:     fmt.Sprintf("Only %d different inputs were compared, and %d were skipped: the model ran out of fuel, or had too many free choices.", different, skipped),
 			NextStep:   "Bound the inputs with a requires clause or --max-int.",
 		}
 	case skipped > p.cases:
 		p.warn("Most accepted inputs were skipped, as too costly for the model.")
+	case skipped > 0 && different < fewCases:
+		p.warn(fmt.Sprintf("Only %d different inputs were compared. Others were too costly for the model.", different))
 	case p.cases == 0:
 		return &report.Obstacle{
 			ReasonCode: report.NoAcceptedInput,

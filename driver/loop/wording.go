@@ -36,6 +36,18 @@ func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (foun
 	return found
 }
 
+// resultPath names the parts of a method's result, which is a pair, as its author would.
+func (l *lane) resultPath(path string) string {
+	if l.target.Method != "" {
+		for part, name := range map[string]string{"result[0]": "result", "result[1]": "this"} {
+			if rest, ok := strings.CutPrefix(path, part); ok {
+				return name + rest
+			}
+		}
+	}
+	return path
+}
+
 // call writes the call as JavaScript.
 func (l *lane) call(args []value.Value) string {
 	show := func(param int) string { return l.types.Display(l.target.Params[param].Type, args[param]) }
@@ -90,6 +102,9 @@ func (l *lane) summary(issue *report.Issue, s *sighting) string {
 			return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", issue.PostconditionText)
 		}
 		return "JavaScript " + failure + " on an input that meets requires."
+	}
+	if d := issue.Difference; d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
+		return "JavaScript leaves the object in a different state from the verified model."
 	}
 	return "JavaScript returns a different result from the verified model."
 }

@@ -2,6 +2,8 @@
 package manifest
 
 import (
+	"slices"
+
 	"xcheck/driver/report"
 	"xcheck/driver/value"
 	"xcheck/numeric"
@@ -106,6 +108,12 @@ type Target struct {
 
 	Assumptions    []string `json:"assumptions,omitempty"`    // axioms, assumes, supplied bodies, linked externs
 	Instantiations []string `json:"instantiations,omitempty"` // such as "T = number"
+}
+
+// ModelJudgesInputs reports whether the model can evaluate every requires clause. If not, only the
+// source's clauses, run as JavaScript, say which inputs are valid.
+func (t *Target) ModelJudgesInputs() bool {
+	return !slices.ContainsFunc(t.Requires, func(clause Clause) bool { return clause.Skipped != "" })
 }
 
 // RequiresText returns a compiled clause in the source's own words, where they can be told.

@@ -30,6 +30,7 @@ const (
 	ImportFailed       ReasonCode = "import-failed"
 	MissingExport      ReasonCode = "missing-export"
 	NoAcceptedInput    ReasonCode = "no-accepted-input"
+	NoContract         ReasonCode = "no-contract"
 	MostlySkipped      ReasonCode = "mostly-skipped"
 	ModelFailed        ReasonCode = "model-failed"
 	UndecidedOrder     ReasonCode = "undecided-order"

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"fmt"
+	"math"
 	"unicode"
 	"unicode/utf8"
 
@@ -28,13 +29,35 @@ func Iterate(over any) Iterator {
 	panic("a bound variable ranges over something that is no collection")
 }
 
-// Choose is Iterate for the candidates of `:|`. A set has no order in the model, so the run's
-// chooser says which element comes first.
+// listedCandidates is how many candidates of a range are offered to a chooser.
+const listedCandidates = 256
+
+// Choose is Iterate for the candidates of `:|`. The model may take any that fits, so the run's
+// chooser says which comes first.
 func Choose(over any) Iterator {
 	if set, ok := over.(Set); ok {
 		return goRound(set.items, choose(len(set.items)))
 	}
-	return Iterate(over)
+	rest := Iterate(over)
+	if chooser == nil {
+		return rest
+	}
+	var items []any
+	for len(items) < listedCandidates {
+		item, ok := rest()
+		if !ok {
+			return goRound(items, choose(len(items)))
+		}
+		items = append(items, item)
+	}
+	// More options than anyone tries, so that nobody takes the list for complete.
+	listed := goRound(items, choose(math.MaxInt32)%len(items))
+	return func() (any, bool) {
+		if item, ok := listed(); ok {
+			return item, true
+		}
+		return rest()
+	}
 }
 
 func choose(options int) int {

@@ -226,7 +226,7 @@ func TestFreeChoicesStartWithJavaScriptsOrderAndReachTheRest(t *testing.T) {
 		want   []string
 	}{
 		"set":      {func() any { return drain(Choose(SetOf(ints(3, 1, 2)...))) }, []string{"[3 1 2]", "[1 2 3]", "[2 3 1]"}},
-		"range":    {func() any { return drain(Choose(IntegerRange(Zero, Two))) }, []string{"[0 1]"}},
+		"range":    {func() any { return drain(Choose(IntegerRange(Zero, Two))) }, []string{"[0 1]", "[1 0]"}},
 		"integers": {func() any { return SortDefault(SeqOf(ints(9, 10, 9)...)) }, []string{"[10, 9, 9]", "[9, 10, 9]", "[9, 9, 10]"}},
 		"UTF-16": {
 			func() any { return SortDefault(SeqOf(SeqOfText("～"), SeqOfText("😀"))) },

@@ -119,13 +119,13 @@ func (w *Worker) missingExport(exports string) error {
 	if runtime.Helpers == "" {
 		return &report.Obstacle{
 			ReasonCode: report.MissingExport,
-			Reason:     fmt.Sprintf("The module has no function %s at its top level. It has: %s.", runtime.Entry, orNone(exports)),
+			Reason:     fmt.Sprintf("The module has no function %s at its top level. Its functions: %s.", runtime.Entry, orNone(exports)),
 			NextStep:   "Give the function a name at the top level of its file, or map it with --entry.",
 		}
 	}
 	return &report.Obstacle{
 		ReasonCode: report.MissingExport,
-		Reason:     fmt.Sprintf("%s exports no function %s. It exports: %s.", filepath.Base(runtime.Module), runtime.Entry, orNone(exports)),
+		Reason:     fmt.Sprintf("%s exports no function %s. Its functions: %s.", filepath.Base(runtime.Module), runtime.Entry, orNone(exports)),
 		NextStep:   fmt.Sprintf("Name the export with --entry %s=EXPORT.", w.Job.Target.Name),
 	}
 }

@@ -4,6 +4,7 @@ package bundle
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,15 +66,17 @@ func bundle(path, banner, appended string) (Bundle, error) {
 	}
 	entry := options.EntryPoints[0]
 	options.Banner = map[string]string{"js": fmt.Sprintf(requireBanner, quote(entry)) + banner}
-	options.Define = locationDefines
+	options.Define = maps.Clone(locationDefines)
+	options.Define["module"] = "__xcheckModule"
 	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
 	options.Plugins = []api.Plugin{unresolved(stubOrFail), stubs, amend(entry, appended)}
 	return build(options)
 }
 
-// An ES module has no require, which CommonJS code in the bundle still calls.
+// An ES module has no require, which CommonJS code in the bundle still calls, and no module, which
+// a source written for tsc may compare with require.main.
 const requireBanner = `import { createRequire as __xcheckRequire } from "node:module";
-const require = __xcheckRequire(%s);`
+const require = __xcheckRequire(%s), __xcheckModule = { exports: {} };`
 
 func optionsFor(path string) (api.BuildOptions, error) {
 	entry, err := filepath.Abs(path)

@@ -70,6 +70,14 @@ func TestSource(t *testing.T) {
 			expression: "x.sum, x.b, x.Color.Blue", want: "7 1 1",
 		},
 		{
+			name: "a source that is also a script", entry: "a.ts", bindings: "one two",
+			files: map[string]string{
+				"a.ts":  "import { two } from './b.cjs'; export const one = 1; if (require.main === module) process.exit(3);",
+				"b.cjs": "module.exports = { two: 2 };",
+			},
+			expression: "x.one, x.two", want: "1 2",
+		},
+		{
 			name: "each file knows its place", entry: "a.ts", bindings: "here there url viaPackage",
 			files: map[string]string{
 				"node_modules/p/index.js": `try { require("optional") } catch { module.exports = require("path").basename(__dirname) }`,

@@ -1,5 +1,6 @@
 // Runs one batch of cases under a watchdog, and reports those that Go has to look at.
 import vm from "node:vm";
+import { pending, turn } from "./aftermath.mjs";
 import { builtins } from "./builtins.mjs";
 import { Reply } from "./channel.mjs";
 import { describe, errorText, stackText } from "./describe.mjs";
@@ -39,8 +40,13 @@ class Batch {
   unit = 0;
   /** @type {any[]} */
   params = [];
-  /** @type {PromiseLike<unknown> | undefined} */
+  /** Whether the case waits for `promise`, which is any result when the call has left work behind. */
+  awaits = false;
+  /** @type {unknown} */
   promise;
+  /** Whether some call has started promises or timers, and whether timers were among them. */
+  leftWork = false;
+  leftTimer = false;
   /** How the promise ended: as FLAG.returned, FLAG.threw or FLAG.timedOut, and with what. */
   ending = 0;
   /** @type {unknown} */
@@ -72,6 +78,11 @@ class Batch {
     return this.done < this.slots[HEADER.count] && (this.done === 0 || now() <= this.lastStart);
   }
 
+  /** @returns {boolean} whether output is charged to single calls */
+  listens() {
+    return (this.mode & (MODE.listen | MODE.detail)) !== 0;
+  }
+
   fresh() {
     this.target.codec.seek(this.slot + 2, this.unit);
     return this.target.codec.params();
@@ -90,18 +101,21 @@ class Batch {
 
   /** Runs cases until the slice ends or one returns a promise. */
   run() {
-    while (!this.promise && this.more()) {
+    while (!this.awaits && this.more()) {
       if (this.mode & MODE.contract && !this.holds(this.target.contract.requires, -1, undefined)) {
         this.report(FLAG.rejected, undefined);
         continue;
       }
       this.params = this.mode & MODE.shared ? share(this.fresh()) : this.fresh();
-      seen.random = seen.clock = seen.token = false;
-      seen.exit = "";
+      seen.random = seen.clock = seen.token = pending.work = pending.timer = false;
+      seen.exit = pending.error = "";
       let result;
       try {
         result = /** @type {any} */ (this.target.call(this.params));
-        if (typeof result === "object" && typeof result?.then === "function") {
+        this.leftWork ||= pending.work;
+        this.leftTimer ||= pending.timer;
+        if ((typeof result === "object" && typeof result?.then === "function") || (pending.work && this.listens())) {
+          this.awaits = true;
           this.promise = result;
           return;
         }
@@ -192,7 +206,7 @@ class Batch {
     event.append(values);
     event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
     event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
-    event.string(this.mode & (MODE.listen | MODE.detail) ? takeOutput() : "");
+    event.string(this.listens() ? takeOutput() : "");
     event.string(missingPackage());
     event.number(this.doubts.length / 2);
     for (let d = 0; d < this.doubts.length; d++) event.number(this.doubts[d]);
@@ -244,14 +258,18 @@ class Batch {
       this.ending = FLAG.threw;
     }
     builtins.clearTimeout(timer);
+    if (this.listens()) {
+      await turn(pending.timer);
+      seen.exit ||= pending.error;
+    }
     done();
   }
 
   /** Runs as many cases as the slice allows. */
   async complete() {
-    for (let inTime = this.guard(); inTime && this.promise; ) {
+    for (let inTime = this.guard(); inTime && this.awaits; ) {
       await new builtins.Promise((done) => this.settle(done));
-      this.promise = undefined;
+      this.awaits = false;
       if (this.ending === FLAG.timedOut) return this.report(FLAG.timedOut | FLAG.idle, undefined);
       // A watchdog costs a thread and cannot see past an await, so Go times these calls. A clause
       // still needs one, since Go cannot tell it from the function.
@@ -269,6 +287,7 @@ class Batch {
 export async function runBatch(target, frame, reply) {
   const batch = new Batch(target, frame);
   await batch.complete();
+  if (batch.leftWork && !batch.listens()) await turn(batch.leftTimer);
   reply.number(batch.done);
   reply.string(takeOutput());
   for (let e = 0; e < batch.events.length; e++) reply.append(batch.events[e]);

@@ -15,6 +15,7 @@ export const builtins = Object.freeze({
   Promise,
   objectPrototype: Object.prototype,
   apply: Reflect.apply,
+  get: Reflect.get,
   ownKeys: Reflect.ownKeys,
   create: Object.create,
   defineProperty: Object.defineProperty,

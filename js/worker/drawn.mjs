@@ -47,6 +47,33 @@ export function token(id) {
 }
 
 /**
+ * Drawn instances have the model's fields, and their constructor never ran. Code that reads any
+ * other field needs a real instance, as with a token.
+ * @param {import("./codec.mjs").Type[]} types
+ * @param {(name: string) => any} classOf
+ * @returns {(name: string) => object} the prototype for drawn instances of a class
+ */
+export function drawnPrototypes(types, classOf) {
+  const fields = new Set(types.flatMap(({ form, variants }) => (form === "class" && variants?.[0].fields?.map(({ name }) => name)) || []));
+  fields.add("then");
+  /** @type {Map<string, object>} */
+  const made = new Map();
+  return (name) => {
+    if (!mapHas(made, name)) {
+      const prototype = classOf(name)?.prototype;
+      const heir = prototype ? builtins.create(prototype, { constructor: { value: prototype.constructor, writable: true } }) : {};
+      builtins.mapSet(made, name, new Proxy(heir, {
+        get(target, key, instance) {
+          seen.token ||= typeof key === "string" && !(key in target) && !builtins.setHas(fields, key);
+          return builtins.get(target, key, instance);
+        },
+      }));
+    }
+    return builtins.mapGet(made, name);
+  };
+}
+
+/**
  * The model's equality, for the arguments of a drawn function.
  * @param {any} a
  * @param {any} b

@@ -61,9 +61,6 @@ export function watchEffects() {
     seen.exit = `process.exit(${code ?? ""}) was called`;
     throw new Error(seen.exit);
   };
-  // What a timer or a forgotten promise throws later belongs to no call.
-  process.on("uncaughtException", () => {});
-  process.on("unhandledRejection", () => {});
 }
 
 /** @returns {string} the first package that the checked code used and that is not installed, or "" */

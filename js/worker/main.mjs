@@ -1,10 +1,12 @@
 // The worker: loads one target, then answers frames until Go closes the pipe.
 import { pathToFileURL } from "node:url";
+import { watchPromises, watchTimers } from "./aftermath.mjs";
 import { runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
+import { drawnPrototypes } from "./drawn.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { caller, load } from "./subject.mjs";
 
@@ -68,8 +70,7 @@ async function prepare(setup) {
   const { types, target, runtime, signedZero } = setup;
   const receiver = Boolean(target.method);
   const params = (target.params ?? []).map(({ type }) => type);
-  const prototypeOf = (/** @type {string} */ name) =>
-    (receiver && name === types[params[0]].name ? entry : (module.find(name) ?? Object)).prototype ?? Object.prototype;
+  const prototypeOf = drawnPrototypes(types, (name) => (receiver && name === types[params[0]].name ? entry : module.find(name)));
   // Code is written before the import, which may patch what writing it takes.
   const codec = compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf);
   const callerOf = caller(target.method, target.arguments ?? []);
@@ -91,12 +92,13 @@ async function prepare(setup) {
       ask,
     });
   }
-  return { codec, call: callerOf(entry), receiver, contract };
+  return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry), receiver, contract };
 }
 
 async function serve() {
   const setup = JSON.parse(receive().text);
   watchEffects();
+  watchTimers();
   let target;
   try {
     target = await prepare(setup);
@@ -105,8 +107,9 @@ async function serve() {
     target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
   }
   if (target instanceof Reply) return target.send();
-  takeOutput();
   const patched = watchBuiltins();
+  await watchPromises(patched);
+  takeOutput();
   reply(OP.ready).send();
   for (;;) {
     const frame = receive();

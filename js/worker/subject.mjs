@@ -5,7 +5,7 @@ import { builtins } from "./builtins.mjs";
 
 /**
  * @typedef {{ params: number[], keys?: string[], rest?: boolean }} Argument
- * @typedef {{ find: (name: string) => any, names: () => string[] }} Exports
+ * @typedef {{ find: (name: string) => any, names: () => string[], common?: object }} Exports
  */
 
 const { cache, resolve } = createRequire(import.meta.url);
@@ -22,6 +22,7 @@ export async function load(path) {
   const common = cache[resolve(path)]?.exports;
   const holders = namespace.__xcheck ? [namespace.__xcheck] : [Object(common), namespace];
   return {
+    common,
     names: () => [...new Set(holders.flatMap((holder) => builtins.keys(holder)))].sort(),
     find(name) {
       try {
