@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -103,8 +104,18 @@ func (a Real) Cmp(b Real) int {
 	if a.denMinus1 == b.denMinus1 || a.Sign() != b.Sign() {
 		return a.num.Cmp(b.num)
 	}
+	if a.isSmall() && b.isSmall() {
+		aHigh, aLow := bits.Mul64(magnitude(a.num.small), uint64(b.denMinus1.small)+1)
+		bHigh, bLow := bits.Mul64(magnitude(b.num.small), uint64(a.denMinus1.small)+1)
+		if aHigh == bHigh {
+			return a.Sign() * cmp.Compare(aLow, bLow)
+		}
+		return a.Sign() * cmp.Compare(aHigh, bHigh)
+	}
 	return a.num.Mul(b.Den()).Cmp(b.num.Mul(a.Den()))
 }
+
+func (a Real) isSmall() bool { return a.num.large == nil && a.denMinus1.large == nil }
 
 // Sign returns −1, 0 or 1.
 func (a Real) Sign() int { return a.num.Sign() }

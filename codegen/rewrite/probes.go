@@ -63,6 +63,9 @@ func (p *prober) walk(root ast.Node, written bool) {
 				for _, argument := range node.Args {
 					p.walk(argument, false)
 				}
+				if runtimeCallee(node.Args[0]) == "IntegerRange" {
+					node.Args[0] = runtimeCall("Between", node.Args[0].(*ast.CallExpr).Args...)
+				}
 				return false
 			}
 		case *ast.BinaryExpr:

@@ -70,7 +70,7 @@ func scripted(t *testing.T, script string) *Task {
 	if err := os.WriteFile(path, []byte("#!/bin/sh\nread -r job\n"+script), 0o777); err != nil {
 		t.Fatal(err)
 	}
-	task := taskOf("f", 1_000_000, 0)
+	task := taskOf("f", 2_000_000, 0)
 	task.binary = &binaries.Binary{Path: path}
 	return task
 }

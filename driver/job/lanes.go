@@ -2,7 +2,7 @@ package job
 
 const (
 	// casesPerLane is enough for guidance to pay off, and for a lane to outweigh starting Node.
-	casesPerLane = 500_000
+	casesPerLane = 1_000_000
 	maxLanes     = 32
 	timedLanes   = 4
 )

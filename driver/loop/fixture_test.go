@@ -82,7 +82,7 @@ var tupleBinding = model.Binding{
 	Wrap: func(call func(...any) any) any { return call },
 }
 
-func of(n int) rt.Int { return rt.IntOfExact(numeric.IntOf(int64(n))) }
+func of(n int) rt.Int { return rt.IntOf(n) }
 
 func num(v any) int {
 	n, _ := v.(rt.Int).Exact().Int64()

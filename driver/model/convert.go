@@ -50,14 +50,14 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 	case value.Int:
 		return rt.BoxInt(v.Int)
 	case value.Real:
-		return rt.RealOfExact(v.AsReal())
+		return rt.BoxReal(v.AsReal())
 	case value.Char:
 		r, _ := utf8.DecodeRuneInString(v.Text)
 		return rt.CodePoint(r)
 	case value.String:
-		return rt.SeqOfText(v.Text)
+		return rt.BoxSequence(rt.SeqOfText(v.Text))
 	case value.Seq:
-		return rt.SeqOwning(c.elements(t.Elem, v.Items))
+		return rt.BoxSequence(rt.SeqOwning(c.elements(t.Elem, v.Items)))
 	case value.Set:
 		return rt.SetOwning(c.elements(t.Elem, v.Items))
 	case value.Map:
@@ -92,7 +92,7 @@ func fieldType(t *value.Type, variant, index int) value.ID {
 }
 
 func (c *converter) elements(id value.ID, items []value.Value) []any {
-	elements := make([]any, len(items))
+	elements := rt.NewItems(len(items))
 	for i := range items {
 		elements[i] = c.toModel(id, &items[i])
 	}
@@ -100,7 +100,7 @@ func (c *converter) elements(id value.ID, items []value.Value) []any {
 }
 
 func (c *converter) tuple(ids []value.ID, items []value.Value) []any {
-	elements := make([]any, len(items))
+	elements := rt.NewItems(len(items))
 	for i := range items {
 		elements[i] = c.toModel(ids[i], &items[i])
 	}
@@ -118,7 +118,7 @@ func (c *converter) mapToModel(t *value.Type, items []value.Value) any {
 		key := &c.types[t.Key]
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(arrayIndex(key, &items[a]), arrayIndex(key, &items[b])) })
 	}
-	pairs := make([]any, 0, len(items))
+	pairs := rt.NewItems(len(items))[:0]
 	for _, i := range order {
 		pairs = append(pairs, c.toModel(t.Key, &items[i]), c.toModel(t.Elem, &items[i+1]))
 	}
@@ -176,7 +176,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	case value.Int:
 		into.Int = from.(rt.Int).Exact()
 	case value.Real:
-		*into = value.OfReal(from.(rt.Real).Exact())
+		*into = arena.Real(from.(rt.Real).Exact())
 	case value.Char:
 		into.Text = string(rune(from.(rt.CodePoint)))
 	case value.String:

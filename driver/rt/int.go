@@ -20,26 +20,6 @@ var (
 	NilInt = Int{numeric.Pow2(64)}
 )
 
-const leastBoxed = -256
-
-var boxedInts = func() (boxes [2048]any) {
-	for i := range boxes {
-		boxes[i] = IntOf(leastBoxed + i)
-	}
-	return boxes
-}()
-
-// BoxInt returns n as an Int in an interface, without allocating when n is small.
-func BoxInt(n numeric.Int) any {
-	if small, _ := n.Int64(); uint64(small-leastBoxed) < uint64(len(boxedInts)) {
-		return boxedInts[small-leastBoxed]
-	}
-	return Int{n}
-}
-
-// IntOfExact returns n.
-func IntOfExact(n numeric.Int) Int { return Int{n} }
-
 // Exact returns the value of a.
 func (a Int) Exact() numeric.Int { return a.n }
 

@@ -17,6 +17,8 @@ func Iterate(over any) Iterator {
 	switch over := over.(type) {
 	case Iterator:
 		return over
+	case Range:
+		return over.iterator()
 	case Sequence:
 		return goRound(over.items, 0)
 	case Set:
@@ -86,6 +88,12 @@ func goRound(items []any, start int) Iterator {
 // Quantifier evaluates forall or exists. Go infers T from the compiler's function literal, so no
 // call needs reflection.
 func Quantifier[T any](over any, forAll bool, holds func(T) bool) bool {
+	// The commonest quantifier, over indices, needs no iterator.
+	if indices, ok := over.(Range); ok && indices.lo != NilInt && indices.hi != NilInt {
+		if holds, ok := any(holds).(func(Int) bool); ok {
+			return indices.quantify(forAll, holds)
+		}
+	}
 	for next := Iterate(over); ; {
 		item, ok := next()
 		if !ok {
@@ -101,9 +109,27 @@ func Quantifier[T any](over any, forAll bool, holds func(T) bool) bool {
 	}
 }
 
-// IntegerRange yields the integers from lo up to, but without, hi. Either may be NilInt. With only
-// hi it counts down from hi itself, as Dafny does; the model's own guard rejects that one.
-func IntegerRange(lo, hi Int) Iterator {
+// Range is the integers from lo up to, but without, hi. Either may be NilInt. With only hi it
+// counts down from hi itself, as Dafny does; the model's own guard rejects that one.
+type Range struct{ lo, hi Int }
+
+// Between returns a Range. It takes the place of IntegerRange under a Quantifier.
+func Between(lo, hi Int) Range { return Range{lo, hi} }
+
+// IntegerRange yields the integers of a Range.
+func IntegerRange(lo, hi Int) Iterator { return Range{lo, hi}.iterator() }
+
+func (r Range) quantify(forAll bool, holds func(Int) bool) bool {
+	for next := r.lo.n; next.Cmp(r.hi.n) < 0; next = next.Add(One.n) {
+		if Step(); holds(Int{next}) != forAll {
+			return !forAll
+		}
+	}
+	return forAll
+}
+
+func (r Range) iterator() Iterator {
+	lo, hi := r.lo, r.hi
 	switch {
 	case lo == NilInt && hi == NilInt:
 		return AllIntegers()

@@ -73,6 +73,7 @@ func TestRunawayWorkEndsForLackOfFuel(t *testing.T) {
 		"vast sequence":  func() { SeqCreate(huge.Uint32(), nil) },
 		"array":          func() { NewArray(IntOf(1<<30), IntOf(1<<30)) },
 		"range":          func() { Quantifier(IntegerRange(Zero, huge), true, always) },
+		"indices":        func() { Quantifier(Between(Zero, huge), true, func(Int) bool { return true }) },
 		"open range":     func() { Quantifier(IntegerRange(NilInt, NilInt), true, always) },
 		"subsets":        func() { Quantifier(SetOf(drain(IntegerRange(Zero, IntOf(70)))...).AllSubsets(), true, always) },
 		"deep equality":  func() { AreEqual(nested(), nested()) },

@@ -13,9 +13,6 @@ type Real struct{ r numeric.Real }
 // ZeroReal is 0. NilReal fills a variable that the model never reads.
 var ZeroReal, NilReal Real
 
-// RealOfExact returns r.
-func RealOfExact(r numeric.Real) Real { return Real{r} }
-
 // Exact returns the value of a.
 func (a Real) Exact() numeric.Real { return a.r }
 

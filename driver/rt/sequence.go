@@ -21,7 +21,7 @@ func SeqOwning(items []any) Sequence { return Sequence{slices.Clip(items)} }
 
 // SeqOfText returns the scalars of UTF-8 text.
 func SeqOfText(text string) Sequence {
-	items := make([]any, 0, utf8.RuneCountInString(text))
+	items := NewItems(utf8.RuneCountInString(text))[:0]
 	for _, scalar := range text {
 		items = append(items, CodePoint(scalar))
 	}

@@ -40,7 +40,8 @@ func (s *Search) aim() []value.Value {
 		s.aimPause = 4
 		return attempt.at.args
 	}
-	s.aimPause = max(s.scores[rarest]-familiar, 0) / 8
+	excess := max(s.scores[rarest]-familiar, 0)
+	s.aimPause = excess / 8 * (1 + excess/256)
 	base, s.steered = attempt.solve(index, rarest.sign)
 	if s.scores[rarest]++; !attempt.solved() {
 		s.scores[rarest] += failureScore

@@ -83,7 +83,7 @@ func (d *drawer) Fill(n *space.Node, into *value.Value) {
 	case value.Int:
 		into.Int = d.integer(n)
 	case value.Real:
-		*into = value.OfReal(d.real(n))
+		*into = d.arena.Real(d.real(n))
 	case value.Char:
 		into.Text = string(d.char())
 	case value.String:

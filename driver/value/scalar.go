@@ -18,11 +18,16 @@ func OfBool(b bool) Value {
 func OfInt(n numeric.Int) Value { return Value{Int: n} }
 
 // OfReal returns a Real.
-func OfReal(r numeric.Real) Value {
+func OfReal(r numeric.Real) Value { return (*Arena)(nil).Real(r) }
+
+// Real is OfReal in the arena.
+func (a *Arena) Real(r numeric.Real) Value {
 	if r.Sign() == 0 {
 		return Value{}
 	}
-	return Value{Items: []Value{{Int: r.Num()}, {Int: r.Den()}}}
+	parts := a.Take(2)
+	parts[0].Int, parts[1].Int = r.Num(), r.Den()
+	return Value{Items: parts}
 }
 
 // OfDouble returns f tagged Double. It is meant for a double that lies outside its type.

@@ -70,6 +70,7 @@ func Start(node, main string, maps bool) (process *Process, err error) {
 	}
 	defer func() { _ = theirRequests.Close() }()
 	p.requests = requests
+	widen(theirRequests)
 	replies, theirReplies, err := os.Pipe()
 	if err != nil {
 		return nil, err
