@@ -59,8 +59,19 @@ func lengthEnd(p *dafny.Program, i int) int {
 	return 0
 }
 
+// isSign tells the minus of a negative literal from a subtraction, which lsc sets between spaces.
+// It also takes |s|-2, lsc's position from the end, which stays between -2 and |s|.
+func isSign(p *dafny.Program, i int) bool {
+	return p.At(i).Text == "-" && p.At(i+1).Kind == dafny.Number && p.At(i).EndOffset() == p.At(i+1).Offset
+}
+
 func siteAt(p *dafny.Program, open int) *site {
-	operand := func(i int) int { return max(lengthEnd(p, i), operandEnd(p, i)) }
+	operand := func(i int) int {
+		if isSign(p, i) {
+			return i + 2
+		}
+		return max(lengthEnd(p, i), operandEnd(p, i))
+	}
 	if p.At(open).Text != "(" {
 		return nil
 	}
@@ -87,13 +98,11 @@ func (a *Analysis) findSites(u *Unit) string {
 			s.unit, s.id = u, len(a.sites)
 			u.sites[i], a.sites, accounted[s.operator] = s, append(a.sites, s), true
 		}
-		negation := token.Text == "-" && before.Text == "(" || token.Text == "-" && before.Text == ":="
-		// lsc spells a position from the end as |s|-n, which stays between -n and |s|.
-		fromEnd := token.Text == "-" && before.Text == "|" && before.EndOffset() == token.Offset
+		negation := isSign(p, i) || token.Text == "-" && before.Text == "("
 		switch {
 		case token.Text == "*" && !accounted[i]:
 			return "a value that the model leaves open (havoc)"
-		case isArithmetic(token.Text) && !accounted[i] && !negation && !fromEnd:
+		case isArithmetic(token.Text) && !accounted[i] && !negation:
 			return "arithmetic in a form that lsc is not known to write"
 		case token.Text == "real" || token.Kind == dafny.Number && strings.Contains(token.Text, "."):
 			return realArithmetic

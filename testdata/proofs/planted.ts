@@ -139,3 +139,13 @@ export function safeVacuous(a: number): number {
 export function bigSum(a: bigint): bigint {
   return a + a;
 }
+
+export function safeNegativeLiterals(n: number): number {
+  //@ requires -1000 <= n && n <= 1000
+  if (n < -1) return -1;
+  return -2 * n - -3 + Math.min(n, -4);
+}
+
+export function unsafeNegativeFactor(n: number): number {
+  return n < -1 ? -2 * n : -1;
+}

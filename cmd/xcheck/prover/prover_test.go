@@ -155,7 +155,7 @@ func TestSearchBreaksNothingThatTheSolverProves(t *testing.T) {
 	counts := map[prover.Status]int{}
 	for name, result := range results {
 		counts[result.Status]++
-		if solverProves(name) != (result.Status == prover.Proved) {
+		if solverProves(name) != (result.Status == prover.Proved) || result.Status == prover.Unsupported {
 			t.Errorf("%s: the solver alone says %v, and the command %+v", name, solverProves(name), result)
 		}
 	}
