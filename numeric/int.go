@@ -163,6 +163,12 @@ func (a Int) Cmp(b Int) int {
 	return a.view().Cmp(b.view())
 }
 
+// Less reports whether a is below b. Unlike Cmp it is inlined.
+func (a Int) Less(b Int) bool { return a.small < b.small || a.large != b.large && a.largeLess(b) }
+
+//go:noinline
+func (a Int) largeLess(b Int) bool { return a.Cmp(b) < 0 }
+
 // Sign returns −1, 0 or 1.
 func (a Int) Sign() int { return int(a.small>>63) | int(uint64(-a.small)>>63) }
 

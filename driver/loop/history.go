@@ -90,7 +90,7 @@ func (b *lab) follow(t trail, found *findings) error {
 		return nil
 	}
 	in := setting{}.confirming()
-	for i, event := range b.runCalls(t.calls, trial{role: outside}, in) {
+	for i, event := range b.runCalls(t.calls, trial{result: &value.Value{}, role: outside}, in) {
 		if !alike(&event) {
 			continue
 		}

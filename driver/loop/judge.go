@@ -38,7 +38,7 @@ type sighting struct {
 
 // prepare runs the model on any input, and reports whether it is one that the check covers.
 func (l *lane) prepare(args []value.Value, check report.Check, fuel int) (trial, bool) {
-	t, options := trial{args: args, role: uncounted}, rt.Options{Fuel: fuel}
+	t, options := trial{args: args, result: &value.Value{}, role: uncounted}, rt.Options{Fuel: fuel}
 	if l.outside(l.target.Params, args) {
 		t.role = outside
 		return t, check == report.Contract
@@ -52,12 +52,12 @@ func (l *lane) prepare(args []value.Value, check report.Check, fuel int) (trial,
 		}
 		return l.machine.Call(options, result, nil).Status == model.Done
 	}
-	if !run(args, &t.result) {
+	if !run(args, t.result) {
 		return t, false
 	}
 	if rounded, changed := l.space.Rounded(args); changed {
 		var other value.Value
-		t.rounded, t.harmless = rounded, !run(rounded, &other) || l.types.Equal(l.target.Result, t.result, other)
+		t.rounded, t.harmless = rounded, !run(rounded, &other) || l.types.Equal(l.target.Result, *t.result, other)
 		return t, check == report.Differential
 	}
 	return t, true
@@ -66,7 +66,7 @@ func (l *lane) prepare(args []value.Value, check report.Check, fuel int) (trial,
 // judge says what an event shows, trying at most orders of the model's free choices.
 func (l *lane) judge(check report.Check, t *trial, event *runner.Event, orders int) (sighting, error) {
 	s := sighting{trial: *t, event: *event, Observation: cause.Observation{
-		Args: t.args, Model: t.result, Returned: event.Has(runner.Returned), Result: event.Result, Error: event.Error,
+		Args: t.args, Model: *t.result, Returned: event.Has(runner.Returned), Result: event.Result, Error: event.Error,
 		Console: event.Console, UsedRandom: event.Has(runner.UsedRandom), UsedClock: event.Has(runner.UsedClock),
 	}}
 	if s.Returned {

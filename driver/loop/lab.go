@@ -84,7 +84,7 @@ func (b *lab) observe(args []value.Value, in setting) (sighting, bool) {
 		return sighting{}, false
 	}
 	if t.harmless {
-		return sighting{trial: t, Observation: cause.Observation{Args: args, Model: t.result}}, true
+		return sighting{trial: t, Observation: cause.Observation{Args: args, Model: *t.result}}, true
 	}
 	s, ok := b.runTrial(t, in)
 	if s.Category == report.ResultMismatch || s.Category == report.RuntimeThrew {

@@ -241,7 +241,7 @@ func (p *pass) probe() error {
 		if p.check == report.Contract {
 			args, ok := p.search.Outside(p.filling.arena)
 			p.exhaustive = p.exhaustive && !ok
-			err = p.offer(search.Case{Args: args}, ok, outside)
+			err = p.offer(search.Case{Args: args, Result: &value.Value{}}, ok, outside)
 		} else {
 			args, ok := p.search.Inexact(p.filling.arena)
 			err = p.offerInexact(args, ok)
@@ -266,5 +266,5 @@ func (p *pass) offerInexact(args []value.Value, ok bool) error {
 	if !ok || t.rounded == nil || t.harmless {
 		return p.offer(search.Case{}, false, uncounted)
 	}
-	return p.submit(t)
+	return p.submit(&t)
 }

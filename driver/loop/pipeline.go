@@ -31,7 +31,7 @@ const (
 // trial is one input on its way to JavaScript.
 type trial struct {
 	args   []value.Value
-	result value.Value // the model's
+	result *value.Value // the model's
 	role   role
 	// rounded is what JavaScript gets in place of arguments that it cannot hold. harmless says that
 	// the model gives no other result for it.
@@ -70,7 +70,7 @@ type pipeline struct {
 // offer takes the outcome of one attempt at a case.
 func (p *pass) offer(found search.Case, ok bool, role role) error {
 	if ok {
-		return p.submit(trial{args: found.Args, result: found.Result, role: role})
+		return p.submit(&trial{args: found.Args, result: found.Result, role: role})
 	}
 	if p.filling.arena.Used() > arenaValues {
 		return p.flush()
@@ -78,12 +78,12 @@ func (p *pass) offer(found search.Case, ok bool, role role) error {
 	return nil
 }
 
-func (p *pass) submit(t trial) error {
+func (p *pass) submit(t *trial) error {
 	filling := p.filling
-	filling.trials = append(filling.trials, t)
+	filling.trials = append(filling.trials, *t)
 	var expected *value.Value
 	if p.check == report.Differential {
-		expected = &filling.trials[len(filling.trials)-1].result
+		expected = t.result
 	}
 	encoded := filling.batch.Add(t.sent(), expected)
 	p.history.add(t.sent())

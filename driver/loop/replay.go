@@ -101,7 +101,7 @@ func (p *pass) saved() error {
 				t.role = saved
 			}
 			if ok && !t.harmless {
-				if err := p.submit(t); err != nil {
+				if err := p.submit(&t); err != nil {
 					return err
 				}
 			}

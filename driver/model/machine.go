@@ -28,12 +28,11 @@ const (
 	Panicked
 )
 
-// Outcome is how a run ended, and what it cost.
+// Outcome is how a run ended, and what it cost. It is small enough to stay in registers.
 type Outcome struct {
 	Status Status
 	Clause int // Rejected: the false clause from 0, or -1 for the constraint of a type
 	Fuel   int
-	Panic  string
 }
 
 // Machine runs one function of the model. Package rt's probes describe its latest run.
@@ -42,6 +41,9 @@ type Machine struct {
 	function  Function
 	signature manifest.Signature
 	args      []any
+
+	// Panic describes the latest run that ended as Panicked or NoBody.
+	Panic string
 }
 
 // NewMachine binds a compiled function to its signature.
@@ -64,15 +66,15 @@ func (m *Machine) finish(outcome *Outcome, fuel int) {
 		return
 	}
 	m.fields = m.fields[:0]
-	switch thrown.(type) {
+	switch thrown := thrown.(type) {
 	case rt.OutOfFuel:
 		outcome.Status = Spent
 	case outsideType:
 		outcome.Status, outcome.Clause = Rejected, -1
 	case rt.NoBody:
-		outcome.Status = NoBody
+		outcome.Status, m.Panic = NoBody, string(thrown)+" has no body"
 	default:
-		outcome.Status, outcome.Panic = Panicked, fmt.Sprint(thrown)
+		outcome.Status, m.Panic = Panicked, fmt.Sprint(thrown)
 	}
 }
 

@@ -86,10 +86,10 @@ func goRound(items []any, start int) Iterator {
 }
 
 // Quantifier evaluates forall or exists. Go infers T from the compiler's function literal, so no
-// call needs reflection.
-func Quantifier[T any](over any, forAll bool, holds func(T) bool) bool {
+// call needs reflection, and a Range need not be boxed.
+func Quantifier[T, Over any](over Over, forAll bool, holds func(T) bool) bool {
 	// The commonest quantifier, over indices, needs no iterator.
-	if indices, ok := over.(Range); ok && indices.lo != NilInt && indices.hi != NilInt {
+	if indices, ok := any(over).(Range); ok && indices.lo != NilInt && indices.hi != NilInt {
 		if holds, ok := any(holds).(func(Int) bool); ok {
 			return indices.quantify(forAll, holds)
 		}
@@ -120,7 +120,7 @@ func Between(lo, hi Int) Range { return Range{lo, hi} }
 func IntegerRange(lo, hi Int) Iterator { return Range{lo, hi}.iterator() }
 
 func (r Range) quantify(forAll bool, holds func(Int) bool) bool {
-	for next := r.lo.n; next.Cmp(r.hi.n) < 0; next = next.Add(One.n) {
+	for next := r.lo.n; next.Less(r.hi.n); next = next.Add(One.n) {
 		if Step(); holds(Int{next}) != forAll {
 			return !forAll
 		}

@@ -46,7 +46,7 @@ type Config struct {
 // Case is an input that requires accepts, with the model's result.
 type Case struct {
 	Args   []value.Value
-	Result value.Value
+	Result *value.Value
 }
 
 // Search produces the cases of one lane.
@@ -182,7 +182,7 @@ func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status
 	if outcome.Status == model.Rejected {
 		s.Rejected[outcome.Clause+1]++
 	}
-	s.learn(args, &found.Result, outcome)
+	s.learn(args, found.Result, outcome)
 	return found, outcome.Status
 }
 
@@ -210,7 +210,7 @@ func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outco
 		outcome = s.target.Machine.Call(options, result, s.arena)
 	}
 	s.work += outcome.Fuel
-	return Case{Args: args, Result: *result}, outcome
+	return Case{Args: args, Result: result}, outcome
 }
 
 // run calls the model on arguments that admit returned.
@@ -230,7 +230,7 @@ func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok 
 		}
 		s.heavyWork += s.work - before
 	}
-	s.learn(args, &found.Result, outcome)
+	s.learn(args, found.Result, outcome)
 	return found, outcome.Status == model.Done
 }
 
@@ -257,7 +257,7 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 		s.Spent++
 	case model.Panicked, model.NoBody:
 		if s.Fault == nil {
-			s.Fault = &Fault{Args: value.CloneAll(args), Panic: outcome.Panic}
+			s.Fault = &Fault{Args: value.CloneAll(args), Panic: s.target.Machine.Panic}
 		}
 	}
 }

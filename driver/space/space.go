@@ -23,22 +23,22 @@ type Range struct{ Low, High *numeric.Int }
 
 // Contains reports whether n is in the range.
 func (r Range) Contains(n numeric.Int) bool {
-	return (r.Low == nil || n.Cmp(*r.Low) >= 0) && (r.High == nil || n.Cmp(*r.High) <= 0)
+	return (r.Low == nil || !n.Less(*r.Low)) && (r.High == nil || !r.High.Less(n))
 }
 
 // Clamp returns the member of the range nearest to n.
 func (r Range) Clamp(n numeric.Int) numeric.Int {
-	if r.Low != nil && n.Cmp(*r.Low) < 0 {
+	if r.Low != nil && n.Less(*r.Low) {
 		return *r.Low
 	}
-	if r.High != nil && n.Cmp(*r.High) > 0 {
+	if r.High != nil && r.High.Less(n) {
 		return *r.High
 	}
 	return n
 }
 
 // Empty reports whether the range has no member.
-func (r Range) Empty() bool { return r.Low != nil && r.High != nil && r.Low.Cmp(*r.High) > 0 }
+func (r Range) Empty() bool { return r.Low != nil && r.High != nil && r.High.Less(*r.Low) }
 
 // Within returns the part of the range that is also in other.
 func (r Range) Within(other Range) Range {
