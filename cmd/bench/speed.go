@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"math"
+	"runtime"
 	"slices"
 
 	"xcheck/cmd/bench/rig"
@@ -13,12 +14,15 @@ import (
 // The contenders, in the order of their turns.
 const (
 	byXcheck = iota
+	byCommand
 	byFastCheck
 	byRoundTrip
 	byModel
 )
 
-var contenders = [...]string{byXcheck: "xcheck", byFastCheck: "fast-check", byRoundTrip: "JSON round trip", byModel: "model alone"}
+var contenders = [...]string{
+	byXcheck: "one job", byCommand: "xcheck run", byFastCheck: "fast-check", byRoundTrip: "JSON round trip", byModel: "model alone",
+}
 
 // roundTripShare shortens the baseline's runs, which would otherwise take nearly all the time.
 const roundTripShare = 50
@@ -41,6 +45,9 @@ func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		if *profile != "" {
 			return b.profile(ctx, (*targets)[0], *cases, *profile)
 		}
+		if err := b.linkXcheck(ctx); err != nil {
+			return err
+		}
 		return b.speed(ctx, *targets, *runs, *cases)
 	}
 }
@@ -58,6 +65,10 @@ func (b *bench) round(ctx context.Context, t target, cases int) (s [len(contende
 	if s[byXcheck], err = t.check(ctx, cases); err != nil {
 		return s, err
 	}
+	if s[byCommand], err = b.command(ctx, t, cases); err != nil {
+		return s, err
+	}
+	s[byCommand].InputSize = s[byXcheck].InputSize // the cases are the same for any number of jobs
 	if s[byFastCheck], err = t.fastCheck(ctx, cases, s[byXcheck].meanSize()); err != nil {
 		return s, err
 	}
@@ -69,51 +80,64 @@ func (b *bench) round(ctx context.Context, t target, cases int) (s [len(contende
 	return s, err
 }
 
-// race prints a target's rows, and returns xcheck's speed as a multiple of each contender's.
-func (b *bench) race(ctx context.Context, t target, runs, cases int) (ratios [len(contenders)]float64, err error) {
-	var rates [len(contenders)][]float64
+// rates holds the median cases a second of each contender.
+type rates [len(contenders)]float64
+
+// race prints a target's rows.
+func (b *bench) race(ctx context.Context, t target, runs, cases int) (medians rates, err error) {
+	if _, err := b.command(ctx, t, 1); err != nil { // links the binary
+		return medians, err
+	}
+	var all [len(contenders)][]float64
 	var last [len(contenders)]sample
 	for range runs {
 		if last, err = b.round(ctx, t, cases); err != nil {
-			return ratios, err
+			return medians, err
 		}
 		for i, s := range last {
-			rates[i] = append(rates[i], s.rate())
+			all[i] = append(all[i], s.rate())
 		}
 	}
 	for i, name := range contenders {
-		ratios[i] = median(rates[byXcheck]) / median(rates[i])
-		b.printf("%-8s %-16s %10.0f %10.0f %10.0f %10.2f %12.2f\n",
-			t.kind, name, median(rates[i]), slices.Min(rates[i]), slices.Max(rates[i]), last[i].meanSize(), ratios[i])
+		medians[i] = median(all[i])
+		b.printf("%-8s %-16s %10.0f %10.0f %10.0f %10.2f %16.2f\n",
+			t.kind, name, medians[i], slices.Min(all[i]), slices.Max(all[i]), last[i].meanSize(), medians[i]/median(all[byFastCheck]))
 	}
 	b.printf("\n")
-	return ratios, nil
+	return medians, nil
 }
 
-func (b *bench) speed(ctx context.Context, targets []target, runs, cases int) error {
-	b.printf("Cases a second. Runs: %d, of %d cases each.\n\n", runs, cases)
-	b.printf("%-8s %-16s %10s %10s %10s %10s %12s\n", "target", "contender", "median", "slowest", "fastest", "input size", "xcheck/this")
-	ratios, product := map[string][len(contenders)]float64{}, 1.0
+func (b *bench) speed(ctx context.Context, targets []target, runs, cases int) (err error) {
+	b.printf("Cases a second. Runs: %d, of %d cases each. Cores: %d.\n\n", runs, cases, runtime.NumCPU())
+	b.printf("%-8s %-16s %10s %10s %10s %10s %16s\n", "target", "contender", "median", "slowest", "fastest", "input size", "this/fast-check")
+	byKind := map[string]rates{}
 	for _, t := range targets {
-		row, err := b.race(ctx, t, runs, cases)
-		if err != nil {
+		if byKind[t.kind], err = b.race(ctx, t, runs, cases); err != nil {
 			return err
 		}
-		ratios[t.kind] = row
-		product *= row[byFastCheck]
+	}
+	b.holdToGoals(byKind, byXcheck)
+	b.holdToGoals(byKind, byCommand)
+	return nil
+}
+
+// holdToGoals judges one way of running xcheck.
+func (b *bench) holdToGoals(byKind map[string]rates, who int) {
+	name, product := contenders[who], 1.0
+	for _, row := range byKind {
+		product *= row[who] / row[byFastCheck]
 	}
 	for _, kind := range []string{"array", "scalars"} {
-		if row, ok := ratios[kind]; ok {
-			b.atLeast(kind+", against fast-check", row[byFastCheck], 1)
+		if row, ok := byKind[kind]; ok {
+			b.atLeast(name+": "+kind+", against fast-check", row[who]/row[byFastCheck], 1)
 		}
 	}
-	if row, ok := ratios["array"]; ok {
-		b.atLeast("array, against the JSON round trip", row[byRoundTrip], 30)
+	if row, ok := byKind["array"]; ok {
+		b.atLeast(name+": array, against the JSON round trip", row[who]/row[byRoundTrip], 30)
 	}
-	if mean := math.Pow(product, 1/float64(len(targets))); len(targets) == len(allTargets) {
-		b.atLeast("geometric mean, against fast-check", mean, 0.7)
+	if mean := math.Pow(product, 1/float64(len(byKind))); len(byKind) == len(allTargets) {
+		b.atLeast(name+": geometric mean, against fast-check", mean, 0.7)
 	} else {
-		b.printf("Geometric mean of only these targets, against fast-check: %.3g times\n", mean)
+		b.printf("%s: geometric mean of only these targets, against fast-check: %.3g times\n", name, mean)
 	}
-	return nil
 }
