@@ -37,6 +37,21 @@ type lane struct {
 // Run searches one lane. It calls progress with the cases done since the last call.
 func Run(program model.Program, j *job.Job, number int, progress func(cases int)) job.LaneResult {
 	started := time.Now()
+	l := newLane(program, j, number, progress)
+	if err := l.run(); err != nil && !errors.As(err, &l.result.Obstacle) {
+		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}
+	}
+	l.result.Seconds = time.Since(started).Seconds()
+	return l.result
+}
+
+// Search returns the search of a job's first lane and the machine that it runs, without JavaScript.
+func Search(program model.Program, j *job.Job) (*search.Search, *model.Machine) {
+	l := newLane(program, j, 0, nil)
+	return l.newSearch(false), l.machine
+}
+
+func newLane(program model.Program, j *job.Job, number int, progress func(cases int)) *lane {
 	l := &lane{job: j, program: program, target: &j.Target, types: j.Types, progress: progress}
 	l.result = job.LaneResult{Lane: number, Rejected: make([]int, len(j.Target.Requires))}
 	l.space = space.New(j.Types, j.Target.Signature, j.Target.Facts, l.domain())
@@ -47,11 +62,7 @@ func Run(program model.Program, j *job.Job, number int, progress func(cases int)
 	for i, helper := range j.Helpers {
 		l.helpers = append(l.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
 	}
-	if err := l.run(); err != nil && !errors.As(err, &l.result.Obstacle) {
-		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}
-	}
-	l.result.Seconds = time.Since(started).Seconds()
-	return l.result
+	return l
 }
 
 func (l *lane) domain() space.Domain {

@@ -12,13 +12,12 @@ import (
 
 	"xcheck/driver/harness"
 	"xcheck/driver/job"
+	"xcheck/driver/loop"
 	"xcheck/driver/model"
 	"xcheck/driver/rt"
 	"xcheck/driver/runner"
 	"xcheck/driver/search"
-	"xcheck/driver/space"
 	"xcheck/driver/value"
-	"xcheck/numeric"
 )
 
 // Mode is what a rig measures.
@@ -93,17 +92,9 @@ type subject struct {
 }
 
 func newSubject(program harness.Program, order Order) *subject {
-	types, target := order.Job.Types, order.Job.Target
-	machine := model.NewMachine(types, program.Bindings, program.Target, target.Signature)
-	inputs := space.New(types, target.Signature, target.Facts, space.Domain{Safe: order.Job.Settings.SafeDomain})
-	return &subject{
-		Order: order, machine: machine, sizer: runner.NewBatch(types, &target.Signature),
-		search: search.New(search.Config{
-			Target:  search.Function{Space: inputs, Machine: machine, Result: target.Result},
-			Clauses: len(target.Requires), Literals: target.Literals,
-			Random: numeric.NewRandom(job.DefaultSeed, 0),
-		}),
-	}
+	s := &subject{Order: order, sizer: runner.NewBatch(order.Job.Types, &order.Job.Target.Signature)}
+	s.search, s.machine = loop.Search(program, &s.Job)
+	return s
 }
 
 // next returns the next accepted case, which lasts until the arena is used again.
