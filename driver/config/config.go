@@ -23,8 +23,14 @@ type Config struct {
 }
 
 type override struct {
-	scope
+	table
 	options Options
+}
+
+// table is one [[table]] of the file, with the targets that it names.
+type table struct {
+	scope
+	label string // says where in the file it is, and what it names
 }
 
 // scope names targets. An empty pattern matches everything.

@@ -214,6 +214,26 @@ func TestUnusedExceptions(t *testing.T) {
 	}
 }
 
+func TestUnusedOverrides(t *testing.T) {
+	config := mustLoad(t, "[[override]]\nsource = 'a.ts'\ntarget = 'f'\nruntime = 'a.min.js'\n")
+	failed := batchOf(unchecked("a.ts", report.StaleHarness))
+	failed.Reports[0].Provenance = nil
+	for name, c := range map[string]struct {
+		batch *report.Batch
+		whole bool
+		want  []string
+	}{
+		"used":            {batchOf(checked("f"), checked("g")), true, nil},
+		"target gone":     {batchOf(checked("g")), true, []string{"xcheck.toml:1: the override for f in a.ts matches nothing."}},
+		"others selected": {batchOf(checked("g")), false, nil},
+		"source failed":   {failed, true, nil},
+	} {
+		if config.Apply(c.batch, c.whole); !slices.Equal(c.batch.UnusedExceptions, c.want) {
+			t.Errorf("%s: got %q, want %q", name, c.batch.UnusedExceptions, c.want)
+		}
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add(layered)
 	f.Add(exceptions)

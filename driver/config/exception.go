@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,8 +9,7 @@ import (
 
 // exception is a waiver or an accepted finding.
 type exception struct {
-	scope
-	label  string // says where in the file it is, and what it names
+	table
 	reason string
 
 	code     report.ReasonCode // a waiver; empty for any
@@ -19,12 +17,12 @@ type exception struct {
 	cause    string
 }
 
-// Apply marks the waived targets and accepted findings of a batch, and lists in it the exceptions
+// Apply marks the waived targets and accepted findings of a batch, and lists in it the tables
 // that matched nothing. Whole says that the run, over all its shards, selected every target of
 // the harness. Otherwise only exceptions that name a selected target exactly can be called unused.
 // A shard's batch must have its Shard already.
 func (c *Config) Apply(batch *report.Batch, whole bool) {
-	if len(c.waivers)+len(c.accepted) == 0 {
+	if len(c.overrides)+len(c.waivers)+len(c.accepted) == 0 {
 		return
 	}
 	needed := map[string]bool{} // by label
@@ -32,6 +30,9 @@ func (c *Config) Apply(batch *report.Batch, whole bool) {
 	for r, target := range batch.Targets() {
 		unit := c.unit(r.Path(), target.Target)
 		selected = append(selected, unit)
+		for _, o := range c.overrides {
+			needed[o.label] = needed[o.label] || o.holds(unit) || o.hiddenBy(unit, r)
+		}
 		c.waive(unit, r, target, needed)
 		c.accept(unit, r, target, needed)
 	}
@@ -42,9 +43,14 @@ func (c *Config) Apply(batch *report.Batch, whole bool) {
 			selected = append(selected, c.unit(unit.Source, unit.Target))
 		}
 	}
+	for _, o := range c.overrides {
+		if whole && !needed[o.label] {
+			*unused = append(*unused, o.unused())
+		}
+	}
 	for _, e := range slices.Concat(c.waivers, c.accepted) {
 		if !needed[e.label] && !e.forProofs() && (whole || e.namesOne() && slices.ContainsFunc(selected, e.holds)) {
-			*unused = append(*unused, fmt.Sprintf("%s matches nothing.", e.label))
+			*unused = append(*unused, e.unused())
 		}
 	}
 }
@@ -68,9 +74,11 @@ func (e exception) namesOne() bool {
 	return e.Source != "" && e.Target != "" && !strings.Contains(e.Source+e.Target, "*")
 }
 
-// hiddenBy reports whether the exception's targets were out of sight because their source failed.
-func (e exception) hiddenBy(unit report.Unit, r *report.Report) bool {
-	return r.Provenance == nil && e.holdsSource(unit.Source)
+func (t table) unused() string { return t.label + " matches nothing." }
+
+// hiddenBy reports whether the table's targets were out of sight because their source failed.
+func (t table) hiddenBy(unit report.Unit, r *report.Report) bool {
+	return r.Provenance == nil && t.holdsSource(unit.Source)
 }
 
 func (c *Config) waive(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {

@@ -157,7 +157,7 @@ func (r *reader) config(f *file) *Config {
 	config := &Config{dir: filepath.Dir(r.path), defaults: r.options(entry{"defaults", 0}, f.Defaults)}
 	for i, o := range f.Override {
 		e := entry{"override", i}
-		config.overrides = append(config.overrides, override{r.scope(e, o.scope), r.options(e, o.optionKeys)})
+		config.overrides = append(config.overrides, override{r.table(e, o.scope, "the override"), r.options(e, o.optionKeys)})
 	}
 	for i, w := range f.Waiver {
 		waiver := r.exception(entry{"waiver", i}, w.scope, w.Reason, "the waiver")
@@ -174,22 +174,22 @@ func (r *reader) config(f *file) *Config {
 	return config
 }
 
-func (r *reader) scope(e entry, s scope) scope {
+func (r *reader) table(e entry, s scope, what string) table {
+	label := fmt.Sprintf("%s%s: %s for %s", filepath.Base(r.path), r.at(e), what, cmp.Or(s.Target, "any target"))
+	if s.Source != "" {
+		label += " in " + s.Source
+	}
 	r.require(e, s != scope{}, `needs a "source" or a "target"; target = "*" names them all`)
 	r.require(e, !filepath.IsAbs(s.Source), `needs a "source" relative to this file`)
 	r.require(e, !strings.Contains(s.Source, "**"), `has ** in its "source"; name a directory to match all that is in it`)
 	s.Source = strings.ReplaceAll(s.Source, `\`, "/")
-	return s
+	return table{s, label}
 }
 
 func (r *reader) exception(e entry, s scope, reason, what string) exception {
 	reason = strings.TrimSpace(reason)
 	r.require(e, reason != "", `needs a "reason"`)
-	label := fmt.Sprintf("%s%s: %s for %s", filepath.Base(r.path), r.at(e), what, cmp.Or(s.Target, "any target"))
-	if s.Source != "" {
-		label += " in " + s.Source
-	}
-	return exception{scope: r.scope(e, s), label: label, reason: reason}
+	return exception{table: r.table(e, s, what), reason: reason}
 }
 
 func (r *reader) options(e entry, keys optionKeys) Options {
