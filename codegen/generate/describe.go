@@ -136,7 +136,7 @@ func (c *compilation) isTheorem(t *target) bool {
 // assumptions lists what a target's proof or compiled model takes on trust.
 func (c *compilation) assumptions(t *target) []string {
 	var all []string
-	if added := len(t.Requires) - len(t.Contract.Requires); added > 0 && c.metadata != nil {
+	if added := len(t.wrappers.Requires) - len(t.Contract.Requires); added > 0 && c.metadata != nil {
 		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
 	}
 	for _, decl := range t.restsOn {
