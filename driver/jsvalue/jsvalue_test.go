@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -174,6 +175,21 @@ func TestNodeEvaluatesDisplayAndStringifiesItAsCompact(t *testing.T) {
 		var read []Value
 		if err := json.Unmarshal([]byte(encoded), &read); err != nil || !Equal(read[0], values[i]) {
 			t.Fatalf("%s was read as %s, %v", encoded, DisplayList(read), err)
+		}
+	}
+}
+
+func TestLongRunsInAnInputAreCounted(t *testing.T) {
+	long := strings.Repeat("a", 40)
+	for want, v := range map[string]Value{
+		`"aaa"`: text("aaa"),
+		`"x" + "a".repeat(40) + "\"😀" + "a".repeat(40)`: text("x" + long + `"😀` + long),
+		`["a".repeat(40), ...Array.from({ length: 32 }, () => ({})), 1]`: of(Array, slices.Concat(
+			[]Value{text(long)}, slices.Repeat([]Value{of(Object)}, 32), []Value{number(1)})...),
+	} {
+		got := DisplayInput(v)
+		if answers := inNode(t, []string{got, Display(v)}); got != want || answers[0] != answers[1] {
+			t.Errorf("got %s, want %s; Node reads it as %s", got, want, answers[0])
 		}
 	}
 }

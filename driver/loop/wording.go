@@ -50,7 +50,7 @@ func (l *lane) resultPath(path string) string {
 
 // call writes the call as JavaScript.
 func (l *lane) call(args []value.Value) string {
-	show := func(param int) string { return l.types.Display(l.target.Params[param].Type, args[param]) }
+	show := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
 	var shown []string
 	for _, argument := range l.target.Arguments {
 		switch {

@@ -68,6 +68,9 @@ func (d *drawer) plantText(p space.Place, places []space.Place) {
 		rest := runes[min(at+d.Below(2), len(runes)):]
 		planted = wtf8.FromRunes(runes[:at]) + string(numeric.Pick(d.Random, riskiestChars)) + wtf8.FromRunes(rest)
 	}
+	if twins := numeric.Pick(d.Random, caseTwins); d.OneIn(2) && strings.Contains(was, twins[0]) {
+		planted = strings.Replace(was, twins[0], twins[1], 1)
+	}
 	if p.Value.Text = planted; d.OneIn(2) {
 		return
 	}
@@ -82,6 +85,9 @@ func (d *drawer) plantText(p space.Place, places []space.Place) {
 }
 
 var riskiestChars = []rune("😀😀😀Éé\uff5e\u00a0\u0085")
+
+// caseTwins pair ASCII letters with the others that JavaScript's changes of case turn into them.
+var caseTwins = [][2]string{{"k", "\u212a"}, {"K", "\u212a"}, {"s", "ſ"}, {"S", "ſ"}, {"i", "ı"}, {"I", "ı"}}
 
 // variant returns a string that code may take for the same as the given one.
 func (d *drawer) variant(text string) string {

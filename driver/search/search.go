@@ -71,6 +71,8 @@ type Search struct {
 	scores   map[outcome]int
 	aimPause int // turns that aim sits out
 
+	stretcher stretcher
+
 	fuel, work, heavyWork  int
 	lightCases, heavyCases int
 
@@ -103,6 +105,7 @@ func New(config Config) *Search {
 		target: config.Target, producers: config.Producers, gauge: config.Gauge,
 		corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
 		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
+		stretcher: stretcher{limits: map[spot]numeric.Real{}},
 	}
 	s.predicate = !s.gauge && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
@@ -126,6 +129,7 @@ func New(config Config) *Search {
 	s.add(20, ordinary, s.hint)
 	s.add(16, ordinary, s.aim)
 	s.add(20, ordinary, s.hazard)
+	s.add(6, ordinary, s.stretch)
 	if len(s.producers) > 0 {
 		s.wantStates()
 		s.add(60, style{tiny, 3, 40}, s.chain)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"xcheck/driver/manifest"
@@ -131,6 +132,53 @@ func TestFindsNeedlesFromComparisons(t *testing.T) {
 			if !returnsTrue(begin(seed, function(model.Function{Call: needle}, boolean, space.Domain{}, number, number, text, list))) {
 				t.Errorf("%s was not found on seed %d", name, seed)
 			}
+		}
+	}
+}
+
+func TestReachesLongLimits(t *testing.T) {
+	length := func(arg any) rt.Int { return rt.IntOfUint32(arg.(rt.Sequence).Cardinality()) }
+	needles := map[string]func(args []any) any{
+		"a long array": func(args []any) any { return length(args[1]).Cmp(rt.IntOf(5000)) >= 0 },
+		"a computed length": func(args []any) any {
+			return is(length(args[1]).Times(rt.IntOf(4)).Plus(rt.IntOf(16)), 4096)
+		},
+		"a string at its limit, with an emoji": func(args []any) any {
+			shown, _ := model.TextOf(args[0])
+			return is(length(args[0]), 1600) && strings.Contains(shown, "😀")
+		},
+	}
+	for name, needle := range needles {
+		for seed := range uint64(10) {
+			if !returnsTrue(begin(seed, function(model.Function{Call: needle}, boolean, space.Domain{}, text, list))) {
+				t.Errorf("%s was not found on seed %d", name, seed)
+			}
+		}
+	}
+}
+
+func TestAnIndexIsNoLimit(t *testing.T) {
+	within := func(args []any) any {
+		return args[1].(rt.Int).Cmp(rt.IntOfUint32(args[0].(rt.Sequence).Cardinality())) < 0
+	}
+	collect(begin(1, function(model.Function{Call: within}, boolean, space.Domain{}, list, number)), 20_000, func(c Case) {
+		if size := len(c.Args[0].Items); size > 2*longestHinted {
+			t.Fatalf("an array grew to %d elements", size)
+		}
+	})
+}
+
+func TestPlantsLettersThatChangeCaseIntoASCII(t *testing.T) {
+	for seed := range uint64(10) {
+		found := false
+		isWord := func(args []any) any {
+			return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), rt.SeqOfText("kiosk"))
+		}
+		collect(begin(seed, function(model.Function{Call: isWord}, boolean, space.Domain{}, text)), 10_000, func(c Case) {
+			found = found || c.Args[0].Text == "\u212aiosk"
+		})
+		if !found {
+			t.Errorf("no Kelvin sign on seed %d", seed)
 		}
 	}
 }

@@ -30,7 +30,8 @@ type spot struct{ site, nth int }
 // test is one comparison of two numbers.
 type test struct {
 	spot
-	gap numeric.Real // left less right
+	left numeric.Real
+	gap  numeric.Real // left less right
 }
 
 // point is an input with the tests that the model made on it.
@@ -86,7 +87,7 @@ func appendTests(tests []test, inRequires bool) []test {
 			if inRequires {
 				at.site = -1 - at.site
 			}
-			tests = append(tests, test{at, left.Sub(right)})
+			tests = append(tests, test{at, left, left.Sub(right)})
 		}
 	}
 	return tests

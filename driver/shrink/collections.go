@@ -9,6 +9,28 @@ import (
 	"xcheck/numeric"
 )
 
+// In a collection of over longSize elements, an edit is tried at only a few positions.
+const (
+	longSize     = 256
+	fewPositions = 16
+)
+
+// stride is the distance between the positions at which a run of elements is edited.
+func stride(size, run int) int {
+	if size > longSize {
+		return max(run, size/fewPositions)
+	}
+	return run
+}
+
+// levelLong makes all the elements of a long array the simplest, or all like the first.
+func (s *shrinker) levelLong(place int) bool {
+	p := s.places[place]
+	return p.Kind == value.Seq && p.Size() > longSize && slices.ContainsFunc([]value.Value{p.Parts[0][0].Simplest(), p.Value.Items[0]}, func(item value.Value) bool {
+		return s.replace(place, value.Value{Items: slices.Repeat([]value.Value{item}, p.Size())})
+	})
+}
+
 // remove deletes the elements from start to end of a collection or string.
 func remove(p space.Place, start, end int) {
 	if p.Kind == value.String {
@@ -30,7 +52,7 @@ func (s *shrinker) removeElements(place int) bool {
 	}
 	size := p.Size()
 	for run := size; run > 0; run /= 2 {
-		for end := size; end >= run; end -= run {
+		for end := size; end >= run; end -= stride(size, run) {
 			if s.attempt(func(places []space.Place) { remove(places[place], end-run, end) }) {
 				return true
 			}
@@ -44,7 +66,7 @@ func (s *shrinker) removeElements(place int) bool {
 // sum that it was.
 func (s *shrinker) removeInStep(place int) bool {
 	size := s.places[place].Size()
-	for at := size - 1; at >= 0; at-- {
+	for at := size - 1; at >= 0; at -= stride(size, 1) {
 		for _, twins := range []bool{false, true} {
 			for _, from := range []int{size, at + 1, -1} {
 				if s.attempt(func(places []space.Place) { removeAt(places, place, at, twins, from) }) {

@@ -4,6 +4,7 @@ package shrink
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"xcheck/driver/space"
@@ -33,8 +34,11 @@ type Options struct {
 	Coarse bool
 }
 
-// maxCandidates bounds the candidates that are tried.
-const maxCandidates = 6000
+// maxCandidates bounds the candidates that are tried, and maxParts the sum of their sizes.
+const (
+	maxCandidates = 6000
+	maxParts      = 3_000_000
+)
 
 type shrinker struct {
 	Options
@@ -42,13 +46,14 @@ type shrinker struct {
 	rank   Rank
 	places []space.Place // of best
 	tried  map[string]bool
+	parts  int // of the long candidates so far
 }
 
 // Minimize returns the smallest failing input that it finds, starting from one that fails.
 func Minimize(args []value.Value, options Options) []value.Value {
 	s := &shrinker{Options: options, tried: map[string]bool{}}
 	s.adopt(value.CloneAll(args))
-	cheap := []func(int) bool{s.simplify, s.removeElements, s.lowerNumber, s.lowerDuplicates, s.simplifyText, s.hoist}
+	cheap := []func(int) bool{s.levelLong, s.simplify, s.removeElements, s.lowerNumber, s.lowerDuplicates, s.simplifyText, s.hoist}
 	costly := []func(int) bool{s.removeInStep, s.mergeNeighbours, s.reorder, s.moveValue, s.scanNumber}
 	if options.Coarse {
 		costly = nil
@@ -75,7 +80,9 @@ func (s *shrinker) sweep(passes []func(place int) bool) (improved bool) {
 	return improved
 }
 
-func (s *shrinker) stopped() bool { return len(s.tried) >= maxCandidates || s.Stop != nil && s.Stop() }
+func (s *shrinker) stopped() bool {
+	return len(s.tried) >= maxCandidates || s.parts >= maxParts || s.Stop != nil && s.Stop()
+}
 
 func (s *shrinker) adopt(args []value.Value) {
 	s.best, s.rank, s.places = args, RankOf(s.Space, args), s.Space.Places(args, nil)
@@ -86,6 +93,9 @@ func (s *shrinker) adopt(args []value.Value) {
 func (s *shrinker) attempt(edit func(places []space.Place)) bool {
 	if s.stopped() {
 		return false
+	}
+	if s.rank.Parts > longSize {
+		s.parts += s.rank.Parts
 	}
 	candidate := value.CloneAll(s.best)
 	edit(s.Space.Places(candidate, nil))
@@ -138,7 +148,7 @@ func (s *shrinker) simplify(place int) bool {
 }
 
 func (s *shrinker) replace(place int, with value.Value) bool {
-	return s.attempt(func(places []space.Place) { *places[place].Value = with.Clone() })
+	return !reflect.DeepEqual(*s.places[place].Value, with) && s.attempt(func(places []space.Place) { *places[place].Value = with.Clone() })
 }
 
 // hoist replaces a value of a recursive type with one inside it.

@@ -126,6 +126,24 @@ func TestEndsAtTheSameMinimumOnEverySeed(t *testing.T) {
 	}
 }
 
+func TestALongInputShrinksInFewTries(t *testing.T) {
+	inputs := space.New(types, manifest.Signature{Params: []manifest.Param{{Type: list}}}, nil, space.Domain{})
+	var long value.Value
+	for i := range int64(4000) {
+		long.Items = append(long.Items, value.OfInt(numeric.IntOf(i*i)))
+	}
+	tries := 0
+	smallest := shrink.Minimize([]value.Value{long}, shrink.Options{Space: inputs, Try: func(args []value.Value) shrink.Verdict {
+		if tries++; len(args[0].Items) >= 3001 {
+			return shrink.Fails
+		}
+		return shrink.Passes
+	}})
+	if got := types.DisplayInput(list, smallest[0]); got != "[...Array.from({ length: 3001 }, () => (0))]" || tries > 100 {
+		t.Errorf("got %.80s in %d tries", got, tries)
+	}
+}
+
 func TestCoarseKeepsToRoundNumbers(t *testing.T) {
 	inputs := space.New(types, manifest.Signature{Params: []manifest.Param{{Type: number}}}, nil, space.Domain{})
 	for _, start := range []int64{61_234, 11_491, 20_000} {

@@ -20,6 +20,11 @@ func (t Table) Display(id ID, v Value) string {
 	return jsvalue.Display(writer{t, display}.write(id, v))
 }
 
+// DisplayInput is Display for an argument: see jsvalue.DisplayInput.
+func (t Table) DisplayInput(id ID, v Value) string {
+	return jsvalue.DisplayInput(writer{t, display}.write(id, v))
+}
+
 // notation is one of the ways to write a Value as a jsvalue.Value.
 type notation uint8
 
