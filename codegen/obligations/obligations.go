@@ -163,3 +163,6 @@ func (u *Unit) Obligations() int {
 	}
 	return count
 }
+
+// IsConstant reports whether the unit is a constant of the module.
+func (u *Unit) IsConstant() bool { return u.generated.Kind == dafny.Const }

@@ -18,8 +18,8 @@ func (l *lane) hunt() error {
 	if l.target.ContractOnly != "" {
 		return nil
 	}
-	args := l.findOverflow()
-	if args == nil {
+	args, found := l.findOverflow()
+	if !found {
 		return nil
 	}
 	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: l.overflows})
@@ -54,10 +54,10 @@ func (l *lane) overflows(args []value.Value) shrink.Verdict {
 	return shrink.Passes
 }
 
-func (l *lane) findOverflow() []value.Value {
+func (l *lane) findOverflow() ([]value.Value, bool) {
 	for _, candidate := range l.job.Hunt.Candidates {
 		if args, err := l.fromFormal(candidate); err == nil && !l.space.Conform(args, space.Doubles) && l.overflows(args) == shrink.Fails {
-			return args
+			return args, true
 		}
 	}
 	search, budget := l.newSearch(false), l.job.Settings.Budget()
@@ -67,10 +67,10 @@ func (l *lane) findOverflow() []value.Value {
 		if ok {
 			l.result.Cases++
 			if rt.Traced().Unsafe != nil {
-				return value.CloneAll(found.Args)
+				return value.CloneAll(found.Args), true
 			}
 		}
 		arena.Reset()
 	}
-	return nil
+	return nil, false
 }

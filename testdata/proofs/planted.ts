@@ -70,6 +70,17 @@ export function safeWithoutInvariant(xs: number[]): number {
   return count;
 }
 
+export function unsafeWithoutArguments(): number {
+  return TOO_MUCH;
+}
+
+export function safeInTheModel(a: number): number {
+  let factor = 1;
+  const scale = (x: number): number => x * factor;
+  factor = 3;
+  return scale(a);
+}
+
 export function unsafeInConstant(a: number): boolean {
   return a < TOO_MUCH;
 }

@@ -9,6 +9,8 @@ import (
 
 	"xcheck/codegen/dafny"
 	"xcheck/codegen/obligations"
+	"xcheck/driver/cause"
+	"xcheck/driver/manifest"
 )
 
 // premises are what every proof takes for granted.
@@ -114,6 +116,7 @@ func (s *source) conclude(t *target, said verdicts, assumptions []string) {
 	first := said.firstOpen(units)
 	if first < 0 {
 		t.Status, t.Assumptions = Proved, slices.Concat(premises, assumptions)
+		t.doubtLastPremise()
 		return
 	}
 	for _, u := range units {
@@ -126,6 +129,21 @@ func (s *source) conclude(t *target, said verdicts, assumptions []string) {
 		reason += " No input was found that makes it overflow."
 	}
 	t.leave(Unknown, reason, nextStep)
+}
+
+// departures are the constructs that can give JavaScript other integers than the model has.
+var departures = []string{
+	cause.AliasedUpdate, cause.CapturedVariable, cause.LiveIteration, cause.ExponentLiteral,
+	cause.AliasCondition, cause.AliasRemainder, cause.DroppedArgument,
+}
+
+func (t *target) doubtLastPremise() {
+	constructs := t.task.Target.Constructs
+	if i := slices.IndexFunc(constructs, func(c manifest.Construct) bool { return slices.Contains(departures, c.Kind) }); i >= 0 && t.Obligations > 0 {
+		t.Warnings = append(t.Warnings, fmt.Sprintf(
+			"The proof is of the model, which JavaScript may not follow at line %d (`%s`). Test that with `xcheck run --domain safe`.",
+			constructs[i].Line, constructs[i].Detail))
+	}
 }
 
 // explain says why a unit is not proved, and what would help.
@@ -146,6 +164,9 @@ func (s *source) explain(u *obligations.Unit, v obligations.Verdict, callee bool
 	case callee && other != nil && other.Status == Disproved:
 		return fmt.Sprintf("It calls %s, which is disproved on inputs of its own.", u.Name),
 			fmt.Sprintf("Give %s a requires that bounds its inputs: each function is proved for all that it admits.", u.Name)
+	case u.IsConstant() && len(v.Open) > 0:
+		return fmt.Sprintf("The solver could not bound %s in the constant %s.", strings.Join(operations, ", "), u.Name),
+			"Keep each step of the constant within ±(2^53 - 1), or make it a bigint."
 	case v.TimedOut:
 		reason = fmt.Sprintf("The solver gave up on %s%s.", strings.Join(operations, ", "), place)
 		nextStep = "Allow more time with --time-limit. "

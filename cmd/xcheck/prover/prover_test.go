@@ -105,6 +105,9 @@ func TestNoPlantedOverflowIsProved(t *testing.T) {
 	if got := results["unsafeCancels"].Counterexample; got == nil || got.Operation != "9007199254740991 + 1 = 9007199254740992" {
 		t.Errorf("the overflow that cancels: %+v", got)
 	}
+	if got := results["safeInTheModel"].Warnings; len(got) != 1 || !strings.Contains(got[0], "`factor = 3;`") {
+		t.Errorf("a captured variable gives the warnings %q", got)
+	}
 	if got := results["safeCount"].Obligations; got != 2 {
 		t.Errorf("safeCount has %d obligations", got)
 	}
