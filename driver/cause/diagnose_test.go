@@ -138,6 +138,7 @@ func TestDiagnose(t *testing.T) {
 			lab: pair{model: always('😀'), runtime: always(0xD83D)}},
 		{name: "rounded literal", want: "float-rounding", firm: true, kinds: Fraction, lab: pair{model: always(7), runtime: always(8), rounded: always(8)}},
 		{name: "wrap", want: "int32-wrap", firm: true, kinds: Bitwise, lab: pair{model: always(1 << 31), runtime: always(-1 << 31)}},
+		{name: "equal modulo 2^32 by chance", want: "closure-capture", kinds: CapturedVariable, lab: pair{model: always(5 << 30), runtime: always(1 << 30)}},
 		{name: "small operands", want: Unexplained, kinds: Bitwise, lab: pair{model: always(1), runtime: always(2)}},
 		{name: "two constructs", want: Unexplained, kinds: ArrayIn + " " + DroppedArgument, lab: pair{model: always(1), runtime: always(2)}},
 		{name: "the construct that the witness fits", want: "remainder-sign", kinds: ArrayIn + " " + AliasRemainder, lab: pair{model: always(1), runtime: always(-1)}},

@@ -52,6 +52,8 @@ type Subject struct {
 	Types  value.Table
 	Target *manifest.Target
 	Lab    Lab
+	// Deployed is set when the code that runs is not the source, so it may have other constructs.
+	Deployed bool
 }
 
 // Diagnosis is a cause with the observation that shows it.

@@ -206,7 +206,12 @@ func (q *inquiry) roundingShown(otherwise strength) strength {
 // wrapped reports whether JavaScript's result is the model's, cut to 32 bits.
 func (q *inquiry) wrapped() bool {
 	d := q.differing(func(t *value.Type) bool { return t.Kind == value.Int && !t.BigInt })
-	if d == nil || d.Runtime.Tag == value.Double || d.Runtime.Int.BitLen() > 33 && !q.has(Bitwise) || !q.has(Bitwise) && q.Trace.Inexact != nil {
+	if d == nil || d.Runtime.Tag == value.Double {
+		return false
+	}
+	// Inputs are often multiples of 2^31, so without the operator in sight this may be chance.
+	unseen := q.Deployed || len(q.Target.Constructs) == 0
+	if !q.has(Bitwise) && (!unseen || d.Runtime.Int.BitLen() > 32 || q.Trace.Inexact != nil) {
 		return false
 	}
 	return d.Model.Int.Sub(d.Runtime.Int).Mod(numeric.Pow2(32)).IsZero()

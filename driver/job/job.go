@@ -62,6 +62,8 @@ type Runtime struct {
 	Node   string `json:"node"`
 	Worker string `json:"worker"` // the worker's main.mjs
 	Module string `json:"module"` // the bundle of the source, or the deployed module
+	// Deployed is set when Module was not bundled from the source.
+	Deployed bool `json:"deployed,omitempty"`
 	// Entry is the function or class to take from Module: the top-level name in a bundle of the
 	// source, otherwise an export.
 	Entry string `json:"entry"`

@@ -52,7 +52,9 @@ func newLab(l *lane, check report.Check) *lab {
 	return &lab{lane: l, check: check, worker: worker, batch: l.newBatch()}
 }
 
-func (b *lab) subject() cause.Subject { return cause.Subject{Types: b.types, Target: b.target, Lab: b} }
+func (b *lab) subject() cause.Subject {
+	return cause.Subject{Types: b.types, Target: b.target, Lab: b, Deployed: b.job.Runtime.Deployed}
+}
 
 // Observe implements cause.Lab.
 func (b *lab) Observe(args []value.Value) (cause.Observation, bool) {
