@@ -48,6 +48,9 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if len(c.Paths) == 0 && c.Common.Only == "" {
+			warnOfUnbuilt(o.Harness, nil)
+		}
 		switch {
 		case c.Common.JSON:
 			err = report.Encode(os.Stdout, summary)

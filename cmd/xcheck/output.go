@@ -9,10 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
 
+	"xcheck/codegen/build"
 	"xcheck/driver/jsvalue"
 	"xcheck/driver/render"
 	"xcheck/driver/report"
@@ -20,11 +22,31 @@ import (
 
 // outputFlags say how verdicts are shown and kept.
 type outputFlags struct {
-	Details   bool   `help:"Show every target and finding in full."`
-	SARIF     string `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
-	JUnit     string `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
-	HTML      string `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
-	EmitTests string `placeholder:"DIR" help:"Write a node:test file for each finding."`
+	Details   bool       `help:"Show every target and finding in full."`
+	SARIF     reportFile `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
+	JUnit     reportFile `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	HTML      reportFile `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	EmitTests string     `placeholder:"DIR" help:"Write a node:test file for each finding."`
+}
+
+// reportFile is a path that a command will write over.
+type reportFile string
+
+var codeEndings = strings.Fields(".ts .tsx .mts .cts .js .jsx .mjs .cjs .dfy .toml")
+
+// Validate saves the source in `xcheck run --junit src/cart.ts`, where the flag is taken for a switch.
+func (f reportFile) Validate() error {
+	if slices.Contains(codeEndings, strings.ToLower(filepath.Ext(string(f)))) {
+		return fmt.Errorf("takes the file to write, and %q is named like a source", string(f))
+	}
+	return nil
+}
+
+// warnOfUnbuilt keeps a new source from going unchecked in silence.
+func warnOfUnbuilt(harness string, paths []string) {
+	for _, source := range build.Unbuilt(harness, paths) {
+		printLines(os.Stderr, "", "Warning: "+source+" is not in the harness, so it is not checked. Give it to `xcheck build`.")
+	}
 }
 
 func jsonIf(wanted bool, document any) any {
@@ -59,7 +81,8 @@ func (f outputFlags) publish(result *report.Batch, document any, earlier error) 
 }
 
 // writeReport writes a file whole or not at all. It does nothing for an empty path.
-func writeReport(path string, content func(io.Writer) error) error {
+func writeReport(file reportFile, content func(io.Writer) error) error {
+	path := string(file)
 	if path == "" {
 		return nil
 	}

@@ -21,7 +21,7 @@ type proveCommand struct {
 	Common        commonFlags `embed:""`
 	SuggestBounds bool        `help:"Find the largest power of two under which inputs are safe, as requires lines to paste."`
 	Strict        bool        `help:"Exit 2 if anything is unknown or unsupported, and not waived."`
-	Record        string      `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
+	Record        reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
 	TimeLimit     positive    `placeholder:"SEC" help:"The solver's limit for one function's obligations (default 10)."`
 	VerifyTimeout positive    `placeholder:"MS" default:"300000" help:"Limit for each start of Dafny (default 300000)."`
 	Config        string      `placeholder:"FILE" help:"Waivers (default xcheck.toml, if there is one)."`
@@ -79,7 +79,7 @@ func show(asJSON bool, document any, lines []string) error {
 }
 
 // writeRecord does nothing for an empty path.
-func writeRecord(path string, state func() (*record.Statement, error)) error {
+func writeRecord(path reportFile, state func() (*record.Statement, error)) error {
 	if path == "" {
 		return nil
 	}
@@ -87,7 +87,7 @@ func writeRecord(path string, state func() (*record.Statement, error)) error {
 	if err != nil {
 		return fmt.Errorf("no record was written: %w", err)
 	}
-	if err := statement.Place(path); err != nil {
+	if err := statement.Place(string(path)); err != nil {
 		return err
 	}
 	return writeReport(path, func(w io.Writer) error { return report.Encode(w, statement) })

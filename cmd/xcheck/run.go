@@ -16,7 +16,7 @@ type runCommand struct {
 
 	Common commonFlags `embed:""`
 	Shard  merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
-	Record string      `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
+	Record reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
 	Check  checkFlags  `embed:"" group:"Checking"`
 	Output outputFlags `embed:"" group:"Reporting"`
 }
@@ -54,6 +54,9 @@ func (c *runCommand) Run(ctx context.Context) error {
 		}
 		result, err := plan.Run(ctx)
 		bar.Close()
+		if c.Common.Only == "" && c.Check.Replay == "" {
+			warnOfUnbuilt(c.Common.harness(), c.Paths)
+		}
 		err = errors.Join(err, writeRecord(c.Record, func() (*record.Statement, error) { return record.OfRun(ctx, version, plan, result) }))
 		return c.Output.publish(result, jsonIf(c.Common.JSON, result), err)
 	})

@@ -266,6 +266,13 @@ func (s *Source) failedProof(target string) *report.Obstacle {
 	if !ok || unproved.TimedOut {
 		return nil
 	}
+	if strings.HasSuffix(unproved.Symbol, ".dfy") {
+		return &report.Obstacle{
+			ReasonCode: report.VerificationFailed,
+			Reason:     "Dafny rejects the model as a whole, so nothing in it is proved: " + unproved.Message,
+			NextStep:   "Mend the function at that line and build again, or build with --no-verify to check the others.",
+		}
+	}
 	return &report.Obstacle{
 		ReasonCode: report.VerificationFailed,
 		Reason:     fmt.Sprintf("Dafny could not prove %s: %s", unproved.Symbol, unproved.Message),

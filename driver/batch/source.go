@@ -108,7 +108,7 @@ func under(sources []*Source, paths []string) ([]*Source, error) {
 			return nil, &report.Obstacle{
 				ReasonCode: report.NoTarget,
 				Reason:     fmt.Sprintf("The harness has no source at %s.", path),
-				NextStep:   "Check the path, or add it with `xcheck build`.",
+				NextStep:   "Check the path, or add it with `" + command([]string{"xcheck", "build", path}) + "`.",
 			}
 		}
 		for _, s := range found {
