@@ -19,13 +19,14 @@ func (s *Search) hazard() []value.Value {
 	}
 	args := s.open(base)
 	p, found := s.pick(s.places, func(p space.Place) bool {
-		return p.IsNumber() || p.Kind == value.Optional || p.Kind == value.String && len(p.Members) == 0
+		return p.IsNumber() || p.Kind == value.Optional || isFreeText(p)
 	})
 	switch {
 	case !found:
 		s.mutate(s.places)
 	case p.Kind == value.Optional:
 		s.redraw(p)
+	case p.Kind == value.String && s.OneIn(8) && s.plantMisorder(p, s.places):
 	case p.Kind == value.String:
 		s.plantText(p, s.places)
 	default:
@@ -83,6 +84,20 @@ func (d *drawer) plantText(p space.Place, places []space.Place) {
 		}
 	}
 }
+
+// plantMisorder makes two strings first differ in characters that UTF-16 and code points order
+// differently. It reports whether there is a second string.
+func (d *drawer) plantMisorder(p space.Place, places []space.Place) bool {
+	other, found := d.pick(places, func(other space.Place) bool { return isFreeText(other) && other.Value != p.Value })
+	if found {
+		runes := wtf8.Runes(p.Value.Text)
+		shared := wtf8.FromRunes(runes[:d.Below(len(runes)+1)])
+		p.Value.Text, other.Value.Text = shared+"\uff5e", shared+"😀"
+	}
+	return found
+}
+
+func isFreeText(p space.Place) bool { return p.Kind == value.String && len(p.Members) == 0 }
 
 var riskiestChars = []rune("😀😀😀Éé\uff5e\u00a0\u0085")
 

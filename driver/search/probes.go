@@ -63,7 +63,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	}
 	s.places = s.space.Places(args, s.places[:0])
 	first, found := s.pick(s.places, func(p space.Place) bool {
-		return p.IsNumber() || p.Kind == value.String && len(p.Members) == 0
+		return p.IsNumber() || isFreeText(p)
 	})
 	if !found {
 		return nil, false

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"xcheck/driver/manifest"
 	"xcheck/driver/model"
@@ -179,6 +180,19 @@ func TestPlantsLettersThatChangeCaseIntoASCII(t *testing.T) {
 		})
 		if !found {
 			t.Errorf("no Kelvin sign on seed %d", seed)
+		}
+	}
+}
+
+func TestPlantsStringsThatUTF16OrdersDifferently(t *testing.T) {
+	for seed := range uint64(20) {
+		found := false
+		collect(begin(seed, function(model.Function{}, boolean, space.Domain{}, text, text)), 1000, func(c Case) {
+			a, b := c.Args[0].Text, c.Args[1].Text
+			found = found || strings.Compare(a, b) != slices.Compare(utf16.Encode([]rune(a)), utf16.Encode([]rune(b)))
+		})
+		if !found {
+			t.Errorf("no such pair on seed %d", seed)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func (s *Search) stretch() []value.Value {
 	}
 	args := s.open(base)
 	p, found := s.pick(s.places, func(p space.Place) bool {
-		return (p.Kind == value.Seq || p.Kind == value.String && len(p.Members) == 0) && p.MaxLength > usualLength
+		return (p.Kind == value.Seq || isFreeText(p)) && p.MaxLength > usualLength
 	})
 	if !found {
 		return s.draw()
