@@ -113,6 +113,23 @@ func TestNotations(t *testing.T) {
 	}
 }
 
+func TestAHugeInputIsShortOnlyWhereThatIsExact(t *testing.T) {
+	for _, c := range []struct {
+		double float64
+		plus   int64
+		want   string
+	}{
+		{0x1p1023, 0, "8.98846567431158e+307"},
+		{-0x1p70, 0, "-1180591620717411303424"},
+		{0x1p100, 1, "1267650600228229401496703205377"},
+	} {
+		n, _ := numeric.IntOfDouble(c.double)
+		if got := types.DisplayInput(integer, Value{Int: n.Add(numeric.IntOf(c.plus))}); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
 func TestAPartOfTheWrongShapeIsShownAsItIs(t *testing.T) {
 	if got := types.Display(list, types.FromRuntime(list, array(1, "2"))); got != `[1, "2"]` {
 		t.Error(got)

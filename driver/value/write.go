@@ -20,9 +20,10 @@ func (t Table) Display(id ID, v Value) string {
 	return jsvalue.Display(writer{t, display}.write(id, v))
 }
 
-// DisplayInput is Display for an argument: see jsvalue.DisplayInput.
+// DisplayInput is Display for an argument: see jsvalue.DisplayInput. A huge integer that a double
+// holds is written as that double, which pastes to the same value.
 func (t Table) DisplayInput(id ID, v Value) string {
-	return jsvalue.DisplayInput(writer{t, display}.write(id, v))
+	return jsvalue.DisplayInput(writer{t, input}.write(id, v))
 }
 
 // notation is one of the ways to write a Value as a jsvalue.Value.
@@ -32,6 +33,7 @@ const (
 	formal notation = iota
 	runtime
 	display
+	input
 )
 
 type writer struct {
@@ -44,7 +46,7 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Double:
 		return jsNumber(v.AsDouble())
 	case Foreign:
-		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text, Bool: w.notation == display}
+		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text, Bool: w.notation >= display}
 	}
 	switch typ := &w.Table[id]; typ.Kind {
 	case Bool:
@@ -87,7 +89,7 @@ func (w writer) number(typ *Type, v Value) jsvalue.Value {
 	exact := v.AsReal()
 	rational := jsvalue.Value{Kind: jsvalue.Rational, Real: exact}
 	switch {
-	case typ.Kind == Int && !typ.BigInt && w.notation == display:
+	case typ.Kind == Int && !typ.BigInt && (w.notation == display || w.notation == input && !exact.IsDouble()):
 		return rational // which shows as bare digits
 	case w.notation != formal && !typ.BigInt && exact.IsDouble():
 		return jsNumber(v.AsDouble())
