@@ -132,6 +132,10 @@ func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
 		list := dafny.Span{Program: p.source, Start: d.NameAt + 1, End: d.ParamList.Start}
 		edits = append(edits, replace(list, typeParams(d, true)))
 	}
+	if accumulates(d) {
+		at := p.source.At(d.NameAt).Offset
+		edits = append(edits, dafny.Edit{From: at, To: at, Text: "{:tailrecursion false} "})
+	}
 	var arguments []string
 	for _, param := range d.Params {
 		arguments = append(arguments, param.Name)
@@ -154,6 +158,35 @@ func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
 	}
 	return edited(d.Span, edits) + supplied
 }
+
+// accumulates reports whether a function adds, subtracts or multiplies a number that it gets from
+// itself. Dafny would compile that to a loop which combines the terms in the opposite order, and
+// the trace would show steps that JavaScript never takes.
+func accumulates(d *dafny.Decl) bool {
+	if !d.IsFunction() || slices.ContainsFunc(d.Results, isCollection) {
+		return false
+	}
+	p := d.Span.Program
+	for i := d.Body.Start; i < d.Body.End; i++ {
+		if p.At(i).Text != d.Name {
+			continue
+		}
+		before, after := i-1, p.At(p.Find(i, d.Body.End, "(")).Partner+1
+		for p.At(before).Text == "(" && p.At(before).Partner == after {
+			before, after = before-1, after+1
+		}
+		if isArithmetic(p.At(before)) || isArithmetic(p.At(after)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCollection(result dafny.Param) bool {
+	return slices.Contains([]string{"seq", "string", "set", "multiset", "map"}, result.Type.Name)
+}
+
+func isArithmetic(t dafny.Token) bool { return t.Text == "+" || t.Text == "-" || t.Text == "*" }
 
 // HasSuppliedBody reports whether the scratch program gives a bodiless function a real body.
 func HasSuppliedBody(d *dafny.Decl) bool {
