@@ -92,6 +92,29 @@ func (a *Analysis) droppedArithmetic(u *Unit) string {
 	return ""
 }
 
+// ClausesCompute reports whether evaluating a unit's requires and ensures may take arithmetic.
+func (a *Analysis) ClausesCompute(u *Unit) bool {
+	function := a.Metadata.Info.Function(u.Name)
+	if function == nil {
+		return false
+	}
+	found := false
+	visit := func(e *lsc.Expr) {
+		found = found || e.Kind == "binop" && isArithmetic(e.Op) && e.Ty.Kind != "string"
+	}
+	for _, clause := range slices.Concat(function.Requires, function.Ensures) {
+		clause.Walk(func(e *lsc.Expr) {
+			visit(e)
+			if named := a.Unit(e.Name); e.Kind == "var" && named != nil {
+				for _, reached := range named.Reach() {
+					lsc.Walk(a.sourceCode(reached), visit)
+				}
+			}
+		})
+	}
+	return found
+}
+
 func (a *Analysis) declaresBigInt(u *Unit) bool {
 	function := a.Metadata.Info.Function(u.Name)
 	if function == nil {

@@ -160,3 +160,27 @@ export function safeNegativeLiterals(n: number): number {
 export function unsafeNegativeFactor(n: number): number {
   return n < -1 ? -2 * n : -1;
 }
+
+export function safeInItsOwnOrder(n: number): number {
+  //@ requires 0 <= n && n <= 3
+  //@ ensures n > 0 ==> \result === (n - 2) * 9007199254740991
+  if (n === 0) return 0;
+  return safeInItsOwnOrder(n - 1) + (n === 1 ? -9007199254740991 : 9007199254740991);
+}
+
+export function safeTheorem(a: number, b: number): boolean {
+  //@ requires a < b
+  //@ ensures b > a
+  return true;
+}
+
+export function theoremWithSum(a: number): boolean {
+  //@ ensures a + 2 > a + 1
+  return true;
+}
+
+export function theoremWithCallee(n: number): boolean {
+  //@ requires n < -1
+  //@ ensures unsafeNegativeFactor(n) > 0
+  return true;
+}

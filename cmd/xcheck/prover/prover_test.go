@@ -81,6 +81,8 @@ func TestNoPlantedOverflowIsProved(t *testing.T) {
 		"unsafeLiteral":        {prover.Unsupported, "9007199254740994"},
 		"unsafeSkipped":        {prover.Unsupported, "//@ skip"},
 		"bigSum":               {prover.Unsupported, "bigint"},
+		"theoremWithSum":       {prover.Unsupported, "clauses"},
+		"theoremWithCallee":    {prover.Unsupported, "clauses"},
 	}
 	if len(results) < 20 {
 		t.Fatalf("only %d results: %+v", len(results), results)

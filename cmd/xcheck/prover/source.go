@@ -117,6 +117,9 @@ func (s *source) admit(t *target) {
 	case failed:
 		t.leave(Unsupported, fmt.Sprintf("The model is not verified: Dafny did not prove %s: %s", unproved.Symbol, unproved.Message),
 			"Repair that proof, or give it more time with `xcheck build --time-limit`.")
+	case t.task.Target.ContractOnly == manifest.Theorem && s.analysis.ClausesCompute(t.unit):
+		// `xcheck run` evaluates those clauses in doubles, so a proof of the body would mislead.
+		t.leave(Unsupported, "It only returns true, and a proof does not cover the arithmetic of its clauses.", "Prove the functions that the clauses call.")
 	default:
 		units := t.unit.Reach()
 		if i := slices.IndexFunc(units, func(u *obligations.Unit) bool { return u.Unsupported != "" }); i == 0 {
