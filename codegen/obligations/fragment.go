@@ -115,6 +115,28 @@ func (a *Analysis) ClausesCompute(u *Unit) bool {
 	return found
 }
 
+// CallsEagerly reports whether the model makes a call that JavaScript may skip: lsc lifts the call
+// of a method out of its expression, even from behind && or ?:.
+func (a *Analysis) CallsEagerly(u *Unit) bool {
+	var skippable []lsc.Stmt
+	lsc.Walk(a.sourceCode(u), func(e *lsc.Expr) {
+		switch {
+		case e.Op == "&&" || e.Op == "||" || e.Kind == "nullish":
+			skippable = append(skippable, lsc.Stmt{Value: e.Right})
+		case e.Kind == "conditional":
+			skippable = append(skippable, lsc.Stmt{Value: e.Then}, lsc.Stmt{Value: e.Else})
+		}
+	})
+	found := false
+	lsc.Walk(skippable, func(e *lsc.Expr) {
+		if e.Kind == "call" && e.Fn.Kind == "var" {
+			callee := a.Unit(e.Fn.Name)
+			found = found || callee != nil && !callee.generated.IsFunction()
+		}
+	})
+	return found
+}
+
 func (a *Analysis) declaresBigInt(u *Unit) bool {
 	function := a.Metadata.Info.Function(u.Name)
 	if function == nil {

@@ -84,6 +84,9 @@ type Case struct {
 type Hunt struct {
 	// Candidates are tried before the search, each as the model values of an Issue's Args.
 	Candidates [][]jsvalue.Value `json:"candidates,omitempty"`
+	// Differing admits only inputs on which JavaScript's result differs, for a model that computes
+	// more than JavaScript does.
+	Differing bool `json:"differing,omitempty"`
 }
 
 // Overflow is what a Hunt found.

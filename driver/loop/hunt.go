@@ -18,15 +18,24 @@ func (l *lane) hunt() error {
 	if l.target.ContractOnly != "" {
 		return nil
 	}
-	args, found := l.findOverflow()
-	if !found {
-		return nil
-	}
-	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: l.overflows})
-	l.overflows(args)
-	operation := *rt.Traced().Unsafe
 	b := newLab(l, report.Differential)
 	defer b.worker.Stop()
+	try := func(args []value.Value) shrink.Verdict {
+		verdict := l.overflows(args)
+		if verdict == shrink.Fails && l.job.Hunt.Differing {
+			if s, ok := b.observe(args, setting{}); !ok || s.Category != report.ResultMismatch {
+				return shrink.Passes
+			}
+		}
+		return verdict
+	}
+	args, found := l.findOverflow(try)
+	if !found {
+		return b.err
+	}
+	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: try})
+	l.overflows(args)
+	operation := *rt.Traced().Unsafe
 	s, ok := b.observe(args, setting{patient: true})
 	if !ok {
 		return b.err
@@ -54,9 +63,9 @@ func (l *lane) overflows(args []value.Value) shrink.Verdict {
 	return shrink.Passes
 }
 
-func (l *lane) findOverflow() ([]value.Value, bool) {
+func (l *lane) findOverflow(try func([]value.Value) shrink.Verdict) ([]value.Value, bool) {
 	for _, candidate := range l.job.Hunt.Candidates {
-		if args, err := l.fromFormal(candidate); err == nil && !l.space.Conform(args, space.Doubles) && l.overflows(args) == shrink.Fails {
+		if args, err := l.fromFormal(candidate); err == nil && !l.space.Conform(args, space.Doubles) && try(args) == shrink.Fails {
 			return args, true
 		}
 	}
@@ -66,7 +75,7 @@ func (l *lane) findOverflow() ([]value.Value, bool) {
 		found, ok := search.Next(&arena)
 		if ok {
 			l.result.Cases++
-			if rt.Traced().Unsafe != nil {
+			if rt.Traced().Unsafe != nil && try(found.Args) == shrink.Fails {
 				return value.CloneAll(found.Args), true
 			}
 		}

@@ -184,3 +184,21 @@ export function theoremWithCallee(n: number): boolean {
   //@ ensures unsafeNegativeFactor(n) > 0
   return true;
 }
+
+export function unsafeTripled(n: number): number {
+  let sum = n;
+  sum = sum + 2 * n;
+  return sum;
+}
+
+export function guardedByAnd(n: number): boolean {
+  return n > 0 && n < 100 && unsafeTripled(n) > 7;
+}
+
+export function guardedByChoice(n: number): number {
+  return n > 0 && n < 100 ? unsafeTripled(n) : 0;
+}
+
+export function unsafePastItsGuard(n: number): number {
+  return n > 0 ? unsafeTripled(n) : 0;
+}

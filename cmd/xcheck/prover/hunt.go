@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"xcheck/codegen/obligations"
 	"xcheck/driver/batch"
@@ -22,7 +23,7 @@ func (s *source) hunt(ctx context.Context, t *target, candidates []obligations.C
 	j.Settings = job.Settings{
 		Cases: huntCases, Seed: job.DefaultSeed, Timeout: j.Settings.Timeout, Checks: []report.Check{report.Differential}, SafeDomain: true,
 	}
-	j.Hunt = &job.Hunt{}
+	j.Hunt = &job.Hunt{Differing: slices.ContainsFunc(t.unit.Reach(), s.analysis.CallsEagerly)}
 	for _, candidate := range candidates {
 		var args []jsvalue.Value
 		for i, v := range candidate.Values(j.Target, j.Types) {

@@ -80,6 +80,8 @@ func TestNoPlantedOverflowIsProved(t *testing.T) {
 		"unsafeShift":          {prover.Unsupported, "<<"},
 		"unsafeLiteral":        {prover.Unsupported, "9007199254740994"},
 		"unsafeSkipped":        {prover.Unsupported, "//@ skip"},
+		"guardedByAnd":         {prover.Unknown, "unsafeTripled"},
+		"guardedByChoice":      {prover.Unknown, "unsafeTripled"},
 		"bigSum":               {prover.Unsupported, "bigint"},
 		"theoremWithSum":       {prover.Unsupported, "clauses"},
 		"theoremWithCallee":    {prover.Unsupported, "clauses"},
