@@ -40,6 +40,21 @@ func TestHangs(t *testing.T) {
 	})
 }
 
+func TestALongInputGetsMoreTime(t *testing.T) {
+	long := func(statements string) subject {
+		s := identity(digit, "let warm; "+body("if (x === 9 && !warm) { warm = true; "+statements+" } return x;"), timeout(brief))
+		s.model = func(args []any) any {
+			rt.Charge(num(args[0]) * longRun / 8)
+			return args[0]
+		}
+		return s
+	}
+	runAll(t, []scenario{
+		{"slow", long("for (const end = performance.now() + 300; performance.now() < end; );"), "clean", ""},
+		{"hang", long("for (;;);"), "runtime-timeout/unexplained f(9)", "no result in 100 ms"},
+	})
+}
+
 func TestRepeatedHangsCostAFewTimeouts(t *testing.T) {
 	c := identity(small, `import fs from "node:fs"; `+body(`if (x > 0) { fs.appendFileSync(new URL("log", import.meta.url), "."); return new Promise(() => {}); } return x;`),
 		timeout(brief), cases(100_000)).prepare(t)

@@ -47,10 +47,14 @@ func (l *lane) prepare(args []value.Value, check report.Check, fuel int) (trial,
 		if l.machine.Accept(args, options).Status != model.Done {
 			return false
 		}
+		var outcome model.Outcome
 		if check == report.Contract {
-			return l.machine.Gauge(options).Status == model.Done
+			outcome = l.machine.Gauge(options)
+		} else {
+			outcome = l.machine.Call(options, result, nil)
 		}
-		return l.machine.Call(options, result, nil).Status == model.Done
+		t.fuel = max(t.fuel, outcome.Fuel)
+		return outcome.Status == model.Done
 	}
 	if !run(args, t.result) {
 		return t, false

@@ -15,8 +15,14 @@ import (
 	"xcheck/driver/value"
 )
 
-// shortestTimeout is the least that an experiment waits, since Node's first call compiles the code.
-const shortestTimeout = 150 * time.Millisecond
+const (
+	// shortestTimeout is the least that an experiment waits, since Node's first call compiles the code.
+	shortestTimeout = 150 * time.Millisecond
+	// An input that costs the model over longRun fuel gets longWait times the timeout. JavaScript that
+	// copies an array on each turn of a long loop is slow, and has not hung.
+	longRun  = 5000
+	longWait = 10
+)
 
 // setting is the circumstances of an experiment.
 type setting struct {
@@ -134,6 +140,8 @@ func (b *lab) runCalls(calls [][]value.Value, last trial, in setting) []runner.E
 	}
 	if b.worker.Timeout = b.job.Settings.Timeout; !in.patient {
 		b.worker.Timeout = min(max(b.worker.Timeout/10, shortestTimeout), b.worker.Timeout)
+	} else if last.fuel > longRun {
+		b.worker.Timeout *= longWait
 	}
 	outcome, err := b.worker.Run(b.batch, b.modeFor(last, in))
 	b.err = cmp.Or(b.err, err)

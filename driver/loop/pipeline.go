@@ -37,6 +37,7 @@ type trial struct {
 	// the model gives no other result for it.
 	rounded  []value.Value
 	harmless bool
+	fuel     int // that the model used, where it was prepared alone
 }
 
 func (t *trial) sent() []value.Value {
