@@ -35,9 +35,28 @@ func (p *prober) instrument(d *declaration, function Function) {
 		opening = []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Enter")}, &ast.DeferStmt{Call: runtimeCall("Leave")}}
 	}
 	if function.Role == Operator {
+		if decl := d.node.(*ast.FuncDecl); decl.Name.Name == "JSFloorDiv" {
+			opening = append(opening, roundedFloor(decl.Type.Params.List))
+		}
 		opening = append(opening, &ast.DeferStmt{Call: runtimeCall("Unmute", runtimeCall("Mute"))})
 	}
 	body.List = append(opening, body.List...)
+}
+
+// roundedFloor is `if floor, rounded := RoundedFloor(a, b); rounded { return floor }`.
+func roundedFloor(params []*ast.Field) ast.Stmt {
+	var operands []ast.Expr
+	for _, param := range params {
+		operands = append(operands, ast.NewIdent(param.Names[0].Name))
+	}
+	return &ast.IfStmt{
+		Init: &ast.AssignStmt{
+			Lhs: []ast.Expr{ast.NewIdent("floor"), ast.NewIdent("rounded")}, Tok: token.DEFINE,
+			Rhs: []ast.Expr{runtimeCall("RoundedFloor", operands...)},
+		},
+		Cond: ast.NewIdent("rounded"),
+		Body: &ast.BlockStmt{List: []ast.Stmt{&ast.ReturnStmt{Results: []ast.Expr{ast.NewIdent("floor")}}}},
+	}
 }
 
 // walk instruments the code below a node. Where written is false, Dafny made the tests up, and

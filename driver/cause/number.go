@@ -141,7 +141,10 @@ func describe(step *rt.Operation) string {
 		}
 		return brief(n.String())
 	}
-	if step.Operator == "/" && !step.Integer && !step.Result.IsInt() {
+	if step.Operator == "/" && !step.Result.IsInt() {
+		if step.Integer {
+			return fmt.Sprintf("%s / %s is %s and a fraction", show(step.Left), show(step.Right), brief(step.Result.Floor().String()))
+		}
 		return fmt.Sprintf("%s / %s is about %.6g", show(step.Left), show(step.Right), value.OfReal(step.Result).AsDouble())
 	}
 	return fmt.Sprintf("%s %s %s = %s", show(step.Left), step.Operator, show(step.Right), show(step.Result))

@@ -72,6 +72,26 @@ func traceInt(x numeric.Int, operator byte, y, result numeric.Int) {
 	}
 }
 
+// RoundedFloor follows Math.floor(a / b), which rounds the quotient first and so can be off when a
+// is unsafe. It traces that, and gives JavaScript's answer to a run that rounds.
+func RoundedFloor(a, b Int) (floor Int, rounded bool) {
+	if a.n.IsSafe() || b.n.IsZero() || muted {
+		return Int{}, false
+	}
+	x, y := numeric.RealOfInt(a.n), numeric.RealOfInt(b.n)
+	chargeReals(x, y)
+	quotient := x.Div(y)
+	f, _ := quotient.Double()
+	seen, finite := numeric.IntOfDouble(math.Floor(f))
+	if !finite || seen.Cmp(quotient.Floor()) == 0 {
+		return Int{}, false
+	}
+	if trace.Inexact == nil {
+		trace.Inexact = &Operation{Left: x, Right: y, Result: quotient, Operator: "/", Integer: true}
+	}
+	return Int{seen}, rounding
+}
+
 // realStep does one step of the model's rational arithmetic under the probes.
 func realStep(x numeric.Real, operator byte, y numeric.Real) numeric.Real {
 	chargeReals(x, y)
