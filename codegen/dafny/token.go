@@ -41,6 +41,9 @@ type Token struct {
 // EndOffset is the offset just past the token.
 func (t Token) EndOffset() int { return t.Offset + len(t.Text) }
 
+// IsArithmetic reports whether an operator is +, - or *: those that can make an integer larger.
+func IsArithmetic(op string) bool { return op == "+" || op == "-" || op == "*" }
+
 // Opens reports whether the token is an opening bracket.
 func (t Token) Opens() bool { return t.Kind == Punctuation && closers[t.Text] != "" }
 

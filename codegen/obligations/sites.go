@@ -19,15 +19,13 @@ type site struct {
 }
 
 func (s *site) op() string       { return s.Program.At(s.operator).Text }
-func (s *site) arithmetic() bool { return isArithmetic(s.op()) }
+func (s *site) arithmetic() bool { return dafny.IsArithmetic(s.op()) }
 func (s *site) left() dafny.Span {
 	return dafny.Span{Program: s.Program, Start: s.Start + 1, End: s.operator}
 }
 func (s *site) right() dafny.Span {
 	return dafny.Span{Program: s.Program, Start: s.operator + 1, End: s.End - 1}
 }
-
-func isArithmetic(op string) bool { return op == "+" || op == "-" || op == "*" }
 
 var siteOperators = []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">="}
 
@@ -102,7 +100,7 @@ func (a *Analysis) findSites(u *Unit) string {
 		switch {
 		case token.Text == "*" && !accounted[i]:
 			return "a value that the model leaves open (havoc)"
-		case isArithmetic(token.Text) && !accounted[i] && !negation:
+		case dafny.IsArithmetic(token.Text) && !accounted[i] && !negation:
 			return "arithmetic in a form that lsc is not known to write"
 		case token.Text == "real" || token.Kind == dafny.Number && strings.Contains(token.Text, "."):
 			return realArithmetic

@@ -175,7 +175,7 @@ func accumulates(d *dafny.Decl) bool {
 		for p.At(before).Text == "(" && p.At(before).Partner == after {
 			before, after = before-1, after+1
 		}
-		if isArithmetic(p.At(before)) || isArithmetic(p.At(after)) {
+		if dafny.IsArithmetic(p.At(before).Text) || dafny.IsArithmetic(p.At(after).Text) {
 			return true
 		}
 	}
@@ -185,8 +185,6 @@ func accumulates(d *dafny.Decl) bool {
 func isCollection(result dafny.Param) bool {
 	return slices.Contains([]string{"seq", "string", "set", "multiset", "map"}, result.Type.Name)
 }
-
-func isArithmetic(t dafny.Token) bool { return t.Text == "+" || t.Text == "-" || t.Text == "*" }
 
 // HasSuppliedBody reports whether the scratch program gives a bodiless function a real body.
 func HasSuppliedBody(d *dafny.Decl) bool {

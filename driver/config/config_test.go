@@ -181,6 +181,27 @@ func TestExceptionsAndTheGate(t *testing.T) {
 	}
 }
 
+type unusedCase struct {
+	batch *report.Batch
+	whole bool
+	want  []string
+}
+
+func wantUnused(t *testing.T, config *Config, cases map[string]unusedCase) {
+	t.Helper()
+	for name, c := range cases {
+		if config.Apply(c.batch, c.whole); !slices.Equal(c.batch.UnusedExceptions, c.want) {
+			t.Errorf("%s: got %q, want %q", name, c.batch.UnusedExceptions, c.want)
+		}
+	}
+}
+
+func failedSource() *report.Batch {
+	batch := batchOf(unchecked("a.ts", report.StaleHarness))
+	batch.Reports[0].Provenance = nil
+	return batch
+}
+
 func TestUnusedExceptions(t *testing.T) {
 	config := mustLoad(t, exceptions)
 	const (
@@ -189,24 +210,14 @@ func TestUnusedExceptions(t *testing.T) {
 	)
 	contractOnly := checked("f")
 	contractOnly.Checks = []report.Check{report.Contract}
-	failed := batchOf(unchecked("a.ts", report.StaleHarness))
-	failed.Reports[0].Provenance = nil
-	for name, c := range map[string]struct {
-		batch *report.Batch
-		whole bool
-		want  []string
-	}{
+	wantUnused(t, config, map[string]unusedCase{
 		"both used":          {batchOf(checked("f", "float-rounding"), unchecked("g", report.UnsupportedType)), true, nil},
 		"targets gone":       {batchOf(checked("g")), true, []string{waiver, accept}},
 		"others selected":    {batchOf(checked("g")), false, nil},
 		"selected and clean": {batchOf(checked("f")), false, []string{accept}},
 		"another check":      {batchOf(contractOnly), false, nil},
-		"source failed":      {failed, true, nil},
-	} {
-		if config.Apply(c.batch, c.whole); !slices.Equal(c.batch.UnusedExceptions, c.want) {
-			t.Errorf("%s: got %q, want %q", name, c.batch.UnusedExceptions, c.want)
-		}
-	}
+		"source failed":      {failedSource(), true, nil},
+	})
 	shard := batchOf(checked("g"))
 	shard.Shard = &report.Shard{Count: 2}
 	if config.Apply(shard, true); shard.UnusedExceptions != nil || len(shard.Shard.UnusedExceptions) != 2 {
@@ -216,22 +227,12 @@ func TestUnusedExceptions(t *testing.T) {
 
 func TestUnusedOverrides(t *testing.T) {
 	config := mustLoad(t, "[[override]]\nsource = 'a.ts'\ntarget = 'f'\nruntime = 'a.min.js'\n")
-	failed := batchOf(unchecked("a.ts", report.StaleHarness))
-	failed.Reports[0].Provenance = nil
-	for name, c := range map[string]struct {
-		batch *report.Batch
-		whole bool
-		want  []string
-	}{
+	wantUnused(t, config, map[string]unusedCase{
 		"used":            {batchOf(checked("f"), checked("g")), true, nil},
 		"target gone":     {batchOf(checked("g")), true, []string{"xcheck.toml:1: the override for f in a.ts matches nothing."}},
 		"others selected": {batchOf(checked("g")), false, nil},
-		"source failed":   {failed, true, nil},
-	} {
-		if config.Apply(c.batch, c.whole); !slices.Equal(c.batch.UnusedExceptions, c.want) {
-			t.Errorf("%s: got %q, want %q", name, c.batch.UnusedExceptions, c.want)
-		}
-	}
+		"source failed":   {failedSource(), true, nil},
+	})
 }
 
 func FuzzLoad(f *testing.F) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"xcheck/driver/cause"
 	"xcheck/driver/report"
 	"xcheck/driver/runner"
 	"xcheck/driver/shrink"
@@ -76,7 +75,7 @@ func (p *pass) sort(t *trial, event *runner.Event, position int) (standing, erro
 	}
 	key := fmt.Sprint(s.Category, s.standing, s.freedom, p.space.Extreme(t.args), slices.ContainsFunc(p.space.Places(t.args, nil), isExplicitUndefined))
 	if s.standing == compared {
-		key += cause.Subject{Types: p.types, Target: p.target, Deployed: p.job.Runtime.Deployed}.Sort(s.Observation)
+		key += p.subjectIn(nil).Sort(s.Observation)
 	}
 	p.buckets.add(p.space, key, witness{category: s.Category, args: t.args, position: position, event: *event, undecided: s.standing == undecided})
 	return s.standing, nil

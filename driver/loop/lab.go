@@ -58,9 +58,12 @@ func newLab(l *lane, check report.Check) *lab {
 	return &lab{lane: l, check: check, worker: worker, batch: l.newBatch()}
 }
 
-func (b *lab) subject() cause.Subject {
-	return cause.Subject{Types: b.types, Target: b.target, Lab: b, Deployed: b.job.Runtime.Deployed}
+// subjectIn describes the target for diagnosis. Sorting runs no experiment, and needs no lab.
+func (l *lane) subjectIn(experiments cause.Lab) cause.Subject {
+	return cause.Subject{Types: l.types, Target: l.target, Lab: experiments, Deployed: l.job.Runtime.Deployed}
 }
+
+func (b *lab) subject() cause.Subject { return b.subjectIn(b) }
 
 // Observe implements cause.Lab.
 func (b *lab) Observe(args []value.Value) (cause.Observation, bool) {

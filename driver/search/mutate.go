@@ -22,7 +22,7 @@ func (d *drawer) mutate(places []space.Place) {
 		d.redraw(p)
 	case p.Kind == value.Int && !p.Generic:
 		d.mutateInteger(p, other)
-	case p.Kind == value.String && len(p.Members) == 0:
+	case isFreeText(p):
 		p.Value.Text = d.editText(p.Value.Text)
 	case p.Width() > 0:
 		d.mutateCollection(p)
