@@ -10,9 +10,6 @@ import (
 	"xcheck/numeric"
 )
 
-// maxArrayLength is JavaScript's.
-const maxArrayLength = 1<<32 - 1
-
 // UnmarshalJSON reads what MarshalJSON writes, and what lemmascript-crosscheck writes.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	if !json.Valid(data) {
@@ -72,7 +69,7 @@ func (d *decoder) tagged(object Value) Value {
 			v.Real = numeric.RealOf(numerator, denominator)
 		}
 	case Sparse:
-		v.Length, v.Items = d.sparse(object)
+		v = d.sparse(object)
 	case Set:
 		v.Items = d.values(d.field(object, "values", Array).Items)
 	case Map:
@@ -134,20 +131,11 @@ func (d *decoder) entriesKeyedBy(object Value, kind Kind) []Value {
 	return items
 }
 
-func (d *decoder) sparse(object Value) (int, []Value) {
+func (d *decoder) sparse(object Value) Value {
 	length := d.field(object, "length", Number).Number
-	if !d.require(isIndex(length, maxArrayLength+1), "%v is no length of an array", length) {
-		return 0, nil
-	}
-	items := d.entriesKeyedBy(object, Number)
-	for entry := range slices.Chunk(items, 2) {
-		d.require(isIndex(entry[0].Number, length), "%v is no index in an array of %v", entry[0].Number, length)
-	}
-	return int(length), items
-}
-
-func isIndex(number, length float64) bool {
-	return !math.Signbit(number) && number < length && number == math.Trunc(number)
+	v, err := OfSparse(length, d.entriesKeyedBy(object, Number))
+	d.require(err == nil, "%w", err)
+	return v
 }
 
 // Property returns what an Object holds under a key.

@@ -1,7 +1,16 @@
 // Package jsvalue holds untyped JavaScript values, as reports and saved cases encode them.
 package jsvalue
 
-import "xcheck/numeric"
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"xcheck/numeric"
+)
+
+// maxArrayLength is JavaScript's.
+const maxArrayLength = 1<<32 - 1
 
 // Kind tells which fields of a Value are set.
 type Kind uint8
@@ -35,4 +44,21 @@ type Value struct {
 	Text   string
 	Length int
 	Items  []Value
+}
+
+// OfSparse returns a Sparse, unless no array could have that length and those indices.
+func OfSparse(length float64, items []Value) (Value, error) {
+	if !isIndex(length, maxArrayLength+1) {
+		return Value{}, fmt.Errorf("%v is no length of an array", length)
+	}
+	for entry := range slices.Chunk(items, 2) {
+		if !isIndex(entry[0].Number, length) {
+			return Value{}, fmt.Errorf("%v is no index in an array of %v", entry[0].Number, length)
+		}
+	}
+	return Value{Kind: Sparse, Length: int(length), Items: items}, nil
+}
+
+func isIndex(number, length float64) bool {
+	return !math.Signbit(number) && number < length && number == math.Trunc(number)
 }

@@ -122,32 +122,45 @@ func readValue(r *node.Reader, depth int) jsvalue.Value {
 		v.Int = numeric.IntOf(int64(r.Number()))
 		return v
 	case jsvalue.BigInt:
-		v.Int, _ = numeric.ParseInt(readText(r))
+		var ok bool
+		if v.Int, ok = numeric.ParseInt(readText(r)); !ok {
+			r.Fail()
+		}
 		return v
 	case jsvalue.String, jsvalue.Other:
 		v.Text = readText(r)
 		return v
 	case jsvalue.Sparse:
-		v.Length = int(r.Number())
+		length := r.Number()
+		sparse, err := jsvalue.OfSparse(length, readItems(r, v.Kind, depth))
+		if err != nil {
+			r.Fail()
+		}
+		return sparse
 	case jsvalue.Object:
 		v.Text = readText(r)
 	case jsvalue.Array, jsvalue.Set, jsvalue.Map, jsvalue.Function:
 	default:
 		r.Fail()
 	}
-	for count := r.Count(); count > 0 && r.Err() == nil; count-- {
-		v.Items = append(v.Items, readValue(r, depth+1))
-	}
-	if !wellFormed(v) {
-		r.Fail()
-	}
+	v.Items = readItems(r, v.Kind, depth)
 	return v
 }
 
+func readItems(r *node.Reader, kind jsvalue.Kind, depth int) (items []jsvalue.Value) {
+	for count := r.Count(); count > 0 && r.Err() == nil; count-- {
+		items = append(items, readValue(r, depth+1))
+	}
+	if !wellFormed(kind, items) {
+		r.Fail()
+	}
+	return items
+}
+
 // wellFormed reports whether a collection has the items that package jsvalue relies on.
-func wellFormed(v jsvalue.Value) bool {
-	items, key := v.Items, jsvalue.String
-	switch v.Kind {
+func wellFormed(kind jsvalue.Kind, items []jsvalue.Value) bool {
+	key := jsvalue.String
+	switch kind {
 	case jsvalue.Map:
 		return len(items)%2 == 0
 	case jsvalue.Function:

@@ -2,8 +2,10 @@ package runner
 
 import (
 	"errors"
+	"slices"
 	"time"
 
+	"xcheck/driver/manifest"
 	"xcheck/js/node"
 )
 
@@ -197,7 +199,7 @@ func (w *Worker) receive() (reply, error) {
 		}
 		reader, op, used := open(frame)
 		if op != opAsk {
-			got := readReply(reader, f.Done, f.count)
+			got := readReply(reader, f.Done, f.count, &w.Job.Target.Contract)
 			got.processor, w.used = used-w.used, used
 			return got, reader.Err()
 		}
@@ -219,14 +221,17 @@ func deathEvent(index int, death *node.Death) *Event {
 }
 
 // readReply reads the answer to a request for count cases from first.
-func readReply(r *node.Reader, first, count int) reply {
+func readReply(r *node.Reader, first, count int, clauses *manifest.Contract) reply {
 	got := reply{done: int(r.Number()), output: readLines(r)}
 	if got.done < 1 || got.done > count {
 		r.Fail()
 	}
+	noSuchClause := func(d Doubt) bool {
+		return d.Clause == 0 || d.Clause > len(clauses.Ensures) || d.Clause < -len(clauses.Requires)
+	}
 	for least := 0; r.More(); {
 		event := readEvent(r)
-		if event.Index < least || event.Index >= got.done {
+		if event.Index < least || event.Index >= got.done || slices.ContainsFunc(event.Doubts, noSuchClause) {
 			r.Fail()
 		}
 		least = event.Index + 1

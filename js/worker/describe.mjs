@@ -60,9 +60,8 @@ export function describe(reply, root) {
     reply.string(content);
   };
 
-  /** @type {(items: ArrayLike<unknown>) => void} */
-  const list = (items) => {
-    const { length } = items;
+  /** @type {(items: ArrayLike<unknown>, length?: number) => void} */
+  const list = (items, length = items.length) => {
     reply.number(length);
     for (let i = 0; i < length; i++) any(items[i]);
   };
@@ -79,20 +78,23 @@ export function describe(reply, root) {
 
   /** @type {(value: any) => void} */
   const array = (value) => {
+    // A proxy or a getter may give any length, and another one each time.
     const { length } = value;
+    if (typeof length !== "number" || length >>> 0 !== length) return text(KIND.other, "an array with an impossible length");
     let filled = 0;
     while (filled < length && filled <= partsLeft && filled in value) filled++;
     if (filled > partsLeft) return text(KIND.other, `an array of length ${length}`);
     if (filled === length) {
       reply.number(KIND.array);
-      return list(value);
+      return list(value, filled);
     }
     reply.number(KIND.sparse);
     reply.number(length);
     // Indices come first among keys.
     const names = keys(value);
     let indices = 0;
-    while (indices < names.length && indices < partsLeft && toText(+names[indices] >>> 0) === names[indices]) indices++;
+    const isIndex = (/** @type {string} */ name) => toText(+name >>> 0) === name && +name < length;
+    while (indices < names.length && indices < partsLeft && isIndex(names[indices])) indices++;
     names.length = indices;
     properties(value, names, true);
   };
