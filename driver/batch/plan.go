@@ -174,7 +174,7 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		export:   cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
-			Settings: options.Settings(),
+			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
 		},
 	}
 	if options.Runtime != "" && physical(options.Runtime) != physical(s.Path) {

@@ -109,11 +109,10 @@ func (t *Task) verdict() report.Target {
 	if t.placeholder || t.Source.Verification == nil {
 		return target
 	}
-	unproved, failed := t.Source.Verification.Unproved[t.Target.Name]
-	target.Verified = !failed && !t.Source.Verification.Skipped
+	target.Verified = !t.Job.Unverified
 	if t.Source.Verification.Skipped {
 		target.Warnings = append(target.Warnings, "The model was built with --no-verify, so its proofs were not checked.")
-	} else if unproved.TimedOut {
+	} else if unproved := t.Source.Verification.Unproved[t.Target.Name]; unproved.TimedOut {
 		target.Warnings = append(target.Warnings, fmt.Sprintf("The solver timed out on %s, so the model is not verified here.", unproved.Symbol))
 	}
 	if t.Code != nil && t.deployed != t.Source.deployed {

@@ -49,6 +49,8 @@ type Job struct {
 	Runtime   Runtime              `json:"runtime"`
 	Lanes     []int                `json:"lanes"` // any share of 0 to LaneCount-1
 
+	// Unverified is set when Dafny has not proved the target's clauses.
+	Unverified bool `json:"unverified,omitempty"`
 	// Saved cases are tried first. Those that no longer fit are passed over.
 	Saved []Case `json:"saved,omitempty"`
 	// Replay is the only case to run, when set.

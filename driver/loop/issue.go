@@ -131,7 +131,7 @@ func (l *lane) exactly(d *value.Difference) string {
 	return shown
 }
 
-// addProof evaluates the proved clauses on what JavaScript returned.
+// addProof evaluates the ensures clauses on what JavaScript returned.
 func (l *lane) addProof(issue *report.Issue, s *sighting) {
 	if len(l.target.Ensures) == 0 {
 		return
@@ -142,18 +142,22 @@ func (l *lane) addProof(issue *report.Issue, s *sighting) {
 			*v = value.Value{}
 		}
 	})
+	standing := "proved"
+	if l.job.Unverified {
+		standing = "unproved"
+	}
 	if !l.types.Fits(l.target.Result, result) {
-		issue.Proof = "The proved clauses cannot be evaluated, because JavaScript's result is not a value of the verified type."
+		issue.Proof = fmt.Sprintf("The %s clauses cannot be evaluated, because JavaScript's result is not a value of the verified type.", standing)
 		return
 	}
-	issue.Proof = "Every proved clause still holds of JavaScript's result on this input."
+	issue.Proof = fmt.Sprintf("Every %s clause still holds of JavaScript's result on this input.", standing)
 	for i := range l.target.Ensures {
 		clause := l.target.EnsuresText(i)
 		switch holds, evaluated := l.machine.Ensures(i, s.Args, result); {
 		case !evaluated:
-			issue.Proof = fmt.Sprintf("The proved clause `%s` could not be evaluated on JavaScript's result; no other is false.", clause)
+			issue.Proof = fmt.Sprintf("The %s clause `%s` could not be evaluated on JavaScript's result; no other is false.", standing, clause)
 		case !holds:
-			issue.Proof = fmt.Sprintf("The proved clause `%s` is false of JavaScript's result.", clause)
+			issue.Proof = fmt.Sprintf("The %s clause `%s` is false of JavaScript's result.", standing, clause)
 			issue.PostconditionClause, issue.PostconditionText = i+1, clause
 			return
 		}

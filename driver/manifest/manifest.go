@@ -189,6 +189,15 @@ type Verification struct {
 	Unproved map[string]Unproved `json:"unproved,omitempty"`
 }
 
+// Proves reports whether Dafny has proved all that a target rests on.
+func (v *Verification) Proves(target string) bool {
+	if v == nil {
+		return false
+	}
+	_, failed := v.Unproved[target]
+	return !failed && !v.Skipped
+}
+
 // Unproved is a proof that did not succeed.
 type Unproved struct {
 	Symbol   string `json:"symbol"`

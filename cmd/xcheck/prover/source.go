@@ -100,9 +100,8 @@ func (s *source) analyze() *report.Obstacle {
 }
 
 func (s *source) verified(name string) bool {
-	_, unproved := s.Verification.Unproved[name]
 	built := slices.ContainsFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name })
-	return built && !unproved && !s.Verification.Skipped
+	return built && s.Verification.Proves(name)
 }
 
 // admit marks a target unsupported unless its model is current, verified and inside the fragment.
