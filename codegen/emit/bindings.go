@@ -90,7 +90,7 @@ func (w *writer) split(variants []scratch.Variant) jen.Code {
 			}
 			arguments := []jen.Code{jen.Id("fields")}
 			for _, read := range variants[i].Fields {
-				arguments = append(arguments, jen.Line().Add(w.callee(read)).Call(jen.Id("typed")))
+				arguments = append(arguments, jen.Line().Add(boxed(w.callee(read).Call(jen.Id("typed")))))
 			}
 			return jen.Return(jen.Lit(i), jen.Append(arguments...))
 		})...)

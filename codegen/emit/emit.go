@@ -121,6 +121,9 @@ func (w *writer) callee(wrapper *scratch.Wrapper) *jen.Statement {
 	return jen.Qual(ModelPath(w.Folder), rewrite.Companion).Dot(wrapper.Name)
 }
 
+// boxed puts a value of the model into an interface without a call of the allocator, where it can.
+func boxed(value jen.Code) *jen.Statement { return jen.Qual(rewrite.Runtime, "Box").Call(value) }
+
 func element(slice string) func(int) *jen.Statement {
 	return func(position int) *jen.Statement { return jen.Id(slice).Index(jen.Lit(position)) }
 }

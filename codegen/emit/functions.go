@@ -58,7 +58,7 @@ func (w *writer) function(file *jen.File, name string, paramCount int) {
 	if len(f.Requires) > 0 {
 		fields = append(fields, field("Requires", clauses(f.Requires, args)))
 	}
-	body := []jen.Code{jen.Return(w.call(f.Call, argument))}
+	body := []jen.Code{jen.Return(boxed(w.call(f.Call, argument)))}
 	if len(w.Model.Wrappers[f.Call.Name].Results) == 0 {
 		body = []jen.Code{w.call(f.Call, argument), jen.Return(jen.Nil())}
 	}

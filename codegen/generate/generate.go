@@ -21,7 +21,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 8
+const Revision = 9
 
 // Request names one source.
 type Request struct {

@@ -63,6 +63,19 @@ func BoxReal(r numeric.Real) any { return realBoxes.box(Real{r}) }
 // BoxSequence returns s in an interface.
 func BoxSequence(s Sequence) any { return sequenceBoxes.box(s) }
 
+// Box returns v in an interface, from a block where its type has one.
+func Box[T any](v T) any {
+	switch typed := any(v).(type) {
+	case Int:
+		return BoxInt(typed.n)
+	case Real:
+		return BoxReal(typed.r)
+	case Sequence:
+		return BoxSequence(typed)
+	}
+	return v
+}
+
 // NewItems returns count nil items, with no spare capacity.
 func NewItems(count int) []any {
 	if count > blockSize/8 {

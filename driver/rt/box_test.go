@@ -25,6 +25,16 @@ func TestBoxesKeepTheirValuesAcrossBlocksAndCollections(t *testing.T) {
 	}
 }
 
+func TestBoxIsAConversionToAny(t *testing.T) {
+	large, third := IntOf(1<<40), RealOfFrac(One, IntOf(3))
+	if Box(large) != any(large) || Box(third) != any(third) || Box(true) != any(true) || Box[any](large) != any(large) || Box[any](nil) != nil {
+		t.Error("a box holds another value")
+	}
+	if text := SeqOfText("ab"); !Box(text).(Sequence).Equals(text) {
+		t.Error("a box holds another sequence")
+	}
+}
+
 func TestAppendingToItemsLeavesTheirNeighboursAlone(t *testing.T) {
 	for count := range blockSize {
 		first, second := NewItems(count), NewItems(count)

@@ -14,7 +14,7 @@ func ModelFits() harness.Function {
 	return harness.Function{
 		Name: "fits",
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallFits(args[0].(rt.Sequence))
+			return rt.Box(model.Companion_Default___.CallFits(args[0].(rt.Sequence)))
 		},
 	}
 }
@@ -24,7 +24,7 @@ func ModelGreeting() harness.Function {
 	return harness.Function{
 		Name: "greeting",
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallGreeting(args[0].(rt.Sequence))
+			return rt.Box(model.Companion_Default___.CallGreeting(args[0].(rt.Sequence)))
 		},
 		Ensures: []func(args []any, result any) bool{
 			// (|greeting(name)| > |name|)

@@ -14,7 +14,7 @@ func ModelTotal() harness.Function {
 	return harness.Function{
 		Name: "total",
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallTotal(args[0].(rt.Sequence))
+			return rt.Box(model.Companion_Default___.CallTotal(args[0].(rt.Sequence)))
 		},
 	}
 }
@@ -24,7 +24,7 @@ func ModelExactTotal() harness.Function {
 	return harness.Function{
 		Name: "exactTotal",
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallExactTotal(args[0].(rt.Sequence))
+			return rt.Box(model.Companion_Default___.CallExactTotal(args[0].(rt.Sequence)))
 		},
 	}
 }
@@ -34,7 +34,7 @@ func ModelWithEntry() harness.Function {
 	return harness.Function{
 		Name: "withEntry",
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallWithEntry(args[0].(rt.Sequence), args[1].(rt.Sequence))
+			return rt.Box(model.Companion_Default___.CallWithEntry(args[0].(rt.Sequence), args[1].(rt.Sequence)))
 		},
 		Ensures: []func(args []any, result any) bool{
 			// (|res| > 0)

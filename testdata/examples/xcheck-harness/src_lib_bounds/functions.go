@@ -20,7 +20,7 @@ func ModelClamp() harness.Function {
 			},
 		},
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallClamp(args[0].(rt.Int), args[1].(rt.Int), args[2].(rt.Int))
+			return rt.Box(model.Companion_Default___.CallClamp(args[0].(rt.Int), args[1].(rt.Int), args[2].(rt.Int)))
 		},
 		Ensures: []func(args []any, result any) bool{
 			// (low <= clamp(value, low, high))

@@ -24,7 +24,7 @@ func ModelFourSevenths() harness.Function {
 			},
 		},
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallFourSevenths(args[0].(rt.Int))
+			return rt.Box(model.Companion_Default___.CallFourSevenths(args[0].(rt.Int)))
 		},
 	}
 }

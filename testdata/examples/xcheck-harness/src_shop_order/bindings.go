@@ -23,8 +23,8 @@ func bindLine() harness.Binding {
 		Split: func(v any, fields []any) (int, []any) {
 			typed := v.(model.Line)
 			return 0, append(fields,
-				model.Companion_Default___.ReadLineSku(typed),
-				model.Companion_Default___.ReadLineQuantity(typed))
+				rt.Box(model.Companion_Default___.ReadLineSku(typed)),
+				rt.Box(model.Companion_Default___.ReadLineQuantity(typed)))
 		},
 	}
 }

@@ -32,7 +32,7 @@ func ModelRestock() harness.Function {
 			},
 		},
 		Call: func(args []any) any {
-			return model.Companion_Default___.CallRestock(args[0].(model.Line), args[1].(rt.Int))
+			return rt.Box(model.Companion_Default___.CallRestock(args[0].(model.Line), args[1].(rt.Int)))
 		},
 		Ensures: []func(args []any, result any) bool{
 			// (restock(line, delivered).quantity <= 99)
