@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -177,6 +178,21 @@ func TestAFailureThatNeverRecursIsKept(t *testing.T) {
 	c := onTrue("const mark = new URL('mark', import.meta.url); if (!fs.existsSync(mark)) return fs.writeFileSync(mark, '');").prepare(t)
 	if got := outline(c.run()); !slices.Equal(got, []string{"result-mismatch/nondeterminism f(true)"}) {
 		t.Error(got)
+	}
+}
+
+func TestLateFaultsInLargeBatches(t *testing.T) {
+	const count = batchShare*fullBatch + 30_000
+	for statement, want := range map[string]string{
+		"":                       clean,
+		"return -1;":             "result-mismatch/nondeterminism",
+		"process.reallyExit(1);": string(report.WorkerFailed),
+	} {
+		js := "let calls = 0; " + body(fmt.Sprintf("if (++calls === %d) { %s } return x;", count-10_000, statement))
+		verdict := identity(nat, js, cases(count)).prepare(t).run()
+		if got := outline(verdict); len(got) != 1 || !strings.HasPrefix(got[0], want) || want == clean && verdict.Cases != count {
+			t.Errorf("%q gives %q after %d cases", statement, got, verdict.Cases)
+		}
 	}
 }
 

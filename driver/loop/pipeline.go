@@ -10,7 +10,11 @@ import (
 const (
 	// Batches start small, so that a target which hangs or fails at once wastes little.
 	firstBatch = 32
-	fullBatch  = 1024
+	usualBatch = 1024
+	// In a long run they grow to a share of the cases sent, since each costs two wake-ups and a
+	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.
+	batchShare = 32
+	fullBatch  = 8192
 	// A batch also ends at this many slots, or when drawing it has used this many values.
 	batchSlots  = 1 << 16
 	arenaValues = 1 << 16
@@ -86,8 +90,9 @@ func (p *pass) submit(t *trial) error {
 	if p.check == report.Differential {
 		expected = t.result
 	}
-	encoded := filling.batch.Add(t.sent(), expected)
-	p.history.add(t.sent())
+	args := t.sent()
+	encoded := filling.batch.Add(args, expected)
+	p.history.add(args)
 	if t.role == counted {
 		p.offered++
 		p.inputSize += len(encoded.Slots) + len(encoded.Text)
@@ -96,7 +101,7 @@ func (p *pass) submit(t *trial) error {
 	if len(filling.trials) < p.limit && filling.batch.Size() < batchSlots && filling.arena.Used() < arenaValues {
 		return nil
 	}
-	p.limit = min(2*p.limit, fullBatch)
+	p.limit = min(2*p.limit, max(usualBatch, p.sent/batchShare), fullBatch)
 	return p.flush()
 }
 
@@ -148,9 +153,13 @@ func (p *pass) drain() error {
 func (p *pass) review(landed *load, events []runner.Event) error {
 	before := p.cases
 	for i := range landed.trials {
-		t, standing := &landed.trials[i], compared
-		event := runner.Event{Flags: runner.Returned}
+		t := &landed.trials[i]
 		told := len(events) > 0 && events[0].Index == i
+		if !told && t.role != outside {
+			p.count(t.role, compared)
+			continue
+		}
+		event := runner.Event{Flags: runner.Returned}
 		if told {
 			event, events = events[0], events[1:]
 		}
@@ -160,11 +169,9 @@ func (p *pass) review(landed *load, events []runner.Event) error {
 				t = &own
 			}
 		}
-		if told || t.role == outside {
-			var err error
-			if standing, err = p.sort(t, &event, landed.first+i); err != nil {
-				return err
-			}
+		standing, err := p.sort(t, &event, landed.first+i)
+		if err != nil {
+			return err
 		}
 		if standing != refused || p.target.ModelJudgesInputs() || len(event.Doubts) > 0 && !event.Doubts[0].False {
 			p.count(t.role, standing)
