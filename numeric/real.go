@@ -74,7 +74,12 @@ func (a Real) Add(b Real) Real {
 }
 
 // Sub returns a − b.
-func (a Real) Sub(b Real) Real { return a.Add(b.Neg()) }
+func (a Real) Sub(b Real) Real {
+	if a.IsInt() && b.IsInt() {
+		return Real{num: a.num.Sub(b.num)}
+	}
+	return a.Add(b.Neg())
+}
 
 // Mul returns a × b.
 func (a Real) Mul(b Real) Real {
@@ -104,7 +109,7 @@ func (a Real) Cmp(b Real) int {
 	if a.denMinus1 == b.denMinus1 || a.Sign() != b.Sign() {
 		return a.num.Cmp(b.num)
 	}
-	if a.isSmall() && b.isSmall() {
+	if a.IsSmall() && b.IsSmall() {
 		aHigh, aLow := bits.Mul64(magnitude(a.num.small), uint64(b.denMinus1.small)+1)
 		bHigh, bLow := bits.Mul64(magnitude(b.num.small), uint64(a.denMinus1.small)+1)
 		if aHigh == bHigh {
@@ -115,7 +120,8 @@ func (a Real) Cmp(b Real) int {
 	return a.num.Mul(b.Den()).Cmp(b.num.Mul(a.Den()))
 }
 
-func (a Real) isSmall() bool { return a.num.large == nil && a.denMinus1.large == nil }
+// IsSmall reports whether a is held without math/big.
+func (a Real) IsSmall() bool { return a.num.large == nil && a.denMinus1.large == nil }
 
 // Sign returns −1, 0 or 1.
 func (a Real) Sign() int { return a.num.Sign() }
@@ -127,7 +133,12 @@ func (a Real) Equal(b Real) bool { return a.num.Equal(b.num) && a.denMinus1.Equa
 func (a Real) IsInt() bool { return a.denMinus1.IsZero() }
 
 // Floor returns the greatest integer that is not above a.
-func (a Real) Floor() Int { return a.num.Div(a.Den()) }
+func (a Real) Floor() Int {
+	if a.IsInt() {
+		return a.num
+	}
+	return a.num.Div(a.Den())
+}
 
 // Double returns the nearest double, with ties to even. It may be infinite.
 func (a Real) Double() (f float64, exact bool) {

@@ -93,6 +93,12 @@ func fieldType(t *value.Type, variant, index int) value.ID {
 
 func (c *converter) elements(id value.ID, items []value.Value) []any {
 	elements := rt.NewItems(len(items))
+	if binding := &c.bindings[id]; c.types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil {
+		for i := range items {
+			elements[i] = rt.BoxInt(items[i].Int)
+		}
+		return elements
+	}
 	for i := range items {
 		elements[i] = c.toModel(id, &items[i])
 	}

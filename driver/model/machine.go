@@ -87,6 +87,7 @@ func (m *Machine) load(args []value.Value) {
 // Accept evaluates the requires clauses in order, and stops at the first false one, since the later
 // ones may be undefined.
 func (m *Machine) Accept(args []value.Value, options rt.Options) (outcome Outcome) {
+	options.Uncovered = true
 	rt.Begin(options)
 	defer m.finish(&outcome, options.Fuel)
 	m.load(args)

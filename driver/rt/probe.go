@@ -11,9 +11,10 @@ var (
 	fuel  = math.MaxInt // a model's constants are computed before the first run
 	depth int
 
-	hits    []uint32 // by probe
-	touched []int    // the probes with hits
-	site    int      // the probe passed last
+	hits     []uint32 // by probe
+	touched  []int    // the probes with hits
+	site     int      // the probe passed last
+	covering bool
 
 	watching    bool
 	comparisons []Comparison
@@ -67,6 +68,8 @@ type Options struct {
 	Fuel int
 	// Watch logs comparisons.
 	Watch bool
+	// Uncovered counts no hits, which is quicker.
+	Uncovered bool
 	// Round rounds the operands and result of each operation to binary64, as JavaScript would.
 	// It serves diagnosis only. A result that would be infinite panics.
 	Round bool
@@ -82,6 +85,7 @@ func Begin(options Options) {
 	}
 	touched, comparisons = touched[:0], comparisons[:0]
 	fuel, watching, rounding, chooser = options.Fuel, options.Watch, options.Round, options.Choose
+	covering = !options.Uncovered
 	depth, site, compared, muted, trace = 0, 0, 0, false, Trace{}
 }
 
@@ -112,6 +116,13 @@ func Leave() { depth-- }
 // Branch records that a branch was taken. It returns true so that it can precede an operand of
 // && or ||. Probes count from 1.
 func Branch(probe int) bool {
+	if site = probe; covering {
+		count(probe)
+	}
+	return true
+}
+
+func count(probe int) {
 	if probe >= len(hits) {
 		hits = append(hits, make([]uint32, probe+1-len(hits))...)
 	}
@@ -119,8 +130,6 @@ func Branch(probe int) bool {
 		touched = append(touched, probe)
 	}
 	hits[probe]++
-	site = probe
-	return true
 }
 
 // Mute hides the arithmetic of a helper that stands for one JavaScript operator, since JavaScript

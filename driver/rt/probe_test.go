@@ -141,6 +141,17 @@ func TestOnlyTheModelsComparisonsAreLogged(t *testing.T) {
 	}
 }
 
+func TestAnUncoveredRunHasSitesButNoHits(t *testing.T) {
+	for _, uncovered := range []bool{true, false} {
+		Begin(Options{Fuel: plenty, Watch: true, Uncovered: uncovered})
+		Branch(7)
+		One.Cmp(Two)
+		if log, _ := Comparisons(); log[0].Site != 7 || slices.Contains(Touched(), 7) == uncovered {
+			t.Errorf("uncovered %v: logged %v and touched %v", uncovered, log, Touched())
+		}
+	}
+}
+
 func TestTraceKeepsTheFirstStepPastEachLimit(t *testing.T) {
 	show := func(step *Operation) string {
 		if step == nil {

@@ -84,7 +84,12 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 }
 
 func (b *Batch) write(id value.ID, v *value.Value) {
-	switch t := &b.types[id]; t.Kind {
+	t := &b.types[id]
+	if t.Kind == value.Int && isSafe(v) {
+		b.frame.Add(safeSlot(v))
+		return
+	}
+	switch t.Kind {
 	case value.Bool:
 		b.frame.Add(float64(v.Tag))
 	case value.Int, value.Token, value.Real:
@@ -93,8 +98,13 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		addText(&b.frame, v.Text)
 	case value.Seq, value.Set:
 		b.frame.Add(float64(len(v.Items)))
+		integers := b.types[t.Elem].Kind == value.Int
 		for i := range v.Items {
-			b.write(t.Elem, &v.Items[i])
+			if item := &v.Items[i]; integers && isSafe(item) {
+				b.frame.Add(safeSlot(item))
+			} else {
+				b.write(t.Elem, item)
+			}
 		}
 	case value.Map:
 		b.frame.Add(float64(len(v.Items) / 2))
@@ -126,6 +136,14 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 			b.write(t.Elem, &v.Items[i+1])
 		}
 	}
+}
+
+// isSafe reports whether an Int is a safe integer. Most values are, so they get a path with no call.
+func isSafe(v *value.Value) bool { return v.Tag != value.Double && v.Int.IsSafe() }
+
+func safeSlot(v *value.Value) float64 {
+	small, _ := v.Int.Int64()
+	return float64(small)
 }
 
 func (b *Batch) writeAll(ids []value.ID, items []value.Value) {

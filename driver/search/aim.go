@@ -33,7 +33,7 @@ func (s *Search) aim() []value.Value {
 	if base == nil {
 		base = s.draw()
 	}
-	attempt := solver{Search: s, of: s.target, precision: space.Doubles, withCall: true}
+	attempt := s.newSolver(s.target, true, space.Doubles)
 	attempt.at = attempt.observe(s.arena.Copy(base))
 	index, rarest := s.rarest(attempt.at.tests)
 	if index < 0 {
@@ -73,7 +73,7 @@ func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 
 // overturn solves for another outcome of the comparison at which requires stopped.
 func (s *Search) overturn(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
-	attempt := solver{Search: s, of: of, precision: precision}
+	attempt := s.newSolver(of, false, precision)
 	if attempt.at = attempt.observe(args); len(attempt.at.tests) == 0 {
 		return nil, false
 	}

@@ -41,6 +41,7 @@ type drawer struct {
 	numbers    []numeric.Int
 	texts      []string
 	composites []space.Place
+	reused     []space.Place // kept only for its memory
 	useStates  bool
 }
 
@@ -123,7 +124,8 @@ func (d *drawer) reuse(n *space.Node, into *value.Value) bool {
 	place := space.Place{Node: n, Value: into}
 	d.space.ConformPlace(place)
 	if d.useStates {
-		d.remember(place.Collect(nil))
+		d.reused = place.Collect(d.reused[:0])
+		d.remember(d.reused)
 	} else if n.Kind == value.Seq && len(into.Items) > 1 && d.OneIn(3) {
 		d.swap(into.Items, 1)
 	}

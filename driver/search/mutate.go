@@ -32,9 +32,9 @@ func (d *drawer) mutate(places []space.Place) {
 }
 
 func (d *drawer) redraw(p space.Place) {
-	var drawn value.Value
-	d.Fill(p.Node, &drawn)
-	*p.Value = drawn
+	drawn := &d.arena.Take(1)[0]
+	d.Fill(p.Node, drawn)
+	*p.Value = *drawn
 }
 
 func (d *drawer) mutateInteger(p, other space.Place) {

@@ -69,7 +69,8 @@ type Search struct {
 	places  []space.Place
 
 	scores   map[outcome]int
-	aimPause int // turns that aim sits out
+	aimPause int    // turns that aim sits out
+	tests    []test // of all the points of the latest solver
 
 	stretcher stretcher
 

@@ -72,11 +72,18 @@ type solver struct {
 	leads      []lead
 }
 
-// appendTests adds the numeric comparisons of the latest run.
-func appendTests(tests []test, inRequires bool) []test {
+// newSolver returns a solver, which takes over the memory of the last one's points.
+func (s *Search) newSolver(of Function, withCall bool, precision space.Precision) solver {
+	s.tests = s.tests[:0]
+	return solver{Search: s, of: of, withCall: withCall, precision: precision}
+}
+
+// noteTests adds the numeric comparisons of the latest run.
+func (s *solver) noteTests(inRequires bool) {
 	log, _ := rt.Comparisons()
 	nth := 0
-	for i, comparison := range log {
+	for i := range log {
+		comparison := &log[i]
 		if nth++; i == 0 || log[i-1].Site != comparison.Site {
 			nth = 0
 		}
@@ -87,10 +94,9 @@ func appendTests(tests []test, inRequires bool) []test {
 			if inRequires {
 				at.site = -1 - at.site
 			}
-			tests = append(tests, test{at, left, left.Sub(right)})
+			s.tests = append(s.tests, test{at, left, left.Sub(right)})
 		}
 	}
-	return tests
 }
 
 func (s *solver) observe(args []value.Value) point {
@@ -98,11 +104,13 @@ func (s *solver) observe(args []value.Value) point {
 	options := rt.Options{Fuel: s.fuel, Watch: true}
 	outcome := s.of.Machine.Accept(args, options)
 	s.work += outcome.Fuel + evaluationCost
-	tests := appendTests(nil, true)
+	first := len(s.tests)
+	s.noteTests(true)
 	if s.withCall && outcome.Status == model.Done {
 		s.call(args, options)
-		tests = appendTests(tests, false)
+		s.noteTests(false)
 	}
+	tests := s.tests[first:]
 	s.work += len(tests)
 	return point{args, tests}
 }
@@ -176,8 +184,8 @@ func mix(a direction, slopeA numeric.Real, b direction, slopeB numeric.Real) (mi
 func (s *solver) miss(p point) (numeric.Real, bool) {
 	var gap numeric.Real
 	seen := 0
-	for _, t := range p.tests {
-		if t.spot == s.goal && seen <= s.occurrence {
+	for i := 0; i < len(p.tests) && seen <= s.occurrence; i++ {
+		if t := &p.tests[i]; t.spot == s.goal {
 			gap = t.gap
 			seen++
 		}

@@ -41,7 +41,7 @@ func (s *Search) stretch() []value.Value {
 	if !found {
 		return s.draw()
 	}
-	watcher := solver{Search: s, of: s.target, withCall: true}
+	watcher := s.newSolver(s.target, true, space.Doubles)
 	before := watcher.observe(args).tests
 	p.Resize(p.Size()+1, s.arena, s.Fill)
 	s.space.ConformPlace(p)

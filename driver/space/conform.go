@@ -33,6 +33,9 @@ func (s *Space) conform(p Place, precision Precision) (moved bool) {
 	v := p.Value
 	switch p.Kind {
 	case value.Int, value.Real:
+		if p.Kind == value.Int && v.Int.IsSafe() && p.Range.Contains(v.Int) {
+			return false
+		}
 		return v.Tag != value.Double && p.conformNumber(precision)
 	case value.String:
 		if len(p.Members) > 0 && !slices.Contains(p.Members, v.Text) {

@@ -141,13 +141,14 @@ func (r *relater) compare(subject Place, terms []Place, fact *manifest.Fact) {
 	i := r.choose.Below(len(terms))
 	length := isLength(&fact.Terms[i])
 	wanted := measure(terms[i], length).Add(own).Sub(other)
-	opposite := map[manifest.Relation]manifest.Relation{manifest.AtLeast: manifest.AtMost, manifest.AtMost: manifest.AtLeast}
 	if !r.move(terms[i], length, rangeOf(opposite[fact.Relation], wanted)) {
 		// Neither side can meet the other, so both start again from their smallest values.
 		r.move(subject, isLength(&fact.Subject), nearZero)
 		r.move(terms[i], length, nearZero)
 	}
 }
+
+var opposite = map[manifest.Relation]manifest.Relation{manifest.AtLeast: manifest.AtMost, manifest.AtMost: manifest.AtLeast}
 
 var nearZero = Range{new(numeric.IntOf(0)), new(numeric.IntOf(4))}
 

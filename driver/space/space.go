@@ -309,7 +309,11 @@ func (p Place) Collect(list []Place) []Place {
 	list = append(list, p)
 	if p.Kind != value.Real {
 		for i := range p.Value.Items {
-			list = p.Item(i).Collect(list)
+			if item := p.Item(i); len(item.Value.Items) == 0 {
+				list = append(list, item)
+			} else {
+				list = item.Collect(list)
+			}
 		}
 	}
 	return list
