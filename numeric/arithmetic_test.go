@@ -66,7 +66,8 @@ func checkIntOperations(t rapid.TB, x, y *big.Int) {
 		checkInt(t, "Div", a.Div(b), new(big.Int).Div(x, y))
 		checkInt(t, "Mod", a.Mod(b), new(big.Int).Mod(x, y))
 	}
-	if a.Cmp(b) != x.Cmp(y) || a.Equal(b) != (x.Cmp(y) == 0) || a.Less(b) != (x.Cmp(y) < 0) {
+	if a.Cmp(b) != x.Cmp(y) || a.Equal(b) != (x.Cmp(y) == 0) || a.Less(b) != (x.Cmp(y) < 0) ||
+		a.CmpOr(b, false, Int.Cmp) != x.Cmp(y) || a.CmpOr(a, false, Int.Cmp) != 0 {
 		t.Fatalf("%v and %v compare as %d", a, b, a.Cmp(b))
 	}
 }

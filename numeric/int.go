@@ -163,6 +163,23 @@ func (a Int) Cmp(b Int) int {
 	return a.view().Cmp(b.view())
 }
 
+// CmpOr is Cmp, but leaves large numbers to slow, and all numbers when always is set. Go inlines
+// it, because it counts the call of a parameter as cheap.
+func (a Int) CmpOr(b Int, always bool, slow func(a, b Int) int) int {
+	if always || a.large != b.large {
+		return slow(a, b)
+	}
+	// On random inputs a branch would often be mispredicted.
+	return bit(a.small > b.small) - bit(a.small < b.small)
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
 // Less reports whether a is below b. Unlike Cmp it is inlined.
 func (a Int) Less(b Int) bool { return a.small < b.small || a.large != b.large && a.largeLess(b) }
 

@@ -35,19 +35,30 @@ func (r *Random) Between(low, high int) int { return low + r.Below(high-low+1) }
 func (r *Random) OneIn(n int) bool { return r.Below(n) == 0 }
 
 // Magnitude returns a natural number of up to maxBits bits, each length as likely as another.
-func (r *Random) Magnitude(maxBits int) Int { return r.ofBits(r.Between(0, maxBits)) }
+func (r *Random) Magnitude(maxBits int) Int {
+	count := r.Between(0, maxBits)
+	if count <= wordBits {
+		return r.ofFewBits(count)
+	}
+	return r.ofBits(count)
+}
 
 // UpTo returns a number from 0 to limit, all about equally likely.
 func (r *Random) UpTo(limit Int) Int {
 	return r.ofBits(limit.BitLen() + 8).Mod(limit.Add(IntOf(1)))
 }
 
+const wordBits = 62
+
+func (r *Random) ofFewBits(count int) Int {
+	return IntOf(int64(r.Uint64() >> 1 >> ((63 - count) & 63)))
+}
+
 func (r *Random) ofBits(count int) Int {
-	const word = 62
-	if count <= word {
-		return IntOf(int64(r.Uint64() >> 1 >> (63 - count)))
+	if count <= wordBits {
+		return r.ofFewBits(count)
 	}
-	return r.ofBits(count - word).Mul(Pow2(word)).Add(r.ofBits(word))
+	return r.ofBits(count - wordBits).Mul(Pow2(wordBits)).Add(r.ofFewBits(wordBits))
 }
 
 // Pick returns one of the items.

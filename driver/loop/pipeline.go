@@ -13,8 +13,8 @@ const (
 	usualBatch = 1024
 	// In a long run they grow to a share of the cases sent, since each costs two wake-ups and a
 	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.
-	batchShare = 32
-	fullBatch  = 8192
+	batchShare = 16
+	fullBatch  = 4096
 	// A batch also ends at this many slots, or when drawing it has used this many values.
 	batchSlots  = 1 << 16
 	arenaValues = 1 << 16

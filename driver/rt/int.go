@@ -104,28 +104,13 @@ func (a Int) Negated() Int {
 }
 
 // Cmp returns −1, 0 or 1 as a is below, equal to or above b.
-func (a Int) Cmp(b Int) int {
-	x, xFits := a.n.Int64()
-	y, yFits := b.n.Int64()
-	if watching || !xFits || !yFits {
-		return a.slowCmp(b)
-	}
-	// This is the most frequent operation, and on random inputs a branch would often be mispredicted.
-	return bit(x > y) - bit(x < y)
-}
+func (a Int) Cmp(b Int) int { return a.n.CmpOr(b.n, watching, slowCmp) }
 
-func (a Int) slowCmp(b Int) int {
+func slowCmp(a, b numeric.Int) int {
 	if watching {
-		logComparison(BoxInt(a.n), BoxInt(b.n), false)
+		logComparison(BoxInt(a), BoxInt(b), false)
 	}
-	return a.n.Cmp(b.n)
-}
-
-func bit(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
+	return a.Cmp(b)
 }
 
 // Sign compares a with 0.

@@ -89,9 +89,11 @@ func goRound(items []any, start int) Iterator {
 // call needs reflection, and a Range need not be boxed.
 func Quantifier[T, Over any](over Over, forAll bool, holds func(T) bool) bool {
 	// The commonest quantifier, over indices, needs no iterator.
-	if indices, ok := any(over).(Range); ok && indices.lo != NilInt && indices.hi != NilInt {
-		if holds, ok := any(holds).(func(Int) bool); ok {
-			return indices.quantify(forAll, holds)
+	if indices, ok := any(over).(Range); ok {
+		lo, loFits := indices.lo.n.Int64() // NilInt does not fit
+		hi, hiFits := indices.hi.n.Int64()
+		if holds, ok := any(holds).(func(Int) bool); ok && loFits && hiFits {
+			return quantify(lo, hi, forAll, holds)
 		}
 	}
 	for next := Iterate(over); ; {
@@ -119,9 +121,9 @@ func Between(lo, hi Int) Range { return Range{lo, hi} }
 // IntegerRange yields the integers of a Range.
 func IntegerRange(lo, hi Int) Iterator { return Range{lo, hi}.iterator() }
 
-func (r Range) quantify(forAll bool, holds func(Int) bool) bool {
-	for next := r.lo.n; next.Less(r.hi.n); next = next.Add(One.n) {
-		if Step(); holds(Int{next}) != forAll {
+func quantify(lo, hi int64, forAll bool, holds func(Int) bool) bool {
+	for next := lo; next < hi; next++ {
+		if Step(); holds(IntOfInt64(next)) != forAll {
 			return !forAll
 		}
 	}

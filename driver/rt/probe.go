@@ -122,6 +122,9 @@ func Branch(probe int) bool {
 	return true
 }
 
+// count stays out of line, since a model has a probe in every branch.
+//
+//go:noinline
 func count(probe int) {
 	if probe >= len(hits) {
 		hits = append(hits, make([]uint32, probe+1-len(hits))...)

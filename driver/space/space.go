@@ -23,7 +23,16 @@ type Range struct{ Low, High *numeric.Int }
 
 // Contains reports whether n is in the range.
 func (r Range) Contains(n numeric.Int) bool {
+	// The ends may be large: their nearest int64 compares alike with a safe integer.
+	if small, _ := n.Int64(); n.IsSafe() {
+		return (r.Low == nil || nearest(r.Low) <= small) && (r.High == nil || small <= nearest(r.High))
+	}
 	return (r.Low == nil || !n.Less(*r.Low)) && (r.High == nil || !r.High.Less(n))
+}
+
+func nearest(n *numeric.Int) int64 {
+	small, _ := n.Int64()
+	return small
 }
 
 // Clamp returns the member of the range nearest to n.

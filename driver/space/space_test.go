@@ -181,3 +181,27 @@ func TestRelate(t *testing.T) {
 		}
 	}
 }
+
+func TestContainsAgreesWithBigAtEveryBoundary(t *testing.T) {
+	var points []numeric.Int
+	for _, power := range []int{0, 53, 63, 64} {
+		for _, offset := range []int64{-2, -1, 0, 1} {
+			n := numeric.Pow2(power).Add(numeric.IntOf(offset))
+			points = append(points, n, n.Neg())
+		}
+	}
+	ends := []*numeric.Int{nil}
+	for i := range points {
+		ends = append(ends, &points[i])
+	}
+	for _, low := range ends {
+		for _, high := range ends {
+			for _, n := range points {
+				want := (low == nil || low.Big().Cmp(n.Big()) <= 0) && (high == nil || n.Big().Cmp(high.Big()) <= 0)
+				if (Range{low, high}).Contains(n) != want {
+					t.Fatalf("%v is in %v to %v: want %v", n, low, high, want)
+				}
+			}
+		}
+	}
+}
