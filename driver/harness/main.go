@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// The live heap is small and nearly all garbage dies at once, so rare collections are cheapest.
-	gcPercent = 400
+	// Nearly all garbage dies at once, so rare collections are cheap. Rarer ones than this save
+	// nothing, and let the heap grow for millions of cases.
+	gcPercent = 200
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 1 << 30
 	progressEvery = 100 * time.Millisecond
