@@ -82,9 +82,13 @@ func (l *lane) summary(issue *report.Issue, s *sighting) string {
 	} else if s.event.Has(runner.Died) || strings.HasPrefix(s.Error, "process.exit(") {
 		failure = "ends the process"
 	}
+	standing := "verified"
+	if l.job.Unverified {
+		standing = "unverified"
+	}
 	switch s.Category {
 	case report.RuntimeTimeout, report.RuntimeThrew:
-		return "JavaScript " + failure + " where the verified model returns."
+		return fmt.Sprintf("JavaScript %s where the %s model returns.", failure, standing)
 	case report.OptionalPresence:
 		return "JavaScript treats a property set to undefined differently from one left out, which the model cannot tell apart."
 	case report.InputMutation:
@@ -104,9 +108,9 @@ func (l *lane) summary(issue *report.Issue, s *sighting) string {
 		return "JavaScript " + failure + " on an input that meets requires."
 	}
 	if d := issue.Difference; d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
-		return "JavaScript leaves the object in a different state from the verified model."
+		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", standing)
 	}
-	return "JavaScript returns a different result from the verified model."
+	return fmt.Sprintf("JavaScript returns a different result from the %s model.", standing)
 }
 
 // unhide shows a double by its true value where its short form would read as the model's number.

@@ -72,7 +72,7 @@ func (t *table) pair(labels, values [2]string, difference *report.Difference) {
 func findingRows(e entry, issue *report.Issue, limit int) []row {
 	t := table{limit: limit}
 	t.input(e, issue)
-	t.outcome(issue)
+	t.outcome(e, issue)
 	t.prose("Cause", joinGiven(": ", issue.Cause, issue.Diagnosis))
 	t.prose("Proof", issue.Proof)
 	t.prose("What to do", issue.Resolution)
@@ -118,7 +118,11 @@ func namedPath(path string, names []string) string {
 	return path
 }
 
-func (t *table) outcome(issue *report.Issue) {
+func (t *table) outcome(e entry, issue *report.Issue) {
+	side := "Verified"
+	if !e.Verified {
+		side = "Model"
+	}
 	model, result := cmp.Or(issue.ModelDisplay, issue.ModelResult), issue.ResultDisplay
 	if result == "" && issue.RuntimeResult != nil {
 		result = jsvalue.Display(*issue.RuntimeResult)
@@ -129,10 +133,10 @@ func (t *table) outcome(issue *report.Issue) {
 	case issue.Category == report.ConsoleOutput:
 		t.list("Printed", issue.Console)
 	case model != "" && result != "":
-		t.pair([2]string{"Verified", "JavaScript"}, [2]string{model, result}, issue.Difference)
-		t.difference(issue.Difference, "%s: verified %s, JavaScript %s")
+		t.pair([2]string{side, "JavaScript"}, [2]string{model, result}, issue.Difference)
+		t.difference(issue.Difference, "%s: "+strings.ToLower(side)+" %s, JavaScript %s")
 	default:
-		t.code("Verified", model)
+		t.code(side, model)
 		t.code("JavaScript", cmp.Or(result, failure(issue)))
 		t.list("Stack", issue.Stack)
 	}
