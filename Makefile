@@ -10,7 +10,7 @@ PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
 # Leaves bin/xcheck, which finds .tools from any working directory.
 build:
-	go build -ldflags "-X 'xcheck/driver/toolchain.installed=$(CURDIR)/.tools'" -o bin/xcheck ./cmd/xcheck
+	go build -ldflags "-X 'xcheck/driver/host/toolchain.installed=$(CURDIR)/.tools'" -o bin/xcheck ./cmd/xcheck
 
 # Installs what the tests and linters need and cannot find.
 tools:

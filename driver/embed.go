@@ -6,5 +6,5 @@ import "embed"
 
 // Source is the Go source of the subpackages.
 //
-//go:embed */*.go
+//go:embed harness/*.go rt/*.go data/*/*.go target/*/*.go
 var Source embed.FS

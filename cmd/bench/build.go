@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/toolchain"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/host/toolchain"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"xcheck/cmd/bench/rig"
-	"xcheck/driver/job"
-	"xcheck/driver/manifest"
-	"xcheck/driver/report"
-	"xcheck/driver/toolchain"
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/toolchain"
 )
 
 // command times the whole of `xcheck run` on the target, which gives each core a share of the lanes.

@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/job"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
 )
 
 const (

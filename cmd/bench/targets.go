@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/batch"
-	"xcheck/driver/job"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/schedule"
 )
 
 // target is one function of testdata/bench.
@@ -20,7 +20,7 @@ type target struct {
 	kind, function string
 	// safe is set where the verified domain has numbers that JavaScript must round, which is a finding.
 	safe bool
-	task *batch.Task
+	task *schedule.Task
 }
 
 var allTargets = []target{
@@ -53,7 +53,7 @@ func targetsFlag(flags *flag.FlagSet) *[]target {
 	return &chosen
 }
 
-func (b *bench) harness() string { return filepath.Join(b.scratch, batch.DefaultHarness) }
+func (b *bench) harness() string { return filepath.Join(b.scratch, schedule.DefaultHarness) }
 
 // load verifies and builds testdata/bench with the stand-in for lsc, and gives each target its task.
 func (b *bench) load(ctx context.Context, targets []target) error {
@@ -67,14 +67,14 @@ func (b *bench) load(ctx context.Context, targets []target) error {
 	if _, err := build.Run(ctx, build.Options{Harness: b.harness(), Paths: []string{sources}}); err != nil {
 		return err
 	}
-	plan, err := batch.Select(batch.Options{Harness: b.harness()})
+	plan, err := schedule.Select(schedule.Options{Harness: b.harness()})
 	if err != nil {
 		return err
 	}
 	found := plan.Tasks
 	plan.Tasks = nil
 	for i, t := range targets {
-		at := slices.IndexFunc(found, func(task *batch.Task) bool { return task.Target.Name == t.function || task.Source.Obstacle != nil })
+		at := slices.IndexFunc(found, func(task *schedule.Task) bool { return task.Target.Name == t.function || task.Source.Obstacle != nil })
 		if at < 0 {
 			return fmt.Errorf("testdata/bench has no function %s", t.function)
 		}

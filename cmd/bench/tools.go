@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"xcheck/driver/toolchain"
+	"xcheck/driver/host/toolchain"
 )
 
 func runGo(ctx context.Context, dir string, args ...string) error {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"xcheck/driver/report"
+	"xcheck/driver/data/report"
 )
 
 // answer is a row of expected.tsv.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"xcheck/driver/cause"
-	"xcheck/driver/job"
-	"xcheck/driver/report"
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
+	"xcheck/driver/target/cause"
 )
 
 // The goals, as percentages.

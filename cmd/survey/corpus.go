@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"xcheck/driver/batch"
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/report"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/schedule"
 )
 
 const (
@@ -31,7 +31,7 @@ func (c *corpusCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	plan, err := batch.Select(batch.Options{Harness: c.Subject.harness()})
+	plan, err := schedule.Select(schedule.Options{Harness: c.Subject.harness()})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"xcheck/driver/report"
+	"xcheck/driver/data/report"
 )
 
 func main() {

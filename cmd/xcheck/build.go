@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/render"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/render"
 )
 
 type buildCommand struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"xcheck/driver/cache"
+	"xcheck/driver/host/cache"
 )
 
 type cleanCommand struct{}

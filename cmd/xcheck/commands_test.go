@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"xcheck/driver/report"
+	"xcheck/driver/data/report"
 )
 
 // patience only keeps a broken scenario from hanging.

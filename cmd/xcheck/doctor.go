@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"os"
 
-	"xcheck/driver/cache"
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/report"
-	"xcheck/driver/toolchain"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/cache"
+	"xcheck/driver/host/toolchain"
 )
 
 type doctorCommand struct {

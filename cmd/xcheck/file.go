@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"xcheck/cmd/xcheck/oneshot"
-	"xcheck/driver/render"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/oneshot"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/render"
 )
 
 type fileCommand struct {

@@ -5,11 +5,11 @@ import (
 	"runtime"
 	"time"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/batch"
-	"xcheck/driver/casefile"
-	"xcheck/driver/config"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/casefile"
+	"xcheck/driver/host/config"
+	"xcheck/driver/host/schedule"
 )
 
 // commonFlags mean the same in every command that has a harness.
@@ -23,7 +23,7 @@ type commonFlags struct {
 // maxJobs is more than any machine has cores.
 const maxJobs = 4096
 
-func (f commonFlags) harness() string { return cmp.Or(f.Harness, batch.DefaultHarness) }
+func (f commonFlags) harness() string { return cmp.Or(f.Harness, schedule.DefaultHarness) }
 
 func (f commonFlags) jobs() int { return cmp.Or(min(int(f.Jobs), maxJobs), runtime.GOMAXPROCS(0)) }
 
@@ -46,27 +46,27 @@ func (f buildFlags) options(common commonFlags, paths []string) build.Options {
 
 // checkFlags shape the verdicts.
 type checkFlags struct {
-	Cases      positive       `xor:"budget" placeholder:"N" help:"Comparisons for each target (default 10000, or all of a small domain)."`
-	Time       duration       `xor:"budget" placeholder:"DURATION" help:"Search each target this long instead, as in 30s."`
-	Seed       *integer       `placeholder:"N" help:"Seed of the search (default 17)."`
-	Timeout    positive       `placeholder:"MS" help:"Limit for one call of the JavaScript (default 2000)."`
-	Checks     []report.Check `enum:"contract,differential" placeholder:"LIST" help:"contract, differential (the default), or both."`
-	Domain     *string        `enum:"full,safe" placeholder:"full|safe" help:"With safe, draw only numbers that a double holds exactly."`
-	MaxInt     bound          `placeholder:"N" help:"Draw no number beyond ±N."`
-	SignedZero *bool          `help:"Tell -0 from 0 in results."`
-	Strict     *bool          `help:"Make input-domain an issue."`
-	AllowStale *bool          `help:"Let a model that is behind its source give a clean verdict."`
-	Scope      *batch.Scope   `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`
-	Corpus     string         `placeholder:"DIR" help:"Try the inputs saved here first, and save those of findings."`
-	Runtime    string         `placeholder:"MODULE" help:"Run this built module, exactly as it is, in place of the source."`
-	Entry      entries        `placeholder:"A=B" help:"Run the model's function A as the export B. Repeatable."`
-	Replay     string         `placeholder:"ID" help:"Run a finding again: its ID, a JSON report, or REPORT#ID."`
-	Config     string         `placeholder:"FILE" help:"Settings and exceptions (default xcheck.toml, if there is one)."`
+	Cases      positive        `xor:"budget" placeholder:"N" help:"Comparisons for each target (default 10000, or all of a small domain)."`
+	Time       duration        `xor:"budget" placeholder:"DURATION" help:"Search each target this long instead, as in 30s."`
+	Seed       *integer        `placeholder:"N" help:"Seed of the search (default 17)."`
+	Timeout    positive        `placeholder:"MS" help:"Limit for one call of the JavaScript (default 2000)."`
+	Checks     []report.Check  `enum:"contract,differential" placeholder:"LIST" help:"contract, differential (the default), or both."`
+	Domain     *string         `enum:"full,safe" placeholder:"full|safe" help:"With safe, draw only numbers that a double holds exactly."`
+	MaxInt     bound           `placeholder:"N" help:"Draw no number beyond ±N."`
+	SignedZero *bool           `help:"Tell -0 from 0 in results."`
+	Strict     *bool           `help:"Make input-domain an issue."`
+	AllowStale *bool           `help:"Let a model that is behind its source give a clean verdict."`
+	Scope      *schedule.Scope `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`
+	Corpus     string          `placeholder:"DIR" help:"Try the inputs saved here first, and save those of findings."`
+	Runtime    string          `placeholder:"MODULE" help:"Run this built module, exactly as it is, in place of the source."`
+	Entry      entries         `placeholder:"A=B" help:"Run the model's function A as the export B. Repeatable."`
+	Replay     string          `placeholder:"ID" help:"Run a finding again: its ID, a JSON report, or REPORT#ID."`
+	Config     string          `placeholder:"FILE" help:"Settings and exceptions (default xcheck.toml, if there is one)."`
 }
 
 // options reads the configuration, but not the cases that Replay names.
-func (f checkFlags) options(common commonFlags, paths []string) (batch.Options, error) {
-	o := batch.Options{
+func (f checkFlags) options(common commonFlags, paths []string) (schedule.Options, error) {
+	o := schedule.Options{
 		Harness: common.harness(), Paths: paths, Only: common.Only, Jobs: common.jobs(),
 		Scope: given(f.Scope), Corpus: f.Corpus,
 		Flags: config.Options{

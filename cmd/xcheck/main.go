@@ -13,8 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"xcheck/driver/cache"
-	"xcheck/driver/report"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/cache"
 )
 
 const version = "0.1.0"

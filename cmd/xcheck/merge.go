@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"xcheck/driver/merge"
+	"xcheck/driver/host/merge"
 )
 
 type mergeCommand struct {

@@ -14,10 +14,10 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"xcheck/codegen/build"
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/render"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/render"
 )
 
 // outputFlags say how verdicts are shown and kept.

@@ -7,12 +7,12 @@ import (
 	"io"
 	"os"
 
-	"xcheck/cmd/xcheck/prover"
-	"xcheck/codegen/build"
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/record"
-	"xcheck/driver/render"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/prove"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/record"
+	"xcheck/driver/host/render"
 )
 
 type proveCommand struct {
@@ -46,7 +46,7 @@ func (c *proveCommand) Run(ctx context.Context) error {
 	}
 	return withCache(ctx, func() error {
 		bar := render.NewProgress(os.Stderr, "sources", 0)
-		proofs, err := prover.Run(ctx, prover.Options{
+		proofs, err := prove.Run(ctx, prove.Options{
 			Config: settings, SuggestBounds: c.SuggestBounds, Progress: bar,
 			Build: build.Options{
 				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(),

@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 
-	"xcheck/cmd/xcheck/recheck"
-	"xcheck/driver/render"
-	"xcheck/driver/report"
+	"xcheck/codegen/workflow/recheck"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/render"
 )
 
 type recheckCommand struct {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"os"
 
-	"xcheck/driver/batch"
-	"xcheck/driver/merge"
-	"xcheck/driver/record"
-	"xcheck/driver/render"
+	"xcheck/driver/host/merge"
+	"xcheck/driver/host/record"
+	"xcheck/driver/host/render"
+	"xcheck/driver/host/schedule"
 )
 
 type runCommand struct {
@@ -48,7 +48,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
 		o.Shard, o.Progress = c.Shard, bar
-		plan, err := batch.Prepare(ctx, o)
+		plan, err := schedule.Prepare(ctx, o)
 		if err != nil {
 			return err
 		}

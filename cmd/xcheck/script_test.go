@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"xcheck/codegen/lsc/lsctest"
+	"xcheck/codegen/source/lsc/lsctest"
 )
 
 func TestMain(m *testing.M) {

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xcheck/driver/cache"
-	"xcheck/driver/toolchain"
+	"xcheck/driver/host/cache"
+	"xcheck/driver/host/toolchain"
 )
 
 // inputName is the file that Dafny is given, in a scratch directory.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"xcheck/driver/toolchain"
+	"xcheck/driver/host/toolchain"
 )
 
 // VerifyOptions are the choices of Verify. The zero value leaves Dafny's defaults.

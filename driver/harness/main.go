@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 	"time"
 
-	"xcheck/driver/job"
-	"xcheck/driver/loop"
+	"xcheck/driver/data/job"
+	"xcheck/driver/target/loop"
 )
 
 const (

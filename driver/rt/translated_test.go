@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"xcheck/driver/toolchain"
+	"xcheck/driver/host/toolchain"
 )
 
 func must[T any](v T, err error) T {

@@ -17,7 +17,7 @@ import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
  * @property {Contract} contract
  */
 
-// Package driver/runner has the same three tables.
+// Package driver/target/runner has the same three tables.
 const MODE = { contract: 1, detail: 2, shared: 4, vouched: 8, listen: 16 };
 const FLAG = { returned: 1, threw: 2, timedOut: 4, mutated: 8, random: 16, clock: 32, token: 64, rejected: 128, idle: 256 };
 const HEADER = { count: 1, mode: 2, timeout: 3, size: 4 };

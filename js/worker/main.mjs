@@ -21,7 +21,7 @@ import { caller, load } from "./subject.mjs";
  * @property {boolean} contract whether clauses will be evaluated
  */
 
-/** The first slot of every frame. Package driver/runner has the same table. */
+/** The first slot of every frame. Package driver/target/runner has the same table. */
 const OP = { ready: 0, batch: 1, patched: 2, ask: 3, importFailed: 4, missingExport: 5 };
 
 const cpuUsage = process.cpuUsage.bind(process);

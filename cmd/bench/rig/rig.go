@@ -10,14 +10,14 @@ import (
 	"runtime/pprof"
 	"time"
 
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/value"
 	"xcheck/driver/harness"
-	"xcheck/driver/job"
-	"xcheck/driver/loop"
-	"xcheck/driver/model"
 	"xcheck/driver/rt"
-	"xcheck/driver/runner"
-	"xcheck/driver/search"
-	"xcheck/driver/value"
+	"xcheck/driver/target/loop"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/runner"
+	"xcheck/driver/target/search"
 )
 
 // Mode is what a rig measures.

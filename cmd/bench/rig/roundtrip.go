@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"xcheck/driver/jsvalue"
-	"xcheck/driver/value"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/value"
 )
 
 // warmUpTrips are not timed, so that the baseline is not charged for starting Node.

@@ -6,8 +6,8 @@ import (
 	"log"
 	"os"
 
-	"xcheck/codegen/lsc"
-	"xcheck/codegen/typescript"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
 )
 
 func main() {

@@ -1,0 +1,200 @@
+package constructs
+
+import (
+	"slices"
+	"strings"
+
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+)
+
+// The sorts of value that matter here, named as TypeScript names them where it can.
+const (
+	unknown = "unknown"
+	number  = "number"
+	bigint  = "bigint"
+	text    = "string"
+	array   = "array"
+	object  = "object"
+	table   = "Record"
+	mapping = "Map"
+	set     = "Set"
+)
+
+func named(name string) *typescript.Type { return &typescript.Type{Name: name} }
+
+func parse(spelling string) *typescript.Type {
+	parsed, err := typescript.ParseType(spelling)
+	if err != nil {
+		return named(unknown)
+	}
+	return parsed
+}
+
+// present drops null and undefined from a union.
+func present(t *typescript.Type) *typescript.Type {
+	members := slices.DeleteFunc(slices.Clone(t.Members()), func(m *typescript.Type) bool { return m.Name == "null" || m.Name == "undefined" })
+	if len(members) == 1 {
+		return members[0]
+	}
+	return t
+}
+
+func (f *finder) declaration(t *typescript.Type) *lsc.TypeDecl {
+	if t.Kind != typescript.Named {
+		return nil
+	}
+	return f.Info.TypeDecl(t.Name)
+}
+
+func (f *finder) resolve(t *typescript.Type) *typescript.Type {
+	t = present(t)
+	for range f.Info.TypeDecls {
+		if declaration := f.declaration(t); declaration != nil && declaration.Kind == "alias" {
+			t = present(parse(declaration.AliasOf))
+		}
+	}
+	return t
+}
+
+func (f *finder) sort(t *typescript.Type) string {
+	t = f.resolve(t)
+	switch declaration := f.declaration(t); {
+	case t.Kind == typescript.Array || t.Kind == typescript.Tuple:
+		return array
+	case t.Kind == typescript.Object && t.Key != nil:
+		return table
+	case t.Kind == typescript.Object || declaration != nil && (declaration.Fields != nil || declaration.Variants != nil):
+		return object
+	case t.Name == "nat" || t.Name == "int" || t.Name == "real":
+		return number
+	}
+	return strings.TrimPrefix(t.Name, "Readonly")
+}
+
+func (f *finder) composite(t *typescript.Type) bool {
+	return slices.Contains([]string{array, object, table, mapping, set}, f.sort(t))
+}
+
+// aliases reports whether t is another name for one of the sorts.
+func (f *finder) aliases(t *typescript.Type, sorts ...string) bool {
+	return f.declaration(present(t)) != nil && slices.Contains(sorts, f.sort(t))
+}
+
+// parts returns the types of a container's keys and values. An array's or a set's are both its elements.
+func (f *finder) parts(t *typescript.Type) (key, value *typescript.Type) {
+	switch t = f.resolve(t); {
+	case t.Kind == typescript.Array && t.Elem != nil:
+		return t.Elem, t.Elem
+	case t.Key != nil && t.Elem != nil:
+		return t.Key, t.Elem
+	case len(t.Items) > 0 && t.Kind != typescript.Union:
+		return t.Items[0], t.Items[len(t.Items)-1]
+	case t.Name == text:
+		return t, t
+	}
+	return named(unknown), named(unknown)
+}
+
+func (f *finder) property(owner *lsc.Expr, name string) *typescript.Type {
+	if class, _, _ := strings.Cut(f.current, "."); owner.Name == "this" {
+		for _, candidate := range f.Extract.Classes {
+			if i := slices.IndexFunc(candidate.Fields, func(p lsc.Param) bool { return p.Name == name }); i >= 0 && candidate.Name == class {
+				return parse(candidate.Fields[i].TSType)
+			}
+		}
+	}
+	t := f.resolve(f.typeOf(owner))
+	if declaration := f.declaration(t); declaration != nil {
+		fields := slices.Clone(declaration.Fields)
+		for _, variant := range declaration.Variants {
+			fields = append(fields, variant.Fields...)
+		}
+		if i := slices.IndexFunc(fields, func(field lsc.Field) bool { return field.Name == name }); i >= 0 {
+			return parse(fields[i].TSType)
+		}
+	}
+	if i := slices.IndexFunc(t.Properties, func(p typescript.Property) bool { return p.Name == name && p.Type != nil }); i >= 0 {
+		return t.Properties[i].Type
+	}
+	if name == "length" || name == "size" {
+		return named(number)
+	}
+	return named(unknown)
+}
+
+// typeOf infers as lsc does where it matters: arithmetic has the type of its left operand.
+func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
+	switch e.Kind {
+	case "num":
+		return named(number)
+	case "str":
+		return named(text)
+	case "bigint":
+		return named(bigint)
+	case "var":
+		if v := f.variables[e.Name]; v != nil {
+			return v.ty
+		}
+		if constant := f.constant(e.Name); constant != nil {
+			return parse(constant.TSType)
+		}
+	case "field":
+		return f.property(e.Obj, e.Field)
+	case "index":
+		_, value := f.parts(f.typeOf(e.Obj))
+		return value
+	case "record", "recordMerge":
+		return &typescript.Type{Kind: typescript.Object}
+	case "arrayLiteral":
+		literal := &typescript.Type{Kind: typescript.Array}
+		if len(e.Elems) > 0 {
+			literal.Elem = f.typeOf(e.Elems[0])
+		}
+		return literal
+	case "emptyCollection", "havoc":
+		return parse(e.TSType)
+	case "nonNull", "unop":
+		if e.Op == "" || e.Op == "-" {
+			return f.typeOf(e.Expr)
+		}
+	case "optChain":
+		return f.typeOf(e.ChainOn(e.Obj))
+	case "conditional":
+		return f.typeOf(e.Then)
+	case "nullish":
+		return present(f.typeOf(e.Left))
+	case "binop":
+		if slices.Contains(strings.Fields("+ - * % & | ^ << >> ||"), e.Op) {
+			return f.typeOf(e.Left)
+		}
+	case "call":
+		return f.resultOf(e.Fn)
+	}
+	return named(unknown)
+}
+
+func (f *finder) resultOf(fn *lsc.Expr) *typescript.Type {
+	if callee := f.Extract.Function(fn.Name); callee != nil {
+		return parse(callee.ReturnType)
+	}
+	switch fn.Field {
+	case "get", "pop", "shift", "find", "findLast":
+		_, value := f.parts(f.typeOf(fn.Obj))
+		return value
+	case "slice", "substring", "concat", "filter", "sort", "with", "set":
+		return f.typeOf(fn.Obj)
+	case "trim", "trimStart", "trimEnd", "toLowerCase", "toUpperCase", "repeat", "join":
+		return named(text)
+	case "floor", "ceil", "abs", "min", "max", "indexOf", "charCodeAt":
+		return named(number)
+	}
+	return named(map[string]string{"BigInt": bigint, "Number": number}[fn.Name])
+}
+
+func (f *finder) constant(name string) *lsc.Constant {
+	if i := slices.IndexFunc(f.Extract.Constants, func(c lsc.Constant) bool { return c.Name == name }); i >= 0 {
+		return &f.Extract.Constants[i]
+	}
+	return nil
+}

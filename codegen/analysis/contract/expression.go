@@ -1,0 +1,281 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/source/lsc"
+)
+
+// clause is the state of translating one clause.
+type clause struct {
+	*module
+	locals  []string
+	bigints bool
+	skipped string // why it cannot be evaluated
+}
+
+// JavaScript's precedences, loosest first. An object literal counts as loosest of all, so that it
+// is never taken for a block.
+const (
+	precedenceObject = iota
+	precedenceArrow
+	precedenceOr
+	precedenceAnd
+	precedenceEquality
+	precedenceOrder
+	precedenceSum
+	precedenceProduct
+	precedenceUnary
+	precedenceAtom
+)
+
+var precedences = map[string]int{
+	"||": precedenceOr, "&&": precedenceAnd, "===": precedenceEquality, "!==": precedenceEquality,
+	"<": precedenceOrder, "<=": precedenceOrder, ">": precedenceOrder, ">=": precedenceOrder,
+	"+": precedenceSum, "-": precedenceSum, "*": precedenceProduct, "/": precedenceProduct, "%": precedenceProduct,
+}
+
+var globals = strings.Fields("undefined Infinity NaN Math Number Array Object String")
+
+// at translates e for a place that needs at least the given precedence.
+func (c *clause) at(e *lsc.Expr, needed int) string {
+	code, precedence := c.expression(e)
+	if precedence < needed {
+		return "(" + code + ")"
+	}
+	return code
+}
+
+func (c *clause) each(expressions ...*lsc.Expr) []string {
+	codes := make([]string, len(expressions))
+	for i, e := range expressions {
+		codes[i] = c.at(e, precedenceObject)
+	}
+	return codes
+}
+
+func commas(codes []string) string { return strings.Join(codes, ", ") }
+
+func support(name string, args ...string) string { return "$." + name + "(" + commas(args) + ")" }
+
+// binding translates with more names in scope.
+func (c *clause) binding(names []string, translate func() string) string {
+	outer := c.locals
+	defer func() { c.locals = outer }()
+	c.locals = slices.Concat(outer, names)
+	return translate()
+}
+
+func (c *clause) isFree(e *lsc.Expr) bool {
+	return e.Kind == "var" && !slices.Contains(c.locals, e.Name)
+}
+
+func (c *clause) skip(reason string) string {
+	c.skipped = reason
+	return "undefined"
+}
+
+func (c *clause) expression(e *lsc.Expr) (string, int) {
+	switch e.Kind {
+	case "var":
+		return c.variable(e), precedenceAtom
+	case "str", "bool":
+		return string(e.Value), precedenceAtom
+	case "num":
+		if _, finite := e.Value.Number(); !finite {
+			return "Infinity", precedenceAtom
+		}
+		return string(e.Value), precedenceUnary
+	case "bigint":
+		digits, _ := e.Value.Text()
+		return digits + "n", precedenceUnary
+	case "unop":
+		if e.Expr.Kind == "unop" { // two minus signs would read as one operator
+			return e.Op + c.at(e.Expr, precedenceAtom), precedenceUnary
+		}
+		return e.Op + c.at(e.Expr, precedenceUnary), precedenceUnary
+	case "binop":
+		return c.binary(e)
+	case "call":
+		return c.call(e), precedenceAtom
+	case "index":
+		if c.is(e.Obj, "array", "tuple", "string") {
+			return c.at(e.Obj, precedenceAtom) + "[" + c.at(e.Idx, precedenceObject) + "]", precedenceAtom
+		}
+		return support("get", c.each(e.Obj, e.Idx)...), precedenceAtom
+	case "field":
+		return c.field(e), precedenceAtom
+	case "record":
+		var entries []string
+		if e.Spread != nil {
+			entries = []string{"..." + c.at(e.Spread, precedenceAtom)}
+		}
+		for _, field := range e.Fields {
+			entries = append(entries, propertyKey(field.Name)+": "+c.at(field.Value, precedenceObject))
+		}
+		return "{ " + commas(entries) + " }", precedenceObject
+	case "arrayLiteral":
+		items := "[" + commas(c.each(e.Elems...)) + "]"
+		if class, ok := map[string]string{"set": "Set", "map": "Map"}[e.Ty.Kind]; ok {
+			items = "new " + class + "(" + items + ")"
+		}
+		return items, precedenceAtom
+	case "lambda":
+		return c.lambda(e), precedenceArrow
+	case "conditional":
+		return choice(c.at(e.Cond, precedenceOr), c.at(e.Then, precedenceArrow), c.at(e.Else, precedenceArrow)), precedenceArrow
+	case "nullish":
+		return c.at(e.Left, precedenceEquality) + " ?? " + c.at(e.Right, precedenceEquality), precedenceArrow
+	case "optChain":
+		return c.expression(unchain(e))
+	case "someMatch":
+		some := c.binding([]string{e.Binder}, func() string { return c.at(e.SomeBody, precedenceArrow) })
+		none := c.at(e.NoneBody, precedenceArrow)
+		if !mentions(e.SomeBody, e.Binder) {
+			return choice(c.at(e.Scrutinee, precedenceOrder)+" == null", none, some), precedenceArrow
+		}
+		binder := local(e.Binder)
+		return fmt.Sprintf("((%s) => %s)(%s)", binder, choice(binder+" == null", none, some), c.at(e.Scrutinee, precedenceObject)), precedenceAtom
+	case "tagMatch":
+		return c.tagMatch(e), precedenceArrow
+	case "forall", "exists":
+		body := c.binding([]string{e.Var}, func() string { return c.at(e.Body.Expr, precedenceArrow) })
+		return support(e.Kind, c.domain(e), "("+local(e.Var)+") => "+body), precedenceAtom
+	case "havoc":
+		return c.skip("it uses an arbitrary value"), precedenceAtom
+	}
+	return c.skip("it has an expression of the unknown kind " + e.Kind), precedenceAtom
+}
+
+func choice(condition, yes, no string) string { return condition + " ? " + yes + " : " + no }
+
+func mentions(e *lsc.Expr, names ...string) bool {
+	found := false
+	e.Walk(func(part *lsc.Expr) { found = found || part.Kind == "var" && slices.Contains(names, part.Name) })
+	return found
+}
+
+func (c *clause) variable(e *lsc.Expr) string {
+	switch {
+	case !c.isFree(e):
+		return local(e.Name)
+	case slices.Contains(globals, e.Name):
+		return e.Name
+	case e.Name == lsc.ResultName || e.Name == "this":
+		return c.skip("it uses " + e.Name + " where there is none")
+	}
+	c.free[e.Name] = true
+	return support("constant", quote(e.Name))
+}
+
+func (c *clause) binary(e *lsc.Expr) (string, int) {
+	both := func(kinds ...string) bool { return c.is(e.Left, kinds...) && c.is(e.Right, kinds...) }
+	plain := both("int", "nat", "real") && !c.bigints || both("string")
+	switch e.Op {
+	case "==>":
+		return "!" + c.at(e.Left, precedenceUnary) + " || " + c.at(e.Right, precedenceOr), precedenceOr
+	case "<==>":
+		return "!" + c.at(e.Left, precedenceUnary) + " === !" + c.at(e.Right, precedenceUnary), precedenceEquality
+	case "in":
+		return support("has", append(c.each(e.Right, e.Left), c.shapeArgument(c.elementType(e.Right))...)...), precedenceAtom
+	case "&&", "||":
+	case "===", "!==":
+		if !plain && !both("bool") {
+			same := support("same", append(c.each(e.Left, e.Right), c.shapeArgument(e.Left.Ty, e.Right.Ty)...)...)
+			if e.Op == "!==" {
+				return "!" + same, precedenceUnary
+			}
+			return same, precedenceAtom
+		}
+	default:
+		if !plain || precedences[e.Op] == 0 {
+			return support("apply", append([]string{quote(e.Op)}, c.each(e.Left, e.Right)...)...), precedenceAtom
+		}
+	}
+	precedence := precedences[e.Op]
+	return c.at(e.Left, precedence) + " " + e.Op + " " + c.at(e.Right, precedence+1), precedence
+}
+
+func (c *clause) field(e *lsc.Expr) string {
+	object := c.at(e.Obj, precedenceAtom)
+	ty := c.present(e.Obj.Ty)
+	declared := slices.ContainsFunc(declaredFields(c.declaration(ty)), func(f lsc.Field) bool { return f.Name == e.Field })
+	measures := e.Field == "length" || e.Field == "size"
+	switch {
+	case declared || e.Field == "length" && (ty.Kind == "array" || ty.Kind == "string"):
+	case e.Field == "toNat":
+		return object
+	case measures && (ty.Kind == "unknown" || ty.Kind == "user"):
+		return "(" + object + member(e.Field) + " ?? " + support("size", object) + ")"
+	case measures:
+		return support("size", object)
+	case ty.Kind == "map" && e.Field == "keys":
+		return support("method", object, quote(e.Field), "[]")
+	case ty.Kind == "map":
+		return support("get", object, quote(e.Field))
+	}
+	return object + member(e.Field)
+}
+
+// unchain rewrites a?.b.c as a match on a, so that its steps are read like any others.
+func unchain(e *lsc.Expr) *lsc.Expr {
+	const binder = "?."
+	value := e.ChainOn(&lsc.Expr{Kind: "var", Name: binder, Ty: e.Obj.Ty})
+	return &lsc.Expr{Kind: "someMatch", Scrutinee: e.Obj, Binder: binder, SomeBody: value, NoneBody: undefined}
+}
+
+var undefined = &lsc.Expr{Kind: "var", Name: "undefined"}
+
+func (c *clause) tagMatch(e *lsc.Expr) string {
+	arms, otherwise := e.Cases, e.Fallthrough
+	if otherwise == nil && len(arms) > 0 {
+		arms, otherwise = arms[:len(arms)-1], arms[len(arms)-1].Body.Expr
+	}
+	declaration := c.Info.TypeDecl(e.TypeName)
+	if declaration == nil || otherwise == nil {
+		return c.skip("it matches on the undeclared type " + e.TypeName)
+	}
+	subject := c.at(e.Scrutinee, precedenceAtom)
+	code := c.at(otherwise, precedenceArrow)
+	for _, arm := range slices.Backward(arms) {
+		var test string
+		switch declaration.Discriminant {
+		case "":
+			test = subject + " === " + quote(arm.Variant)
+		case lsc.ArrayDiscriminant:
+			test = fmt.Sprintf("Array.isArray(%s) === %t", subject, arm.Variant == "ArrayBranch")
+		default: // lsc spells boolean tags as strings too
+			test = "String(" + subject + member(declaration.Discriminant) + ") === " + quote(arm.Variant)
+		}
+		code = choice(test, c.at(arm.Body.Expr, precedenceArrow), code)
+	}
+	return code
+}
+
+func (c *clause) lambda(e *lsc.Expr) string {
+	var names, params []string
+	for _, param := range e.Params {
+		names, params = append(names, param.Name), append(params, local(param.Name))
+	}
+	return "(" + commas(params) + ") => " + c.binding(names, func() string { return c.block(e.Body.Stmts) })
+}
+
+// block writes as one expression the statements that a pure lambda may have.
+func (c *clause) block(statements []lsc.Stmt) string {
+	if len(statements) == 0 {
+		return "undefined"
+	}
+	first, rest := statements[0], statements[1:]
+	switch first.Kind {
+	case "return":
+		return c.at(first.Value, precedenceArrow)
+	case "let":
+		body := c.binding([]string{first.Name}, func() string { return c.block(rest) })
+		return fmt.Sprintf("((%s) => %s)(%s)", local(first.Name), body, c.at(first.Init, precedenceObject))
+	case "if":
+		return choice(c.at(first.Cond, precedenceOr), c.block(slices.Concat(first.Then, rest)), c.block(slices.Concat(first.Else, rest)))
+	}
+	return c.skip("it has a lambda with a statement of the kind " + first.Kind)
+}

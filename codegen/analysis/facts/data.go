@@ -1,0 +1,118 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"xcheck/codegen/dafny"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+)
+
+// variantOf says that a place holds one variant. For an Optional, 0 is Some and 1 is None.
+type variantOf struct {
+	place   place
+	variant int
+}
+
+// isOf reports whether p leads through a field of that variant.
+func (p place) isOf(v variantOf) bool {
+	depth := len(v.place.steps)
+	return p.passes(v.place) && len(p.steps) > depth && p.steps[depth].Variant == v.variant
+}
+
+func constructors(t value.Type) []string {
+	if t.Kind == value.Optional {
+		return []string{"Some", "None"}
+	}
+	var names []string
+	for _, variant := range t.Variants {
+		names = append(names, dafny.SanitizeName(variant.Name))
+	}
+	return names
+}
+
+func fieldCount(t value.Type, variant int) int {
+	if t.Kind == value.Optional {
+		return 1 - variant
+	}
+	return len(t.Variants[variant].Fields)
+}
+
+func (r *reader) inside(p place, variant, index int) place {
+	if p.typ.Kind == value.Optional {
+		return p.then(step{Step: manifest.Step{Move: manifest.Present}, partial: true}, r.types[p.typ.Elem])
+	}
+	field := step{Step: manifest.Step{Move: manifest.Field, Variant: variant, Index: index}, partial: len(p.typ.Variants) > 1}
+	return p.then(field, r.types[p.typ.Variants[variant].Fields[index].Type])
+}
+
+// fieldIndex finds a field by its name in Dafny, where the table has its name in JavaScript. All
+// the datatypes that the type could stand for must agree. The result is -1 otherwise.
+func (r *reader) fieldIndex(t value.Type, variant int, name string) int {
+	if t.Form == value.Class {
+		if strings.HasSuffix(name, "_") || strings.HasSuffix(name, "'") || strings.HasPrefix(name, "i_") {
+			return -1 // lsc may have renamed it
+		}
+		return slices.IndexFunc(t.Variants[variant].Fields, func(f value.Field) bool { return dafny.SanitizeName(f.Name) == name })
+	}
+	var indices []int
+	for _, d := range r.program.Decls {
+		if d.Kind == dafny.Datatype && slices.EqualFunc(d.Variants, t.Variants, sameVariant) && hasField(d, name) {
+			indices = append(indices, slices.IndexFunc(d.Variants[variant].Fields, func(f dafny.Param) bool { return f.Name == name }))
+		}
+	}
+	if indices = slices.Compact(indices); len(indices) != 1 {
+		return -1
+	}
+	return indices[0]
+}
+
+func sameVariant(a dafny.Variant, b value.Variant) bool {
+	return a.Name == dafny.SanitizeName(b.Name) && len(a.Fields) == len(b.Fields)
+}
+
+func hasField(d *dafny.Decl, name string) bool {
+	return slices.ContainsFunc(d.Variants, func(v dafny.Variant) bool {
+		return slices.ContainsFunc(v.Fields, func(f dafny.Param) bool { return f.Name == name })
+	})
+}
+
+// unrestricted reports whether a type admits every value of its base, so that a variable of that
+// type ranges over a whole collection.
+func (r *reader) unrestricted(t *dafny.Type, in *dafny.Decl) bool {
+	if t == nil {
+		return true
+	}
+	if !r.spend() || t.Name == "nat" {
+		return false
+	}
+	if d := r.program.Lookup(in, t.Name); d != nil && (!d.Constraint.Empty() || !r.unrestricted(d.Type, d)) {
+		return false
+	}
+	return !slices.ContainsFunc(t.Args, func(arg *dafny.Type) bool { return !r.unrestricted(arg, in) })
+}
+
+// assumeMatch reads each case under the guard that its variant is the one.
+func (r *reader) assumeMatch(e *expr, truth bool, s scope, g guard) {
+	subject, ok := r.eval(e.args[0], s, g).(place)
+	if !ok {
+		return
+	}
+	seen := map[int]bool{}
+	for i, pat := range e.patterns {
+		variant := slices.Index(constructors(subject.typ), pat.constructor)
+		if variant < 0 || seen[variant] || len(pat.names) != fieldCount(subject.typ, variant) {
+			return
+		}
+		seen[variant] = true
+		inner := s
+		for index, name := range pat.names {
+			if d := r.program.Lookup(s.decl, name); d != nil && (d.Kind == dafny.Datatype || d.Kind == dafny.Const) {
+				return // it may be a value to compare with
+			}
+			inner = inner.with(name, meaningOf(r.inside(subject, variant, index)))
+		}
+		r.assume(e.args[i+1], truth, inner, g.withVariant(subject, variant))
+	}
+}

@@ -1,0 +1,152 @@
+package facts
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+)
+
+// state records a fact, if it holds without its guard.
+func (r *reader) state(g guard, fact manifest.Fact, subject place, terms ...place) {
+	for _, t := range terms {
+		if len(t.variables()) > 0 {
+			return
+		}
+		fact.Terms = append(fact.Terms, t.path())
+	}
+	if fact.Subject = subject.path(); r.met(g, append(terms, subject)) {
+		r.record(fact)
+	}
+}
+
+func (r *reader) record(fact manifest.Fact) {
+	if !r.probing && !slices.ContainsFunc(r.facts, func(f manifest.Fact) bool { return reflect.DeepEqual(f, fact) }) {
+		r.facts = append(r.facts, fact)
+	}
+}
+
+// relate records that a number is at least 0, or equal to it.
+func (r *reader) relate(n linear, equal bool, g guard) {
+	var above, below []place
+	terms := n.sorted()
+	for _, t := range terms {
+		switch {
+		case (t.typ.Kind == value.Real) != (terms[0].typ.Kind == value.Real):
+			return
+		case len(terms) == 1 && !equal && t.typ.Kind == value.Int:
+			n.constant = n.constant.Div(t.factor.Abs()) // rounds down
+		case !t.factor.Abs().Equal(one):
+			return
+		}
+		if t.factor.Sign() > 0 {
+			above = append(above, t.place)
+		} else {
+			below = append(below, t.place)
+		}
+	}
+	if len(above) == 1 && len(below) == 1 && !equal && n.constant.Sign() <= 0 {
+		r.order(below[0], above[0], n.constant.Sign() < 0, g)
+	}
+	fact := manifest.Fact{Relation: manifest.AtLeast, Offset: n.constant.Neg()}
+	if len(above) != 1 || len(below) == 1 && leads(below[0], above[0]) {
+		fact = manifest.Fact{Relation: manifest.AtMost, Offset: n.constant}
+		above, below = below, above
+	}
+	if equal {
+		fact.Relation = manifest.Equal
+	}
+	if len(above) == 1 {
+		r.state(g, fact, above[0], below...)
+	}
+}
+
+// learn keeps an unguarded relation, which may show that a guard covers a whole collection.
+func (r *reader) learn(e *expr, s scope) {
+	switch e.op {
+	case "&&":
+		r.learn(e.args[0], s)
+		r.learn(e.args[1], s)
+	case "==", "<", "<=", ">", ">=":
+		if g, ok := r.suppose(e, true, s, guard{}); ok && !g.nonNegative[0].real && len(r.known) < maxKnown {
+			r.known = append(r.known, g.nonNegative...)
+		}
+	}
+}
+
+const maxKnown = 24
+
+// leads reports whether a makes the better subject: an element before a single value, a number
+// before a length, and otherwise the later one.
+func leads(a, b place) bool {
+	rank := func(p place) int {
+		switch {
+		case len(p.variables()) > 0:
+			return 2
+		case p.isLength():
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(rank(a)-rank(b), a.root-b.root, cmp.Compare(a.key(), b.key())) > 0
+}
+
+// equate records that two values other than numbers are equal.
+func (r *reader) equate(left, right meaning, g guard) {
+	a, leftWhole := left.(place)
+	b, rightWhole := right.(place)
+	equal := manifest.Fact{Relation: manifest.Equal}
+	switch {
+	case leftWhole && rightWhole && leads(a, b):
+		r.state(g, equal, a, b)
+	case leftWhole && rightWhole && leads(b, a):
+		r.state(g, equal, b, a)
+	case leftWhole && !rightWhole && len(parts(right)) > 0:
+		r.state(g, equal, a, slices.Clone(parts(right))...)
+	case rightWhole && !leftWhole && len(parts(left)) > 0:
+		r.state(g, equal, b, slices.Clone(parts(left))...)
+	}
+}
+
+// order records that one element of a sequence is at most, or less than, another.
+func (r *reader) order(low, high place, strict bool, g guard) {
+	if low.typ.Kind != value.Int || low.isLength() {
+		return
+	}
+	if r.allPairs(low, high, true, g) {
+		r.record(manifest.Fact{Subject: low.path(), Relation: manifest.Ascending, Strict: strict})
+	}
+	if r.allPairs(high, low, true, g) {
+		r.record(manifest.Fact{Subject: low.path(), Relation: manifest.Descending, Strict: strict})
+	}
+}
+
+func (r *reader) distinguish(left, right meaning, g guard) {
+	a, isPlace := placeOf(left)
+	b, ok := placeOf(right)
+	if isPlace && ok && !a.isLength() && (r.allPairs(a, b, false, g) || r.allPairs(b, a, false, g)) {
+		r.record(manifest.Fact{Subject: a.path(), Relation: manifest.Distinct})
+	}
+}
+
+// allPairs reports whether two places are the same part of two elements of a sequence, and the
+// guard admits every choice with the first before the second. For a transitive relation, every
+// choice of neighbours will do.
+func (r *reader) allPairs(first, second place, transitive bool, g guard) bool {
+	at := slices.IndexFunc(first.steps, func(s step) bool { return s.byPosition })
+	if len(first.variables()) != 1 || at < 0 || !reflect.DeepEqual(first.path(), second.path()) ||
+		slices.ContainsFunc(first.steps[at+1:], func(s step) bool { return s.partial }) {
+		return false
+	}
+	a, b := first.steps[at], second.steps[at]
+	if !b.byPosition {
+		return false
+	}
+	if a.variable == b.variable {
+		return transitive && b.shift == a.shift+1 && r.met(g, []place{first, second})
+	}
+	gap := boundVariable(b.variable).minus(boundVariable(a.variable)).add(b.shift - a.shift - 1)
+	return r.met(g, []place{first, second}, gap)
+}

@@ -1,0 +1,145 @@
+package typemap
+
+import (
+	"slices"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/value"
+)
+
+// declared returns the ID of a closed type that is not built into Dafny.
+func (b *Builder) declared(t *dafny.Type, spelled hints) (value.ID, error) {
+	if t.Name == libraryOption && len(t.Args) == 1 {
+		return b.optional(t, Model{}, Field{Name: "value"}, t.Args[0], spelled)
+	}
+	decl := b.lookUpType(nil, t.Name)
+	if decl == nil && b.info != nil {
+		return 0, unsupported("lsc wrote the type %s, which the model does not declare", written(t))
+	}
+	if decl == nil {
+		return 0, unsupported("%s has no JavaScript form", written(t))
+	}
+	if decl.HasAttribute("bigint") {
+		spelled = hints{{Kind: typescript.Named, Name: "bigint"}}
+	} else if decl.HasAttribute("record") {
+		spelled = append(hints{{Kind: typescript.Object}}, spelled...)
+	}
+	switch {
+	case decl.Kind == dafny.Synonym:
+		return b.of(b.closed(decl.Type, decl, t.Args), spelled)
+	case decl.Kind == dafny.SubsetType || decl.Kind == dafny.Newtype:
+		return b.refined(t, decl, spelled)
+	case decl.Kind == dafny.AbstractType:
+		model := Model{Type: written(t), Decl: decl, Constructors: []Constructor{{Name: decl.Name, Fields: []Field{{"id", "nat"}}}}}
+		return b.intern(value.Type{Kind: value.Token, Name: dafny.Restore(decl.Name)}, model)
+	case decl.Kind == dafny.Class || decl.Kind == dafny.Datatype && !decl.Has("co"):
+		if some := someField(decl); some != nil && b.typeDecl(decl) == nil {
+			return b.optional(t, Model{Decl: decl}, Field{Name: some.Name}, b.closed(some.Type, decl, t.Args), spelled)
+		}
+		return b.data(t, decl, spelled)
+	}
+	return 0, unsupported("%s has no JavaScript form", written(t))
+}
+
+// someField returns the field of Some in a datatype of the form `None | Some(value)`.
+func someField(decl *dafny.Decl) *dafny.Param {
+	for i, some := range decl.Variants {
+		if len(decl.Variants) == 2 && some.Name == "Some" && len(some.Fields) == 1 {
+			if none := decl.Variants[1-i]; none.Name == "None" && len(none.Fields) == 0 {
+				return &some.Fields[0]
+			}
+		}
+	}
+	return nil
+}
+
+func (b *Builder) optional(t *dafny.Type, model Model, some Field, inner *dafny.Type, spelled hints) (value.ID, error) {
+	absent, present := spelled.optional()
+	if absent == nil {
+		absent = []value.Spelling{value.Undefined}
+	}
+	elem, err := b.of(inner, present)
+	if err != nil {
+		return 0, err
+	}
+	if b.Table[elem].Kind == value.Optional {
+		return 0, unsupported("JavaScript cannot tell None from Some(None) in %s", written(t))
+	}
+	some.Type = written(inner)
+	model.Type, model.Constructors = written(t), []Constructor{{Name: "None"}, {Name: "Some", Fields: []Field{some}}}
+	return b.intern(value.Type{Kind: value.Optional, Elem: elem, Absent: absent}, model)
+}
+
+// omittable returns the type of a property that is declared with `?`.
+func (b *Builder) omittable(id value.ID) (value.ID, error) {
+	t := b.Table[id]
+	if t.Kind != value.Optional {
+		return id, nil
+	}
+	hasNull := slices.Contains(t.Absent, value.Null)
+	if t.Absent = []value.Spelling{value.Omitted, value.Undefined}; hasNull {
+		t.Absent = append(t.Absent, value.Null)
+	}
+	return b.intern(t, b.Models[id])
+}
+
+func (b *Builder) data(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID, error) {
+	layout, err := b.layOut(decl, spelled)
+	if err != nil {
+		return 0, err
+	}
+	var arguments hints
+	for i := range t.Args {
+		arguments = append(arguments, append(spelled.item(i), &typescript.Type{Kind: typescript.Other})[0])
+	}
+	key := t.String() + arguments.signature() + layout.signature()
+	if id, ok := b.known[key]; ok {
+		return id, nil
+	}
+	id := b.add(key, value.Type{Kind: value.Data, Form: layout.form}, Model{Type: written(t), Decl: decl})
+	b.open[id] = true
+	defer delete(b.open, id)
+
+	shape := value.Type{Kind: value.Data, Name: layout.name, Form: layout.form, TagField: layout.tagField}
+	var constructors []Constructor
+	for i, variant := range variants(decl) {
+		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field dafny.Param) bool { return field.Ghost }) {
+			return 0, unsupported("%s has a ghost constructor or field", written(t))
+		}
+		constructor := Constructor{Name: variant.Name}
+		spelling := value.Variant{Name: dafny.Restore(variant.Name), Tag: layout.variants[i].tag}
+		for j, field := range variant.Fields {
+			property, fieldType := layout.variants[i].properties[j], b.closed(field.Type, decl, t.Args)
+			fieldID, err := b.of(fieldType, property.spelled.pick(func(h *typescript.Type) *typescript.Type {
+				return substitute(h, layout.typeParams, arguments)
+			}))
+			if err == nil && property.optional {
+				fieldID, err = b.omittable(fieldID)
+			}
+			if err != nil {
+				return 0, err
+			}
+			constructor.Fields = append(constructor.Fields, Field{field.Name, written(fieldType)})
+			spelling.Fields = append(spelling.Fields, value.Field{Name: property.name, Type: fieldID})
+		}
+		constructors, shape.Variants = append(constructors, constructor), append(shape.Variants, spelling)
+	}
+	b.Table[id], b.Models[id].Constructors = shape, constructors
+	return id, nil
+}
+
+// variants lists a datatype's constructors, or the state of a class as one constructor.
+func variants(decl *dafny.Decl) []dafny.Variant {
+	if decl.Kind != dafny.Class {
+		return decl.Variants
+	}
+	state := dafny.Variant{Name: decl.Name}
+	for _, member := range decl.Members {
+		isState := member.Kind == dafny.Field || member.Kind == dafny.Const && member.Body.Empty()
+		if isState && member.Type != nil && !member.IsGhost() && !member.Has("static") {
+			state.Fields = append(state.Fields, dafny.Param{Name: member.Name, Type: member.Type})
+		}
+	}
+	return []dafny.Variant{state}
+}

@@ -1,0 +1,48 @@
+package typemap
+
+import (
+	"slices"
+
+	"xcheck/codegen/analysis/facts"
+	"xcheck/codegen/dafny"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+// refined returns the ID of a subset type or newtype: its base type, under a constraint.
+func (b *Builder) refined(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID, error) {
+	base := &dafny.Type{Name: "int"}
+	if decl.Type != nil {
+		base = b.closed(decl.Type, decl, t.Args)
+	}
+	id, err := b.of(base, spelled)
+	if err != nil {
+		return 0, err
+	}
+	if b.open[id] || slices.ContainsFunc(t.Args, func(argument *dafny.Type) bool { return written(argument) != "int" }) {
+		return 0, unsupported("the constraint of %s is on a recursive or generic type", written(t))
+	}
+	shape, model := b.Table[id], b.Models[id]
+	if !decl.Constraint.Empty() {
+		model.Refinements = append(slices.Clone(model.Refinements), Refinement{decl, written(base)})
+		if shape.Kind == value.Int {
+			low, high := facts.Bounds(b.program, decl)
+			narrow(&shape, low, high)
+		}
+	}
+	if shape.Kind != value.Data {
+		shape.Name = dafny.Restore(decl.Name)
+	}
+	model.Type, model.Converted = written(t), model.Converted || decl.Kind == dafny.Newtype
+	return b.intern(shape, model)
+}
+
+// narrow keeps an integer type within bounds, so that drawing need not stumble on its range.
+func narrow(shape *value.Type, low, high *numeric.Int) {
+	if low != nil && (shape.Min == nil || shape.Min.Cmp(*low) < 0) {
+		shape.Min = low
+	}
+	if high != nil && (shape.Max == nil || shape.Max.Cmp(*high) > 0) {
+		shape.Max = high
+	}
+}

@@ -1,0 +1,158 @@
+package typemap
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+)
+
+// Callable is a function or method of the model with what the source says about it.
+type Callable struct {
+	Name      string // as manifest.Signature has it
+	Decl      *dafny.Decl
+	Raw       *lsc.RawFunction    // nil for a hand-written one
+	Annotated typescript.Function // zero where the source has none
+}
+
+// IsMethod reports whether the first parameter of the signature is a receiver.
+func (c Callable) IsMethod() bool { return c.Decl.Parent.Kind == dafny.Class }
+
+// Signature returns the types of a callable. Its error is a *report.Obstacle.
+func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
+	before := value.ID(len(b.Table))
+	signature, err := b.signature(c)
+	if err != nil {
+		b.forget(before)
+	}
+	return signature, err
+}
+
+func (b *Builder) signature(c Callable) (manifest.Signature, error) {
+	signature := manifest.Signature{Name: c.Name}
+	decl := c.Decl
+	if slices.ContainsFunc(slices.Concat(decl.Params, decl.Results), func(p dafny.Param) bool { return p.Ghost }) {
+		return signature, unsupported("JavaScript has no value for a ghost parameter or result.")
+	}
+	if c.Raw != nil && len(c.Raw.Params) != len(decl.Params) {
+		return signature, &report.Obstacle{
+			ReasonCode: report.StaleModel,
+			Reason:     fmt.Sprintf("The source has %d parameters and the model has %d.", len(c.Raw.Params), len(decl.Params)),
+			NextStep:   "Run `lsc regen` on the source.",
+		}
+	}
+	if c.IsMethod() {
+		id, err := b.of(b.closed(&dafny.Type{Name: decl.Parent.Name}, decl.Parent, nil), nil)
+		if err != nil {
+			return signature, about("this", err)
+		}
+		signature.Params = append(signature.Params, manifest.Param{Name: "this", Type: id})
+	}
+	for i, param := range decl.Params {
+		name, spelled := c.param(i)
+		id, err := b.of(b.closed(param.Type, decl, nil), spelled)
+		if err != nil {
+			return signature, about(name, err)
+		}
+		signature.Params = append(signature.Params, manifest.Param{Name: name, Type: id})
+	}
+
+	result, text := &dafny.Type{Kind: dafny.Tuple}, ""
+	for _, out := range decl.Results {
+		result.Args = append(result.Args, b.closed(out.Type, decl, nil))
+	}
+	if len(result.Args) == 1 {
+		result = result.Args[0]
+	}
+	if c.Raw != nil {
+		text = c.Raw.ReturnType
+	}
+	var err error
+	if signature.Result, err = b.of(result, hint(text, c.Annotated.Result)); err == nil && c.IsMethod() {
+		items := []value.ID{signature.Result, signature.Params[0].Type}
+		both := Model{Type: "(" + b.Models[items[0]].Type + ", " + b.Models[items[1]].Type + ")"}
+		signature.Result, err = b.intern(value.Type{Kind: value.Tuple, Items: items}, both)
+	}
+	if err == nil && slices.ContainsFunc(b.Reach(signature.Result), func(id value.ID) bool { return b.Table[id].Kind == value.Function }) {
+		err = unsupported("it holds a function, and functions cannot be compared")
+	}
+	return signature, about("result", err)
+}
+
+// param returns the source's name for a parameter of the model, and its spelling.
+func (c Callable) param(index int) (string, hints) {
+	if c.Raw == nil {
+		name := dafny.Restore(c.Decl.Params[index].Name)
+		if index < len(c.Annotated.Params) {
+			return name, hint("", c.Annotated.Params[index].Type)
+		}
+		return name, nil
+	}
+	raw := c.Raw.Params[index]
+	for _, annotated := range c.Annotated.Params {
+		if annotated.Name == raw.Name {
+			return raw.Name, hint(raw.TSType, annotated.Type)
+		}
+	}
+	return raw.Name, hint(raw.TSType, nil)
+}
+
+// about turns a type's obstacle into a sentence about the parameter that has the type.
+func about(name string, err error) error {
+	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+		obstacle.Reason = name + ": " + obstacle.Reason + "."
+	}
+	return err
+}
+
+// Arguments arranges the parameters of a callable into the arguments of the JavaScript call.
+func (c Callable) Arguments() ([]manifest.Argument, error) {
+	first := 0
+	if c.IsMethod() {
+		first = 1
+	}
+	var arguments []manifest.Argument
+	if c.Raw == nil || c.Raw.TSParams == nil {
+		for i := range c.Decl.Params {
+			rest := i < len(c.Annotated.Params) && c.Annotated.Params[i].Rest
+			arguments = append(arguments, manifest.Argument{Params: []int{first + i}, Rest: rest})
+		}
+		return arguments, nil
+	}
+	for i, param := range c.Raw.TSParams {
+		argument := manifest.Argument{Rest: param.Kind == "rest"}
+		for _, name := range param.Binds {
+			position := slices.IndexFunc(c.Raw.Params, func(p lsc.Param) bool { return p.Name == name })
+			key, known := name, position >= 0
+			if param.Kind == "object" && i < len(c.Annotated.Params) {
+				key, known = c.Annotated.Params[i].Keys[name]
+			}
+			if !known || position < 0 {
+				return nil, unsupported("%s: it is bound by a nested or rest pattern.", name)
+			}
+			if argument.Params = append(argument.Params, first+position); param.Kind == "object" {
+				argument.Keys = append(argument.Keys, key)
+			}
+		}
+		if argument.Params == nil {
+			return nil, unsupported("Parameter %d binds no name.", i+1)
+		}
+		arguments = append(arguments, argument)
+	}
+	return arguments, nil
+}
+
+// Instantiations says which type stands for each type parameter.
+func (c Callable) Instantiations() []string {
+	var all []string
+	for _, param := range slices.Concat(c.Decl.Parent.TypeParams, c.Decl.TypeParams) {
+		all = append(all, dafny.Restore(param.Name)+" = number")
+	}
+	return all
+}

@@ -1,0 +1,233 @@
+// Package typemap pairs the types of a Dafny model with the way in which JavaScript writes them.
+// The model decides what the values are; TypeScript's annotations only choose their spelling.
+package typemap
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"strconv"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+// The limits stop a generic type that grows each time it refers to itself.
+const (
+	maxDepth = 100
+	maxTypes = 5000
+)
+
+// Builder collects the types of one source.
+type Builder struct {
+	Table  value.Table
+	Models []Model // by value.ID
+
+	program *dafny.Program
+	info    *lsc.Info // nil for a hand-written model
+	project *typescript.Project
+
+	known map[string]value.ID
+	open  map[value.ID]bool // the datatypes whose fields are being read
+	depth int
+}
+
+// Model is the Dafny side of a type. Its type names hold at the top level of the program.
+type Model struct {
+	Type string
+	// Base is Type without its subset types and newtypes, which Refinements lists, innermost first.
+	Base        string
+	Refinements []Refinement
+	Converted   bool // whether a value of Base needs `as` to become one of Type
+
+	Decl         *dafny.Decl   // of a datatype, class or abstract type
+	Constructors []Constructor // in the order of model.Binding
+}
+
+// Refinement is a subset type or newtype with a constraint.
+type Refinement struct {
+	Decl *dafny.Decl
+	Of   string // the type of the constraint's variable
+}
+
+// Constructor is one way to make a value. A class and an abstract type have one, without a name.
+type Constructor struct {
+	Name   string
+	Fields []Field
+}
+
+// Field is one field of a Constructor.
+type Field struct{ Name, Type string }
+
+// New returns a Builder for a model. The info is nil for a hand-written one.
+func New(program *dafny.Program, info *lsc.Info, project *typescript.Project) *Builder {
+	return &Builder{program: program, info: info, project: project, known: map[string]value.ID{}, open: map[value.ID]bool{}}
+}
+
+// forget drops the types from an ID on, since some of them are unfinished.
+func (b *Builder) forget(from value.ID) {
+	b.Table, b.Models = b.Table[:from], b.Models[:from]
+	maps.DeleteFunc(b.known, func(_ string, id value.ID) bool { return id >= from })
+	clear(b.open)
+}
+
+func unsupported(format string, args ...any) error {
+	return &report.Obstacle{
+		ReasonCode: report.UnsupportedType,
+		Reason:     dafny.Restore(fmt.Sprintf(format, args...)),
+		NextStep:   "Check a function that wraps this one and has a type listed in docs/support.md.",
+	}
+}
+
+// intern returns the ID of a finished type.
+func (b *Builder) intern(t value.Type, model Model) (value.ID, error) {
+	encoded, err := json.Marshal(t)
+	if err != nil {
+		return 0, err
+	}
+	key := model.Type + string(encoded)
+	if id, ok := b.known[key]; ok {
+		return id, nil
+	}
+	return b.add(key, t, model), nil
+}
+
+func (b *Builder) add(key string, t value.Type, model Model) value.ID {
+	id := value.ID(len(b.Table))
+	if model.Base == "" {
+		model.Base = model.Type
+	}
+	b.Table, b.Models, b.known[key] = append(b.Table, t), append(b.Models, model), id
+	return id
+}
+
+var bitVector = regexp.MustCompile(`^bv([0-9]{1,4})$`)
+
+// of returns the ID of a closed type.
+func (b *Builder) of(t *dafny.Type, spelled hints) (value.ID, error) {
+	b.depth++
+	defer func() { b.depth-- }()
+	if b.depth > maxDepth || len(b.Table) > maxTypes {
+		return 0, &report.Obstacle{
+			ReasonCode: report.LimitExceeded,
+			Reason:     fmt.Sprintf("the types nest deeper than %d levels or number more than %d", maxDepth, maxTypes),
+			NextStep:   "Check a function with a simpler signature.",
+		}
+	}
+	spelled = b.expand(spelled)
+	var shape value.Type
+	var err error
+	model := Model{Type: written(t)}
+	switch name := t.Name; {
+	case t.Kind == dafny.Tuple && len(t.Args) == 0:
+		shape.Kind = value.Void
+	case t.Kind == dafny.Tuple:
+		shape.Kind = value.Tuple
+		shape.Items, err = b.each(t.Args, spelled)
+	case t.Kind == dafny.Arrow:
+		last := len(t.Args) - 1
+		shape.Kind = value.Function
+		if shape.Items, err = b.each(t.Args[:last], spelled); err == nil {
+			shape.Elem, err = b.of(t.Args[last], spelled.element())
+		}
+	case name == generic:
+		shape = value.Type{Kind: value.Int, Generic: true}
+	case name == "int" || name == "nat" || bitVector.MatchString(name):
+		shape = value.Type{Kind: value.Int, BigInt: spelled.named("bigint")}
+		if name != "int" {
+			shape.Min = &numeric.Int{}
+		}
+		if width, err := strconv.Atoi(name[len("bv"):]); err == nil {
+			shape.Max = new(numeric.Pow2(width).Sub(numeric.IntOf(1)))
+			model.Base, model.Converted = "int", true
+		}
+	case name == "bool":
+		shape.Kind = value.Bool
+	case name == "real":
+		shape.Kind = value.Real
+	case name == "char":
+		shape.Kind = value.Char
+	case name == "string" || name == "seq" && len(t.Args) == 1 && t.Args[0].Name == "char":
+		shape = value.Type{Kind: value.String, Members: spelled.strings()}
+	case name == "seq" && len(t.Args) == 1:
+		shape = value.Type{Kind: value.Seq, Length: spelled.length()}
+		shape.Elem, err = b.of(t.Args[0], spelled.element())
+	case name == "set" && len(t.Args) == 1:
+		shape.Kind = value.Set
+		shape.Elem, err = b.of(t.Args[0], spelled.element())
+	case name == "map" && len(t.Args) == 2:
+		shape, err = b.mapping(t, spelled)
+	default:
+		return b.declared(t, spelled)
+	}
+	if err != nil {
+		return 0, err
+	}
+	return b.intern(shape, model)
+}
+
+func (b *Builder) each(types []*dafny.Type, spelled hints) ([]value.ID, error) {
+	ids := make([]value.ID, len(types))
+	for i, t := range types {
+		var err error
+		if ids[i], err = b.of(t, spelled.item(i)); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+func (b *Builder) mapping(t *dafny.Type, spelled hints) (shape value.Type, err error) {
+	shape = value.Type{Kind: value.Map, Container: spelled.container()}
+	if shape.Key, err = b.of(t.Args[0], spelled.key()); err != nil {
+		return shape, err
+	}
+	key := b.Table[shape.Key]
+	isProperty := key.Kind == value.String || key.Kind == value.Int && !key.BigInt || key.Form == value.Enum
+	switch {
+	case shape.Container == value.EitherContainer && (b.info == nil || !isProperty):
+		shape.Container = value.MapContainer
+	case shape.Container == value.ObjectContainer && !isProperty:
+		return shape, unsupported("a plain object cannot have keys of type %s", written(t.Args[0]))
+	}
+	shape.Elem, err = b.of(t.Args[1], spelled.element())
+	return shape, err
+}
+
+// Reach returns the types that values of the given ones are made of, themselves included.
+func (b *Builder) Reach(roots ...value.ID) []value.ID {
+	var reached []value.ID
+	seen := map[value.ID]bool{}
+	var visit func(id value.ID)
+	visit = func(id value.ID) {
+		if seen[id] {
+			return
+		}
+		seen[id], reached = true, append(reached, id)
+		t := b.Table[id]
+		for _, item := range t.Items {
+			visit(item)
+		}
+		for _, variant := range t.Variants {
+			for _, field := range variant.Fields {
+				visit(field.Type)
+			}
+		}
+		switch t.Kind {
+		case value.Map:
+			visit(t.Key)
+			visit(t.Elem)
+		case value.Seq, value.Set, value.Optional, value.Function:
+			visit(t.Elem)
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return reached
+}

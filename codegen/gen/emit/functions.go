@@ -1,0 +1,87 @@
+package emit
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"xcheck/codegen/gen/wrappers"
+)
+
+// functions writes one harness.Function for each target and helper.
+func (w *writer) functions() *jen.File {
+	file := w.newFile(sharedPackage)
+	file.PackageComment("// Package shared holds what the targets of " + strconv.Quote(w.Manifest.Source) + " have in common.")
+	for _, target := range w.Manifest.Targets {
+		if target.Folder != "" {
+			w.function(file, target.Name, len(target.Params))
+		}
+	}
+	var helpers []string
+	for _, helper := range w.Manifest.Helpers {
+		helpers = append(helpers, helper.Name)
+		if w.identifiers[helper.Name] == "" {
+			w.function(file, helper.Name, len(helper.Params))
+		}
+	}
+	if helpers != nil {
+		file.Comment("Helpers returns the functions that clauses call, in the order of the manifest.")
+		file.Func().Id("Helpers").Params().Index().Qual(facade, "Function").Block(jen.Return(
+			functionList(helpers, func(name string) jen.Code { return jen.Id(w.identifiers[name]).Call() })))
+	}
+	return file
+}
+
+func (w *writer) function(file *jen.File, name string, paramCount int) {
+	f := w.Functions[name]
+	w.identifiers[name] = w.pool.Take("model", name)
+	args := jen.Id("args").Index().Any()
+	argument := func(position int) *jen.Statement {
+		if position == paramCount {
+			return jen.Id("result")
+		}
+		return element("args")(position)
+	}
+	clauses := func(all []wrappers.Clause, params ...jen.Code) jen.Code {
+		return jen.Index().Func().Params(params...).Bool().CustomFunc(lines, func(g *jen.Group) {
+			for _, clause := range all {
+				entry := jen.Nil()
+				if clause.Failure == "" {
+					entry = jen.Func().Params(params...).Bool().Block(jen.Return(w.call(clause.Wrapper, argument)))
+				}
+				g.Comment("// " + commentText(clause.Text)).Line().Add(entry)
+			}
+		})
+	}
+
+	fields := []jen.Code{field("Name", jen.Lit(name))}
+	if len(f.Requires) > 0 {
+		fields = append(fields, field("Requires", clauses(f.Requires, args)))
+	}
+	body := []jen.Code{jen.Return(boxed(w.call(f.Call, argument)))}
+	if len(w.Model.Wrappers[f.Call.Name].Results) == 0 {
+		body = []jen.Code{w.call(f.Call, argument), jen.Return(jen.Nil())}
+	}
+	fields = append(fields, field("Call", jen.Func().Params(args).Any().Block(body...)))
+	if len(f.Ensures) > 0 {
+		fields = append(fields, field("Ensures", clauses(f.Ensures, args, jen.Id("result").Any())))
+	}
+	file.Comment("// " + w.identifiers[name] + " returns the model of " + strconv.Quote(name) + ".")
+	file.Func().Id(w.identifiers[name]).Params().Qual(facade, "Function").Block(
+		jen.Return(jen.Qual(facade, "Function").Custom(lines, fields...)))
+	file.Line()
+}
+
+// commentText escapes what would end a line comment, or what Go refuses in a source file.
+func commentText(text string) string {
+	var safe []rune
+	for _, r := range text {
+		if strconv.IsPrint(r) {
+			safe = append(safe, r)
+		} else {
+			quoted := strconv.QuoteRune(r)
+			safe = append(safe, []rune(quoted[1:len(quoted)-1])...)
+		}
+	}
+	return string(safe)
+}

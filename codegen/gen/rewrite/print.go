@@ -1,0 +1,177 @@
+package rewrite
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/printer"
+	"go/token"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"xcheck/codegen/gen/names"
+)
+
+// literalMakers are the runtime's functions that parse or allocate a constant on every call.
+var literalMakers = []string{"UnicodeSeqOfUtf8Bytes", "IntOfString", "RealOfString"}
+
+func (pkg *goPackage) fileName() string {
+	if pkg.folder == "" {
+		return "model.go"
+	}
+	return path.Join(names.ModuleFolder(pkg.folder), "model.go")
+}
+
+// importPath returns where the rewritten code finds a package that Dafny's code imports.
+func (p *program) importPath(pkg *goPackage, alias string) string {
+	if isRuntime(alias) {
+		return Runtime
+	}
+	if folder, ok := strings.CutPrefix(pkg.imports[alias], p.Module+"/"); ok {
+		return path.Join(p.Path, names.ModuleFolder(folder))
+	}
+	return pkg.imports[alias]
+}
+
+func (p *program) print(pkg *goPackage) ([]byte, error) {
+	t := &tidier{program: p, pkg: pkg, imported: map[string]string{}}
+	var code bytes.Buffer
+	for _, d := range pkg.kept() {
+		// Without positions, the printer lays out Dafny's statements and the probes alike.
+		if err := printer.Fprint(&code, token.NewFileSet(), astutil.Apply(d.node, t.hoist, t.tidy)); err != nil {
+			return nil, err
+		}
+		code.WriteString("\n\n")
+	}
+
+	var file bytes.Buffer
+	fmt.Fprintf(&file, "// %s\n\npackage model\n\n", p.Header)
+	if len(t.imported) > 0 {
+		file.WriteString("import (\n")
+		for _, alias := range slices.Sorted(maps.Keys(t.imported)) {
+			fmt.Fprintf(&file, "%s %q\n", alias, t.imported[alias])
+		}
+		file.WriteString(")\n\n")
+	}
+	if len(t.literals) > 0 {
+		file.WriteString("var (\n")
+		for i, literal := range t.literals {
+			fmt.Fprintf(&file, "%s = %s\n", literalName(i), literal)
+		}
+		file.WriteString(")\n\n")
+	}
+	return format.Source(append(file.Bytes(), code.Bytes()...))
+}
+
+// tidier makes the last changes to one package, and collects its imports and literals.
+type tidier struct {
+	*program
+	pkg      *goPackage
+	imported map[string]string
+	literals []string
+}
+
+func literalName(index int) string { return fmt.Sprintf("_literal%d", index+1) }
+
+func (t *tidier) hoist(cursor *astutil.Cursor) bool {
+	maker := runtimeCallee(cursor.Node())
+	if !slices.Contains(literalMakers, maker) {
+		return true
+	}
+	argument, ok := cursor.Node().(*ast.CallExpr).Args[0].(*ast.BasicLit)
+	if !ok {
+		return true
+	}
+	literal := fmt.Sprintf("rt.%s(%s)", maker, argument.Value)
+	if !slices.Contains(t.literals, literal) {
+		t.literals = append(t.literals, literal)
+	}
+	t.imported["rt"] = Runtime
+	cursor.Replace(ast.NewIdent(literalName(slices.Index(t.literals, literal))))
+	return false
+}
+
+func (t *tidier) tidy(cursor *astutil.Cursor) bool {
+	switch node := cursor.Node().(type) {
+	case *ast.SelectorExpr:
+		if alias, ok := node.X.(*ast.Ident); ok {
+			switch imported := t.importPath(t.pkg, alias.Name); {
+			case imported == Runtime:
+				alias.Name = "rt"
+				fallthrough
+			case strings.HasPrefix(imported, t.Path+"/"):
+				t.imported[alias.Name] = imported
+			}
+		}
+	case *ast.BlockStmt:
+		// Dafny ends a method with a return even after one.
+		if last := len(node.List) - 1; last > 0 && isReturn(node.List[last]) && isReturn(node.List[last-1]) {
+			node.List = node.List[:last]
+		}
+	case *ast.InterfaceType:
+		if len(node.Methods.List) == 0 {
+			cursor.Replace(ast.NewIdent("any"))
+		}
+	case *ast.ParenExpr:
+		// The printer puts back the parentheses that precedence needs.
+		switch node.X.(type) {
+		case *ast.Ident, *ast.BasicLit, *ast.CallExpr, *ast.SelectorExpr, *ast.TypeAssertExpr, *ast.ParenExpr, *ast.BinaryExpr:
+			if _, isOperandOfStar := cursor.Parent().(*ast.StarExpr); !isOperandOfStar {
+				cursor.Replace(node.X)
+			}
+		}
+	}
+	return true
+}
+
+func isReturn(statement ast.Stmt) bool {
+	_, ok := statement.(*ast.ReturnStmt)
+	return ok
+}
+
+// Type is a Go type in a wrapper's signature.
+type Type struct {
+	Path, Name string // a named type; Path is empty for one of Go's own
+	Pointer    bool
+
+	Func            bool
+	Params, Results []Type
+}
+
+func (p *program) types(pkg *goPackage, fields *ast.FieldList) []Type {
+	if fields == nil {
+		return nil
+	}
+	var list []Type
+	for _, field := range fields.List {
+		for range max(1, len(field.Names)) {
+			list = append(list, p.typeOf(pkg, field.Type))
+		}
+	}
+	return list
+}
+
+func (p *program) typeOf(pkg *goPackage, expr ast.Expr) Type {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		if types.Universe.Lookup(expr.Name) != nil {
+			return Type{Name: expr.Name}
+		}
+		return Type{Path: p.Path, Name: expr.Name}
+	case *ast.SelectorExpr:
+		return Type{Path: p.importPath(pkg, typeName(expr.X)), Name: expr.Sel.Name}
+	case *ast.StarExpr:
+		pointed := p.typeOf(pkg, expr.X)
+		pointed.Pointer = true
+		return pointed
+	case *ast.FuncType:
+		return Type{Func: true, Params: p.types(pkg, expr.Params), Results: p.types(pkg, expr.Results)}
+	}
+	return Type{Name: "any"}
+}

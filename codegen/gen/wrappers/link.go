@@ -1,0 +1,114 @@
+package wrappers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/gen/names"
+)
+
+// Link gives a bodiless function the body of its namesake in another model, and appends all that
+// this body needs. The lines of program keep their numbers. Link returns nil where the two differ
+// in signature, or the other has no body either.
+func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
+	other := target.Span.Program
+	needed := other.Reach(target)
+	if target.Body.Empty() || target.IsGhost() || slices.ContainsFunc(needed, func(d *dafny.Decl) bool { return d.Parent.Kind == dafny.Module && d.Parent != other.Root }) {
+		return nil
+	}
+	needed = slices.DeleteFunc(needed, func(d *dafny.Decl) bool { return d.Parent != other.Root })
+	shared := sharedDecls(program, needed)
+	if signatureOf(extern) != signatureOf(target) {
+		return nil
+	}
+	for _, param := range slices.Concat(target.Params, target.Results) {
+		if slices.ContainsFunc(other.TypeRefs(target, param.Type), func(d *dafny.Decl) bool { return !shared[d] }) {
+			return nil
+		}
+	}
+
+	var pool names.Pool
+	for _, token := range slices.Concat(program.Tokens, other.Tokens) {
+		pool.Reserve(token.Text)
+	}
+	renamed := map[*dafny.Decl]string{}
+	for _, d := range needed {
+		if !shared[d] && program.Lookup(nil, d.Name) != nil || d == target {
+			renamed[d] = pool.Take("linked", d.Name)
+		}
+	}
+	var appended strings.Builder
+	for _, d := range other.Root.Members {
+		if d.Kind == dafny.Import && strings.HasPrefix(d.Type.Name, "Std.") && !strings.Contains(program.Text, d.Span.Text()) ||
+			slices.Contains(needed, d) && !shared[d] {
+			appended.WriteString("\n" + withNames(d, renamed) + "\n")
+		}
+	}
+
+	var arguments []string
+	for _, param := range extern.Params {
+		arguments = append(arguments, param.Name)
+	}
+	tail := typeArguments(extern, func(name string) string { return name }) + "(" + list(arguments) + ")"
+	body := " { " + renamed[target] + tail + " }"
+	if target.Kind == dafny.Method {
+		body = fmt.Sprintf(" { %s%s } by method { var %[3]sResult := %[3]s%[2]s; return %[3]sResult; }", extern.Name, tail, renamed[target])
+	}
+	_, end := extern.Span.Offsets()
+	edits := []dafny.Edit{{From: end, To: end, Text: body}}
+	if len(extern.TypeParams) > 0 {
+		edits = append(edits, replace(dafny.Span{Program: program, Start: extern.NameAt + 1, End: extern.ParamList.Start},
+			dafny.Span{Program: other, Start: target.NameAt + 1, End: target.ParamList.Start}.Compact()))
+	}
+	linked, err := dafny.Parse(dafny.Apply(program.Text, edits) + appended.String())
+	if err != nil {
+		return nil // past the limit of size
+	}
+	linked.Files = program.Files
+	return linked
+}
+
+func signatureOf(d *dafny.Decl) string {
+	text := typeArguments(d, func(name string) string { return name })
+	for _, param := range slices.Concat(d.Params, d.Results) {
+		text += " " + param.Type.String()
+	}
+	return text
+}
+
+// sharedDecls finds the declarations that program has too, word for word and with all they use.
+func sharedDecls(program *dafny.Program, candidates []*dafny.Decl) map[*dafny.Decl]bool {
+	isTwin := func(d *dafny.Decl) bool {
+		twin := program.Lookup(nil, d.Name)
+		return d.Parent.Parent != nil || twin != nil && twin.Span.Compact() == d.Span.Compact()
+	}
+	shared := map[*dafny.Decl]bool{}
+	for _, d := range candidates {
+		shared[d] = !slices.ContainsFunc(d.Span.Program.Reach(d), func(used *dafny.Decl) bool { return !isTwin(used) })
+	}
+	return shared
+}
+
+// withNames returns a declaration's text, in which the given declarations have their new names.
+// The constructor of a record is renamed with its type.
+func withNames(d *dafny.Decl, renamed map[*dafny.Decl]string) string {
+	program := d.Span.Program
+	at := map[int]string{}
+	for _, scope := range append([]*dafny.Decl{d}, d.Members...) {
+		for _, use := range program.Uses(scope, scope.Span) {
+			if name := renamed[use.Decl]; name != "" && program.At(use.At).Text == use.Decl.Name {
+				at[use.At] = name
+			}
+		}
+	}
+	if name := renamed[d]; name != "" {
+		at[d.NameAt] = name
+	}
+	var edits []dafny.Edit
+	for index, name := range at {
+		edits = append(edits, replace(dafny.Span{Program: program, Start: index, End: index + 1}, name))
+	}
+	return edited(d.Span, edits)
+}

@@ -1,0 +1,247 @@
+package wrappers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/dafny"
+	bodies "xcheck/templates/dafny"
+)
+
+// draft is one attempt at the program's text.
+type draft struct {
+	text         string
+	owners       []owner
+	compiled     map[*dafny.Decl]bool // the ghosts that are tried as compiled code
+	omitsLibrary bool
+
+	out     strings.Builder
+	lines   int
+	reached map[*dafny.Decl]bool
+	live    []*Wrapper
+}
+
+// owner is what the text from a line on was written for.
+type owner struct {
+	line    int
+	decl    *dafny.Decl
+	wrapper *Wrapper
+}
+
+func (d *draft) write(text string, decl *dafny.Decl, wrapper *Wrapper) {
+	d.owners = append(d.owners, owner{d.lines + 1, decl, wrapper})
+	d.out.WriteString(text + "\n")
+	d.lines += strings.Count(text, "\n") + 1
+}
+
+func (d *draft) ownerOf(line int) owner {
+	for _, o := range slices.Backward(d.owners) {
+		if o.line <= line {
+			return o
+		}
+	}
+	return owner{}
+}
+
+func (p *Program) render(live []*Wrapper) (*draft, error) {
+	d := &draft{compiled: map[*dafny.Decl]bool{}, reached: map[*dafny.Decl]bool{}, live: live}
+	var roots []*dafny.Decl
+	for _, w := range live {
+		roots = append(roots, w.refs...)
+	}
+	for _, decl := range dafny.Closure(p.refsOf, roots...) {
+		d.reached[decl] = true
+	}
+	for _, decl := range p.ghostsRun(roots) {
+		d.compiled[decl] = true
+	}
+	p.renderMembers(d, p.source.Root)
+	var err error
+	d.text, err = p.renameAll(d.out.String())
+	return d, err
+}
+
+func (p *Program) renderMembers(d *draft, parent *dafny.Decl) {
+	for _, member := range parent.Members {
+		switch {
+		case member.Kind == dafny.Import:
+			p.renderImport(d, member)
+		case member.Kind != dafny.Module && !d.reached[member]:
+		case member.IsCallable():
+			d.write(p.callable(member, d.compiled[member]), member, nil)
+		case member.Kind == dafny.Field && !member.IsGhost():
+			d.write(fmt.Sprintf("var %s: %s", member.Name, member.Type), member, nil)
+		case member.Kind == dafny.Field:
+			d.write(fmt.Sprintf("ghost var %s: %s", member.Name, member.Type), member, nil)
+		case member.Kind == dafny.AbstractType:
+			d.write(fmt.Sprintf("datatype %s%s = %[1]s(id: nat)", member.Name, typeParams(member, false)), member, nil)
+		case header(member) != member.Span:
+			d.write(edited(header(member), cleaned(member, false))+" {", member, nil)
+			p.renderMembers(d, member)
+			d.write("}", member, nil)
+		default:
+			d.write(edited(member.Span, cleaned(member, d.compiled[member])), member, nil)
+		}
+	}
+	for _, w := range d.live {
+		if w.scope == parent {
+			d.write(w.text, nil, w)
+		}
+	}
+}
+
+// renderImport leaves out the export set, since a scratch module exports everything.
+func (p *Program) renderImport(d *draft, decl *dafny.Decl) {
+	if strings.HasPrefix(decl.Type.Name, "Std.") && !p.library {
+		d.omitsLibrary = true
+		return
+	}
+	span := decl.Span
+	span.End = p.source.Find(span.Start, span.End, "`")
+	d.write(span.Text(), decl, nil)
+}
+
+// header returns a declaration without its block of members.
+func header(d *dafny.Decl) dafny.Span {
+	span := d.Span
+	last := span.Program.At(span.End - 1)
+	if last.Text == "}" && (len(d.Members) > 0 || d.Kind == dafny.Module || d.Kind == dafny.Class || d.Kind == dafny.Trait) {
+		span.End = last.Partner
+	}
+	return span
+}
+
+// keepsClause tells the clauses that Dafny needs even when it proves nothing.
+func keepsClause(d *dafny.Decl, clause dafny.Clause) bool {
+	if clause.Keyword == "requires" { // the body may reveal a labelled one
+		return d.Kind != dafny.Lemma && clause.Span.Program.At(clause.Expr.Start-1).Text == ":"
+	}
+	return clause.Keyword == "decreases" && clause.Expr.Text() == "*"
+}
+
+// callable returns a function or method without its specification, and with a body that compiles.
+func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
+	edits := cleaned(d, compileGhost)
+	for _, clause := range d.Clauses {
+		if !keepsClause(d, clause) {
+			edits = append(edits, replace(clause.Span, ""))
+		}
+	}
+	if compileGhost && len(d.TypeParams) > 0 { // ghost code compares values of any type
+		list := dafny.Span{Program: p.source, Start: d.NameAt + 1, End: d.ParamList.Start}
+		edits = append(edits, replace(list, typeParams(d, true)))
+	}
+	if accumulates(d) {
+		at := p.source.At(d.NameAt).Offset
+		edits = append(edits, dafny.Edit{From: at, To: at, Text: "{:tailrecursion false} "})
+	}
+	var arguments []string
+	for _, param := range d.Params {
+		arguments = append(arguments, param.Name)
+	}
+	selfCall := d.Name + typeArguments(d, func(name string) string { return name }) + "(" + strings.Join(arguments, ", ") + ")"
+
+	supplied := ""
+	switch {
+	case d.Kind == dafny.Lemma && !d.Body.Empty():
+		edits = append(edits, replace(d.Body, "{}"))
+	case !d.ByMethod.Empty():
+		edits = append(edits, replace(d.Body, "{ "+selfCall+" }"))
+	case !d.Body.Empty() || d.IsGhost() && d.IsFunction():
+	case HasSuppliedBody(d):
+		supplied = "\n" + bodies.StringSplit
+	case d.IsFunction(): // a placeholder, which the rewrite of the Go replaces
+		supplied = " { " + selfCall + " }"
+	default:
+		supplied = " {}"
+	}
+	return edited(d.Span, edits) + supplied
+}
+
+// accumulates reports whether a function adds, subtracts or multiplies a number that it gets from
+// itself. Dafny would compile that to a loop which combines the terms in the opposite order, and
+// the trace would show steps that JavaScript never takes.
+func accumulates(d *dafny.Decl) bool {
+	if !d.IsFunction() || slices.ContainsFunc(d.Results, isCollection) {
+		return false
+	}
+	p := d.Span.Program
+	for i := d.Body.Start; i < d.Body.End; i++ {
+		if p.At(i).Text != d.Name {
+			continue
+		}
+		before, after := i-1, p.At(p.Find(i, d.Body.End, "(")).Partner+1
+		for p.At(before).Text == "(" && p.At(before).Partner == after {
+			before, after = before-1, after+1
+		}
+		if dafny.IsArithmetic(p.At(before).Text) || dafny.IsArithmetic(p.At(after).Text) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCollection(result dafny.Param) bool {
+	return slices.Contains([]string{"seq", "string", "set", "multiset", "map"}, result.Type.Name)
+}
+
+// HasSuppliedBody reports whether the scratch program gives a bodiless function a real body.
+func HasSuppliedBody(d *dafny.Decl) bool {
+	return d.Body.Empty() && d.Name == "StringSplit" && d.ParamList.Compact() == "(s: string, d: string)"
+}
+
+// cleaned removes the attributes, which may name what was dropped or tie a declaration to foreign
+// code, and on request the word ghost.
+func cleaned(d *dafny.Decl, compileGhost bool) []dafny.Edit {
+	var edits []dafny.Edit
+	for _, attribute := range d.Attributes {
+		if attribute.Name != "options" {
+			edits = append(edits, replace(attribute.Span, ""))
+		}
+	}
+	if at := d.Span.Program.Find(d.Span.Start, d.NameAt, "ghost"); compileGhost && at < d.NameAt {
+		edits = append(edits, replace(dafny.Span{Program: d.Span.Program, Start: at, End: at + 1}, ""))
+	}
+	return edits
+}
+
+// replace keeps the span's line breaks, so that an error's line leads back to the user's file.
+func replace(span dafny.Span, text string) dafny.Edit {
+	from, to := span.Offsets()
+	return dafny.Edit{From: from, To: to, Text: text + strings.Repeat("\n", strings.Count(span.Text(), "\n"))}
+}
+
+// edited returns a span after edits whose offsets count from the start of the program.
+func edited(span dafny.Span, edits []dafny.Edit) string {
+	from, _ := span.Offsets()
+	shifted := make([]dafny.Edit, len(edits))
+	for i, edit := range edits {
+		shifted[i] = dafny.Edit{From: edit.From - from, To: edit.To - from, Text: edit.Text}
+	}
+	return dafny.Apply(span.Text(), shifted)
+}
+
+// typeParams writes a declaration's type parameters, on request each with equality.
+func typeParams(d *dafny.Decl, equality bool) string {
+	return typeArguments(d, func(name string) string {
+		if !equality {
+			return name
+		}
+		param := d.TypeParams[slices.IndexFunc(d.TypeParams, func(t dafny.TypeParam) bool { return t.Name == name })]
+		others := slices.DeleteFunc(slices.Clone(param.Characteristics), func(c string) bool { return c == "==" })
+		return name + "(" + strings.Join(append(others, "=="), ",") + ")"
+	})
+}
+
+// typeArguments writes one thing for each type parameter of a declaration, in angle brackets.
+func typeArguments(d *dafny.Decl, argument func(param string) string) string {
+	var all []string
+	for _, param := range d.TypeParams {
+		all = append(all, argument(param.Name))
+	}
+	if all == nil {
+		return ""
+	}
+	return "<" + strings.Join(all, ", ") + ">"
+}

@@ -1,0 +1,216 @@
+// Package wrappers writes the Dafny program that a harness is compiled from: the declarations that
+// the targets reach, and wrappers whose names and signatures generated Go can rely on. What Dafny
+// refuses to compile is dropped together with all that depends on it.
+package wrappers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"xcheck/codegen/analysis/typemap"
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/gen/names"
+	"xcheck/driver/data/value"
+)
+
+// Module is the Go module name under which Dafny translates a scratch program.
+const Module = "scratch"
+
+// maxRounds bounds the starts of Dafny. An error of an early phase hides those of later ones.
+const maxRounds = 10
+
+// Program is a scratch program in the making.
+type Program struct {
+	Converters map[value.ID]*Converter
+
+	source *dafny.Program
+	types  *typemap.Builder
+	pool   names.Pool
+	// prefix starts the wrappers' own variables, and no name of the source.
+	prefix  string
+	renamed map[string]string
+
+	wrappers []*Wrapper
+	shared   map[string]*Converter // by Dafny type
+	refs     map[*dafny.Decl][]*dafny.Decl
+
+	broken     map[*dafny.Decl]string // Dafny's complaint
+	staysGhost map[*dafny.Decl]string // why it cannot be tried as compiled code
+	library    bool                   // whether the imports of the standard library are kept
+}
+
+// Wrapper is a generated declaration. Those that Go calls stand at the top level.
+type Wrapper struct {
+	Name string
+	// Failure says why it was not compiled.
+	Failure string
+
+	scope *dafny.Decl // the module or class that holds it
+	text  string
+	refs  []*dafny.Decl
+	needs []*Wrapper
+	probe bool // whether it holds the user's logic, and so gets probes
+}
+
+// New starts the scratch program of a model whose types the Builder collects.
+func New(source *dafny.Program, types *typemap.Builder) *Program {
+	p := &Program{
+		source: source, types: types,
+		Converters: map[value.ID]*Converter{}, shared: map[string]*Converter{},
+		refs: map[*dafny.Decl][]*dafny.Decl{}, broken: map[*dafny.Decl]string{}, staysGhost: map[*dafny.Decl]string{},
+	}
+	p.chooseNames()
+	for _, d := range source.Decls {
+		if d.IsFunction() && d.IsGhost() && (d.Body.Empty() || d.Has("twostate") || d.Has("least") || d.Has("greatest")) {
+			p.staysGhost[d] = fmt.Sprintf("%s is a ghost function that cannot run", dafny.Restore(d.Name))
+		}
+	}
+	return p
+}
+
+// add declares a wrapper. Its text follows its keyword and name.
+func (p *Program) add(scope *dafny.Decl, keyword, name, text string, refs []*dafny.Decl, needs ...*Wrapper) *Wrapper {
+	w := &Wrapper{Name: p.pool.Take(name), scope: scope, refs: refs, needs: needs}
+	w.text = keyword + " " + w.Name + text
+	p.wrappers = append(p.wrappers, w)
+	return w
+}
+
+// Compile has Dafny translate the program, and sets the Failure of each wrapper that had to go.
+// It returns no files when none is left.
+func (p *Program) Compile(ctx context.Context) (map[string]string, error) {
+	for round := 1; ; round++ {
+		live := p.survivors()
+		if len(live) == 0 {
+			return nil, nil
+		}
+		draft, err := p.render(live)
+		if err != nil {
+			return nil, err
+		}
+		translation, err := dafny.TranslateGo(ctx, draft.text, Module)
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case len(translation.Errors) == 0:
+			return translation.Files, nil
+		case draft.omitsLibrary:
+			p.library = true // it costs ten seconds, and proofs alone often need it
+		case !p.blame(draft, translation.Errors) || round >= maxRounds:
+			for _, w := range live {
+				w.Failure = p.describe(draft, translation.Errors[0])
+			}
+		}
+	}
+}
+
+// blame charges each error to what owns its line, and reports whether any had an owner.
+func (p *Program) blame(draft *draft, diagnostics []dafny.Diagnostic) bool {
+	found := false
+	for _, diagnostic := range slices.Backward(diagnostics) { // so that an owner keeps its first
+		message := p.describe(draft, diagnostic)
+		switch owner := draft.ownerOf(diagnostic.Line); {
+		case owner.wrapper != nil:
+			owner.wrapper.Failure = message
+		case owner.decl == nil || owner.decl.Kind == dafny.Module || owner.decl.Kind == dafny.Import:
+			continue
+		case draft.compiled[owner.decl]:
+			p.staysGhost[owner.decl] = message
+		default:
+			p.broken[owner.decl] = message
+		}
+		found = true
+	}
+	return found
+}
+
+// describe gives Dafny's message with its place in the user's file, where it has one.
+func (p *Program) describe(draft *draft, diagnostic dafny.Diagnostic) string {
+	owner := draft.ownerOf(diagnostic.Line)
+	if owner.decl == nil {
+		return dafny.Restore(diagnostic.Message)
+	}
+	first, last := owner.decl.Span.Lines()
+	diagnostic.Line = min(first+diagnostic.Line-owner.line, last)
+	return p.source.Describe(diagnostic)
+}
+
+// survivors fails the wrappers that depend on a failure, and returns the others.
+func (p *Program) survivors() []*Wrapper {
+	var live []*Wrapper
+	for _, w := range p.wrappers { // each comes after those that it needs
+		if w.Failure == "" {
+			w.Failure = p.inherited(w)
+		}
+		if w.Failure == "" {
+			live = append(live, w)
+		}
+	}
+	return live
+}
+
+func (p *Program) inherited(w *Wrapper) string {
+	for _, needed := range w.needs {
+		if needed.Failure != "" {
+			return needed.Failure
+		}
+	}
+	for _, d := range p.ghostsRun(w.refs) {
+		if why := p.staysGhost[d]; why != "" {
+			return why
+		}
+	}
+	for _, d := range dafny.Closure(p.refsOf, w.refs...) {
+		if why := p.broken[d]; why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// ghostsRun returns the ghost functions and constants that must be compiled for code with these
+// references to run. Compiled code names ghosts only in its proofs, so the search ends there.
+func (p *Program) ghostsRun(refs []*dafny.Decl) []*dafny.Decl {
+	ghosts := func(refs []*dafny.Decl) []*dafny.Decl {
+		return slices.DeleteFunc(slices.Clone(refs), func(d *dafny.Decl) bool {
+			return !d.IsGhost() || !d.IsFunction() && d.Kind != dafny.Const
+		})
+	}
+	return dafny.Closure(func(d *dafny.Decl) []*dafny.Decl { return ghosts(p.refsOf(d)) }, ghosts(refs)...)
+}
+
+// refsOf returns what a declaration refers to once render has dropped its proofs.
+func (p *Program) refsOf(d *dafny.Decl) []*dafny.Decl {
+	if refs, ok := p.refs[d]; ok {
+		return refs
+	}
+	bare := *d
+	bare.Clauses = slices.DeleteFunc(slices.Clone(d.Clauses), func(c dafny.Clause) bool { return !keepsClause(d, c) })
+	if d.Kind == dafny.Lemma || !d.ByMethod.Empty() {
+		bare.Body = dafny.Span{}
+	}
+	refs := p.source.Refs(&bare)
+	if head := header(d); d.Kind == dafny.Trait || p.source.Find(head.Start, head.End, "extends") < head.End {
+		refs = slices.Concat(refs, p.source.SpanRefs(d, head), d.Members)
+	}
+	p.refs[d] = refs
+	return refs
+}
+
+// Exported lists the compiled wrappers that Go can call.
+func (p *Program) Exported() []*Wrapper {
+	return slices.DeleteFunc(slices.Clone(p.wrappers), func(w *Wrapper) bool { return w.Failure != "" || w.scope != p.source.Root })
+}
+
+// Converting lists, by names.Key, the wrappers that only pass values on.
+func (p *Program) Converting() []string {
+	var keys []string
+	for _, w := range p.wrappers {
+		if !w.probe {
+			keys = append(keys, p.Key(&dafny.Decl{Name: w.Name, Parent: w.scope}))
+		}
+	}
+	return keys
+}

@@ -1,0 +1,195 @@
+package lsc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/cache"
+	"xcheck/driver/host/toolchain"
+)
+
+// schema is the version of `lsc info --typed` that these types describe.
+const schema = 1
+
+// timeout bounds lsc's work on one source. It is generous, since lsc loads the whole project.
+var timeout = 5 * time.Minute
+
+// backendDirective finds the first backend directive as lsc does: anywhere in the text.
+var backendDirective = regexp.MustCompile(`//@ backend (\w+)`)
+
+// Load returns what lsc says of a source, and writes nothing beside it. Where the source or lsc
+// is at fault, the error is a *report.Obstacle.
+func Load(ctx context.Context, source string) (Metadata, error) {
+	project, err := typescript.Open(source)
+	if err != nil {
+		return Metadata{}, &report.Obstacle{
+			ReasonCode: report.MissingFile,
+			Reason:     fmt.Sprintf("%s cannot be read: %v.", filepath.Base(source), cmp.Or(errors.Unwrap(err), err)),
+			NextStep:   "Restore the file, or stop naming it.",
+		}
+	}
+	texts := map[string]string{}
+	for _, input := range project.Inputs {
+		content, err := os.ReadFile(input)
+		if err != nil {
+			return Metadata{}, err
+		}
+		texts[input] = typescript.Normalize(content)
+	}
+	text := texts[project.Path]
+	if directive := backendDirective.FindStringSubmatch(text); directive != nil && directive[1] != "dafny" {
+		return Metadata{}, &report.Obstacle{
+			ReasonCode: report.LeanOnly,
+			Reason:     fmt.Sprintf("%s says `%s`, so it has no Dafny model.", filepath.Base(source), directive[0]),
+			NextStep:   "Remove the directive and run `lsc gen` to verify the file with Dafny too.",
+		}
+	}
+	tool, err := toolchain.Lsc(ctx, filepath.Dir(project.Path))
+	if err != nil {
+		return Metadata{}, err
+	}
+	stored, err := cache.Memo("lsc", cacheKey(tool, project, texts), func() ([]byte, error) {
+		metadata, err := describe(ctx, tool, project.Path, text)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(metadata)
+	})
+	if err != nil {
+		return Metadata{}, err
+	}
+	var metadata Metadata
+	return metadata, json.Unmarshal(stored, &metadata)
+}
+
+func cacheKey(tool *toolchain.Tool, project *typescript.Project, texts map[string]string) string {
+	parts := []string{tool.Version, cmp.Or(tool.Entry, tool.Path)}
+	for _, input := range project.Inputs {
+		relative, _ := filepath.Rel(filepath.Dir(project.Path), input) // both are absolute
+		parts = append(parts, relative, texts[input])
+	}
+	// lsc also reads the types of installed packages.
+	for dir := project.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(filepath.Join(filepath.Dir(dir), "node_modules")); err == nil {
+			parts = append(parts, info.ModTime().String())
+		}
+	}
+	return cache.Key(append(parts, filepath.Base(project.Path))...)
+}
+
+// moduleQualifier is how TypeScript prints a type that the source does not import: by absolute path.
+var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
+
+func describe(ctx context.Context, tool *toolchain.Tool, source, text string) (*Metadata, error) {
+	root, err := os.MkdirTemp("", "xcheck-lsc-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(root) }()
+	double, err := shadow(root, source, text)
+	if err != nil {
+		return nil, err
+	}
+
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	// gen goes first: lsc numbers its temporaries on from one command to the next.
+	outputs, err := run(limited, tool, [][]string{{"gen", double}, {"info", "--typed", double}, {"extract", double}})
+	name := filepath.Base(source)
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, failed(name, fmt.Sprintf("it did not finish within %v", timeout))
+	case errors.As(err, &exit):
+		message := strings.NewReplacer(filepath.Dir(double)+"/", "", root, "").Replace(string(exit.Stderr))
+		return nil, failed(name, cmp.Or(lastMessage(message), exit.Error()))
+	case err != nil:
+		return nil, failed(name, err.Error())
+	}
+
+	generated, err := os.ReadFile(typescript.ModelPath(double) + ".gen")
+	if err != nil {
+		return nil, failed(name, "it generated no model")
+	}
+	metadata := &Metadata{Generated: moduleQualifier.ReplaceAllString(string(generated), "")}
+	for i, document := range []any{&metadata.Info, &metadata.Extract} {
+		if err := json.Unmarshal(moduleQualifier.ReplaceAll(outputs[i+1], nil), document); err != nil {
+			return nil, failed(name, "its output cannot be read: "+err.Error())
+		}
+	}
+	if metadata.Info.Schema != schema {
+		return nil, failed(name, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
+	}
+	return metadata, nil
+}
+
+func failed(name, why string) error {
+	return &report.Obstacle{
+		ReasonCode: report.MetadataFailed,
+		Reason:     fmt.Sprintf("lsc failed on %s: %s", name, why),
+		NextStep:   fmt.Sprintf("Run `lsc gen` on %s and mend what it reports.", name),
+	}
+}
+
+// lastMessage drops the warnings that come before lsc's error.
+func lastMessage(stderr string) string {
+	const marker = "ERROR: "
+	if at := strings.LastIndex(stderr, marker); at >= 0 {
+		stderr = stderr[at+len(marker):]
+	}
+	return strings.TrimSpace(stderr)
+}
+
+// inOneProcess runs lsc's entry file once for each command, so that the compiler, which takes
+// most of the time, loads only once. It ends each command's output with a NUL.
+const inOneProcess = `
+import { pathToFileURL } from "node:url";
+const [node, entry, commands] = process.argv;
+for (const [i, command] of JSON.parse(commands).entries()) {
+  process.argv = [node, entry, ...command];
+  await import(pathToFileURL(entry).href + "?" + i);
+  if (process.exitCode) break;
+  process.stdout.write("\0");
+}`
+
+// run returns what each command printed.
+func run(ctx context.Context, tool *toolchain.Tool, commands [][]string) ([][]byte, error) {
+	if tool.Entry == "" {
+		var outputs [][]byte
+		for _, command := range commands {
+			output, err := tool.Command(ctx, command...).Output()
+			if err != nil {
+				return nil, err
+			}
+			outputs = append(outputs, output)
+		}
+		return outputs, nil
+	}
+	list, err := json.Marshal(commands)
+	if err != nil {
+		return nil, err
+	}
+	node := *tool
+	node.Args = slices.Concat(tool.Args[:len(tool.Args)-1], []string{"--input-type=module", "--eval", inOneProcess})
+	output, err := node.Command(ctx, tool.Entry, string(list)).Output()
+	outputs := bytes.Split(output, []byte{0})
+	if err == nil && len(outputs) <= len(commands) {
+		err = errors.New("it stopped early")
+	}
+	return outputs, err
+}

@@ -1,0 +1,132 @@
+package typescript
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"xcheck/driver/data/manifest"
+)
+
+// ListName is the file in which a LemmaScript project lists its sources.
+const ListName = "LemmaScript-files.txt"
+
+// Source is a file to build, with the settings that a list gives it.
+type Source struct {
+	Path      string   // absolute; it may not exist if a list names it
+	TimeLimit int      // for Dafny, in seconds; 0 for none
+	Flags     []string // for Dafny
+}
+
+// ModelPath returns where lsc keeps the .dfy of a source. It strips no other ending than .ts.
+func ModelPath(source string) string { return strings.TrimSuffix(source, ".ts") + ".dfy" }
+
+// Discover finds the LemmaScript sources among files, directories and lists, each once and
+// sorted by path. A file that is named is always a source. In a directory a list is the
+// authority; without one, a file counts if it has annotations or a .dfy beside it.
+func Discover(paths []string) ([]Source, error) {
+	var sources []Source
+	for _, given := range paths {
+		path, err := filepath.Abs(given)
+		if err != nil {
+			return nil, err
+		}
+		info, err := os.Stat(given)
+		found := []Source{{Path: path}}
+		switch {
+		case err != nil:
+		case info.IsDir():
+			found, err = search(path, nil)
+		case info.Name() == ListName:
+			found, err = readList(path)
+		case !isTypeScript(path):
+			err = fmt.Errorf("%s is not a TypeScript source (.ts, .tsx or .mts), a directory or a %s", given, ListName)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, found...)
+	}
+	slices.SortStableFunc(sources, func(a, b Source) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(sources, func(a, b Source) bool { return a.Path == b.Path }), nil
+}
+
+func isTypeScript(path string) bool {
+	ending := filepath.Ext(path)
+	return slices.Contains([]string{".ts", ".tsx", ".mts"}, ending) && !strings.HasSuffix(path, ".d"+ending)
+}
+
+// search follows links to directories, but not back into one of its parents.
+func search(dir string, parents []fs.FileInfo) ([]Source, error) {
+	if listed, err := readList(filepath.Join(dir, ListName)); !errors.Is(err, fs.ErrNotExist) {
+		return listed, err
+	}
+	self, err := os.Stat(dir)
+	if err != nil || slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, self) }) {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var sources []Source
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		info, err := os.Stat(path)
+		switch {
+		case err != nil || strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+		case info.IsDir() && !isHarness(path):
+			inside, err := search(path, append(parents, self))
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, inside...)
+		case info.Mode().IsRegular() && isTypeScript(path):
+			file, err := Read(path)
+			if err != nil {
+				return nil, err
+			}
+			if _, err := os.Stat(ModelPath(path)); err == nil || file.Annotated() {
+				sources = append(sources, Source{Path: path})
+			}
+		}
+	}
+	return sources, nil
+}
+
+func isHarness(dir string) bool {
+	content, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	return slices.Contains(strings.Split(Normalize(content), "\n"), "module "+manifest.Module)
+}
+
+// readList reads lines of a path, optional seconds and optional flags, split at blanks as lsc does.
+func readList(path string) ([]Source, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var sources []Source
+	for line := range strings.Lines(Normalize(content)) {
+		words := strings.Fields(line)
+		if len(words) == 0 {
+			continue
+		}
+		source := Source{Path: filepath.Clean(words[0])}
+		if !filepath.IsAbs(source.Path) {
+			source.Path = filepath.Join(filepath.Dir(path), source.Path)
+		}
+		if words = words[1:]; len(words) > 0 {
+			if seconds, err := strconv.Atoi(words[0]); err == nil && seconds > 0 {
+				source.TimeLimit, words = seconds, words[1:]
+			}
+		}
+		source.Flags = append(source.Flags, words...)
+		sources = append(sources, source)
+	}
+	return sources, nil
+}

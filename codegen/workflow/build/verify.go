@@ -1,0 +1,69 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/cache"
+)
+
+func (b *builder) verifyOptions(u *unit) dafny.VerifyOptions {
+	return dafny.VerifyOptions{
+		TimeLimit:  time.Duration(cmp.Or(b.TimeLimit, u.TimeLimit)) * time.Second,
+		Timeout:    b.VerifyTimeout,
+		ExtraFlags: slices.Concat(u.Flags, strings.Fields(b.ExtraFlags)),
+	}
+}
+
+// key hashes all that a verification depends on. The manifest holds the hash of every input.
+func (b *builder) key(u *unit, manifestText []byte) string {
+	if b.NoVerify {
+		return cache.Key(manifest.Hash(manifestText))
+	}
+	options := b.verifyOptions(u)
+	return cache.Key(append([]string{manifest.Hash(manifestText), options.TimeLimit.String(), options.Timeout.String()}, options.ExtraFlags...)...)
+}
+
+// verify asks Dafny about the model, and charges each failed proof to the targets that rest on it.
+func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) (*manifest.Verification, error) {
+	verification := &manifest.Verification{Format: manifest.Format, Skipped: b.NoVerify, Unproved: map[string]manifest.Unproved{}}
+	if b.NoVerify || folder.Program == nil {
+		return verification, nil
+	}
+	answer, err := dafny.Verify(ctx, folder.Program, b.verifyOptions(u))
+	whole := manifest.Unproved{Symbol: path.Base(folder.Manifest.Artifact)}
+	switch {
+	case errors.Is(err, dafny.ErrTimeout):
+		whole.TimedOut, whole.Message = true, fmt.Sprintf("Dafny did not finish within %v", b.VerifyTimeout)
+	case err != nil:
+		return nil, err
+	case len(answer.Errors) > 0:
+		whole.Message = folder.Program.Describe(answer.Errors[0])
+	}
+	for target, symbols := range folder.Proofs {
+		if whole.Message != "" {
+			verification.Unproved[target] = whole
+			continue
+		}
+		for _, name := range symbols {
+			symbol := answer.Symbol(name)
+			if symbol == nil || symbol.Outcome == dafny.Verified {
+				continue
+			}
+			timedOut := symbol.Outcome == dafny.TimedOut
+			if earlier, ok := verification.Unproved[target]; !ok || earlier.TimedOut && !timedOut {
+				verification.Unproved[target] = manifest.Unproved{Symbol: dafny.Restore(name), TimedOut: timedOut, Message: folder.Program.Describe(symbol.Errors[0])}
+			}
+		}
+	}
+	return verification, nil
+}

@@ -1,0 +1,209 @@
+package generate
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/analysis/typemap"
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/gen/emit"
+	"xcheck/codegen/gen/names"
+	"xcheck/codegen/gen/rewrite"
+	"xcheck/codegen/gen/wrappers"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+)
+
+// operators are lsc's helpers that stand for one step of JavaScript.
+var operators = strings.Fields("JSFloorDiv JSRem JSTruncDiv BitAnd BitOr Pow2 CeilReal NatToString IntToString")
+
+// compilation is the way of one model from Dafny to Go.
+type compilation struct {
+	*generator
+	types     *typemap.Builder
+	scratch   *wrappers.Program
+	functions map[string]rewrite.Function // by names.Key
+	decls     map[string]*dafny.Decl      // by names.Key
+	model     *rewrite.Model
+}
+
+// helper is a function that clauses call.
+type helper struct {
+	signature manifest.Signature
+	wrappers  *wrappers.Function
+}
+
+func (g *generator) compile(ctx context.Context) error {
+	c := &compilation{generator: g, types: typemap.New(g.program, nil, g.project)}
+	if g.metadata != nil {
+		c.types = typemap.New(g.program, &g.metadata.Info, g.project)
+	}
+	c.scratch = wrappers.New(g.program, c.types)
+	for _, t := range g.targets {
+		if t.Obstacle == nil {
+			c.wrap(t)
+		}
+	}
+	helpers := c.wrapHelpers(g.translateContracts())
+	if g.CompileTimeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, g.CompileTimeout)
+		defer cancel()
+	}
+	translated, err := c.scratch.Compile(ctx)
+	if err != nil && ctx.Err() == context.DeadlineExceeded {
+		return &report.Obstacle{
+			ReasonCode: report.ToolUnavailable,
+			Reason:     fmt.Sprintf("Dafny did not compile the model within %v.", g.CompileTimeout),
+			NextStep:   "Raise --verify-timeout, or run `xcheck doctor`.",
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.rewrite(translated); err != nil {
+		return notCompiled(err.Error())
+	}
+
+	source := emit.Source{
+		Folder: g.Folder, Manifest: g.manifest, Model: c.model,
+		Functions: map[string]*wrappers.Function{}, Converters: c.scratch.Converters,
+	}
+	for _, t := range g.targets {
+		if t.Obstacle == nil {
+			t.Obstacle = obstacleOf(t.wrappers)
+		}
+		if t.Obstacle == nil {
+			t.Folder, source.Functions[t.Name] = names.TargetFolder(g.Folder, t.Name), t.wrappers
+			c.describe(t)
+		}
+	}
+	for _, h := range helpers {
+		if obstacleOf(h.wrappers) == nil && c.bodiless(h.wrappers.Call) == nil {
+			source.Functions[h.signature.Name], g.manifest.Helpers = h.wrappers, append(g.manifest.Helpers, h.signature)
+		}
+	}
+	g.manifest.Types = c.types.Table
+	c.findProducers()
+	for _, t := range g.targets {
+		g.manifest.Targets = append(g.manifest.Targets, t.Target)
+	}
+	if len(source.Functions) == 0 {
+		return nil
+	}
+	files, err := emit.Files(source)
+	if err != nil {
+		return notCompiled(err.Error())
+	}
+	maps.Copy(g.files, files)
+	for name, content := range c.model.Files {
+		g.files[path.Join(emit.ModelFolder, name)] = content
+	}
+	return nil
+}
+
+func (c *compilation) wrap(t *target) {
+	arguments, err := t.callable.Arguments()
+	if err != nil {
+		t.Obstacle = Obstacle(err)
+		return
+	}
+	signature, err := c.types.Signature(t.callable)
+	if err != nil {
+		t.Obstacle = Obstacle(err)
+		return
+	}
+	t.Signature, t.Arguments = signature, arguments
+	t.wrappers = c.scratch.Add(t.callable.Decl, signature, t.promises...)
+}
+
+func (c *compilation) wrapHelpers(called []string) []helper {
+	var helpers []helper
+	for _, name := range called {
+		if callable := c.callable(name); callable.Decl != nil {
+			if signature, err := c.types.Signature(callable); err == nil {
+				helpers = append(helpers, helper{signature, c.scratch.Add(callable.Decl, signature)})
+			}
+		}
+	}
+	return helpers
+}
+
+// obstacleOf says why a function cannot be called on inputs that are known to be valid.
+func obstacleOf(f *wrappers.Function) *report.Obstacle {
+	if f.Call.Failure != "" {
+		return notCompiled(f.Call.Failure)
+	}
+	for _, converter := range f.Types {
+		if failure := converter.Failure(); failure != "" {
+			return &report.Obstacle{
+				ReasonCode: report.UnsupportedType,
+				Reason:     fmt.Sprintf("Values of %s cannot be made or tested: %s", converter.Type, failure),
+				NextStep:   "Give the type a constraint that Dafny can compile.",
+			}
+		}
+	}
+	for _, clause := range f.Requires {
+		if clause.Failure != "" {
+			return &report.Obstacle{
+				ReasonCode: report.UnsupportedClause,
+				Reason:     fmt.Sprintf("`requires %s` cannot run: %s", clause.Text, clause.Failure),
+				NextStep:   "Bound each quantifier by a range or a collection, and call only functions that have bodies.",
+			}
+		}
+	}
+	return nil
+}
+
+func (c *compilation) rewrite(translated map[string]string) (err error) {
+	if translated == nil {
+		return nil
+	}
+	c.functions, c.decls = map[string]rewrite.Function{}, map[string]*dafny.Decl{}
+	for _, decl := range c.program.Decls {
+		if decl.IsCallable() || decl.Kind == dafny.Const {
+			key := c.scratch.Key(decl)
+			c.decls[key], c.functions[key] = decl, c.roleOf(decl)
+		}
+	}
+	for _, key := range c.scratch.Converting() {
+		c.functions[key] = rewrite.Function{Role: rewrite.Converter}
+	}
+	input := rewrite.Input{
+		Files: map[string][]byte{}, Module: wrappers.Module, Path: emit.ModelPath(c.Folder),
+		Header: emit.Header, Functions: c.functions,
+	}
+	for name, text := range translated {
+		input.Files[name] = []byte(text)
+	}
+	for _, wrapper := range c.scratch.Exported() {
+		input.Wrappers = append(input.Wrappers, wrapper.Name)
+	}
+	c.model, err = rewrite.Rewrite(input)
+	return err
+}
+
+func (c *compilation) roleOf(decl *dafny.Decl) rewrite.Function {
+	function := rewrite.Function{Name: dafny.Restore(decl.FullName())}
+	at := slices.IndexFunc(c.targets, func(t *target) bool { return t.callable.Decl == decl })
+	bodiless := decl.Body.Empty() && decl.IsCallable() && !wrappers.HasSuppliedBody(decl)
+	switch fromLsc := c.metadata != nil && at < 0; {
+	case bodiless && fromLsc && decl.Name == "SeqSort" && len(decl.Params) == 1:
+		function.Role = rewrite.SortDefault
+	case bodiless && fromLsc && decl.Name == "SeqSortBy" && len(decl.Params) == 2:
+		function.Role = rewrite.SortBy
+	case bodiless:
+		function.Role = rewrite.NoBody
+	case fromLsc && slices.Contains(operators, decl.Name):
+		function.Role = rewrite.Operator
+	case at >= 0:
+		function.Role, function.Name = rewrite.Own, c.targets[at].Name
+	case !fromLsc:
+		function.Role = rewrite.Own
+	}
+	return function
+}

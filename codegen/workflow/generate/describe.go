@@ -1,0 +1,183 @@
+package generate
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"xcheck/codegen/analysis/constructs"
+	"xcheck/codegen/analysis/facts"
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/gen/rewrite"
+	"xcheck/codegen/gen/wrappers"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+// describe fills in what the search and the report need to know of a compiled target.
+func (c *compilation) describe(t *target) {
+	decl := t.callable.Decl
+	t.Instantiations, t.Assumptions = t.callable.Instantiations(), c.assumptions(t)
+	t.Facts = facts.Of(c.program, decl, t.Params, c.types.Table)
+
+	runs := c.runs(t.wrappers.Call)
+	for _, running := range runs {
+		key := c.scratch.Key(running)
+		for _, probe := range c.model.Probes[key] {
+			t.Branches = append(t.Branches, manifest.Branch{Probe: probe, Function: c.functions[key].Name})
+		}
+	}
+	slices.SortFunc(t.Branches, func(a, b manifest.Branch) int { return a.Probe - b.Probe })
+
+	if c.bodiless(t.wrappers.Call) != nil {
+		t.ContractOnly = manifest.Extern
+	}
+	mentioned := slices.Concat(t.promises, runs)
+	for _, clause := range t.wrappers.Requires {
+		t.Requires = append(t.Requires, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
+		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
+	}
+	for _, clause := range t.wrappers.Ensures {
+		t.Ensures = append(t.Ensures, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
+		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
+	}
+	if slices.ContainsFunc(runs, havocs) {
+		t.ContractOnly = manifest.Havoc
+	}
+	if c.isTheorem(t) {
+		t.ContractOnly = manifest.Theorem
+	}
+	if !t.ModelJudgesInputs() {
+		t.ContractOnly = manifest.Extern
+		if len(t.Requires) != len(t.Contract.Requires) {
+			t.Obstacle = &report.Obstacle{
+				ReasonCode: report.UnsupportedClause,
+				Reason:     "A requires clause calls a function without a body, and the source does not have the same clauses to evaluate in its place.",
+				NextStep:   "Give the function a body, or state every requires clause in the source.",
+			}
+		}
+	}
+	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *dafny.Decl) bool {
+		return c.functions[c.scratch.Key(d)].Role == rewrite.Operator
+	}))
+	if c.metadata != nil {
+		var spelled manifest.Literals
+		t.Constructs, spelled = constructs.Find(c.metadata, c.project.Source, t.Name)
+		ints, texts := append(t.Literals.Ints, spelled.Ints...), append(t.Literals.Strings, spelled.Strings...)
+		slices.SortFunc(ints, numeric.Int.Cmp)
+		slices.Sort(texts)
+		t.Literals = manifest.Literals{Ints: slices.CompactFunc(ints, numeric.Int.Equal), Strings: slices.Compact(texts)}
+	}
+}
+
+// runs returns the functions and constants of the model that a wrapper's Go may call. Unlike the
+// references in Dafny's text, these leave out what only a proof uses.
+func (c *compilation) runs(wrapper *wrappers.Wrapper) []*dafny.Decl {
+	var decls []*dafny.Decl
+	for _, key := range c.model.Wrappers[wrapper.Name].Reaches {
+		if decl := c.decls[key]; decl != nil {
+			decls = append(decls, decl)
+		}
+	}
+	return decls
+}
+
+// bodiless returns a function without a body that a wrapper may call, or nil.
+func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *dafny.Decl {
+	for _, decl := range c.runs(wrapper) {
+		if c.functions[c.scratch.Key(decl)].Role == rewrite.NoBody {
+			return decl
+		}
+	}
+	return nil
+}
+
+// havocs reports whether a declaration leaves a value or a branch to chance.
+func havocs(decl *dafny.Decl) bool {
+	tokens := decl.Span.Tokens()
+	for i := 1; i < len(tokens); i++ {
+		if tokens[i].Text == "*" && slices.Contains([]string{":=", ",", "if", "while"}, tokens[i-1].Text) {
+			return true
+		}
+	}
+	return false
+}
+
+// whyNotRun says why the model cannot evaluate a clause, or nothing.
+func (c *compilation) whyNotRun(clause *wrappers.Wrapper) string {
+	if extern := c.bodiless(clause); extern != nil {
+		return fmt.Sprintf("it calls %s, which has no body", dafny.Restore(extern.Name))
+	}
+	return clause.Failure
+}
+
+// isTheorem reports whether a target only returns true, and so says all in its ensures clauses.
+func (c *compilation) isTheorem(t *target) bool {
+	if t.callable.Raw == nil || len(t.callable.Raw.Ensures) == 0 {
+		return false
+	}
+	returned := false
+	for _, statement := range t.callable.Raw.Body {
+		switch statement.Kind {
+		case "assert", "assume", "ghostLet", "ghostAssign":
+		case "return":
+			if returned = statement.Value != nil && statement.Value.Kind == "bool" && statement.Value.Value == "true"; !returned {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return returned
+}
+
+// assumptions lists what a target's proof or compiled model takes on trust.
+func (c *compilation) assumptions(t *target) []string {
+	var all []string
+	if added := len(t.wrappers.Requires) - len(t.Contract.Requires); added > 0 && c.metadata != nil {
+		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
+	}
+	for _, decl := range t.restsOn {
+		name := dafny.Restore(decl.FullName())
+		role := c.functions[c.scratch.Key(decl)].Role
+		switch {
+		case !decl.IsCallable():
+			continue
+		case c.linked[decl.Name] != "" && decl.Body.Empty():
+			all = append(all, fmt.Sprintf("%s is linked to the model of %s", name, c.linked[decl.Name]))
+		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
+			all = append(all, name+" is an axiom, with a body supplied by xcheck")
+		case decl.Body.Empty():
+			all = append(all, name+" is an axiom")
+		case slices.ContainsFunc(decl.Attributes, func(a dafny.Attribute) bool { return a.Name == "verify" && a.Args.Text() == "false" }):
+			all = append(all, name+" is marked {:verify false}")
+		}
+		for _, token := range decl.Span.Tokens() {
+			if token.Text == "assume" {
+				file, line := c.written.Locate(token.Line)
+				all = append(all, fmt.Sprintf("%s has an assume at %s:%d", name, filepath.Base(file), line))
+			}
+		}
+	}
+	return all
+}
+
+// findProducers names, for each target, those whose results hold values of its parameters' types.
+func (c *compilation) findProducers() {
+	for _, producer := range c.targets {
+		if producer.Obstacle != nil || producer.ContractOnly != "" {
+			continue
+		}
+		held := c.types.Reach(producer.Result)
+		for _, t := range c.targets {
+			if t.Obstacle == nil && slices.ContainsFunc(t.Params, func(param manifest.Param) bool {
+				shape := c.types.Table[param.Type]
+				return shape.Kind == value.Data && shape.Form != value.Enum && slices.Contains(held, param.Type)
+			}) {
+				t.Producers = append(t.Producers, producer.Name)
+			}
+		}
+	}
+}

@@ -1,0 +1,190 @@
+// Package generate makes the folder of one source in memory: its manifest, its model and the
+// program of each target. The same inputs give the same bytes.
+package generate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/toolchain"
+)
+
+// Revision goes up with each change to what is generated, so that older folders are built again.
+const Revision = 9
+
+// Request names one source.
+type Request struct {
+	Harness string
+	Folder  string // its name in the harness
+	Source  string
+
+	Model   string            // a hand-written .dfy, or empty for lsc's
+	Entries map[string]string // as manifest.Manifest has them
+
+	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
+
+	// Remembered is the MetadataName file of an earlier build, if there is a sound one.
+	Remembered []byte
+}
+
+// Folder is all that is generated for a source.
+type Folder struct {
+	Manifest *manifest.Manifest
+	Files    map[string][]byte // by path inside the folder, the manifest included
+
+	// Program is the model as its author wrote it, and Proofs lists by target the declarations on
+	// which it rests, nearest first. Both are nil after a failure.
+	Program *dafny.Program
+	Proofs  map[string][]string
+}
+
+// generator is the work on one source.
+type generator struct {
+	Request
+	manifest *manifest.Manifest
+	files    map[string][]byte
+	inputs   map[string]string // hashes by path relative to the harness
+
+	project  *typescript.Project
+	memory   *memory
+	metadata *lsc.Metadata // nil for a hand-written model
+
+	written *dafny.Program // the .dfy
+	program *dafny.Program // the same with its externs linked
+	linked  map[string]string
+	targets []*target
+}
+
+// Source generates a folder. What is wrong with the source, its model or a tool becomes the
+// manifest's Failure; an error means that the context has ended.
+func Source(ctx context.Context, request Request) (*Folder, error) {
+	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, linked: map[string]string{}}
+	g.manifest = &manifest.Manifest{
+		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
+		Plain: request.Model != "", Entries: request.Entries,
+	}
+	failure := g.generate(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if g.memory != nil {
+		text, err := json.Marshal(g.memory.used)
+		if err != nil {
+			return nil, err
+		}
+		g.files[MetadataName] = append(text, '\n')
+	}
+	for _, path := range slices.Sorted(maps.Keys(g.inputs)) {
+		g.manifest.Inputs = append(g.manifest.Inputs, manifest.File{Path: path, SHA256: g.inputs[path]})
+	}
+	folder := &Folder{Manifest: g.manifest, Files: g.files}
+	if failure != nil {
+		return folder, folder.Fail(Obstacle(failure))
+	}
+	folder.Program, folder.Proofs = g.written, map[string][]string{}
+	for _, t := range g.targets {
+		for _, decl := range t.restsOn {
+			folder.Proofs[t.Name] = append(folder.Proofs[t.Name], decl.FullName())
+		}
+	}
+	return folder, folder.seal()
+}
+
+// Fail leaves in the folder only its reason, and what lsc said.
+func (f *Folder) Fail(why *report.Obstacle) error {
+	m := f.Manifest
+	m.Failure, m.Types, m.Targets, m.Helpers, m.Bindings = why, nil, nil, nil, nil
+	f.Program, f.Proofs = nil, nil
+	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != MetadataName && name != generatedName })
+	return f.seal()
+}
+
+// seal lists the files in the manifest, and adds the manifest to them.
+func (f *Folder) seal() (err error) {
+	f.Manifest.Files = []manifest.File{}
+	for _, path := range slices.Sorted(maps.Keys(f.Files)) {
+		f.Manifest.Files = append(f.Manifest.Files, manifest.File{Path: path, SHA256: manifest.Hash(f.Files[path])})
+	}
+	f.Files[manifest.FileName], err = JSON(f.Manifest)
+	return err
+}
+
+// Obstacle returns the obstacle that an error holds. Any other error is one of a tool's running.
+func Obstacle(err error) *report.Obstacle {
+	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+		return obstacle
+	}
+	return &report.Obstacle{
+		ReasonCode: report.ToolUnavailable,
+		Reason:     fmt.Sprintf("The build stopped: %v.", err),
+		NextStep:   "Run `xcheck doctor`, then build again.",
+	}
+}
+
+func (g *generator) generate(ctx context.Context) (err error) {
+	defer func() { // so that one odd model does not stop the other sources
+		if fault := recover(); fault != nil {
+			err = &report.Obstacle{
+				ReasonCode: report.CompilationFailed,
+				Reason:     fmt.Sprintf("xcheck failed on this model: %v.", fault),
+				NextStep:   "This is a fault in xcheck. Please report it with the source and its .dfy.",
+			}
+		}
+	}()
+	if err := g.readSource(ctx); err != nil {
+		return err
+	}
+	if err := g.readModel(ctx); err != nil {
+		return err
+	}
+	tool, err := toolchain.Dafny(ctx)
+	if err != nil {
+		return err
+	}
+	g.manifest.Dafny = tool.Version
+	if g.metadata == nil {
+		err = g.pairTargets()
+	} else {
+		err = g.listTargets()
+	}
+	if err != nil {
+		return err
+	}
+	return g.compile(ctx)
+}
+
+func (g *generator) relative(path string) string { return report.Relative(g.Harness, path) }
+
+// depend records a file as an input, and reports whether it exists. It is hashed before it is
+// read, so that an edit during the build leaves the folder out of date rather than wrong.
+func (g *generator) depend(path string) (exists bool, err error) {
+	name := g.relative(path)
+	if _, known := g.inputs[name]; !known {
+		if g.inputs[name], err = manifest.HashFile(path); err != nil {
+			return false, unreadable(path, err)
+		}
+	}
+	return g.inputs[name] != "", nil
+}
+
+func unreadable(path string, err error) error {
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return &report.Obstacle{
+		ReasonCode: report.MissingFile,
+		Reason:     fmt.Sprintf("%s cannot be read: %v.", filepath.Base(path), err),
+		NextStep:   "Restore the file, or stop naming it.",
+	}
+}

@@ -1,0 +1,164 @@
+package generate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"xcheck/codegen/dafny"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/report"
+)
+
+// The files of a folder that only the build reads.
+const (
+	MetadataName  = "lsc.json"
+	generatedName = "generated.dfy"
+)
+
+// memory keeps what lsc said, so that it is needed again only when the TypeScript changes.
+type memory struct{ known, used recollection }
+
+// recollection is the content of a folder's MetadataName. Its paths are relative to the harness.
+type recollection struct {
+	Inputs  map[string]string        `json:"inputs"`
+	Sources map[string]*lsc.Metadata `json:"sources"` // the source, and linked ones without a .dfy
+}
+
+func (g *generator) readSource(ctx context.Context) (err error) {
+	if _, err := g.depend(g.Source); err != nil {
+		return err
+	}
+	if g.project, err = typescript.Open(g.Source); err != nil {
+		return unreadable(g.Source, err)
+	}
+	for _, input := range g.project.Inputs {
+		if _, err := g.depend(input); err != nil {
+			return err
+		}
+	}
+	if g.Model != "" {
+		return nil
+	}
+	m := &memory{used: recollection{Inputs: maps.Clone(g.inputs), Sources: map[string]*lsc.Metadata{}}}
+	if json.Unmarshal(g.Remembered, &m.known) != nil || !maps.Equal(m.known.Inputs, g.inputs) {
+		m.known = recollection{}
+	}
+	if g.metadata, err = m.describe(ctx, g.Source, g.manifest.Source); err != nil {
+		return err
+	}
+	g.memory, g.manifest.Lemmascript = m, g.metadata.Info.Lemmascript
+	return nil
+}
+
+func (m *memory) describe(ctx context.Context, source, name string) (*lsc.Metadata, error) {
+	metadata := m.known.Sources[name]
+	if metadata == nil {
+		loaded, err := lsc.Load(ctx, source)
+		if err != nil {
+			return nil, err
+		}
+		metadata = &loaded
+	}
+	m.used.Sources[name] = metadata
+	return metadata, nil
+}
+
+func (g *generator) readModel(ctx context.Context) error {
+	artifact := g.Model
+	if artifact == "" {
+		artifact = typescript.ModelPath(g.Source)
+	}
+	g.manifest.Artifact = g.relative(artifact)
+	exists, err := g.depend(artifact)
+	switch {
+	case err != nil:
+	case exists:
+		g.written, err = g.load(ctx, artifact)
+	case g.metadata == nil:
+		err = unreadable(artifact, fs.ErrNotExist)
+	default:
+		g.files[generatedName], g.manifest.Artifact = []byte(g.metadata.Generated), path.Join(g.Folder, generatedName)
+		if g.written, err = dafny.Parse(g.metadata.Generated); err != nil {
+			obstacle := Obstacle(malformed(ctx, generatedName, g.metadata.Generated, err))
+			if obstacle.ReasonCode == report.CompilationFailed {
+				obstacle.NextStep = "lsc wrote that line, which `lsc gen` shows in place. Use another type there, or leave the function out of the model."
+			}
+			return obstacle
+		}
+		g.written.Files = []dafny.File{{Path: generatedName, FirstLine: 1}}
+	}
+	if g.program = g.written; err == nil && g.metadata != nil {
+		g.program, err = g.link(ctx, g.written, g.project, nil)
+	}
+	return err
+}
+
+// load reads a .dfy with all that it includes, and records them as inputs.
+func (g *generator) load(ctx context.Context, artifact string) (*dafny.Program, error) {
+	program, err := dafny.Load(artifact)
+	if syntax, ok := errors.AsType[*dafny.SyntaxError](err); ok {
+		text, readErr := os.ReadFile(syntax.Path)
+		if _, err := g.depend(syntax.Path); err != nil || readErr != nil {
+			return nil, unreadable(syntax.Path, errors.Join(err, readErr))
+		}
+		return nil, malformed(ctx, filepath.Base(syntax.Path), string(text), syntax)
+	}
+	if missing, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, unreadable(missing.Path, missing)
+	}
+	if err != nil {
+		return nil, &report.Obstacle{
+			ReasonCode: report.LimitExceeded,
+			Reason:     fmt.Sprintf("%s and what it includes are larger than the limit of %d MiB.", filepath.Base(artifact), dafny.MaxSize>>20),
+			NextStep:   "Split the model.",
+		}
+	}
+	for _, file := range program.Files {
+		if _, err := g.depend(file.Path); err != nil {
+			return nil, err
+		}
+	}
+	return program, nil
+}
+
+// malformed explains a model that cannot be parsed, in Dafny's own words where it has some.
+func malformed(ctx context.Context, name, text string, cause error) error {
+	message := name + ": " + cause.Error()
+	if syntax, ok := errors.AsType[*dafny.SyntaxError](cause); ok {
+		message = fmt.Sprintf("%s(%d): %s", name, syntax.Line, syntax.Message)
+		translation, err := dafny.TranslateGo(ctx, dafny.Sanitize(text), "model")
+		if err != nil {
+			return err
+		}
+		for _, d := range translation.Errors {
+			if d.Phase == "Parser" && d.Line > 0 {
+				message = (&dafny.Program{Files: []dafny.File{{Path: name, FirstLine: 1}}}).Describe(d) + quoteLine(text, d.Line)
+				break
+			}
+		}
+	}
+	return notCompiled(message)
+}
+
+// quoteLine shows how a line starts, since the user may have no file in which to look it up.
+func quoteLine(text string, line int) string {
+	lines := strings.Split(text, "\n")
+	return fmt.Sprintf(", in `%.80s`", strings.TrimSpace(lines[min(line, len(lines))-1]))
+}
+
+func notCompiled(message string) *report.Obstacle {
+	return &report.Obstacle{
+		ReasonCode: report.CompilationFailed,
+		Reason:     "Dafny cannot compile the model: " + message,
+		NextStep:   "Mend what Dafny reports, then run `xcheck build` again.",
+	}
+}

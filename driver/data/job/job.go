@@ -1,0 +1,135 @@
+// Package job is what xcheck and a target's binary say to each other. The binary reads one Job as
+// JSON on its standard input, writes one Event a line, and exits when that input closes, so the
+// caller keeps it open until the last lane has been reported.
+package job
+
+import (
+	"time"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+// The defaults of Settings.
+const (
+	DefaultCases   = 10_000
+	DefaultSeed    = 17
+	DefaultTimeout = 2 * time.Second
+	// A collection or a compilation can hold up any call for less than ShortestTimeout, and Node's
+	// timers end at 2^31 ms, which must hold LongestTimeout after its doublings.
+	ShortestTimeout = 50 * time.Millisecond
+	LongestTimeout  = 12 * time.Hour
+)
+
+// Settings are the choices that shape a verdict.
+type Settings struct {
+	Cases      int            `json:"cases,omitempty"` // 0 when not given: DefaultCases, or the whole of a small domain
+	Time       time.Duration  `json:"time,omitempty"`  // search this long instead
+	Seed       int64          `json:"seed"`
+	Timeout    time.Duration  `json:"timeout"`
+	Checks     []report.Check `json:"checks"`
+	SafeDomain bool           `json:"safeDomain,omitempty"`
+	MaxInt     *numeric.Int   `json:"maxInt,omitempty"`
+	SignedZero bool           `json:"signedZero,omitempty"`
+	Strict     bool           `json:"strict,omitempty"`
+	AllowStale bool           `json:"allowStale,omitempty"`
+}
+
+// Job asks a binary to search some lanes of its target.
+type Job struct {
+	Folder    string               `json:"folder"` // the target's; a binary refuses another's job
+	Types     value.Table          `json:"types"`
+	Target    manifest.Target      `json:"target"`
+	Producers []manifest.Target    `json:"producers,omitempty"`
+	Helpers   []manifest.Signature `json:"helpers,omitempty"`
+	Settings  Settings             `json:"settings"`
+	Runtime   Runtime              `json:"runtime"`
+	Lanes     []int                `json:"lanes"` // any share of 0 to LaneCount-1
+
+	// Unverified is set when Dafny has not proved the target's clauses.
+	Unverified bool `json:"unverified,omitempty"`
+	// Saved cases are tried first. Those that no longer fit are passed over.
+	Saved []Case `json:"saved,omitempty"`
+	// Replay is the only case to run, when set.
+	Replay *Case `json:"replay,omitempty"`
+	// Hunt replaces the checks with a search for an unsafe intermediate integer.
+	Hunt *Hunt `json:"hunt,omitempty"`
+}
+
+// Runtime is the JavaScript to run. Paths are absolute.
+type Runtime struct {
+	Node   string `json:"node"`
+	Worker string `json:"worker"` // the worker's main.mjs
+	Module string `json:"module"` // the bundle of the source, or the deployed module
+	// Deployed is set when Module was not bundled from the source.
+	Deployed bool `json:"deployed,omitempty"`
+	// Entry is the function or class to take from Module: the top-level name in a bundle of the
+	// source, otherwise an export.
+	Entry string `json:"entry"`
+	// Helpers is the bundle of the source, when Module is not. Clauses find private names there.
+	Helpers   string `json:"helpers,omitempty"`
+	Contracts string `json:"contracts,omitempty"`
+}
+
+// Case is one input, as an Issue records it.
+type Case struct {
+	Category     report.Category   `json:"category"`
+	Args         []jsvalue.Value   `json:"args"`
+	RuntimeArgs  []jsvalue.Value   `json:"runtimeArgs,omitempty"`
+	EarlierCalls [][]jsvalue.Value `json:"earlierCalls,omitempty"`
+}
+
+// Hunt asks for safe inputs that meet requires and make the model compute an unsafe integer.
+type Hunt struct {
+	// Candidates are tried before the search, each as the model values of an Issue's Args.
+	Candidates [][]jsvalue.Value `json:"candidates,omitempty"`
+	// Differing admits only inputs on which JavaScript's result differs, for a model that computes
+	// more than JavaScript does.
+	Differing bool `json:"differing,omitempty"`
+}
+
+// Overflow is what a Hunt found.
+type Overflow struct {
+	Args          []jsvalue.Value `json:"args"`
+	Call          string          `json:"call"`
+	Operation     string          `json:"operation"`   // such as "9007199254740991 + 1 = 9007199254740992"
+	ModelResult   string          `json:"modelResult"` // as JavaScript, with exact numbers
+	RuntimeResult string          `json:"runtimeResult"`
+	Agree         bool            `json:"agree"`
+}
+
+// Event is one line of a binary's output.
+type Event struct {
+	Progress int         `json:"progress,omitempty"` // cases since the last event
+	Lane     *LaneResult `json:"lane,omitempty"`
+}
+
+// LaneResult is what one lane found.
+type LaneResult struct {
+	Lane     int              `json:"lane"`
+	Obstacle *report.Obstacle `json:"obstacle,omitempty"`
+	Findings []Finding        `json:"findings,omitempty"`
+	Overflow *Overflow        `json:"overflow,omitempty"`
+
+	Checks        []report.Check `json:"checks,omitempty"`
+	Cases         int            `json:"cases"`
+	ContractCases int            `json:"contractCases"`
+	SavedCases    int            `json:"savedCases"`
+	Distinct      int            `json:"distinct"`
+	Skipped       int            `json:"skipped"`
+	Rejected      []int          `json:"rejected"`   // by requires clause
+	Reached       []int          `json:"reached"`    // coverage probes
+	InputSize     int            `json:"inputSize"`  // numbers, characters and other leaves over all cases
+	Exhaustive    bool           `json:"exhaustive"` // Cases is the whole domain
+	Warnings      []string       `json:"warnings,omitempty"`
+	Seconds       float64        `json:"seconds"`
+}
+
+// Finding is an Issue that still lacks its ID and replay command.
+type Finding struct {
+	Issue report.Issue `json:"issue"`
+	Size  int          `json:"size"` // the smaller witness wins among lanes
+}

@@ -1,0 +1,206 @@
+// Package manifest is the format of what `xcheck build` records about one source.
+package manifest
+
+import (
+	"slices"
+
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+// Format is the version of the harness layout that this xcheck writes.
+const Format = 1
+
+// The files of a source's folder that are found by name.
+const (
+	FileName         = "manifest.json"
+	VerificationName = "verification.json"
+	ContractsName    = "contracts.mjs"
+)
+
+// Module is the Go module path of every harness.
+const Module = "harness"
+
+// Manifest describes one source. Every path has forward slashes.
+type Manifest struct {
+	Format      int    `json:"format"`
+	Source      string `json:"source"`             // relative to the harness
+	Artifact    string `json:"artifact,omitempty"` // the .dfy, relative to the harness; inside it when generated
+	Dafny       string `json:"dafny,omitempty"`
+	Lemmascript string `json:"lemmascript,omitempty"` // empty for a hand-written model
+
+	// Generator is the revision of the code that wrote the folder. A build by another writes it again.
+	Generator int `json:"generator,omitempty"`
+
+	// Plain is set for a hand-written model, given with --model.
+	Plain bool `json:"plain,omitempty"`
+	// Entries pairs the functions of a hand-written model with exports of another name.
+	Entries map[string]string `json:"entries,omitempty"`
+
+	Inputs []File `json:"inputs"` // all that shaped the folder, relative to the harness
+	Files  []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
+
+	// Failure says why the source has no targets.
+	Failure *report.Obstacle `json:"failure,omitempty"`
+
+	Types   value.Table `json:"types,omitempty"`
+	Targets []Target    `json:"targets,omitempty"`
+	// Helpers are the functions that clauses call and the model can answer.
+	Helpers []Signature `json:"helpers,omitempty"`
+	// Bindings are the top-level names of the source that targets and clauses need at run time.
+	Bindings []string `json:"bindings,omitempty"`
+}
+
+// File is a path and the SHA-256 of its content with CRLF read as LF and no byte-order mark.
+// An empty hash records that the file did not exist.
+type File struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Signature is a compiled function of the model.
+type Signature struct {
+	Name   string   `json:"name"` // as the source spells it; Class.method for a method
+	Params []Param  `json:"params,omitempty"`
+	Result value.ID `json:"result"`
+}
+
+// Param is one parameter of the model. A destructured TypeScript parameter gives several.
+type Param struct {
+	Name string   `json:"name"`
+	Type value.ID `json:"type"`
+}
+
+// Target is one function to check.
+type Target struct {
+	Signature
+	Folder   string `json:"folder,omitempty"` // of its main.go, unique over the harness; empty with an Obstacle
+	Line     int    `json:"line,omitempty"`   // in the source, from 1
+	Exported bool   `json:"exported,omitempty"`
+	Export   string `json:"export,omitempty"` // the name under which it, or its class, is exported; "default" included
+
+	// Obstacle says why the target cannot be checked.
+	Obstacle *report.Obstacle `json:"obstacle,omitempty"`
+	// Stale is set when the .dfy does not hold what lsc now generates for the target or its callees.
+	Stale bool `json:"stale,omitempty"`
+
+	// Method is set for a class method. Params[0] is then the receiver, of form Class, and Result
+	// is a Tuple of the method's result and the receiver after the call.
+	Method string `json:"method,omitempty"`
+	// Arguments arranges Params, the receiver aside, into the arguments of the JavaScript call.
+	Arguments []Argument `json:"arguments,omitempty"`
+
+	// ContractOnly says why the contract check takes the place of the comparison.
+	ContractOnly ContractReason `json:"contractOnly,omitempty"`
+
+	Requires []Clause `json:"requires,omitempty"` // as the .dfy has them, in the order of harness.Function
+	Ensures  []Clause `json:"ensures,omitempty"`
+	Contract Contract `json:"contract,omitzero"`
+
+	Facts    []Fact   `json:"facts,omitempty"`
+	Branches []Branch `json:"branches,omitempty"`
+	// Producers names the targets whose results hold values of this target's record or union parameters.
+	Producers []string `json:"producers,omitempty"`
+
+	Literals   Literals    `json:"literals,omitzero"`
+	Constructs []Construct `json:"constructs,omitempty"`
+
+	Assumptions    []string `json:"assumptions,omitempty"`    // axioms, assumes, supplied bodies, linked externs
+	Instantiations []string `json:"instantiations,omitempty"` // such as "T = number"
+}
+
+// ModelJudgesInputs reports whether the model can evaluate every requires clause. If not, only the
+// source's clauses, run as JavaScript, say which inputs are valid.
+func (t *Target) ModelJudgesInputs() bool {
+	return !slices.ContainsFunc(t.Requires, func(clause Clause) bool { return clause.Skipped != "" })
+}
+
+// RequiresText returns a compiled clause in the source's own words, where they can be told.
+func (t *Target) RequiresText(i int) string { return t.sourceText(t.Requires, t.Contract.Requires, i) }
+
+// EnsuresText is RequiresText for an ensures clause.
+func (t *Target) EnsuresText(i int) string { return t.sourceText(t.Ensures, t.Contract.Ensures, i) }
+
+// sourceText relies on a current .dfy holding lsc's clauses in their order, and perhaps more.
+func (t *Target) sourceText(compiled, written []Clause, i int) string {
+	if t.Stale || len(compiled) != len(written) {
+		return compiled[i].Text
+	}
+	return written[i].Text
+}
+
+// ContractReason is why a target has no single model result worth comparing.
+type ContractReason string
+
+// The reasons.
+const (
+	Havoc   ContractReason = "havoc"   // it reaches `:= *`
+	Extern  ContractReason = "extern"  // it reaches a function without a body
+	Theorem ContractReason = "theorem" // its body only returns true
+)
+
+// Argument is one argument of the JavaScript call.
+type Argument struct {
+	Params []int    `json:"params"`         // positions in Params; exactly one unless Keys is set
+	Keys   []string `json:"keys,omitempty"` // a destructured object: the property of each of Params
+	Rest   bool     `json:"rest,omitempty"` // an array, spread into the call
+}
+
+// Clause is one requires or ensures clause.
+type Clause struct {
+	Text string `json:"text"`
+	// Skipped says why it could not be compiled.
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// Contract lists the clauses as the source has them, in the order of the contracts file.
+type Contract struct {
+	Requires []Clause `json:"requires,omitempty"`
+	Ensures  []Clause `json:"ensures,omitempty"`
+}
+
+// Branch is a coverage probe in the target or a function of the source that it calls.
+type Branch struct {
+	Probe    int    `json:"probe"`
+	Function string `json:"function"`
+}
+
+// Literals are the constants in the target, its callees and its clauses, from both languages.
+type Literals struct {
+	Ints    []numeric.Int `json:"ints,omitempty"`
+	Strings []string      `json:"strings,omitempty"`
+}
+
+// Construct is a place in the target or a callee where JavaScript and the model may part ways.
+type Construct struct {
+	Kind   string `json:"kind"`
+	Line   int    `json:"line"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Verification is what the solver said on the machine that built the harness.
+type Verification struct {
+	Format int `json:"format"`
+	// Key is a hash of all that the answer depends on, so that a rebuild can keep it.
+	Key     string `json:"key"`
+	Skipped bool   `json:"skipped,omitempty"` // --no-verify
+	// Unproved holds, by target, the first proof that it depends on and that did not succeed.
+	Unproved map[string]Unproved `json:"unproved,omitempty"`
+}
+
+// Proves reports whether Dafny has proved all that a target rests on.
+func (v *Verification) Proves(target string) bool {
+	if v == nil {
+		return false
+	}
+	_, failed := v.Unproved[target]
+	return !failed && !v.Skipped
+}
+
+// Unproved is a proof that did not succeed.
+type Unproved struct {
+	Symbol   string `json:"symbol"`
+	TimedOut bool   `json:"timedOut,omitempty"` // the solver gave up, which stops nothing
+	Message  string `json:"message"`            // Dafny's own, after FILE(line,column)
+}

@@ -1,0 +1,226 @@
+// Package report is the JSON form of xcheck's verdicts: lemmascript-crosscheck's report, with
+// added keys.
+package report
+
+import "xcheck/driver/data/jsvalue"
+
+// The schema names.
+const (
+	Schema      = "lemmascript-crosscheck.report/v1"
+	BatchSchema = "xcheck.batch/v1"
+)
+
+// Batch is the result of one run over a harness.
+type Batch struct {
+	Schema  string   `json:"schema"`
+	Reports []Report `json:"reports"`
+	// UnusedExceptions are sentences on the entries of xcheck.toml that matched nothing.
+	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
+	Shard            *Shard   `json:"shard,omitempty"` // set when the batch is one share of a run
+}
+
+// Report holds the verdicts of one source.
+type Report struct {
+	Schema     string      `json:"schema"`
+	Source     string      `json:"source,omitempty"`     // relative to the working directory
+	Provenance *Provenance `json:"provenance,omitempty"` // missing when the whole file failed
+	// Imports are the other project files that the source imports. A replay compares their hashes.
+	Imports []Import `json:"imports,omitempty"`
+	Targets []Target `json:"targets"`
+}
+
+// Import is a file, relative to the source's directory and with forward slashes, and its hash.
+type Import struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Provenance names the files and tools behind a report. Paths are absolute.
+type Provenance struct {
+	Source         string `json:"source"`
+	SourceSHA256   string `json:"sourceSha256"`
+	Artifact       string `json:"artifact"`
+	ArtifactSHA256 string `json:"artifactSha256"`
+	Lemmascript    string `json:"lemmascript"`
+	Dafny          string `json:"dafny"`
+	Runtime        string `json:"runtime"`
+	RuntimeSHA256  string `json:"runtimeSha256"`
+}
+
+// Conclusion is a target's verdict.
+type Conclusion string
+
+// The conclusions.
+const (
+	IssueFound Conclusion = "issue"
+	NoIssue    Conclusion = "no-issue"
+	NotChecked Conclusion = "not-checked"
+)
+
+// Evidence is what a conclusion rests on.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Counterexample Evidence = "counterexample"
+	Sampled        Evidence = "sampled"
+	Exhaustive     Evidence = "exhaustive"
+	ToolFailure    Evidence = "tool-failure"
+)
+
+// Check is a way of checking a target.
+type Check string
+
+// The checks, in the order in which they run.
+const (
+	Contract     Check = "contract"
+	Differential Check = "differential"
+)
+
+// Target is the verdict on one function.
+type Target struct {
+	Target        string     `json:"target"`
+	RuntimeTarget string     `json:"runtimeTarget"`
+	Line          int        `json:"line,omitempty"`
+	Conclusion    Conclusion `json:"conclusion"`
+	Evidence      Evidence   `json:"evidence"`
+	Cases         int        `json:"cases"`
+	Seed          int64      `json:"seed"`
+	Checks        []Check    `json:"checks,omitempty"`
+	ContractCases int        `json:"contractCases,omitempty"`
+
+	Issue  *Issue  `json:"issue,omitempty"` // the first of Issues
+	Issues []Issue `json:"issues"`
+	// Notes are findings that fail nothing: input-domain, unless the run is strict.
+	Notes []Issue `json:"notes,omitempty"`
+
+	Obstacle // set when NotChecked
+
+	Domain         string    `json:"domain,omitempty"`     // in words
+	Distinct       int       `json:"distinct"`             // a lower bound on the different inputs among Cases
+	Rejected       int       `json:"rejected"`             // drawn inputs that failed requires
+	RejectedBy     string    `json:"rejectedBy,omitempty"` // the clause that rejected most
+	Skipped        int       `json:"skipped,omitempty"`    // accepted inputs that could not be compared
+	SavedCases     int       `json:"savedCases,omitempty"`
+	Coverage       *Coverage `json:"coverage,omitempty"`
+	Verified       bool      `json:"verified"` // false under --no-verify, or after a solver timeout
+	Stale          bool      `json:"stale,omitempty"`
+	Warnings       []string  `json:"warnings,omitempty"` // whole sentences that qualify the verdict
+	Assumptions    []string  `json:"assumptions,omitempty"`
+	Instantiations []string  `json:"instantiations,omitempty"`
+	Waiver         string    `json:"waiver,omitempty"` // the reason given in xcheck.toml
+	Seconds        float64   `json:"seconds"`
+}
+
+// Coverage counts the model's branches.
+type Coverage struct {
+	Reached   int      `json:"reached"`
+	Total     int      `json:"total"`
+	Unreached []string `json:"unreached,omitempty"` // the functions that have a branch never reached
+}
+
+// Category is what was seen.
+type Category string
+
+// The categories.
+const (
+	PostconditionViolation Category = "runtime-postcondition-violation"
+	ProofDomainGap         Category = "proof-domain-gap"
+	RuntimeTimeout         Category = "runtime-timeout"
+	RuntimeThrew           Category = "runtime-threw"
+	ResultMismatch         Category = "result-mismatch"
+	OptionalPresence       Category = "optional-presence"
+	InputMutation          Category = "input-mutation"
+	ConsoleOutput          Category = "console-output"
+	RepresentationMismatch Category = "input-representation-mismatch"
+	InputDomain            Category = "input-domain"
+)
+
+// Categories lists the categories by precedence.
+var Categories = []Category{
+	PostconditionViolation, ProofDomainGap, RuntimeTimeout, RuntimeThrew, ResultMismatch,
+	OptionalPresence, InputMutation, ConsoleOutput, RepresentationMismatch, InputDomain,
+}
+
+// Check returns the check that finds issues of the category.
+func (c Category) Check() Check {
+	if c == PostconditionViolation || c == ProofDomainGap {
+		return Contract
+	}
+	return Differential
+}
+
+// Issue is one distinct finding, with its smallest witness.
+type Issue struct {
+	ID         string   `json:"id"`
+	Category   Category `json:"category"`
+	Cause      string   `json:"cause"`
+	Summary    string   `json:"summary"`        // one sentence on what was seen
+	Diagnosis  string   `json:"diagnosis"`      // the observation behind the cause
+	Resolution string   `json:"resolution"`     // what to do
+	Line       int      `json:"line,omitempty"` // of the construct at fault, else of the function
+
+	Args        []jsvalue.Value `json:"args"` // model values; JavaScript values for a contract issue
+	ParamNames  []string        `json:"paramNames"`
+	ArgDisplays []string        `json:"argDisplays"` // as JavaScript, with exact numbers
+
+	// RuntimeArgs are the arguments as JavaScript got them, where Args cannot tell: for presence
+	// and rounding findings, and where an absent value is not spelled the usual way.
+	RuntimeArgs          []jsvalue.Value `json:"runtimeArgs,omitempty"`
+	RuntimeArgDisplays   []string        `json:"runtimeArgDisplays,omitempty"`
+	RepresentationLosses []Loss          `json:"representationLosses,omitempty"`
+	PresencePath         string          `json:"presencePath,omitempty"` // rooted at arg0, arg1…
+	// EarlierCalls are the JavaScript arguments of the calls that must come first.
+	EarlierCalls [][]jsvalue.Value `json:"earlierCalls,omitempty"`
+
+	// Call is the failing call as a JavaScript expression, and Prelude the earlier ones. They
+	// name the function, or its class, by the target's own name.
+	Call    string   `json:"call,omitempty"`
+	Prelude []string `json:"prelude,omitempty"`
+
+	ModelResult    string          `json:"modelResult,omitempty"`  // in Dafny's notation
+	ModelValue     *jsvalue.Value  `json:"modelValue,omitempty"`   // in its JavaScript shape; BigInt or Rational where no double holds it
+	ModelDisplay   string          `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
+	RuntimeResult  *jsvalue.Value  `json:"runtimeResult,omitempty"`
+	RuntimeExact   string          `json:"runtimeExact,omitempty"`  // in Dafny's notation
+	ResultDisplay  string          `json:"resultDisplay,omitempty"` // RuntimeResult as JavaScript, with exact numbers
+	Difference     *Difference     `json:"difference,omitempty"`
+	MutationBefore []jsvalue.Value `json:"mutationBefore,omitzero"`
+	MutationAfter  []jsvalue.Value `json:"mutationAfter,omitzero"`
+	Console        []string        `json:"console,omitzero"`
+	RuntimeError   string          `json:"runtimeError,omitempty"`
+	Stack          []string        `json:"stack,omitempty"` // the frames in the user's code
+
+	FormalPath    string         `json:"formalPath,omitempty"`
+	FormalValue   *jsvalue.Value `json:"formalValue,omitempty"`
+	FormalDisplay string         `json:"formalDisplay,omitempty"`
+
+	RuntimePath    string         `json:"runtimePath,omitempty"`
+	RuntimeValue   *jsvalue.Value `json:"runtimeValue,omitempty"`
+	RuntimeDisplay string         `json:"runtimeDisplay,omitempty"`
+
+	PostconditionsSatisfied bool   `json:"postconditionsSatisfied,omitempty"`
+	PostconditionClause     int    `json:"postconditionClause,omitempty"` // from 1
+	PostconditionText       string `json:"postconditionText,omitempty"`
+	// Proof says in a sentence whether the JavaScript's result breaks a proved clause.
+	Proof string `json:"proof,omitempty"`
+
+	// Extreme is set when the witness needs a number beyond the safe integers.
+	Extreme  bool   `json:"extreme,omitempty"`
+	Replay   string `json:"replay,omitempty"`   // a command to paste
+	Accepted string `json:"accepted,omitempty"` // the reason given in xcheck.toml
+}
+
+// Loss is one number that changed on its way into JavaScript.
+type Loss struct {
+	Path         string        `json:"path"`
+	FormalValue  jsvalue.Value `json:"formalValue"`
+	RuntimeValue jsvalue.Value `json:"runtimeValue"`
+}
+
+// Difference is the first place at which two values differ, and what each has there.
+type Difference struct {
+	Path    string `json:"path"` // from "result", or from a parameter for a mutation
+	Model   string `json:"model"`
+	Runtime string `json:"runtime"`
+}

@@ -1,0 +1,219 @@
+package value
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/wtf8"
+	"xcheck/numeric"
+)
+
+// FromRuntime reads what JavaScript holds. A part of the wrong shape becomes Foreign, as do an
+// array with holes and a required field that is missing. A number outside its type becomes Double.
+// Equal objects in a Set, or among the keys of a Map, stay repeated, since JavaScript counts each.
+func (t Table) FromRuntime(id ID, js jsvalue.Value) Value { return reader{t, runtime}.read(id, js) }
+
+// FromFormal reads an input that Formal wrote, and any other spelling of it. An undefined field
+// is omitted where its type allows that. It fails unless the value Fits.
+func (t Table) FromFormal(id ID, js jsvalue.Value) (Value, error) {
+	v := reader{t, formal}.read(id, js)
+	var err error
+	t.Walk(id, &v, "", func(id ID, part *Value, path string) {
+		if typ := &t[id]; err == nil && !typ.admits(part) {
+			if path != "" {
+				path = " at " + jsvalue.Printable(path)
+			}
+			name := jsvalue.Printable(cmp.Or(typ.Name, typ.Kind.String()))
+			err = fmt.Errorf("%s%s does not fit the type %s", t.Display(id, *part), path, name)
+		}
+	})
+	if err != nil {
+		return Value{}, err
+	}
+	t.Dedupe(id, &v)
+	return v, nil
+}
+
+type reader struct {
+	Table
+	notation notation
+}
+
+func foreign(js jsvalue.Value) Value { return Value{Tag: Foreign, Text: jsvalue.Display(js)} }
+
+func (r reader) read(id ID, js jsvalue.Value) Value {
+	liberal := r.notation == formal
+	switch typ := &r.Table[id]; typ.Kind {
+	case Void:
+		return Value{}
+	case Bool:
+		if js.Kind == jsvalue.Bool {
+			return OfBool(js.Bool)
+		}
+	case Int, Real:
+		return readNumber(typ.Kind, js)
+	case Char, String:
+		if js.Kind == jsvalue.String && (typ.Kind == String || len(wtf8.Runes(js.Text)) == 1) {
+			return Value{Text: js.Text}
+		}
+	case Seq, Tuple:
+		if js.Kind == jsvalue.Array && (typ.Kind == Seq || len(js.Items) == len(typ.Items)) {
+			return r.collection(id, js)
+		}
+	case Set:
+		if js.Kind == jsvalue.Set || liberal && js.Kind == jsvalue.Array {
+			return r.collection(id, js)
+		}
+	case Map:
+		if js.Kind == jsvalue.Map && (liberal || typ.Container != ObjectContainer) ||
+			js.Kind == jsvalue.Object && (liberal || typ.Container != MapContainer) {
+			return r.collection(id, js)
+		}
+	case Optional:
+		return r.optional(typ, js)
+	case Data:
+		return r.data(typ, js)
+	case Token:
+		if js.Kind == jsvalue.Token {
+			return Value{Int: js.Int}
+		}
+	case Function:
+		if js.Kind == jsvalue.Function {
+			return r.collection(id, js)
+		}
+	}
+	return foreign(js)
+}
+
+func readNumber(kind Kind, js jsvalue.Value) Value {
+	exact := js.Real
+	switch js.Kind {
+	case jsvalue.Number:
+		var finite bool
+		exact, finite = numeric.RealOfDouble(js.Number)
+		if !finite || js.Number == 0 && math.Signbit(js.Number) || kind == Int && !exact.IsInt() {
+			return OfDouble(js.Number)
+		}
+	case jsvalue.BigInt:
+		exact = numeric.RealOfInt(js.Int)
+	case jsvalue.Rational:
+	default:
+		return foreign(js)
+	}
+	switch {
+	case kind == Real:
+		return OfReal(exact)
+	case exact.IsInt():
+		return OfInt(exact.Num())
+	}
+	return foreign(js)
+}
+
+func (r reader) collection(id ID, js jsvalue.Value) Value {
+	v := Value{Items: make([]Value, len(js.Items))}
+	for i, item := range js.Items {
+		switch child, params := r.Child(id, v, i), r.Table[id].Items; {
+		case js.Kind == jsvalue.Object && i%2 == 0:
+			v.Items[i] = r.read(child, r.Table[child].keyNamed(item.Text))
+		case child != NoID:
+			v.Items[i] = r.read(child, item)
+		case len(item.Items) != len(params):
+			return foreign(js)
+		default:
+			for j, param := range params {
+				v.Items[i].Items = append(v.Items[i].Items, r.read(param, item.Items[j]))
+			}
+		}
+	}
+	return v
+}
+
+// keyNamed undoes propertyName. Any other spelling, such as "01", stays a string: it is another key.
+func (typ *Type) keyNamed(name string) jsvalue.Value {
+	var candidates []jsvalue.Value
+	switch typ.Kind {
+	case Bool:
+		candidates = append(candidates, jsvalue.Value{Kind: jsvalue.Bool, Bool: name == "true"})
+	case Int, Real:
+		// A large number's name is padded with zeros, so its digits are not its value.
+		if f, err := strconv.ParseFloat(name, 64); err == nil && !typ.BigInt {
+			candidates = append(candidates, jsNumber(f))
+		}
+		if n, ok := numeric.ParseInt(name); ok {
+			candidates = append(candidates, jsvalue.Value{Kind: jsvalue.BigInt, Int: n})
+		}
+	case Data:
+		for _, variant := range typ.Variants {
+			candidates = append(candidates, variant.jsTag())
+		}
+	}
+	for _, key := range candidates {
+		if propertyName(key) == name {
+			return key
+		}
+	}
+	return jsString(name)
+}
+
+func (r reader) optional(typ *Type, js jsvalue.Value) Value {
+	var spelling Spelling
+	switch js.Kind {
+	case jsvalue.Undefined:
+		spelling = Undefined
+	case jsvalue.Null:
+		spelling = Null
+	default:
+		return Value{Items: []Value{r.read(typ.Elem, js)}}
+	}
+	if admitted := typ.spellings(); r.notation == formal {
+		if spelling == Undefined && slices.Contains(admitted, Omitted) {
+			spelling = Omitted
+		} else if !slices.Contains(admitted, spelling) {
+			spelling = admitted[0]
+		}
+	}
+	return Value{Tag: int(spelling)}
+}
+
+func (r reader) data(typ *Type, js jsvalue.Value) Value {
+	var v Value
+	switch {
+	case typ.Form == Enum:
+		v.Tag = typ.variantTagged(js)
+	case typ.Form == ArrayOrOther:
+		if js.Kind != jsvalue.Array && js.Kind != jsvalue.Sparse {
+			v.Tag = 1
+		}
+		v.Items = []Value{r.read(typ.Variants[v.Tag].Fields[0].Type, js)}
+		return v
+	case js.Kind != jsvalue.Object:
+		return foreign(js)
+	case typ.Form == Tagged:
+		tag, _ := js.Property(typ.TagField)
+		v.Tag = typ.variantTagged(tag)
+	}
+	if v.Tag < 0 {
+		return foreign(js)
+	}
+	for _, field := range typ.Variants[v.Tag].Fields {
+		property, present := js.Property(field.Name)
+		item := r.read(field.Type, property)
+		if !present && r.notation == runtime && r.Table[field.Type].Kind == Optional {
+			item.Tag = int(Omitted)
+		}
+		v.Items = append(v.Items, item)
+	}
+	return v
+}
+
+// variantTagged returns the variant whose tag is === to the one given, or −1.
+func (typ *Type) variantTagged(tag jsvalue.Value) int {
+	return slices.IndexFunc(typ.Variants, func(variant Variant) bool {
+		own := variant.jsTag()
+		return own.Kind == tag.Kind && own.Text == tag.Text && own.Bool == tag.Bool && own.Number == tag.Number
+	})
+}

@@ -1,0 +1,116 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/report"
+)
+
+// exception is a waiver or an accepted finding.
+type exception struct {
+	table
+	reason string
+
+	code     report.ReasonCode // a waiver; empty for any
+	category report.Category   // an accepted finding
+	cause    string
+}
+
+// Apply marks the waived targets and accepted findings of a batch, and lists in it the tables
+// that matched nothing. Whole says that the run, over all its shards, selected every target of
+// the harness. Otherwise only exceptions that name a selected target exactly can be called unused.
+// A shard's batch must have its Shard already.
+func (c *Config) Apply(batch *report.Batch, whole bool) {
+	if len(c.overrides)+len(c.waivers)+len(c.accepted) == 0 {
+		return
+	}
+	needed := map[string]bool{} // by label
+	var selected []report.Unit
+	for r, target := range batch.Targets() {
+		unit := c.unit(r.Path(), target.Target)
+		selected = append(selected, unit)
+		for _, o := range c.overrides {
+			needed[o.label] = needed[o.label] || o.holds(unit) || o.hiddenBy(unit, r)
+		}
+		c.waive(unit, r, target, needed)
+		c.accept(unit, r, target, needed)
+	}
+	unused := &batch.UnusedExceptions
+	if batch.Shard != nil {
+		unused = &batch.Shard.UnusedExceptions
+		for _, unit := range batch.Shard.Plan {
+			selected = append(selected, c.unit(unit.Source, unit.Target))
+		}
+	}
+	for _, o := range c.overrides {
+		if whole && !needed[o.label] {
+			*unused = append(*unused, o.unused())
+		}
+	}
+	for _, e := range slices.Concat(c.waivers, c.accepted) {
+		if !needed[e.label] && !e.forProofs() && (whole || e.namesOne() && slices.ContainsFunc(selected, e.holds)) {
+			*unused = append(*unused, e.unused())
+		}
+	}
+}
+
+// Waiver returns the reason of the last waiver that excuses a target for a reason code, or "".
+func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason string) {
+	for _, e := range c.waivers {
+		if e.holds(c.unit(source, target)) && (e.code == "" || e.code == code) {
+			reason = e.reason
+		}
+	}
+	return reason
+}
+
+// forProofs reports whether only `xcheck prove` can need the exception.
+func (e exception) forProofs() bool {
+	return e.code == report.ProofUnknown || e.code == report.ProofUnsupported
+}
+
+func (e exception) namesOne() bool {
+	return e.Source != "" && e.Target != "" && !strings.Contains(e.Source+e.Target, "*")
+}
+
+func (t table) unused() string { return t.label + " matches nothing." }
+
+// hiddenBy reports whether the table's targets were out of sight because their source failed.
+func (t table) hiddenBy(unit report.Unit, r *report.Report) bool {
+	return r.Provenance == nil && t.holdsSource(unit.Source)
+}
+
+func (c *Config) waive(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
+	// An interrupted run says nothing about the target, whatever the file expects of it.
+	waivable := target.Conclusion == report.NotChecked && target.ReasonCode != report.Interrupted
+	for _, e := range c.waivers {
+		if waivable && e.holds(unit) && (e.code == "" || e.code == target.ReasonCode) {
+			needed[e.label], target.Waiver = true, e.reason
+		} else if e.hiddenBy(unit, r) || e.holds(unit) && target.ReasonCode == report.Interrupted {
+			needed[e.label] = true
+		}
+	}
+}
+
+func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
+	for _, e := range c.accepted {
+		lookedFor := target.Conclusion != report.NotChecked && slices.Contains(target.Checks, e.category.Check())
+		if e.hiddenBy(unit, r) || e.holds(unit) && !lookedFor {
+			needed[e.label] = true
+		}
+		if !e.holds(unit) {
+			continue
+		}
+		for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
+			for i, issue := range issues {
+				if issue.Category == e.category && issue.Cause == e.cause {
+					needed[e.label], issues[i].Accepted = true, e.reason
+				}
+			}
+		}
+	}
+	if target.Issue != nil && len(target.Issues) > 0 {
+		target.Issue.Accepted = target.Issues[0].Accepted
+	}
+}

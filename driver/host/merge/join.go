@@ -1,0 +1,67 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+
+	"xcheck/driver/data/report"
+)
+
+// joiner collects the targets of the shards in the order of the plan.
+type joiner struct {
+	merged  report.Batch
+	reports map[string]int // positions in merged.Reports, by source
+	taken   map[report.Unit]bool
+}
+
+// take adds the verdict on a unit from the part that owns it. Where the whole source failed in
+// that part, the failure stands for the unit.
+func (j *joiner) take(part Part, unit report.Unit) error {
+	for _, r := range part.Batch.Reports {
+		if r.Source != unit.Source {
+			continue
+		}
+		index := slices.IndexFunc(r.Targets, func(t report.Target) bool { return t.Target == unit.Target })
+		if index < 0 && r.Provenance == nil {
+			index = slices.IndexFunc(r.Targets, func(t report.Target) bool { return t.Conclusion == report.NotChecked })
+		}
+		if index >= 0 {
+			return j.add(part, r, r.Targets[index])
+		}
+	}
+	return fmt.Errorf("%s is incomplete: it has no verdict on %s in %s", part.Name, unit.Target, unit.Source)
+}
+
+func (j *joiner) add(part Part, from report.Report, target report.Target) error {
+	if _, ok := j.reports[from.Source]; !ok {
+		j.reports[from.Source] = len(j.merged.Reports)
+		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source})
+	}
+	into := &j.merged.Reports[j.reports[from.Source]]
+	if into.Provenance == nil {
+		into.Provenance, into.Imports = from.Provenance, from.Imports
+	}
+	if from.Provenance != nil && hashes(into.Provenance) != hashes(from.Provenance) {
+		return fmt.Errorf("%s is not from the same run as the others: it checked another version of %s, its model or its runtime",
+			part.Name, from.Source)
+	}
+	if unit := (report.Unit{Source: from.Source, Target: target.Target}); !j.taken[unit] {
+		j.taken[unit] = true
+		into.Targets = append(into.Targets, target)
+	}
+	return nil
+}
+
+func hashes(p *report.Provenance) [3]string {
+	return [3]string{p.SourceSHA256, p.ArtifactSHA256, p.RuntimeSHA256}
+}
+
+// checkNothingLeft makes sure that the merge drops no verdict.
+func (j *joiner) checkNothingLeft(part Part) error {
+	for r, target := range part.Batch.Targets() {
+		if !j.taken[report.Unit{Source: r.Source, Target: target.Target}] {
+			return fmt.Errorf("%s is damaged: its verdict on %s in %s is not in its plan", part.Name, target.Target, r.Source)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package render
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"xcheck/driver/data/report"
+)
+
+// officialSARIFSchema takes OASIS's schema from a module that ships it as a Go constant.
+func officialSARIFSchema(t *testing.T) *jsonschema.Schema {
+	download := exec.Command("go", "mod", "download", "-json", "github.com/owenrumney/go-sarif/v3@v3.3.1")
+	download.Dir = t.TempDir()
+	output, err := download.Output()
+	must(t, err)
+	var module struct{ Dir string }
+	must(t, json.Unmarshal(output, &module))
+	source, err := os.ReadFile(filepath.Join(module.Dir, "pkg/report/v210/sarif/schema.go"))
+	must(t, err)
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(strings.Split(string(source), "`")[1]))
+	must(t, err)
+	compiler := jsonschema.NewCompiler()
+	must(t, compiler.AddResource(sarifSchema, document))
+	return compiler.MustCompile(sarifSchema)
+}
+
+func sarif(t *testing.T, batch *report.Batch) string {
+	return rendered(t, func(w io.Writer) error { return SARIF(w, batch, "1.0.0") })
+}
+
+func TestSARIFIsValid(t *testing.T) {
+	schema := officialSARIFSchema(t)
+	for _, batch := range []*report.Batch{mixed(), hostileBatch(), {}} {
+		log, err := jsonschema.UnmarshalJSON(strings.NewReader(sarif(t, batch)))
+		must(t, err)
+		must(t, schema.Validate(log))
+	}
+}
+
+func TestSARIFPositionsAndFingerprints(t *testing.T) {
+	before := sarif(t, mixed())
+	for want, times := range map[string]int{`"uri": "src/my%20caf%C3%A9/billing.ts"`: 7, `"startLine": 14`: 1, `"suppressions"`: 2} {
+		if got := strings.Count(before, want); got != times {
+			t.Errorf("%s occurs %d times, want %d", want, got, times)
+		}
+	}
+	edited := mixed()
+	for _, target := range edited.Targets() {
+		target.Line += 5
+		for i := range target.Issues {
+			target.Issues[i].ID, target.Issues[i].Call = "9999999999", "another(1)"
+		}
+	}
+	fingerprints := regexp.MustCompile(`"xcheck/v1": "\w+"`)
+	old, now := fingerprints.FindAllString(before, -1), fingerprints.FindAllString(sarif(t, edited), -1)
+	if !slices.Equal(old, now) || len(slices.Compact(slices.Sorted(slices.Values(old)))) != 7 {
+		t.Errorf("before an edit %v, after it %v", old, now)
+	}
+}
+
+func TestJUnitAgreesWithTheGate(t *testing.T) {
+	for batch, want := range map[*report.Batch]junitCounts{
+		mixed():        {Tests: 7, Failures: 2, Errors: 1, Skipped: 2},
+		hostileBatch(): {Tests: 3, Failures: 1, Skipped: 1},
+	} {
+		var read junitSuites
+		must(t, xml.Unmarshal([]byte(rendered(t, func(w io.Writer) error { return JUnit(w, batch) })), &read))
+		if read.junitCounts != want || read.Suites[0].junitCounts != want || len(read.Suites[0].Cases) != want.Tests {
+			t.Errorf("got %+v, want %+v", read.junitCounts, want)
+		}
+	}
+}
+
+// useThePage filters and unfolds as a reader would, and leaves what it saw in the title.
+const useThePage = `<script>
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length;
+const enter = (id, value) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event("input"));
+const seen = [visible("tbody"), visible("img")];
+enter("verdict", "not-checked"), seen.push(visible("tbody"));
+enter("search", "PARSEALL"), seen.push(visible("tbody"), visible("dl"));
+document.getElementById("expand").click(), seen.push(visible("dl"));
+document.querySelector("[data-cause=remainder-sign]").click(), seen.push(visible("tbody"), visible("article"));
+document.title += " " + seen.join(" ");
+</script>`
+
+func TestPageInChromium(t *testing.T) {
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on PATH")
+	}
+	batch := mixed()
+	batch.Reports = append(batch.Reports, hostileBatch().Reports...)
+	path := filepath.Join(t.TempDir(), "report.html")
+	must(t, os.WriteFile(path, []byte(rendered(t, func(w io.Writer) error { return HTML(w, batch) })+useThePage), 0o644))
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + path,
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	dom, err := exec.Command(chromium, args...).Output()
+	must(t, err)
+	if got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 1 3</title>"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

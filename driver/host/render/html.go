@@ -1,0 +1,79 @@
+package render
+
+import (
+	"io"
+	"slices"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/templates/html"
+)
+
+// pageResultColumns is more than a terminal shows, since the page wraps.
+const pageResultColumns = 600
+
+type page struct {
+	Totals   totals
+	Cases    string
+	Findings int
+	Passes   bool
+	Coverage report.Coverage
+	Causes   []causeGroup
+	Warnings []string
+	Shard    *report.Shard
+	Targets  []pageTarget
+}
+
+type pageTarget struct {
+	Name, Position, Verdict, Gist, Cases string
+	Conclusion                           report.Conclusion
+	Coverage                             *report.Coverage
+	Open                                 bool
+	Rows                                 []row
+	Findings                             []pageFinding
+}
+
+type pageFinding struct {
+	ID, Summary, Category, Cause, Position string
+	Accepted                               bool
+	Rows                                   []row
+}
+
+// HTML writes a batch as one page that loads nothing else.
+func HTML(w io.Writer, batch *report.Batch) error {
+	all := entries(batch)
+	p := page{Totals: tally(all), Passes: batch.ExitCode() == report.ExitClean, Shard: batch.Shard}
+	p.Cases, p.Findings = grouped(p.Totals.Cases), len(p.Totals.findings)
+	p.Causes = byCause(p.Totals.findings)
+	for _, unused := range batch.UnusedExceptions {
+		p.Warnings = append(p.Warnings, jsvalue.Printable(unused))
+	}
+	for _, e := range all {
+		target := pageTargetOf(e)
+		target.Open = len(e.Issues) > 0 && p.Totals.Issues <= maxRepeats
+		p.Targets = append(p.Targets, target)
+		if e.Coverage != nil {
+			p.Coverage.Reached += e.Coverage.Reached
+			p.Coverage.Total += e.Coverage.Total
+		}
+	}
+	return html.Write(w, p)
+}
+
+func pageTargetOf(e entry) pageTarget {
+	target := pageTarget{
+		Name: jsvalue.Printable(e.name()), Position: jsvalue.Printable(e.position(0)),
+		Verdict: verdicts[e.Conclusion], Conclusion: e.Conclusion,
+		Gist: jsvalue.Printable(e.gist()), Cases: grouped(e.Cases), Coverage: e.Coverage,
+		Rows: slices.Concat(caveatRows(e), searchRows(e), noteRows(e)),
+	}
+	for i := range e.Issues {
+		issue := &e.Issues[i]
+		target.Findings = append(target.Findings, pageFinding{
+			ID: issue.ID, Summary: jsvalue.Printable(issue.Summary), Category: string(issue.Category), Cause: jsvalue.Printable(issue.Cause),
+			Position: jsvalue.Printable(e.position(issue.Line)), Accepted: issue.Accepted != "",
+			Rows: findingRows(e, issue, pageResultColumns),
+		})
+	}
+	return target
+}

@@ -1,0 +1,111 @@
+package render
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+)
+
+const (
+	sarifSchema    = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+	notCheckedRule = "not-checked"
+)
+
+var ruleDescriptions = map[report.Category]string{
+	report.PostconditionViolation: "The JavaScript breaks an ensures clause that was proved of its model.",
+	report.ProofDomainGap:         "The JavaScript accepts an input that the proof does not cover.",
+	report.RuntimeTimeout:         "The JavaScript does not return where its verified model does.",
+	report.RuntimeThrew:           "The JavaScript throws where its verified model returns.",
+	report.ResultMismatch:         "The JavaScript and its verified model return different results.",
+	report.OptionalPresence:       "A property set to undefined and one left out give different results.",
+	report.InputMutation:          "The JavaScript changes an argument, which its verified model does not.",
+	report.ConsoleOutput:          "The JavaScript prints, which its verified model does not.",
+	report.RepresentationMismatch: "Rounding a verified input to a double changes the result.",
+	report.InputDomain:            "The proof covers an input that JavaScript cannot hold.",
+}
+
+type object = map[string]any
+
+// SARIF writes a batch as a SARIF 2.1.0 log: a result for each finding and for each target that
+// was not checked. Accepted findings and waived targets are suppressed results.
+func SARIF(w io.Writer, batch *report.Batch, version string) error {
+	var rules []object
+	for _, category := range report.Categories {
+		rules = append(rules, sarifRule(string(category), ruleDescriptions[category]))
+	}
+	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."))
+	results := []object{}
+	for _, e := range entries(batch) {
+		for i := range e.Issues {
+			issue := &e.Issues[i]
+			result := sarifResult(e, string(issue.Category), issue.Cause, issue.Line, issue.Accepted)
+			result["message"] = sarifMessage(e.name()+": "+issue.Summary, findingRows(e, issue, resultColumns))
+			result["properties"] = object{"id": issue.ID, "cause": issue.Cause}
+			results = append(results, result)
+		}
+		if e.Conclusion == report.NotChecked {
+			result := sarifResult(e, notCheckedRule, string(e.ReasonCode), 0, e.Waiver)
+			result["level"] = "warning"
+			result["message"] = sarifMessage(e.name()+" was not checked.", caveatRows(e))
+			results = append(results, result)
+		}
+	}
+	return report.Encode(w, object{
+		"$schema": sarifSchema,
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":    object{"driver": object{"name": "xcheck", "version": version, "rules": rules}},
+			"results": results,
+		}},
+	})
+}
+
+func sarifRule(id, description string) object {
+	return object{"id": id, "shortDescription": object{"text": description}}
+}
+
+func sarifResult(e entry, rule, cause string, line int, excuse string) object {
+	path := cmp.Or(e.Report.Path(), e.name()) // a file that failed whole is named only by its placeholder
+	if filepath.IsAbs(path) {
+		path = report.Relative(".", path)
+	}
+	// No line, hash or witness goes in, so that an alert keeps its identity while the file is edited.
+	fingerprint := sha256.Sum256([]byte(strings.Join([]string{path, e.name(), rule, cause}, "\x00")))
+	result := object{
+		"ruleId": rule,
+		"level":  "error",
+		"locations": []object{{
+			"physicalLocation": object{
+				"artifactLocation": object{"uri": relativeURL(path)},
+				"region":           object{"startLine": cmp.Or(line, e.Line, 1)},
+			},
+			"logicalLocations": []object{{"name": e.name(), "kind": "function"}},
+		}},
+		"partialFingerprints": object{"xcheck/v1": fmt.Sprintf("%x", fingerprint[:16])},
+	}
+	if excuse != "" {
+		result["suppressions"] = []object{{"kind": "external", "status": "accepted", "justification": excuse}}
+	}
+	return result
+}
+
+func relativeURL(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).String() }
+
+// sarifEscapes keeps text from being read as SARIF's [text](link) or its {0} placeholder.
+var sarifEscapes = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
+
+func sarifMessage(headline string, rows []row) object {
+	rows = slices.Clone(rows)
+	for i, r := range rows {
+		rows[i].marked = marked{Before: r.String()} // a line of carets needs a fixed-width font
+	}
+	return object{"text": sarifEscapes.Replace(jsvalue.Printable(headline) + "\n" + strings.TrimSuffix(plainRows(rows), "\n"))}
+}

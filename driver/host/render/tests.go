@@ -1,0 +1,135 @@
+package render
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/templates/tests"
+)
+
+// maxStemLength keeps a test's file name far below any file system's limit.
+const maxStemLength = 120
+
+var unportable = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+
+// Tests writes into dir a node:test file for each finding, and the helper that they share. It
+// returns the paths of the tests. Files from earlier runs stay: they guard what has been repaired.
+func Tests(dir string, batch *report.Batch) ([]string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, f := range tally(entries(batch)).findings {
+		var text bytes.Buffer
+		if err := tests.Write(&text, regression(dir, f)); err != nil {
+			return nil, err
+		}
+		source := filepath.Base(f.Report.Path())
+		stem := unportable.ReplaceAllString(strings.TrimSuffix(source, filepath.Ext(source))+"-"+f.name(), "_")
+		stem = stem[:min(len(stem), maxStemLength)] + "-" + unportable.ReplaceAllString(f.issue.ID, "_")
+		path := filepath.Join(dir, stem+".test.mjs")
+		if err := renameio.WriteFile(path, text.Bytes(), 0o644); err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	return paths, renameio.WriteFile(filepath.Join(dir, tests.HelperName), tests.Helper, 0o644)
+}
+
+func regression(dir string, f finding) tests.Test {
+	issue := f.issue
+	binding, method, _ := strings.Cut(f.name(), ".")
+	test := tests.Test{
+		Title:    jsvalue.Quote(f.name() + ": " + kind(issue)),
+		Binding:  jsvalue.Printable(binding),
+		Comments: []string{jsvalue.Printable(issue.Summary), jsvalue.Printable(issue.Diagnosis)},
+		Earlier:  issue.Prelude,
+		Call:     call(f.entry, issue),
+	}
+	set := func(key, value string) { test.Options = append(test.Options, tests.Option{Key: key, Value: value}) }
+
+	module, key := f.Report.Path(), "name"
+	if f.RuntimeTarget != f.name() {
+		key = "exported"
+	}
+	if p := f.Report.Provenance; p != nil && p.Runtime != p.Source {
+		// By way of the source, since a merged report holds the absolute paths of another machine.
+		module = filepath.Join(filepath.Dir(module), report.Relative(filepath.Dir(p.Source), p.Runtime))
+		key = "exported"
+	}
+	set("module", "new URL("+jsvalue.Quote(relativeURL(report.Relative(dir, module)))+", import.meta.url)")
+	set(key, jsvalue.Quote(strings.TrimSuffix(f.RuntimeTarget, "."+method)))
+	if method != "" {
+		set("method", jsvalue.Quote(method))
+	}
+	milliseconds, stated := timeoutOf(issue)
+	if !stated {
+		milliseconds = int(job.DefaultTimeout.Milliseconds())
+	}
+	set("timeout", jsvalue.Display(jsvalue.Value{Kind: jsvalue.Number, Number: float64(milliseconds)}))
+	expectations(issue, set)
+	test.Comments = slices.DeleteFunc(test.Comments, func(comment string) bool { return comment == "" })
+	return test
+}
+
+// expectations sets the options that say when the test passes. The helper documents them.
+func expectations(issue *report.Issue, set func(key, value string)) {
+	if issue.ModelValue != nil {
+		set("returns", expected(*issue.ModelValue))
+		// A model's value does not show which of its objects are records and which are maps.
+		if strings.Contains(issue.ModelResult, "map[") {
+			set("exactKeys", "true")
+		}
+		if issue.Cause == "negative-zero" {
+			set("signedZero", "true")
+		}
+	}
+	switch issue.Category {
+	case report.InputMutation:
+		set("keepsArguments", "true")
+	case report.ConsoleOutput:
+		set("silent", "true")
+	case report.RepresentationMismatch:
+		set("throws", `"may"`)
+	case report.InputDomain, report.ProofDomainGap:
+		set("throws", `"must"`)
+	case report.PostconditionViolation:
+		if issue.ModelValue == nil && issue.RuntimeResult != nil {
+			set("neverReturns", expected(*issue.RuntimeResult))
+			set("throws", `"may"`)
+		}
+	}
+}
+
+// expected writes a result for the helper to compare with. Display would let JavaScript round a
+// rational, and names classes that the test cannot see.
+func expected(v jsvalue.Value) string { return jsvalue.Display(plainData(v)) }
+
+func plainData(v jsvalue.Value) jsvalue.Value {
+	text := func(s string) jsvalue.Value { return jsvalue.Value{Kind: jsvalue.String, Text: s} }
+	switch v.Kind {
+	case jsvalue.Rational:
+		return jsvalue.Value{Kind: jsvalue.Object, Items: []jsvalue.Value{text("$exactly"), text(jsvalue.Display(v))}}
+	case jsvalue.Other, jsvalue.Function:
+		return jsvalue.Value{Kind: jsvalue.Object, Items: []jsvalue.Value{text("$any"), {Kind: jsvalue.Bool, Bool: true}}}
+	case jsvalue.Object:
+		v.Text = ""
+	}
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = plainData(item)
+	}
+	return v
+}

@@ -1,0 +1,174 @@
+package render
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+)
+
+const (
+	// resultColumns is what a result may take when there is no terminal to ask.
+	resultColumns = 100
+	// maxAlignedColumns keeps one long name or path from pushing every line to the right.
+	maxAlignedColumns = 48
+)
+
+var verdictColors = map[report.Conclusion]color{report.IssueFound: red, report.NotChecked: yellow, report.NoIssue: green}
+
+// Text writes a batch for people: a line for each target, with its findings or its obstacle below
+// it, and then the totals. A lone target is shown in full.
+func Text(w io.Writer, batch *report.Batch, style Style) error {
+	all := entries(batch)
+	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
+	if t.full = style.Details || len(all) == 1; !t.full {
+		t.folded, t.warnings = largeFamilies(t.totals.findings), commonWarnings(all)
+	}
+	// Within a verdict, the targets that take one line come last.
+	for _, conclusion := range verdictOrder {
+		var brief []entry
+		for _, e := range all {
+			switch {
+			case e.Conclusion != conclusion:
+			case t.full || e.Conclusion == report.NotChecked || slices.ContainsFunc(e.Issues, t.shows):
+				t.block(e)
+			default:
+				brief = append(brief, e)
+			}
+		}
+		t.summaries(brief)
+	}
+	t.closing(batch)
+	_, err := io.WriteString(w, strings.TrimRight(t.String(), "\n")+"\n")
+	return err
+}
+
+type textWriter struct {
+	printer
+	totals totals
+	full   bool
+	// What would be said again and again is said once, at the end.
+	folded   map[family][]finding
+	warnings []string
+}
+
+// shows reports whether a finding is written out. Any other gets a mention.
+func (t *textWriter) shows(issue report.Issue) bool {
+	return t.full || issue.Accepted == "" && t.folded[familyOf(&issue)] == nil
+}
+
+func (t *textWriter) heading(e entry) (painted string, width int) {
+	name, verdict := jsvalue.Printable(e.name()), verdicts[e.Conclusion]
+	return t.paint(bold, name) + " — " + t.paint(verdictColors[e.Conclusion], verdict), columns(name + " — " + verdict)
+}
+
+func (t *textWriter) block(e entry) {
+	t.gap()
+	heading, _ := t.heading(e)
+	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", e.position(0), string(e.ReasonCode)))))
+	t.rows("  ", caveatRows(e, t.warnings...))
+	if t.full {
+		t.rows("  ", searchRows(e))
+	}
+	for i := range e.Issues {
+		if issue := &e.Issues[i]; t.shows(*issue) {
+			t.finding(e, issue, e.Line)
+		}
+	}
+	for i := range e.Issues {
+		if issue := &e.Issues[i]; !t.shows(*issue) {
+			t.paragraph("  "+t.paint(dim, "Also "), len("  Also "), jsvalue.Printable(mention(issue)))
+		}
+	}
+	if t.full {
+		t.rows("  ", noteRows(e))
+	}
+	t.gap()
+}
+
+// finding writes an issue in full, with its position unless that is on the line already named.
+func (t *textWriter) finding(e entry, issue *report.Issue, named int) {
+	if t.endsIndented() { // no gap after a heading
+		t.gap()
+	}
+	t.paragraph("  ", 2, jsvalue.Printable(issue.Summary))
+	position := e.position(issue.Line)
+	if cmp.Or(issue.Line, e.Line) == named {
+		position = ""
+	}
+	label := joinGiven(" · ", string(issue.Category), position, issue.ID)
+	t.line("  ", t.paint(dim, jsvalue.Printable(label)))
+	t.gap()
+	t.rows("    ", findingRows(e, issue, t.resultLimit()))
+	t.gap()
+}
+
+func (t *textWriter) endsIndented() bool {
+	text := strings.TrimSuffix(t.String(), "\n")
+	return strings.HasPrefix(text[strings.LastIndexByte(text, '\n')+1:], " ")
+}
+
+func (t *textWriter) resultLimit() int {
+	if t.Details {
+		return 0
+	}
+	return cmp.Or(t.Width, resultColumns) - labelColumns - len("    ") - len("..")
+}
+
+// mention names a finding in a few words.
+func mention(issue *report.Issue) string {
+	text := joinGiven(" ", kind(issue), issue.ID)
+	if issue.Accepted != "" {
+		text += ", accepted: " + issue.Accepted
+	}
+	return text
+}
+
+// summaries writes a line for each target, in aligned columns.
+func (t *textWriter) summaries(brief []entry) {
+	t.gap()
+	var headingColumns, positionColumns int
+	for _, e := range brief {
+		_, width := t.heading(e)
+		headingColumns = min(max(headingColumns, width), maxAlignedColumns)
+		positionColumns = min(max(positionColumns, columns(e.position(0))), maxAlignedColumns)
+	}
+	for _, e := range brief {
+		heading, width := t.heading(e)
+		position := jsvalue.Printable(e.position(0))
+		t.line(heading, padding("", headingColumns-width), "  ", t.paint(dim, position), padding(position, positionColumns),
+			"  ", jsvalue.Printable(e.gist()))
+		t.rows("  ", caveatRows(e, t.warnings...))
+	}
+	t.gap()
+}
+
+// gist is a verdict's substance on one line.
+func (e entry) gist() string {
+	switch e.Conclusion {
+	case report.NoIssue:
+		assumed := ""
+		if len(e.Assumptions) > 0 {
+			assumed = "rests on " + count(len(e.Assumptions), "assumption")
+		}
+		return joinGiven("; ", e.evidence(), e.unreached(), assumed)
+	case report.NotChecked:
+		return e.Reason
+	}
+	var mentions []string
+	for i := range e.Issues {
+		mentions = append(mentions, mention(&e.Issues[i]))
+	}
+	return strings.Join(mentions, "; ")
+}
+
+func noteRows(e entry) []row {
+	var t table
+	for _, note := range e.Notes {
+		t.prose("Note", string(note.Category)+": "+note.Summary)
+	}
+	return t.rows
+}

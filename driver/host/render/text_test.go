@@ -1,0 +1,106 @@
+package render
+
+import (
+	"flag"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"xcheck/driver/data/report"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected text")
+
+func text(t *testing.T, batch *report.Batch, style Style) string {
+	t.Helper()
+	return rendered(t, func(w io.Writer) error { return Text(w, batch, style) })
+}
+
+func TestText(t *testing.T) {
+	for path, got := range map[string]string{
+		"testdata/batch.txt":  text(t, mixed(), Style{}),
+		"testdata/narrow.txt": text(t, mixed(), Style{Width: 72}),
+		"testdata/lone.txt":   text(t, batchOf("a.ts", mixed().Reports[0].Targets[0]), Style{}),
+	} {
+		if *update {
+			must(t, os.WriteFile(path, []byte(got), 0o644))
+		}
+		want, err := os.ReadFile(path)
+		must(t, err)
+		if diff := cmp.Diff(string(want), got); diff != "" {
+			t.Errorf("%s:\n%s", path, diff)
+		}
+	}
+}
+
+func TestManyExtremeFindingsFold(t *testing.T) {
+	got := text(t, manyExtremes(200), Style{})
+	if lines := strings.Count(got, "\n"); lines > 225 || strings.Count(got, "ISSUE FOUND") != 200 || !strings.Contains(got, "--domain safe") {
+		t.Errorf("%d lines:\n%s", lines, got)
+	}
+	if got := strings.Count(text(t, manyExtremes(200), Style{Details: true}), "Replay"); got != 200 {
+		t.Errorf("--details shows %d findings", got)
+	}
+}
+
+func TestWhatMostTargetsShareIsSaidOnce(t *testing.T) {
+	batch := manyExtremes(10)
+	for _, target := range batch.Targets() {
+		target.Warnings = []string{"Not verified."}
+		target.Issues = []report.Issue{
+			{Category: report.ProofDomainGap, Cause: "fractional-input", Resolution: "Reject fractions."},
+			{Category: report.ResultMismatch, Cause: "int32-wrap", Resolution: "Drop the shift."},
+		}
+	}
+	got := text(t, batch, Style{})
+	for part, want := range map[string]int{"Not verified.": 1, "Reject fractions.": 1, "Also proof-domain-gap": 10, "Drop the shift.": 10} {
+		if strings.Count(got, part) != want {
+			t.Errorf("%q does not occur %d times in\n%s", part, want, got)
+		}
+	}
+}
+
+func TestDetailsCutNothing(t *testing.T) {
+	batch := mixed()
+	if want := batch.Reports[0].Targets[6].Issues[0].ResultDisplay; !strings.Contains(text(t, batch, Style{Details: true}), want) {
+		t.Error("the long result is not there in full")
+	}
+}
+
+func TestOnlyOurOwnEscapesReachTheTerminal(t *testing.T) {
+	ours := regexp.MustCompile("\x1b\\[[0-9;]+m")
+	for _, style := range []Style{{}, {Details: true}, {Color: true, Width: 80}} {
+		got := text(t, hostileBatch(), style)
+		if ours.MatchString(got) != style.Color || strings.ContainsAny(ours.ReplaceAllString(got, ""), "\x1b\u202e\x00") {
+			t.Errorf("%+v gave %q", style, got)
+		}
+	}
+}
+
+func TestReorderedKeysAreNotMarkedAsTheDifference(t *testing.T) {
+	sides := contrast([2]string{"{ a: 1, b: 2 }", "{ b: 3, a: 1 }"}, &report.Difference{Path: "result.b", Model: "2", Runtime: "3"})
+	if sides[0].Mark != "" || sides[1].Mark != "" {
+		t.Errorf("marked %+v", sides)
+	}
+}
+
+func TestProgress(t *testing.T) {
+	var pipe strings.Builder
+	p := NewProgress(&pipe, "targets", 4)
+	p.Done()
+	p.Cases(3_000_000)
+	p.Activity(hostile)
+	if got, want := p.bar(2*time.Second, 69), `[=====               ]  1/4 targets  1,500,000 cases/s  2s  \u001b[2`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	p.draw()
+	p.Close()
+	if pipe.Len() > 0 || StyleFor(&pipe, false) != (Style{}) {
+		t.Errorf("a pipe got %q and %+v", pipe.String(), StyleFor(&pipe, false))
+	}
+}

@@ -1,0 +1,148 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+)
+
+// maxNamesListed is how many targets the line of one cause names.
+const maxNamesListed = 4
+
+// finding is an issue with its target.
+type finding struct {
+	entry
+	issue *report.Issue
+}
+
+// totals count a batch.
+type totals struct {
+	Targets, Cases   int
+	Issues, Clean    int // targets
+	Unchecked        int
+	Waived, Accepted int
+	noted            int
+	findings         []finding
+	Extreme          int // findings, not accepted, that need a number beyond the safe integers
+}
+
+func tally(all []entry) totals {
+	t := totals{Targets: len(all)}
+	byConclusion := map[report.Conclusion]*int{report.IssueFound: &t.Issues, report.NotChecked: &t.Unchecked, report.NoIssue: &t.Clean}
+	for _, e := range all {
+		*byConclusion[e.Conclusion]++
+		t.Cases += e.Cases + e.ContractCases
+		t.noted += min(len(e.Notes), 1)
+		t.Waived += min(len(e.Waiver), 1)
+		for i := range e.Issues {
+			f := finding{e, &e.Issues[i]}
+			t.findings = append(t.findings, f)
+			if f.issue.Accepted != "" {
+				t.Accepted++
+			} else if f.issue.Extreme {
+				t.Extreme++
+			}
+		}
+	}
+	return t
+}
+
+// causeGroup is the findings that share a cause.
+type causeGroup struct {
+	Cause   string
+	Count   int
+	Targets []string
+}
+
+// byCause groups findings, the commonest cause first.
+func byCause(findings []finding) []causeGroup {
+	var groups []causeGroup
+	for _, f := range findings {
+		cause := cmp.Or(f.issue.Cause, string(f.issue.Category))
+		at := slices.IndexFunc(groups, func(g causeGroup) bool { return g.Cause == cause })
+		if at < 0 {
+			at, groups = len(groups), append(groups, causeGroup{Cause: cause})
+		}
+		groups[at].Count++
+		if !slices.Contains(groups[at].Targets, f.name()) {
+			groups[at].Targets = append(groups[at].Targets, f.name())
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b causeGroup) int { return b.Count - a.Count })
+	return groups
+}
+
+func (t *textWriter) closing(batch *report.Batch) {
+	several := t.totals.Targets != 1
+	t.families()
+	if several && len(t.totals.findings) > 1 {
+		t.causes()
+	}
+	t.gap()
+	if t.totals.Extreme > 0 {
+		t.paragraph("", 0, t.totals.SafeAdvice())
+	}
+	if !t.full && t.totals.noted > 0 {
+		t.paragraph("Note: ", len("Note: "), fmt.Sprintf(
+			"for %s, the proof also covers numbers that JavaScript cannot hold. --details shows one, and --strict makes that an issue.",
+			count(t.totals.noted, "target")))
+	}
+	for _, warning := range t.warnings {
+		t.warn(warning + " This holds for every target that ran.")
+	}
+	for _, unused := range batch.UnusedExceptions {
+		t.warn(unused)
+	}
+	t.gap()
+	if shard := batch.Shard; shard != nil {
+		t.line(fmt.Sprintf("This is shard %d/%d, with %d of %s. `xcheck merge` joins the JSON reports of all shards.",
+			shard.Index, shard.Count, t.totals.Targets, count(len(shard.Plan), "target")))
+	}
+	if several {
+		t.line(t.paint(bold, t.totals.String()))
+	}
+}
+
+func (t *textWriter) warn(text string) {
+	t.paragraph(t.paint(yellow, "Warning: "), len("Warning: "), jsvalue.Printable(text))
+}
+
+func (t *textWriter) causes() {
+	t.gap()
+	t.line(t.paint(bold, "Findings by cause"))
+	groups := byCause(t.totals.findings)
+	widest := 0
+	for _, g := range groups {
+		widest = max(widest, columns(g.Cause))
+	}
+	for _, g := range groups {
+		t.line(jsvalue.Printable(fmt.Sprintf("  %*d  %-*s  %s",
+			len(fmt.Sprint(groups[0].Count)), g.Count, widest, g.Cause, some(g.Targets, maxNamesListed))))
+	}
+}
+
+// SafeAdvice points from the extreme findings to the flag that leaves them out.
+func (t totals) SafeAdvice() string {
+	verb := "need"
+	if t.Extreme == 1 {
+		verb = "needs"
+	}
+	return fmt.Sprintf("%s %s an input beyond the safe integers, ±(2^53 - 1). If your callers pass none, run with --domain safe.",
+		count(t.Extreme, "finding"), verb)
+}
+
+func (t totals) String() string {
+	issues, unchecked := grouped(t.Issues)+" with issues", grouped(t.Unchecked)+" not checked"
+	if len(t.findings) > t.Issues || t.Accepted > 0 {
+		issues += " (" + strings.TrimSuffix(fmt.Sprintf("%s, %d accepted", count(len(t.findings), "finding"), t.Accepted), ", 0 accepted") + ")"
+	}
+	if t.Waived > 0 {
+		unchecked += fmt.Sprintf(" (%d waived)", t.Waived)
+	}
+	return fmt.Sprintf("%s, %s: %s, %s, %s with no issue found.",
+		count(t.Targets, "target"), count(t.Cases, "case"), issues, unchecked, grouped(t.Clean))
+}

@@ -1,0 +1,128 @@
+package schedule
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/cache"
+	"xcheck/js/bundle"
+)
+
+// Code lists the project files that really run, by absolute path. Installed packages are left out.
+type Code struct {
+	Main    manifest.File // the source, or the deployed module
+	Imports []manifest.File
+
+	inPlace bool // Node reads these very files, not a bundle of them
+}
+
+// changed refuses a verdict on files that Node may have read in two versions.
+func (c *Code) changed() *report.Obstacle {
+	if c == nil || !c.inPlace {
+		return nil
+	}
+	changed := manifest.Changed("", append([]manifest.File{c.Main}, c.Imports...))
+	if len(changed) == 0 {
+		return nil
+	}
+	return &report.Obstacle{ReasonCode: report.ImportFailed, Reason: some(changed) + " changed during the run.", NextStep: "Run it again."}
+}
+
+// module is a file for the worker to import, or the reason why there is none.
+type module struct {
+	path     string
+	code     *Code
+	obstacle *report.Obstacle
+}
+
+type moduleKey struct {
+	deployed string
+	byExport bool
+}
+
+// modules makes each module of one source once.
+type modules struct {
+	source *Source
+	made   map[moduleKey]module
+}
+
+func newModules(s *Source) modules { return modules{s, map[moduleKey]module{}} }
+
+// named returns a deployed module, or else a bundle of the source.
+func (ms modules) named(deployed string, byExport bool) module {
+	key := moduleKey{deployed, byExport && deployed == ""}
+	m, ok := ms.made[key]
+	if ok {
+		return m
+	}
+	switch s := ms.source; {
+	case deployed != "":
+		m = deployedModule(deployed)
+	case byExport:
+		m = bundled(s.Path, bundle.Module)
+	default:
+		m = bundled(s.Path, func(path string) (bundle.Bundle, error) { return bundle.Source(path, s.Manifest.Bindings) })
+	}
+	ms.made[key] = m
+	return m
+}
+
+func deployedModule(path string) module {
+	if hash, err := manifest.HashFile(path); hash == "" && err == nil {
+		return module{obstacle: &report.Obstacle{
+			ReasonCode: report.MissingFile,
+			Reason:     fmt.Sprintf("There is no module at %s.", report.Relative(".", path)),
+			NextStep:   "Build it first, or correct --runtime.",
+		}}
+	}
+	if isTypeScript(path) {
+		return bundled(path, bundle.Module) // Node cannot run it as it is
+	}
+	// Whether the module loads is for Node to say, even where its imports cannot be listed.
+	inputs, _ := bundle.Inputs(path)
+	code, err := hashCode(path, inputs)
+	if err != nil {
+		return module{obstacle: obstacleOf(err)}
+	}
+	code.inPlace = true
+	return module{path: physical(path), code: code}
+}
+
+func isTypeScript(path string) bool {
+	return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(path))
+}
+
+func bundled(path string, pack func(string) (bundle.Bundle, error)) module {
+	b, err := pack(path)
+	if err != nil {
+		return module{obstacle: obstacleOr(err, report.ImportFailed, "Mend the import, or install the project's packages.")}
+	}
+	const name = "bundle.mjs"
+	dir, err := cache.Unpack("bundles", map[string][]byte{name: b.Code}, 0o666)
+	if err != nil {
+		return module{obstacle: obstacleOf(err)}
+	}
+	code, err := hashCode(path, b.Inputs)
+	return module{path: filepath.Join(dir, name), code: code, obstacle: obstacleOf(err)}
+}
+
+func hashCode(main string, inputs []string) (*Code, error) {
+	hash, err := manifest.HashFile(main)
+	if err != nil {
+		return nil, err
+	}
+	code := &Code{Main: manifest.File{Path: main, SHA256: hash}}
+	for _, path := range inputs {
+		if physical(path) == physical(main) {
+			continue
+		}
+		if hash, err = manifest.HashFile(path); err != nil {
+			return nil, err
+		}
+		code.Imports = append(code.Imports, manifest.File{Path: path, SHA256: hash})
+	}
+	return code, nil
+}

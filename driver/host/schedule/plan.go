@@ -1,0 +1,281 @@
+// Package schedule runs the targets of a harness: it selects them, readies their binaries and their
+// JavaScript, spreads their searches over processes, and makes one report of the results.
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/binaries"
+	"xcheck/driver/host/casefile"
+	"xcheck/driver/host/config"
+	"xcheck/driver/host/merge"
+)
+
+// Scope says which functions are targets.
+type Scope string
+
+// The scopes. With neither, all functions are, but only the exported ones of a deployed module.
+const (
+	Exported Scope = "exported"
+	All      Scope = "all"
+)
+
+// Options say what to run, and how.
+type Options struct {
+	Harness string
+	Paths   []string // sources, or directories that hold some; none means all
+	Only    string
+	Scope   Scope
+	Shard   merge.Share
+	Jobs    int // 0 means one for each core
+
+	Flags  config.Options
+	Config *config.Config // may be nil
+	Corpus string
+	// Replay runs these cases in place of any search. Paths and Flags.Runtime may say where their
+	// files have moved.
+	Replay []casefile.Case
+	// Rerun is how a replay command starts, for a harness that the user does not know of.
+	Rerun []string
+
+	Progress Progress // may be nil
+}
+
+// Plan is the work that Options select.
+type Plan struct {
+	Options Options
+	// Tasks are in the order of the report. They are those of the shard, when there is one.
+	Tasks []*Task
+
+	shard  *report.Shard
+	corpus *casefile.Corpus
+}
+
+// Task is one target to check. For a source that has none, it is a placeholder with an Obstacle.
+type Task struct {
+	Source *Source
+	Target manifest.Target
+	// Obstacle says why the task cannot run. Load may set it too.
+	Obstacle *report.Obstacle
+	// Job checks the target with the settings in force. Load completes it.
+	Job job.Job
+	// Code is the JavaScript that the task runs, once Load has read it.
+	Code *Code
+
+	placeholder bool
+	deployed    string // the module that runs in place of the source
+	export      string // the name given by --entry
+	binary      *binaries.Binary
+	lanes       []job.LaneResult
+}
+
+// Select reads the harness and chooses the tasks, starting no tool. The error is one of usage, or
+// a *report.Obstacle that stops the whole run.
+func Select(o Options) (*Plan, error) {
+	o.Harness = cmp.Or(o.Harness, DefaultHarness)
+	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
+	o.Config = cmp.Or(o.Config, new(config.Config))
+	o.Progress = cmp.Or(o.Progress, Progress(silent{}))
+	p := &Plan{Options: o}
+	sources, err := openSources(o.Harness, o.Jobs)
+	if err != nil {
+		return nil, err
+	}
+	if sources, err = under(sources, o.Paths); err != nil {
+		return nil, err
+	}
+	if len(o.Replay) > 0 {
+		err = p.selectReplays(sources)
+	} else {
+		err = p.selectTargets(sources)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range slices.Backward(p.Tasks) {
+		t.Source.deployed = t.deployed
+	}
+	if o.Corpus != "" {
+		if p.corpus, err = casefile.OpenCorpus(o.Corpus); err != nil {
+			return nil, err
+		}
+	}
+	return p, p.keepShare()
+}
+
+func (p *Plan) audit(sources []*Source) {
+	build := command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
+	each(sources, p.Options.Jobs, func(s *Source) { s.audit(build) })
+}
+
+func (p *Plan) selectTargets(sources []*Source) error {
+	o := p.Options
+	if o.Only != "" {
+		// Where the function is known, sources that failed to build are beside the point.
+		if having := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return s.target(o.Only) == nil }); len(having) > 0 {
+			sources = having
+		}
+	}
+	if len(sources) > 1 && (o.Flags.Runtime != "" || len(o.Flags.Entries) > 0) {
+		return fmt.Errorf("--runtime and --entry need one source, and %d are selected: name one, or use %s", len(sources), config.FileName)
+	}
+	p.audit(sources)
+	for _, s := range sources {
+		tasks, err := p.tasksOf(s)
+		if err != nil {
+			return err
+		}
+		if len(tasks) == 0 && s.Obstacle != nil {
+			tasks = append(tasks, p.placeholder(s, o.Only, s.Obstacle))
+		}
+		p.Tasks = append(p.Tasks, tasks...)
+	}
+	if len(p.Tasks) == 0 {
+		return p.nothingSelected(sources)
+	}
+	return nil
+}
+
+func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
+	if s.Manifest == nil {
+		return nil, nil
+	}
+	o := p.Options
+	for name := range o.Flags.Entries {
+		known := slices.ContainsFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name || topName(t) == name })
+		if !known && s.Obstacle == nil {
+			return nil, fmt.Errorf("--entry names %s, which is no function of the model of %s", name, s.Name)
+		}
+	}
+	var tasks []*Task
+	for _, target := range s.Manifest.Targets {
+		t := p.newTask(s, target, o.Config.For(s.Path, target.Name, o.Flags))
+		exportedOnly := o.Scope == Exported || o.Scope == "" && o.Only == "" && t.deployed != ""
+		inScope := target.Exported || t.export != "" || !exportedOnly
+		if inScope && (o.Only == "" || o.Only == target.Name) {
+			tasks = append(tasks, t)
+		}
+	}
+	return tasks, nil
+}
+
+func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
+	t := &Task{
+		Source: s, Target: target,
+		Obstacle: cmp.Or(s.Obstacle, s.failedProof(target.Name), target.Obstacle),
+		export:   cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
+		Job: job.Job{
+			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
+			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
+		},
+	}
+	if options.Runtime != "" && physical(options.Runtime) != physical(s.Path) {
+		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory
+	}
+	for _, name := range target.Producers {
+		if producer := s.target(name); producer != nil {
+			t.Job.Producers = append(t.Job.Producers, *producer)
+		}
+	}
+	return t
+}
+
+func (p *Plan) placeholder(s *Source, name string, why *report.Obstacle) *Task {
+	return &Task{
+		Source: s, Target: manifest.Target{Signature: manifest.Signature{Name: cmp.Or(name, filepath.Base(s.Path))}},
+		Obstacle: why, placeholder: true,
+		Job: job.Job{Settings: p.Options.Config.For(s.Path, name, p.Options.Flags).Settings()},
+	}
+}
+
+func (p *Plan) nothingSelected(sources []*Source) error {
+	var names []string
+	for _, s := range sources {
+		for _, target := range s.Manifest.Targets {
+			names = append(names, target.Name)
+		}
+	}
+	o := &report.Obstacle{ReasonCode: report.NoTarget}
+	switch {
+	case len(names) == 0:
+		o.Reason, o.NextStep = "The model has no function to check.", "Annotate a function, and build again."
+	case slices.Contains(names, p.Options.Only):
+		o.Reason, o.NextStep = p.Options.Only+" is not exported.", "Give --scope all to check it."
+	case p.Options.Only != "":
+		o.Reason, o.NextStep = fmt.Sprintf("No function is named %s.", p.Options.Only), "Choose one of "+some(names)+"."
+	default:
+		o.Reason, o.NextStep = "No function of the model is exported.", "Give --scope all to check "+some(names)+"."
+	}
+	return o
+}
+
+// keepShare drops the tasks of other shards.
+func (p *Plan) keepShare() (err error) {
+	share := p.Options.Shard
+	if share.Count == 0 {
+		return nil
+	}
+	var units []report.Unit
+	var harness, flags []any
+	var own []*Task
+	for i, t := range p.Tasks {
+		if i == 0 || t.Source != p.Tasks[i-1].Source {
+			harness = append(harness, t.Source.Manifest)
+		}
+		units = append(units, report.Unit{Source: t.Source.Name, Target: t.Target.Name})
+		flags = append(flags, t.Job.Settings, t.export, t.deployed != "")
+		if share.Owns(i) {
+			own = append(own, t)
+		}
+	}
+	p.Tasks = own
+	p.shard, err = share.Stamp(units, harness, flags)
+	return err
+}
+
+func (s *Source) target(name string) *manifest.Target {
+	if s.Manifest != nil {
+		if i := slices.IndexFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name }); i >= 0 {
+			return &s.Manifest.Targets[i]
+		}
+	}
+	return nil
+}
+
+// topName is the top-level name of a function, or of a method's class.
+func topName(target manifest.Target) string {
+	if dot := strings.LastIndexByte(target.Name, '.'); target.Method != "" && dot >= 0 {
+		return target.Name[:dot]
+	}
+	return target.Name
+}
+
+func (s *Source) failedProof(target string) *report.Obstacle {
+	if s.Verification == nil {
+		return nil
+	}
+	unproved, ok := s.Verification.Unproved[target]
+	if !ok || unproved.TimedOut {
+		return nil
+	}
+	if strings.HasSuffix(unproved.Symbol, ".dfy") {
+		return &report.Obstacle{
+			ReasonCode: report.VerificationFailed,
+			Reason:     "Dafny rejects the model as a whole, so nothing in it is proved: " + unproved.Message,
+			NextStep:   "Mend the function at that line and build again, or build with --no-verify to check the others.",
+		}
+	}
+	return &report.Obstacle{
+		ReasonCode: report.VerificationFailed,
+		Reason:     fmt.Sprintf("Dafny could not prove %s: %s", unproved.Symbol, unproved.Message),
+		NextStep:   "Repair the proof and build again, or build with --no-verify to compare with the unproved model.",
+	}
+}

@@ -1,0 +1,17 @@
+package schedule
+
+// Progress is told how far a run has come, from any goroutine.
+type Progress interface {
+	// Activity names the stage that is starting, and Set counts its targets.
+	Activity(text string)
+	Set(done, total int)
+	Done()
+	Cases(n int)
+}
+
+type silent struct{}
+
+func (silent) Activity(string) {}
+func (silent) Set(int, int)    {}
+func (silent) Done()           {}
+func (silent) Cases(int)       {}

@@ -1,0 +1,103 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/host/cache"
+)
+
+// share is some lanes of one task, which one process searches.
+type share struct {
+	task  *Task
+	lanes []int
+}
+
+// search runs the tasks, and leaves the results of each in its lanes.
+func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
+	shares := divide(tasks, jobs)
+	var mu sync.Mutex
+	each(shares, jobs, func(s share) {
+		t := s.task
+		j := t.Job
+		j.Lanes = s.lanes
+		results := t.Run(ctx, j, progress.Cases)
+		mu.Lock()
+		t.lanes = append(t.lanes, results...)
+		finished := len(t.lanes) == j.LaneCount()
+		mu.Unlock()
+		if finished {
+			slices.SortFunc(t.lanes, byLane)
+			t.rememberCost()
+			progress.Done()
+		}
+	})
+}
+
+// divide puts the slowest tasks first, and spreads the lanes of the last few over
+// several processes, which keeps every core busy to the end.
+func divide(tasks []*Task, jobs int) []share {
+	ready := slices.Clone(tasks)
+	cost := make(map[*Task]float64, len(ready))
+	for _, t := range ready {
+		cost[t] = t.expectedCost()
+	}
+	slices.SortStableFunc(ready, func(a, b *Task) int { return cmp.Compare(cost[b], cost[a]) })
+
+	var shares []share
+	for i, t := range ready {
+		lanes := allLanes(&t.Job)
+		size := len(lanes)
+		if jobs > 1 && i >= len(ready)-jobs {
+			size = (len(lanes) + jobs - 1) / jobs
+		}
+		for part := range slices.Chunk(lanes, size) {
+			shares = append(shares, share{t, part})
+		}
+	}
+	return shares
+}
+
+// secondsPerBranch stands in for a measurement, for a target that has never run here.
+const secondsPerBranch = 0.01
+
+func (t *Task) costKey() string { return cache.Key(t.Source.Path, t.Target.Name) }
+
+func (t *Task) expectedCost() float64 {
+	if text, ok := cache.Get("seconds", t.costKey()); ok {
+		if seconds, err := strconv.ParseFloat(string(text), 64); err == nil {
+			return seconds
+		}
+	}
+	return secondsPerBranch * float64(len(t.Target.Branches)+len(t.Target.Requires))
+}
+
+func (t *Task) rememberCost() {
+	if t.Job.Replay != nil || slices.ContainsFunc(t.lanes, func(l job.LaneResult) bool { return l.Obstacle != nil }) {
+		return
+	}
+	var seconds float64
+	for _, lane := range t.lanes {
+		seconds += lane.Seconds
+	}
+	// Only the order of the next run depends on it.
+	_ = cache.Put("seconds", t.costKey(), strconv.AppendFloat(nil, seconds, 'g', 3, 64))
+}
+
+// each calls do for the items, starting them in order, at most jobs at a time.
+func each[T any](items []T, jobs int, do func(T)) {
+	var group sync.WaitGroup
+	slots := make(chan struct{}, jobs)
+	for _, item := range items {
+		slots <- struct{}{}
+		group.Go(func() {
+			defer func() { <-slots }()
+			do(item)
+		})
+	}
+	group.Wait()
+}

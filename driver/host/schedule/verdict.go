@@ -1,0 +1,170 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/casefile"
+)
+
+// Run checks the tasks of a plan that has been loaded. When ctx ends, those that have not
+// finished are NOT CHECKED. The batch is complete even with an error, which says what could not
+// be saved.
+func (p *Plan) Run(ctx context.Context) (*report.Batch, error) {
+	ready := p.ready()
+	p.Options.Progress.Activity("checking")
+	p.Options.Progress.Set(0, len(ready))
+	search(ctx, ready, p.Options.Jobs, p.Options.Progress)
+
+	batch := &report.Batch{Schema: report.BatchSchema, Reports: []report.Report{}, Shard: p.shard}
+	positions := map[string]int{}
+	var unsaved error
+	for _, t := range p.Tasks {
+		if _, ok := positions[t.Source.Path]; !ok {
+			positions[t.Source.Path] = len(batch.Reports)
+			batch.Reports = append(batch.Reports, t.heading(t.Source.code))
+		}
+		r := &batch.Reports[positions[t.Source.Path]]
+		target := t.verdict()
+		unsaved = cmp.Or(unsaved, p.identify(t, &target))
+		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
+			absorb(&r.Targets[i], target)
+		} else {
+			r.Targets = append(r.Targets, target)
+		}
+	}
+	o := p.Options
+	whole := len(o.Paths) == 0 && o.Only == "" && o.Scope != Exported && o.Replay == nil && o.Flags.Runtime == ""
+	o.Config.Apply(batch, whole)
+	if unsaved != nil {
+		return batch, fmt.Errorf("a finding could not be saved: %w", unsaved)
+	}
+	return batch, nil
+}
+
+// heading returns a report with no targets yet. Without code, the whole file has failed.
+func (t *Task) heading(code *Code) report.Report {
+	s := t.Source
+	r := report.Report{Schema: report.Schema, Source: s.Name}
+	if code == nil {
+		return r
+	}
+	r.Provenance = &report.Provenance{
+		Source: s.Path, SourceSHA256: s.recorded(s.Manifest.Source),
+		Artifact: s.Resolve(s.Manifest.Artifact), ArtifactSHA256: s.recorded(s.Manifest.Artifact),
+		Lemmascript: s.Manifest.Lemmascript, Dafny: s.Manifest.Dafny,
+		Runtime: code.Main.Path, RuntimeSHA256: code.Main.SHA256,
+	}
+	for _, file := range slices.Concat(code.Imports, s.typeImports(code)) {
+		r.Imports = append(r.Imports, report.Import{Path: report.Relative(s.dir(), file.Path), SHA256: file.SHA256})
+	}
+	return r
+}
+
+// typeImports lists the TypeScript files that shaped the model and do not run.
+func (s *Source) typeImports(code *Code) (files []manifest.File) {
+	for _, input := range s.Manifest.Inputs {
+		path := s.Resolve(input.Path)
+		runs := slices.ContainsFunc(code.Imports, func(file manifest.File) bool { return physical(file.Path) == physical(path) })
+		if isTypeScript(path) && input.SHA256 != "" && input.Path != s.Manifest.Source && !runs && !strings.Contains(path, "/node_modules/") {
+			files = append(files, manifest.File{Path: physical(path), SHA256: input.SHA256})
+		}
+	}
+	return files
+}
+
+// recorded returns the hash of a file that the manifest names relative to the harness.
+func (s *Source) recorded(path string) string {
+	if i := slices.IndexFunc(s.Manifest.Inputs, func(f manifest.File) bool { return f.Path == path }); i >= 0 {
+		return s.Manifest.Inputs[i].SHA256
+	}
+	hash, _ := manifest.HashFile(s.Resolve(path)) // a generated model, which the audit has read
+	return hash
+}
+
+// Unchecked returns the verdict on a target that never ran.
+func Unchecked(name string, seed int64, why error) report.Target {
+	return report.Target{
+		Target: name, RuntimeTarget: name, Conclusion: report.NotChecked, Evidence: report.ToolFailure,
+		Seed: seed, Issues: []report.Issue{}, Obstacle: *obstacleOf(why),
+	}
+}
+
+func (t *Task) verdict() report.Target {
+	var target report.Target
+	if obstacle := cmp.Or(t.Obstacle, t.Code.changed()); obstacle != nil {
+		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, obstacle)
+		target.Line = t.Target.Line
+	} else {
+		target = job.Conclude(&t.Job, t.lanes)
+	}
+	target.RuntimeTarget = t.runtimeTarget()
+	if t.placeholder || t.Source.Verification == nil {
+		return target
+	}
+	target.Verified = !t.Job.Unverified
+	if t.Source.Verification.Skipped {
+		target.Warnings = append(target.Warnings, "The model was built with --no-verify, so its proofs were not checked.")
+	} else if unproved := t.Source.Verification.Unproved[t.Target.Name]; unproved.TimedOut {
+		target.Warnings = append(target.Warnings, fmt.Sprintf("The solver timed out on %s, so the model is not verified here.", unproved.Symbol))
+	}
+	if t.Code != nil && t.deployed != t.Source.deployed {
+		target.Warnings = append(target.Warnings, fmt.Sprintf("This target ran in %s.", report.Relative(".", t.Code.Main.Path)))
+	}
+	return target
+}
+
+// identify gives each finding its ID and replay command, and saves it.
+func (p *Plan) identify(t *Task, target *report.Target) error {
+	if len(target.Issues)+len(target.Notes) == 0 {
+		return nil
+	}
+	heading := t.heading(t.Code)
+	dir, err := casefile.Dir()
+	for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
+		for i := range issues {
+			c := casefile.New(&heading, target, &issues[i])
+			issues[i].ID, issues[i].Replay = c.ID, p.replayCommand(t, c.ID)
+			if dir != "" {
+				err = errors.Join(err, casefile.Save(dir, c))
+			}
+		}
+	}
+	for i := range target.Issues {
+		if p.corpus != nil {
+			err = errors.Join(err, p.corpus.Add(t.Source.Path, t.Target.Name, &target.Issues[i]))
+		}
+	}
+	if len(target.Issues) > 0 {
+		target.Issue = new(target.Issues[0])
+	}
+	return err
+}
+
+// absorb joins the replays of two findings of one target. An issue is never dropped, and a replay
+// that could not be judged is never passed over in silence.
+func absorb(into *report.Target, other report.Target) {
+	rank := []report.Conclusion{report.NoIssue, report.NotChecked, report.IssueFound}
+	if slices.Index(rank, other.Conclusion) > slices.Index(rank, into.Conclusion) {
+		*into, other = other, *into
+	}
+	into.Cases += other.Cases
+	into.Distinct += other.Distinct
+	into.Seconds += other.Seconds
+	into.Checks = slices.Compact(slices.Sorted(slices.Values(append(into.Checks, other.Checks...))))
+	for _, issue := range other.Issues {
+		if !slices.ContainsFunc(into.Issues, func(old report.Issue) bool { return old.ID == issue.ID }) {
+			into.Issues = append(into.Issues, issue)
+		}
+	}
+	if other.Conclusion == report.NotChecked && other.Reason != into.Reason {
+		into.Warnings = append(into.Warnings, "Another finding was not replayed: "+other.Reason)
+	}
+}

@@ -1,0 +1,111 @@
+package toolchain
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xcheck/driver/host/cache"
+)
+
+var (
+	dafnyRequirement = requirement{
+		name: "Dafny", variable: "XCHECK_DAFNY", versionArgs: []string{"--version"},
+		wanted: "4.11", accepts: func(major, minor int) bool { return major == 4 && minor == 11 },
+		remedy: "Install Dafny 4.11 (`dotnet tool install --global dafny --version 4.11.0`) and put it on PATH, or name it in XCHECK_DAFNY.",
+	}
+	z3Requirement = requirement{
+		name: "Z3", variable: "XCHECK_Z3", versionArgs: []string{"--version"},
+		wanted: "4.12 or later", accepts: func(major, minor int) bool { return major > 4 || major == 4 && minor >= 12 },
+		remedy: "Install Z3 from https://github.com/Z3Prover/z3/releases and put it on PATH, or name it in XCHECK_Z3.",
+	}
+)
+
+func dafnyCandidates() []string { return []string{"dafny", inTools("dafny/dafny")} }
+
+// Dafny finds Dafny. Its commands see the solver that Z3 finds, and a goimports that does nothing.
+// Only verifying needs a solver, so a caller that verifies asks Z3 for its error.
+func Dafny(ctx context.Context) (*Tool, error) {
+	return once(ctx, "dafny", func() (*Tool, error) {
+		shims := map[string][]byte{"goimports": []byte("#!/bin/sh\n")}
+		if z3, err := Z3(ctx); err == nil {
+			shims["z3"] = []byte("#!/bin/sh\nexec '" + strings.ReplaceAll(z3.Path, "'", `'\''`) + "' \"$@\"\n")
+		}
+		dir, err := cache.Unpack("shims", shims, 0o777)
+		if err != nil {
+			return nil, err
+		}
+		return dafnyRequirement.first(dafnyCandidates(), func(path string) (*Tool, error) {
+			env := []string{
+				"PATH=" + dir + string(os.PathListSeparator) + os.Getenv("PATH"),
+				"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", // no ICU, and no locale in the output
+				"DOTNET_EnableDiagnostics=0",              // a killed process would leave its pipes behind
+				"DOTNET_TieredPGO=0",                      // profiling costs a short process more than it gains
+			}
+			if root := dotnetRoot(); root != "" {
+				env = append(env, "DOTNET_ROOT="+root)
+			}
+			return dafnyRequirement.check(ctx, &Tool{Path: path, Env: env}, nativeIdentity(path, dotnetRoot()))
+		})
+	})
+}
+
+// Z3 finds the solver: as Dafny does, the one in Dafny's own release comes before PATH.
+func Z3(ctx context.Context) (*Tool, error) {
+	return once(ctx, "z3", func() (*Tool, error) {
+		var candidates []string
+		for _, name := range slices.Insert(dafnyCandidates(), 0, os.Getenv(dafnyRequirement.variable)) {
+			if dafny, err := executable(name); err == nil {
+				candidates = append(candidates, filepath.Join(filepath.Dir(resolved(dafny)), "z3", "bin", "z3-4.12.1"))
+				break
+			}
+		}
+		return z3Requirement.plain(ctx, append(candidates, "z3", inTools("env/bin/z3"))...)
+	})
+}
+
+// dotnetRoot returns where .NET is: a tool's launcher does not look on PATH.
+func dotnetRoot() string {
+	if dotnet, err := executable(inTools("env/lib/dotnet/dotnet")); err == nil {
+		return filepath.Dir(dotnet)
+	}
+	if root := os.Getenv("DOTNET_ROOT"); root != "" {
+		return root
+	}
+	if dotnet, err := executable("dotnet"); err == nil {
+		root := filepath.Dir(resolved(dotnet))
+		if stamp(filepath.Join(root, "host", "fxr")) != "" {
+			return root
+		}
+	}
+	return ""
+}
+
+// nativeIdentity is empty for a script, which may start a different version each time.
+func nativeIdentity(path, dotnet string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	head := make([]byte, 2)
+	if _, err := file.Read(head); err != nil || bytes.Equal(head, []byte("#!")) {
+		return ""
+	}
+	target := resolved(path)
+	// A version manager's shim is a link to a program of another name.
+	if !strings.EqualFold(filepath.Base(target), "dafny") {
+		return ""
+	}
+	return stamp(target) + stamp(dotnet)
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}

@@ -1,0 +1,68 @@
+// Package cause explains findings. Each cause keeps its test, its wording and its advice together.
+package cause
+
+import (
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+)
+
+// Observation is what both sides did on one input.
+type Observation struct {
+	// Args are the model's input. For a rounding finding they hold what JavaScript cannot, and
+	// for a contract finding they may hold what the model cannot.
+	Args     []value.Value
+	Category report.Category // empty when all is well
+
+	Model value.Value
+	Trace rt.Trace
+
+	Returned   bool
+	Result     jsvalue.Value     // what JavaScript returned
+	Runtime    value.Value       // Result, read as the target's result type
+	Difference *value.Difference // between Model and Runtime; for a mutation, between an argument before and after
+	Error      string            // "Name: message" of what it threw
+	Console    []string
+
+	Mutated    bool
+	UsedRandom bool
+	UsedClock  bool
+	// Clause is the first false ensures clause of a contract finding, from 1.
+	Clause int
+	// EarlierCalls counts the calls without which the finding does not occur.
+	EarlierCalls int
+	// Varies is set when fresh workers give different answers to the same calls.
+	Varies bool
+}
+
+// Lab runs experiments on a witness.
+type Lab interface {
+	// Observe checks another input. It reports false when the input is not accepted.
+	Observe(args []value.Value) (Observation, bool)
+	// ObserveShared is Observe with equal arrays and records of the input passed as one object.
+	ObserveShared(args []value.Value) (Observation, bool)
+	// Rounded runs the model with each operation rounded to binary64.
+	Rounded(args []value.Value) (value.Value, bool)
+}
+
+// Subject is the target whose findings are explained.
+type Subject struct {
+	Types  value.Table
+	Target *manifest.Target
+	Lab    Lab
+	// Deployed is set when the code that runs is not the source, so it may have other constructs.
+	Deployed bool
+}
+
+// Diagnosis is a cause with the observation that shows it.
+type Diagnosis struct {
+	Cause string
+	// Firm is set when the witness itself shows the cause, by experiment or by arithmetic. The
+	// shrinker keeps a firm cause, and asks again about the smallest witness for any other.
+	Firm        bool
+	Observation string
+	Advice      string
+	Line        int // of the construct at fault, if one is known
+}

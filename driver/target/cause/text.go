@@ -1,0 +1,195 @@
+package cause
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"xcheck/driver/data/construct"
+	"xcheck/driver/data/value"
+	"xcheck/driver/data/wtf8"
+)
+
+const (
+	firstAstral = 0x10000
+	// JavaScript orders the characters from here to firstAstral after the astral ones.
+	afterSurrogates = 0xE000
+)
+
+// textCauses come from the model's strings, which are sequences of code points.
+var textCauses = []cause{
+	{
+		label: "unicode-case",
+		suspect: func(q *inquiry) bool {
+			return q.diverges() && q.mayHave(construct.CaseChange) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), isCased)
+		},
+		test: func(q *inquiry) clue {
+			const what = "changes the case of every alphabet in JavaScript, and only of ASCII in the model."
+			if !anyRune(q.texts, isCased) {
+				return q.blame(possible, construct.CaseChange, what)
+			}
+			if q.substitute(isCased, func(r rune) rune { return caseless[r >= firstAstral] }) != vanishes {
+				return clue{}
+			}
+			return q.blame(firm, construct.CaseChange, what+" The difference goes away with a character that has no case.")
+		},
+		advice: "Require ASCII text, or change the case before the verified function sees the string.",
+	},
+	{
+		label: "utf16-order",
+		suspect: func(q *inquiry) bool {
+			late := func(r rune) bool { return afterSurrogates <= r && r < firstAstral }
+			return q.astral() && q.has(construct.StringOrder) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), late)
+		},
+		test:   astralTest("JavaScript orders strings by UTF-16 units, which puts such a character before U+E000 to U+FFFF.", construct.StringOrder),
+		advice: "Compare code points on both sides, or require text without characters above U+FFFF.",
+	},
+	{
+		label: "utf16-code-unit",
+		suspect: func(q *inquiry) bool {
+			return q.has(construct.CodeUnit) && (q.astral() || q.truncated())
+		},
+		test: func(q *inquiry) clue {
+			if q.truncated() {
+				return q.blame(firm, construct.CodeUnit, "keeps 16 bits: JavaScript's character is the model's, less its high bits.")
+			}
+			if d := q.differing(isNumber); d != nil && isAstral(rune(d.Model.AsDouble())) && utf16.IsSurrogate(rune(d.Runtime.AsDouble())) {
+				return q.blame(firm, construct.CodeUnit, "gives half of a surrogate pair where the model has the whole character.")
+			}
+			if q.astral() && q.flatten() == moves {
+				return q.blame(fitting, construct.CodeUnit, "gives half of a surrogate pair, and the two sides agree on a character below U+10000.")
+			}
+			if q.has(construct.StringMeasure) {
+				return clue{} // the experiment could not tell this cause from the next
+			}
+			return astralTest("charCodeAt gives half of such a character.", construct.CodeUnit)(q)
+		},
+		advice: "Require codes below 0x10000, or use codePointAt and fromCodePoint outside the verified function.",
+	},
+	{
+		label: "utf16-length",
+		suspect: func(q *inquiry) bool {
+			return q.astral() || q.diverges() && q.has(construct.StringMeasure) && anyRune(q.Target.Literals.Strings, isAstral)
+		},
+		test: func(q *inquiry) clue {
+			if !q.astral() {
+				return q.blame(possible, construct.StringMeasure, "counts UTF-16 units, and a literal has a character that takes two.")
+			}
+			return astralTest("JavaScript counts such a character as two UTF-16 units, and the model as one.", construct.StringMeasure)(q)
+		},
+		advice: "Split the text with `[...text]` before the verified function, or require text without characters above U+FFFF.",
+	},
+	{
+		label:   "lone-surrogate",
+		suspect: uses(construct.SurrogateLiteral),
+		test: func(q *inquiry) clue {
+			d := q.differing(isText)
+			replaced := d != nil && strings.ContainsRune(d.Model.Text, unicode.ReplacementChar)
+			return q.blame(fitsIf(replaced), construct.SurrogateLiteral, "has half a surrogate pair, which reaches the model as U+FFFD.")
+		},
+		advice: "Write each character whole, in one literal.",
+	},
+	{
+		label:   "empty-search",
+		suspect: func(q *inquiry) bool { return uses(construct.SearchFrom)(q) && slices.Contains(q.texts, "") },
+		test: func(q *inquiry) clue {
+			d := q.differing(isNumber)
+			return q.blame(fitsIf(d != nil && d.Model.AsDouble() == -1), construct.SearchFrom,
+				"may search for the empty string from past the end, where JavaScript finds it and the model does not.")
+		},
+		advice: "Require a search term that is not empty, or a start within the string.",
+	},
+	{
+		label:   "dropped-argument",
+		suspect: uses(construct.DroppedArgument),
+		test:    blames(possible, construct.DroppedArgument, "passes a second argument that lsc leaves out of the model."),
+		advice:  "Apply the position or limit with `slice`, and call the method with one argument.",
+	},
+	{
+		label:   "prefix-order",
+		suspect: uses(construct.AliasOrder),
+		test:    blames(possible, construct.AliasOrder, "orders strings of an aliased type, which the model reads as \"is a prefix of\"."),
+		advice:  "Declare the operands as `string` in place of their alias.",
+	},
+}
+
+func isAstral(r rune) bool { return r >= firstAstral }
+
+func isCased(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.SimpleFold(r) != r || unicode.In(r, unicode.Lu, unicode.Ll, unicode.Lt))
+}
+
+// caseless starts a run of ideographs, by whether they are to be astral.
+var caseless = map[bool]rune{false: 0x4E00, true: 0x20000}
+
+func anyRune(texts []string, test func(rune) bool) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, test) })
+}
+
+func (q *inquiry) astral() bool { return q.diverges() && anyRune(q.texts, isAstral) }
+
+// flatten moves the astral characters to the top of the basic plane, in their order, so that the
+// model compares them as before.
+func (q *inquiry) flatten() outcome { return q.substitute(isAstral, func(rune) rune { return 0xFF66 }) }
+
+func astralTest(explanation, kind string) func(*inquiry) clue {
+	return func(q *inquiry) clue {
+		if q.flatten() != vanishes {
+			return clue{}
+		}
+		all := strings.Join(q.texts, "")
+		first := []rune(all[strings.IndexFunc(all, isAstral):])[0]
+		return clue{firm, fmt.Sprintf("The difference goes away when %U becomes a letter below U+10000. %s", first, explanation), q.line(kind)}
+	}
+}
+
+// substitute replaces the chosen characters of the input, in their order, by unused ones from
+// where start points. Those from U+E000 up are also kept above all the others.
+func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outcome {
+	used := wtf8.Runes(strings.Join(q.texts, " "))
+	slices.Sort(used)
+	used = slices.Compact(used)
+	replacements := map[rune]rune{}
+	var last rune
+	for _, r := range used {
+		if chosen(r) {
+			next := start(r)
+			if next >= afterSurrogates && last < unicode.ReplacementChar {
+				next = max(next, last+1)
+			}
+			for slices.Contains(used, next) {
+				next++
+			}
+			replacements[r], used = next, append(used, next)
+		} else if !isAstral(r) {
+			last = r
+		}
+	}
+	return q.retry(func(t *value.Type, v *value.Value) {
+		if !isText(t) {
+			return
+		}
+		runes := wtf8.Runes(v.Text)
+		for i, r := range runes {
+			if replacement, ok := replacements[r]; ok {
+				runes[i] = replacement
+			}
+		}
+		v.Text = wtf8.FromRunes(runes)
+	})
+}
+
+// truncated reports whether JavaScript's string is the model's with each character cut to 16 bits.
+func (q *inquiry) truncated() bool {
+	d := q.differing(isText)
+	if d == nil {
+		return false
+	}
+	var units []uint16
+	for _, r := range wtf8.Runes(d.Model.Text) {
+		units = append(units, uint16(r))
+	}
+	return wtf8.FromUTF16(units) == d.Runtime.Text
+}

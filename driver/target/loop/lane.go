@@ -1,0 +1,166 @@
+// Package loop is the work of a target's binary: it draws cases, has the model and Node run them,
+// and turns what differs into confirmed, shrunk and explained findings.
+package loop
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/runner"
+	"xcheck/driver/target/search"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+// lane is one independent search of a target.
+type lane struct {
+	job      *job.Job
+	program  model.Program
+	target   *manifest.Target
+	types    value.Table
+	space    *space.Space
+	machine  *model.Machine
+	helpers  []*model.Machine
+	progress func(cases int)
+	result   job.LaneResult
+}
+
+// Run searches one lane. It calls progress with the cases done since the last call.
+func Run(program model.Program, j *job.Job, number int, progress func(cases int)) job.LaneResult {
+	started := time.Now()
+	l := newLane(program, j, number, progress)
+	if err := l.run(); err != nil && !errors.As(err, &l.result.Obstacle) {
+		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}
+	}
+	l.result.Seconds = time.Since(started).Seconds()
+	return l.result
+}
+
+// Search returns the search of a job's first lane and the machine that it runs, without JavaScript.
+func Search(program model.Program, j *job.Job) (*search.Search, *model.Machine) {
+	l := newLane(program, j, 0, nil)
+	return l.newSearch(false), l.machine
+}
+
+func newLane(program model.Program, j *job.Job, number int, progress func(cases int)) *lane {
+	l := &lane{job: j, program: program, target: &j.Target, types: j.Types, progress: progress}
+	l.result = job.LaneResult{Lane: number, Rejected: make([]int, len(j.Target.Requires))}
+	l.space = space.New(j.Types, j.Target.Signature, j.Target.Facts, l.domain())
+	if !j.Target.ModelJudgesInputs() {
+		program.Target.Requires = nil
+	}
+	l.machine = model.NewMachine(j.Types, program.Bindings, program.Target, j.Target.Signature)
+	for i, helper := range j.Helpers {
+		l.helpers = append(l.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
+	}
+	return l
+}
+
+func (l *lane) domain() space.Domain {
+	if l.job.Replay != nil {
+		return space.Domain{}
+	}
+	return space.Domain{Safe: l.job.Settings.SafeDomain || l.job.Hunt != nil, MaxInt: l.job.Settings.MaxInt}
+}
+
+func (l *lane) run() error {
+	switch {
+	case !l.space.Inhabited():
+		return &report.Obstacle{
+			ReasonCode: report.NoAcceptedInput,
+			Reason:     "A parameter's type has no finite value.",
+			NextStep:   "Give the recursive type a variant or an optional field in which it ends.",
+		}
+	case l.job.Hunt != nil:
+		return l.hunt()
+	case l.job.Replay != nil:
+		return l.replay(*l.job.Replay)
+	}
+	var first error
+	for _, check := range l.job.Checks() {
+		l.result.Checks = append(l.result.Checks, check)
+		first = cmp.Or(first, newPass(l, check).run())
+	}
+	return first
+}
+
+func (l *lane) newSearch(gauge bool) *search.Search {
+	config := search.Config{
+		Target:   search.Function{Space: l.space, Machine: l.machine, Result: l.target.Result},
+		Clauses:  len(l.target.Requires),
+		Literals: l.target.Literals,
+		// The peer reads seeds modulo 2^32.
+		Random: numeric.NewRandom(uint64(uint32(l.job.Settings.Seed)), uint64(l.result.Lane)),
+		Gauge:  gauge,
+	}
+	for _, producer := range l.job.Producers {
+		index := slices.IndexFunc(l.program.Producers, func(f model.Function) bool { return f.Name == producer.Name })
+		inputs := space.New(l.types, producer.Signature, producer.Facts, l.domain())
+		if index >= 0 && producer.ContractOnly == "" && inputs.Inhabited() {
+			machine := model.NewMachine(l.types, l.program.Bindings, l.program.Producers[index], producer.Signature)
+			config.Producers = append(config.Producers, search.Function{Space: inputs, Machine: machine, Result: producer.Result})
+		}
+	}
+	return search.New(config)
+}
+
+func (l *lane) newWorker(check report.Check) *runner.Worker {
+	return &runner.Worker{Job: l.job, Timeout: l.job.Settings.Timeout, Contract: check == report.Contract, Answer: l.answer}
+}
+
+// contractMode is how Node runs the contract on inputs that the model holds.
+func (l *lane) contractMode() runner.Mode {
+	if l.target.ModelJudgesInputs() {
+		return runner.Contract | runner.Vouched
+	}
+	return runner.Contract
+}
+
+func (l *lane) newBatch() *runner.Batch { return runner.NewBatch(l.types, &l.target.Signature) }
+
+// answer has the model compute a helper that a clause calls, where the arguments are in its domain.
+func (l *lane) answer(helper int, args []jsvalue.Value) (value.Value, bool) {
+	values, ok := l.fromRuntime(l.job.Helpers[helper].Params, args)
+	if !ok || l.outside(l.job.Helpers[helper].Params, values) {
+		return value.Value{}, false
+	}
+	result, outcome := l.helpers[helper].Run(values, rt.Options{})
+	return result, outcome.Status == model.Done
+}
+
+// fromRuntime reads JavaScript arguments, which may hold numbers and strings that the model cannot.
+func (l *lane) fromRuntime(params []manifest.Param, args []jsvalue.Value) (values []value.Value, ok bool) {
+	if ok = len(args) == len(params); ok {
+		values = make([]value.Value, len(args))
+		for i, param := range params {
+			values[i] = l.types.FromRuntime(param.Type, args[i])
+			l.types.Walk(param.Type, &values[i], "", func(_ value.ID, v *value.Value, _ string) { ok = ok && v.Tag != value.Foreign })
+		}
+	}
+	return values, ok
+}
+
+// outside reports whether arguments lie outside the model's types.
+func (l *lane) outside(params []manifest.Param, args []value.Value) bool {
+	for i, param := range params {
+		if !l.types.Fits(param.Type, args[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *lane) warn(warning string) {
+	if !slices.Contains(l.result.Warnings, warning) {
+		l.result.Warnings = append(l.result.Warnings, warning)
+	}
+}

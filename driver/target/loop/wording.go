@@ -1,0 +1,123 @@
+package loop
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/runner"
+	"xcheck/numeric"
+)
+
+// rooting is how a path names a parameter.
+type rooting bool
+
+const (
+	named      rooting = false
+	positional rooting = true
+)
+
+// pathOf returns the path of one value inside the arguments.
+func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (found string) {
+	for i, param := range l.target.Params {
+		root := param.Name
+		if by == positional {
+			root = fmt.Sprint("arg", i)
+		}
+		l.types.Walk(param.Type, &args[i], root, func(_ value.ID, v *value.Value, path string) {
+			if v == wanted {
+				found = path
+			}
+		})
+	}
+	return found
+}
+
+// resultPath names the parts of a method's result, which is a pair, as its author would.
+func (l *lane) resultPath(path string) string {
+	if l.target.Method != "" {
+		for part, name := range map[string]string{"result[0]": "result", "result[1]": "this"} {
+			if rest, ok := strings.CutPrefix(path, part); ok {
+				return name + rest
+			}
+		}
+	}
+	return path
+}
+
+// call writes the call as JavaScript.
+func (l *lane) call(args []value.Value) string {
+	show := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
+	var shown []string
+	for _, argument := range l.target.Arguments {
+		switch {
+		case argument.Keys != nil || len(argument.Params) == 0:
+			object := jsvalue.Value{Kind: jsvalue.Object}
+			for k, param := range argument.Params {
+				key := jsvalue.Value{Kind: jsvalue.String, Text: argument.Keys[k]}
+				object.Items = append(object.Items, key, l.types.Runtime(l.target.Params[param].Type, args[param]))
+			}
+			shown = append(shown, jsvalue.Display(object))
+		case argument.Rest:
+			shown = append(shown, "..."+show(argument.Params[0]))
+		default:
+			shown = append(shown, show(argument.Params[0]))
+		}
+	}
+	callee := l.target.Name
+	if l.target.Method != "" {
+		callee = show(0) + "." + l.target.Method
+	}
+	return callee + "(" + strings.Join(shown, ", ") + ")"
+}
+
+// summary says in one sentence what was seen.
+func (l *lane) summary(issue *report.Issue, s *sighting) string {
+	failure := "throws"
+	if s.event.Has(runner.TimedOut) {
+		failure = fmt.Sprintf("gives no result in %d ms", l.job.Settings.Timeout.Milliseconds())
+	} else if s.event.Has(runner.Died) || strings.HasPrefix(s.Error, "process.exit(") {
+		failure = "ends the process"
+	}
+	standing := "verified"
+	if l.job.Unverified {
+		standing = "unverified"
+	}
+	switch s.Category {
+	case report.RuntimeTimeout, report.RuntimeThrew:
+		return fmt.Sprintf("JavaScript %s where the %s model returns.", failure, standing)
+	case report.OptionalPresence:
+		return "JavaScript treats a property set to undefined differently from one left out, which the model cannot tell apart."
+	case report.InputMutation:
+		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", s.Difference.Path)
+	case report.ConsoleOutput:
+		return "JavaScript writes to the console, which the model does not."
+	case report.RepresentationMismatch:
+		return "JavaScript has to round a verified input, and then returns a different result."
+	case report.InputDomain:
+		return fmt.Sprintf("The proof covers an input that JavaScript cannot hold: %s is %s.", issue.FormalPath, issue.FormalDisplay)
+	case report.ProofDomainGap:
+		return fmt.Sprintf("JavaScript accepts an input that the proof does not cover: %s is %s.", issue.RuntimePath, issue.RuntimeDisplay)
+	case report.PostconditionViolation:
+		if s.Returned {
+			return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", issue.PostconditionText)
+		}
+		return "JavaScript " + failure + " on an input that meets requires."
+	}
+	if d := issue.Difference; d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
+		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", standing)
+	}
+	return fmt.Sprintf("JavaScript returns a different result from the %s model.", standing)
+}
+
+// unhide shows a double by its true value where its short form would read as the model's number.
+func unhide(shown string, double float64, model numeric.Real) string {
+	written, ok := new(big.Rat).SetString(shown)
+	if ok && numeric.RealOf(numeric.IntOfBig(written.Num()), numeric.IntOfBig(written.Denom())).Equal(model) {
+		return numeric.ExactDouble(double)
+	}
+	return shown
+}

@@ -1,0 +1,264 @@
+package model
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/data/wtf8"
+	"xcheck/driver/rt"
+	"xcheck/numeric"
+)
+
+// converter moves values between the driver's form and the model's.
+type converter struct {
+	types    value.Table
+	bindings []Binding // by value.ID
+	fields   []any     // a stack, so that nested datatypes need no allocation
+}
+
+// outsideType is the panic of a value that breaks the constraint of its subset type or newtype.
+type outsideType struct{}
+
+func newConverter(types value.Table, bindings map[int]Binding) converter {
+	c := converter{types: types, bindings: make([]Binding, len(types))}
+	for id := range c.bindings {
+		c.bindings[id] = bindings[id]
+	}
+	return c
+}
+
+func (c *converter) toModel(id value.ID, v *value.Value) any {
+	binding := &c.bindings[id]
+	base := c.baseToModel(&c.types[id], binding, v)
+	if binding.Holds != nil && !binding.Holds(base) {
+		panic(outsideType{})
+	}
+	if binding.Narrow != nil {
+		return binding.Narrow(base)
+	}
+	return base
+}
+
+func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value) any {
+	switch t.Kind {
+	case value.Bool:
+		return v.Tag == 1
+	case value.Int:
+		return rt.BoxInt(v.Int)
+	case value.Real:
+		return rt.BoxReal(v.AsReal())
+	case value.Char:
+		r, _ := utf8.DecodeRuneInString(v.Text)
+		return rt.CodePoint(r)
+	case value.String:
+		return rt.BoxSequence(rt.SeqOfText(v.Text))
+	case value.Seq:
+		return rt.BoxSequence(rt.SeqOwning(c.elements(t.Elem, v.Items)))
+	case value.Set:
+		return rt.SetOwning(c.elements(t.Elem, v.Items))
+	case value.Map:
+		return c.mapToModel(t, v.Items)
+	case value.Tuple:
+		return rt.TupleOf(c.tuple(t.Items, v.Items)...)
+	case value.Token:
+		return binding.Make(0, []any{rt.BoxInt(v.Int)})
+	case value.Function:
+		return binding.Wrap(c.table(t, v.Items))
+	case value.Optional, value.Data:
+		mark, variant := len(c.fields), v.Tag
+		if t.Kind == value.Optional {
+			variant = len(v.Items)
+		}
+		for i := range v.Items {
+			field := c.toModel(fieldType(t, variant, i), &v.Items[i])
+			c.fields = append(c.fields, field)
+		}
+		made := binding.Make(variant, c.fields[mark:])
+		c.fields = c.fields[:mark]
+		return made
+	}
+	return rt.TupleOf()
+}
+
+func fieldType(t *value.Type, variant, index int) value.ID {
+	if t.Kind == value.Optional {
+		return t.Elem
+	}
+	return t.Variants[variant].Fields[index].Type
+}
+
+func (c *converter) elements(id value.ID, items []value.Value) []any {
+	elements := rt.NewItems(len(items))
+	if binding := &c.bindings[id]; c.types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil {
+		for i := range items {
+			elements[i] = rt.BoxInt(items[i].Int)
+		}
+		return elements
+	}
+	for i := range items {
+		elements[i] = c.toModel(id, &items[i])
+	}
+	return elements
+}
+
+func (c *converter) tuple(ids []value.ID, items []value.Value) []any {
+	elements := rt.NewItems(len(items))
+	for i := range items {
+		elements[i] = c.toModel(ids[i], &items[i])
+	}
+	return elements
+}
+
+// mapToModel keeps JavaScript's order, in which a plain object lists its index keys first.
+func (c *converter) mapToModel(t *value.Type, items []value.Value) any {
+	var few [16]int
+	order := few[:0]
+	for i := 0; i < len(items); i += 2 {
+		order = append(order, i)
+	}
+	if t.Container != value.MapContainer {
+		key := &c.types[t.Key]
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(arrayIndex(key, &items[a]), arrayIndex(key, &items[b])) })
+	}
+	pairs := rt.NewItems(len(items))[:0]
+	for _, i := range order {
+		pairs = append(pairs, c.toModel(t.Key, &items[i]), c.toModel(t.Elem, &items[i+1]))
+	}
+	return rt.MapOwning(pairs)
+}
+
+// arrayIndex returns the index that a property key spells, or a number above every index.
+func arrayIndex(t *value.Type, key *value.Value) uint64 {
+	text := key.Text
+	if t.Kind == value.Int {
+		text = key.Int.String()
+	}
+	if text != "" && text[0] >= '0' && text[0] <= '9' && (text[0] != '0' || text == "0") {
+		if index, err := strconv.ParseUint(text, 10, 32); err == nil {
+			return index
+		}
+	}
+	return math.MaxUint32
+}
+
+func (c *converter) table(t *value.Type, items []value.Value) func(args ...any) any {
+	fallback := c.toModel(t.Elem, &items[0])
+	var keys, results []any
+	for i := 1; i < len(items); i += 2 {
+		keys = append(keys, rt.TupleOf(c.tuple(t.Items, items[i].Items)...))
+		results = append(results, c.toModel(t.Elem, &items[i+1]))
+	}
+	return func(args ...any) any {
+		rt.Step()
+		given := rt.TupleOf(args...)
+		for i, key := range keys {
+			if rt.AreEqual(key, given) {
+				return results[i]
+			}
+		}
+		return fallback
+	}
+}
+
+// fromModel charges fuel, because a small run can build a vast value out of shared parts.
+func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *value.Arena, depth int) {
+	rt.Step()
+	if depth > maxResultDepth {
+		panic(rt.OutOfFuel{})
+	}
+	t, binding := &c.types[id], &c.bindings[id]
+	if binding.Widen != nil {
+		from = binding.Widen(from)
+	}
+	var parts []any
+	mark := len(c.fields)
+	switch t.Kind {
+	case value.Bool:
+		*into = value.OfBool(from.(bool))
+	case value.Int:
+		into.Int = from.(rt.Int).Exact()
+	case value.Real:
+		*into = arena.Real(from.(rt.Real).Exact())
+	case value.Char:
+		into.Text = string(rune(from.(rt.CodePoint)))
+	case value.String:
+		into.Text, _ = TextOf(from)
+		rt.Charge(len(into.Text) / 4)
+	case value.Seq:
+		parts = from.(rt.Sequence).Items()
+	case value.Set:
+		parts = from.(rt.Set).Items()
+	case value.Map:
+		parts = from.(rt.Map).Pairs()
+	case value.Tuple:
+		parts = from.(rt.Tuple).Items()
+	case value.Token:
+		_, identity := binding.Split(from, nil)
+		into.Int = identity[0].(rt.Int).Exact()
+	case value.Data:
+		into.Tag, c.fields = binding.Split(from, c.fields)
+		parts = c.fields[mark:]
+	case value.Optional:
+		_, c.fields = binding.Split(from, c.fields)
+		if parts = c.fields[mark:]; len(parts) == 0 && len(t.Absent) > 0 {
+			into.Tag = int(t.Absent[0])
+		}
+	}
+	if len(parts) > 0 {
+		into.Items = arena.Take(len(parts))
+		for i, part := range parts {
+			c.fromModel(c.types.Child(id, *into, i), part, &into.Items[i], arena, depth+1)
+		}
+	}
+	c.fields = c.fields[:mark]
+}
+
+// TextOf returns a model value as text, if it is a string or an empty sequence.
+func TextOf(operand any) (string, bool) {
+	sequence, ok := operand.(rt.Sequence)
+	if !ok {
+		return "", false
+	}
+	var short [64]byte
+	text := short[:0]
+	for _, item := range sequence.Items() {
+		char, ok := item.(rt.CodePoint)
+		if !ok {
+			return "", false
+		}
+		text = wtf8.AppendRune(text, rune(char))
+	}
+	return string(text), true
+}
+
+// NumberOf returns a model value as a rational, if it is a number.
+func NumberOf(operand any) (numeric.Real, bool) {
+	switch number := operand.(type) {
+	case rt.Int:
+		return numeric.RealOfInt(number.Exact()), true
+	case rt.Real:
+		return number.Exact(), true
+	}
+	return numeric.Real{}, false
+}
+
+// MembersOf returns what a membership test looks through: elements, or a map's keys.
+func MembersOf(collection any) []any {
+	switch collection := collection.(type) {
+	case rt.Sequence:
+		return collection.Items()
+	case rt.Set:
+		return collection.Items()
+	case rt.Map:
+		var keys []any
+		for pair := range slices.Chunk(collection.Pairs(), 2) {
+			keys = append(keys, pair[0])
+		}
+		return keys
+	}
+	return nil
+}

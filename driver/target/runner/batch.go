@@ -1,0 +1,193 @@
+// Package runner runs batches of cases in the Node worker, and names the case when it hangs or dies.
+//
+// A batch is a header, then for each case its length in slots and in units, its arguments, and a
+// slot that says whether the model's result follows. Values are written by their types:
+//
+//	boolean, number, token  one slot
+//	bigint                  one slot, or NaN and a decimal string
+//	string                  a string
+//	array, Set, Map         a count and the parts
+//	optional                a value.Spelling, or 3 and the value
+//	datatype                the variant, unless there is only one, and the fields
+//	function                a count, the default result, and each argument list with its result
+//
+// The worker compares with those slots itself, and answers only for the cases that differ.
+package runner
+
+import (
+	"math"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+	"xcheck/driver/data/wtf8"
+	"xcheck/js/node"
+)
+
+const (
+	present = 3
+	// headerSlots are the operation, the count, the mode and the timeout.
+	headerSlots = 4
+)
+
+// Batch is a list of encoded cases.
+type Batch struct {
+	types     value.Table
+	signature *manifest.Signature
+	frame     node.Frame
+	starts    []position
+	inexact   bool
+}
+
+type position struct{ slot, unit int }
+
+// NewBatch returns an empty batch.
+func NewBatch(types value.Table, signature *manifest.Signature) *Batch {
+	b := &Batch{types: types, signature: signature}
+	b.Reset()
+	return b
+}
+
+// Reset empties the batch.
+func (b *Batch) Reset() {
+	b.frame.Reset()
+	b.frame.Slots, b.starts = append(b.frame.Slots, 0, 0, 0, 0), b.starts[:0]
+}
+
+// Len returns the number of cases.
+func (b *Batch) Len() int { return len(b.starts) }
+
+// Size returns the number of slots and units.
+func (b *Batch) Size() int { return len(b.frame.Slots) + len(b.frame.Text) }
+
+func (b *Batch) end() position { return position{len(b.frame.Slots), len(b.frame.Text)} }
+
+// Add appends a case, and returns its arguments as encoded. They must have an exact JavaScript
+// form. Without an expected result that has one, the worker always reports what it got.
+func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
+	start := b.end()
+	b.starts = append(b.starts, start)
+	b.frame.Slots = append(b.frame.Slots, 0, 0)
+	for i := range args {
+		b.write(b.signature.Params[i].Type, &args[i])
+	}
+	result := b.end()
+	b.frame.Add(1)
+	if b.inexact = expected == nil; !b.inexact {
+		b.write(b.signature.Result, expected)
+	}
+	if b.inexact {
+		b.frame.Slots, b.frame.Text = append(b.frame.Slots[:result.slot], 0), b.frame.Text[:result.unit]
+	}
+	b.frame.Slots[start.slot] = float64(len(b.frame.Slots) - start.slot)
+	b.frame.Slots[start.slot+1] = float64(len(b.frame.Text) - start.unit)
+	return node.Frame{Slots: b.frame.Slots[start.slot+2 : result.slot], Text: b.frame.Text[start.unit:result.unit]}
+}
+
+func (b *Batch) write(id value.ID, v *value.Value) {
+	t := &b.types[id]
+	if t.Kind == value.Int && isSafe(v) {
+		b.frame.Add(safeSlot(v))
+		return
+	}
+	switch t.Kind {
+	case value.Bool:
+		b.frame.Add(float64(v.Tag))
+	case value.Int, value.Token, value.Real:
+		b.number(t, v)
+	case value.Char, value.String:
+		addText(&b.frame, v.Text)
+	case value.Seq, value.Set:
+		b.frame.Add(float64(len(v.Items)))
+		integers := b.types[t.Elem].Kind == value.Int
+		for i := range v.Items {
+			if item := &v.Items[i]; integers && isSafe(item) {
+				b.frame.Add(safeSlot(item))
+			} else {
+				b.write(t.Elem, item)
+			}
+		}
+	case value.Map:
+		b.frame.Add(float64(len(v.Items) / 2))
+		for i := 0; i < len(v.Items); i += 2 {
+			b.write(t.Key, &v.Items[i])
+			b.write(t.Elem, &v.Items[i+1])
+		}
+	case value.Tuple:
+		b.writeAll(t.Items, v.Items)
+	case value.Optional:
+		if len(v.Items) == 0 {
+			b.frame.Add(float64(v.Tag))
+		} else {
+			b.frame.Add(present)
+			b.write(t.Elem, &v.Items[0])
+		}
+	case value.Data:
+		if len(t.Variants) > 1 {
+			b.frame.Add(float64(v.Tag))
+		}
+		for i, field := range t.Variants[v.Tag].Fields {
+			b.write(field.Type, &v.Items[i])
+		}
+	case value.Function:
+		b.frame.Add(float64(len(v.Items) / 2))
+		b.write(t.Elem, &v.Items[0])
+		for i := 1; i < len(v.Items); i += 2 {
+			b.writeAll(t.Items, v.Items[i].Items)
+			b.write(t.Elem, &v.Items[i+1])
+		}
+	}
+}
+
+// isSafe reports whether an Int is a safe integer. Most values are, so they get a path with no call.
+func isSafe(v *value.Value) bool { return v.Tag != value.Double && v.Int.IsSafe() }
+
+func safeSlot(v *value.Value) float64 {
+	small, _ := v.Int.Int64()
+	return float64(small)
+}
+
+func (b *Batch) writeAll(ids []value.ID, items []value.Value) {
+	for i, id := range ids {
+		b.write(id, &items[i])
+	}
+}
+
+func (b *Batch) number(t *value.Type, v *value.Value) {
+	var f float64
+	exact := true
+	switch {
+	case v.Tag == value.Double:
+		f = v.AsDouble()
+	case t.Kind == value.Real:
+		f, exact = v.AsReal().Double()
+	case t.BigInt && !v.Int.IsSafe():
+		b.frame.Add(math.NaN())
+		addText(&b.frame, v.Int.String())
+		return
+	default:
+		f, exact = v.Int.Double()
+	}
+	b.frame.Add(f)
+	b.inexact = b.inexact || !exact
+}
+
+func addText(frame *node.Frame, text string) {
+	before := len(frame.Text)
+	frame.Text = wtf8.AppendUTF16(frame.Text, text)
+	frame.Add(float64(len(frame.Text) - before))
+}
+
+// request returns the frame that runs count cases from first.
+func (b *Batch) request(first, count int, mode Mode, milliseconds int64) *node.Frame {
+	frame := &b.frame
+	if count < b.Len() {
+		from, to := b.starts[first], b.end()
+		if first+count < b.Len() {
+			to = b.starts[first+count]
+		}
+		slots := append(make([]float64, headerSlots), b.frame.Slots[from.slot:to.slot]...)
+		frame = &node.Frame{Slots: slots, Text: b.frame.Text[from.unit:to.unit]}
+	}
+	copy(frame.Slots, []float64{opBatch, float64(count), float64(mode), float64(milliseconds)})
+	return frame
+}

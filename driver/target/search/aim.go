@@ -1,0 +1,88 @@
+package search
+
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/space"
+)
+
+const (
+	// familiar is the score from which an outcome is worth less and less effort.
+	familiar = 24
+	// A failed attempt adds failureScore to an outcome's score, and any sight of it adds one.
+	failureScore = 3
+)
+
+// outcome is one way in which a comparison can come out.
+type outcome struct {
+	spot
+	sign int
+}
+
+// aim takes a kept input, and solves for the least familiar outcome of any comparison that the
+// model makes on it. Once all are familiar it sits out more and more turns, and draws in them.
+func (s *Search) aim() []value.Value {
+	if s.aimPause--; s.aimPause > 0 {
+		return s.draw()
+	}
+	var base []value.Value
+	if s.OneIn(2) {
+		base = s.kept()
+	} else if s.OneIn(2) {
+		base = s.hazard()
+	}
+	if base == nil {
+		base = s.draw()
+	}
+	attempt := s.newSolver(s.target, true, space.Doubles)
+	attempt.at = attempt.observe(s.arena.Copy(base))
+	index, rarest := s.rarest(attempt.at.tests)
+	if index < 0 {
+		s.aimPause = 4
+		return attempt.at.args
+	}
+	excess := max(s.scores[rarest]-familiar, 0)
+	s.aimPause = excess / 8 * (1 + excess/256)
+	base, s.steered = attempt.solve(index, rarest.sign)
+	if s.scores[rarest]++; !attempt.solved() {
+		s.scores[rarest] += failureScore
+	}
+	return base
+}
+
+// rarest notes the outcomes of a run, and picks among those that it did not have. Of equals it
+// takes the last, which lies deepest.
+func (s *Search) rarest(tests []test) (index int, rarest outcome) {
+	had := map[outcome]bool{}
+	for _, t := range tests {
+		if seen := (outcome{t.spot, t.gap.Sign()}); !had[seen] {
+			had[seen] = true
+			s.scores[seen]++
+		}
+	}
+	index = -1
+	for i, t := range tests {
+		for _, sign := range []int{-1, 1, 0} {
+			other := outcome{t.spot, sign}
+			if t.site >= 0 && !had[other] && (index < 0 || s.scores[other] <= s.scores[rarest]) {
+				index, rarest = i, other
+			}
+		}
+	}
+	return index, rarest
+}
+
+// overturn solves for another outcome of the comparison at which requires stopped.
+func (s *Search) overturn(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+	attempt := s.newSolver(of, false, precision)
+	if attempt.at = attempt.observe(args); len(attempt.at.tests) == 0 {
+		return nil, false
+	}
+	last := len(attempt.at.tests) - 1
+	sign := attempt.at.tests[last].gap.Sign()
+	if sign == 0 {
+		sign = 2*s.Below(2) - 1
+	} else if !s.OneIn(4) {
+		sign = 0
+	}
+	return attempt.solve(last, -sign)
+}

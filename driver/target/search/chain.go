@@ -1,0 +1,58 @@
+package search
+
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+// wantStates makes room for produced values of each record or union among the parameters.
+func (s *Search) wantStates() {
+	s.states = map[value.ID]*ring{}
+	for _, param := range s.space.Root.Parts[0] {
+		for param.Kind == value.Optional || param.Kind == value.Seq && param.Parts[0][0] != param {
+			param = param.Parts[0][0]
+		}
+		if param.Kind == value.Data && param.Form != value.Enum {
+			s.states[param.ID] = &ring{size: recentSize}
+		}
+	}
+}
+
+// chain reaches deep states the way the program does: it calls another function of the source on
+// states produced earlier, keeps the states in its result, and draws the target's input from them.
+func (s *Search) chain() []value.Value {
+	producer := numeric.Pick(s.Random, s.producers)
+	s.useStates = true
+	args := s.arguments(producer.Space)
+	s.relate(producer.Space, args, space.Doubles)
+	if _, outcome := s.admit(producer, args, space.Doubles); outcome.Status == model.Done {
+		var result value.Value
+		outcome = producer.Machine.Call(s.usual(), &result, s.arena)
+		if s.work += outcome.Fuel; outcome.Status == model.Done {
+			s.harvest(producer.Result, result)
+		}
+	}
+	s.begin(s.style)
+	s.useStates = true
+	return s.draw()
+}
+
+func (s *Search) harvest(id value.ID, v value.Value) {
+	if states := s.states[id]; states != nil {
+		// Many calls leave a state as it was, and such copies would push out the deeper ones.
+		for _, known := range states.items {
+			if s.space.Types.Equal(id, known[0], v) {
+				return
+			}
+		}
+		states.add([]value.Value{v})
+		return
+	}
+	if s.space.Types[id].Kind != value.Real {
+		for i, item := range v.Items {
+			s.harvest(s.space.Types.Child(id, v, i), item)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/data/wtf8"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+// hazard plants in a kept input a value on which JavaScript often departs from a model. The model
+// cannot lead there, since it takes the same path either way.
+func (s *Search) hazard() []value.Value {
+	base := s.kept()
+	if base == nil {
+		return s.draw()
+	}
+	args := s.open(base)
+	p, found := s.pick(s.places, func(p space.Place) bool {
+		return p.IsNumber() || p.Kind == value.Optional || isFreeText(p)
+	})
+	switch {
+	case !found:
+		s.mutate(s.places)
+	case p.Kind == value.Optional:
+		s.redraw(p)
+	case p.Kind == value.String && s.OneIn(8) && s.plantMisorder(p, s.places):
+	case p.Kind == value.String:
+		s.plantText(p, s.places)
+	default:
+		s.plantNumber(p, s.places)
+	}
+	s.settle(s.space, args, space.Doubles)
+	return args
+}
+
+func (d *drawer) plantNumber(p space.Place, places []space.Place) {
+	var n numeric.Int
+	switch d.Below(6) {
+	case 0:
+		n = numeric.IntOf(int64(d.Between(-1, 1)))
+	case 1:
+		n = d.Magnitude(4).Neg()
+	case 2, 3:
+		n = d.round()
+	default:
+		n = d.extreme(p.Range)
+	}
+	if !d.OneIn(4) {
+		setNumber(p, numeric.RealOfInt(n))
+		return
+	}
+	// All at once: the ends of a sum's range, and equalities that held before.
+	was, every := p.Value.AsReal(), d.OneIn(2)
+	for _, other := range places {
+		if other.ID == p.ID && (every || holds(other, was)) {
+			setNumber(other, numeric.RealOfInt(n))
+		}
+	}
+}
+
+func (d *drawer) plantText(p space.Place, places []space.Place) {
+	was, planted := p.Value.Text, numeric.Pick(d.Random, loadedWords)
+	if !d.OneIn(3) {
+		runes := wtf8.Runes(was)
+		at := d.Below(len(runes) + 1)
+		rest := runes[min(at+d.Below(2), len(runes)):]
+		planted = wtf8.FromRunes(runes[:at]) + string(numeric.Pick(d.Random, riskiestChars)) + wtf8.FromRunes(rest)
+	}
+	if twins := numeric.Pick(d.Random, caseTwins); d.OneIn(2) && strings.Contains(was, twins[0]) {
+		planted = strings.Replace(was, twins[0], twins[1], 1)
+	}
+	if p.Value.Text = planted; d.OneIn(2) {
+		return
+	}
+	// A string that held the old one may have to hold the new one.
+	for _, other := range places {
+		if other.Kind == value.String && other.Value != p.Value {
+			if before, after, found := strings.Cut(other.Value.Text, was); found {
+				other.Value.Text = before + planted + after
+			}
+		}
+	}
+}
+
+// plantMisorder makes two strings first differ in characters that UTF-16 and code points order
+// differently. It reports whether there is a second string.
+func (d *drawer) plantMisorder(p space.Place, places []space.Place) bool {
+	other, found := d.pick(places, func(other space.Place) bool { return isFreeText(other) && other.Value != p.Value })
+	if found {
+		runes := wtf8.Runes(p.Value.Text)
+		shared := wtf8.FromRunes(runes[:d.Below(len(runes)+1)])
+		p.Value.Text, other.Value.Text = shared+"\uff5e", shared+"😀"
+	}
+	return found
+}
+
+func isFreeText(p space.Place) bool { return p.Kind == value.String && len(p.Members) == 0 }
+
+var riskiestChars = []rune("😀😀😀Éé\uff5e\u00a0\u0085")
+
+// caseTwins pair ASCII letters with the others that JavaScript's changes of case turn into them.
+var caseTwins = [][2]string{{"k", "\u212a"}, {"K", "\u212a"}, {"s", "ſ"}, {"S", "ſ"}, {"i", "ı"}, {"I", "ı"}}
+
+// variant returns a string that code may take for the same as the given one.
+func (d *drawer) variant(text string) string {
+	switch d.Below(4) {
+	case 0:
+		return text + " "
+	case 1:
+		return d.editText(text)
+	}
+	return strings.Map(unicode.SimpleFold, text)
+}

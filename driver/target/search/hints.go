@@ -1,0 +1,207 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+// longestHinted is the greatest length that a comparison can ask of a collection.
+const longestHinted = 300
+
+// follow edits a case so that one comparison of the model may come out the other way:
+//
+//  1. It looks for one operand in the input, as a number, a length or a piece of a string.
+//  2. It puts the other operand there, or a neighbour of it.
+//  3. Where neither operand is in the input, one was computed from it, so it moves some number
+//     by the gap between them.
+//  4. Now and then a second number makes up for the change, since an earlier comparison may
+//     have needed their sum or their difference.
+//
+// It reports whether it found anything to edit.
+func (d *drawer) follow(hint rt.Comparison, places []space.Place) bool {
+	if hint.Membership {
+		return d.followMembership(hint, places)
+	}
+	left, right := hint.Left, hint.Right
+	if d.OneIn(2) {
+		left, right = right, left
+	}
+	if a, ok := model.NumberOf(left); ok {
+		b, ok := model.NumberOf(right)
+		return ok && (!d.OneIn(5) && (d.substitute(a, b, places) || d.substitute(b, a, places)) || d.closeGap(a, b, places))
+	}
+	a, isText := model.TextOf(left)
+	b, bothText := model.TextOf(right)
+	if isText && bothText {
+		return d.replaceText(a, b, places) || d.replaceText(b, a, places)
+	}
+	return d.copyTwin(places)
+}
+
+// pick returns a random one of the places that match.
+func (d *drawer) pick(places []space.Place, matches func(space.Place) bool) (chosen space.Place, found bool) {
+	count := 0
+	for _, p := range places {
+		if matches(p) {
+			if count++; d.OneIn(count) {
+				chosen = p
+			}
+		}
+	}
+	return chosen, count > 0
+}
+
+func holds(p space.Place, n numeric.Real) bool {
+	switch p.Kind {
+	case value.Int:
+		return n.IsInt() && p.Value.Int.Equal(n.Num())
+	case value.Real:
+		return p.Value.AsReal().Equal(n)
+	}
+	return false
+}
+
+func setNumber(p space.Place, n numeric.Real) {
+	if p.Kind == value.Int {
+		*p.Value = value.OfInt(n.Floor())
+	} else {
+		*p.Value = value.OfReal(n)
+	}
+}
+
+// across returns a number that compares with to otherwise than from does.
+func (d *drawer) across(from, to numeric.Real) numeric.Real {
+	step := int64(to.Cmp(from))
+	if step == 0 {
+		step = int64(2*d.Below(2) - 1)
+	} else if !d.OneIn(3) {
+		return to
+	}
+	return to.Add(numeric.RealOfInt(numeric.IntOf(step)))
+}
+
+func (d *drawer) substitute(from, to numeric.Real, places []space.Place) bool {
+	to = d.across(from, to)
+	oldSize, isSize := from.Floor().Int64()
+	newSize, fits := to.Floor().Int64()
+	isSize = isSize && fits && from.IsInt() && oldSize >= 0 && newSize >= 0 && newSize <= longestHinted
+	matches := func(p space.Place) bool { return holds(p, from) || isSize && int64(p.Size()) == oldSize }
+	chosen, found := d.pick(places, matches)
+	if !found {
+		return false
+	}
+	if chosen.Size() < 0 && d.OneIn(4) {
+		d.makeUp(chosen, to.Sub(from), places)
+	}
+	alike := d.OneIn(4)
+	for _, p := range slices.Backward(places) {
+		switch {
+		case p.Value != chosen.Value && (!alike || p.ID != chosen.ID || !matches(p)):
+		case p.Size() >= 0:
+			p.Resize(int(newSize), d.arena, d.Fill)
+		default:
+			setNumber(p, to)
+		}
+	}
+	return true
+}
+
+func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
+	p, found := d.pick(places, isNumber)
+	if !found {
+		return false
+	}
+	// An operand is often an input plus a little.
+	if d.OneIn(2) {
+		distance := func(p space.Place) numeric.Int { return p.Value.AsReal().Sub(a).Floor().Abs() }
+		for _, other := range places {
+			if isNumber(other) && distance(other).Cmp(distance(p)) < 0 {
+				p = other
+			}
+		}
+	}
+	gap := d.across(a, b).Sub(a)
+	was := p.Value.AsReal()
+	if a.Sign() != 0 && d.OneIn(6) {
+		setNumber(p, was.Mul(b).Div(a)) // the operand may be a product
+		return true
+	}
+	if setNumber(p, was.Add(gap)); d.OneIn(3) {
+		d.makeUp(p, gap, places)
+	}
+	return true
+}
+
+func isNumber(p space.Place) bool { return p.Kind == value.Int || p.Kind == value.Real }
+
+// makeUp moves another number by as much, mostly a neighbour: related numbers stand together.
+func (d *drawer) makeUp(changed space.Place, change numeric.Real, places []space.Place) {
+	if !d.OneIn(3) {
+		at := slices.Index(places, changed)
+		places = places[max(at-2, 0):min(at+3, len(places))]
+	}
+	if p, found := d.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed }); found {
+		if d.OneIn(2) {
+			change = change.Neg()
+		}
+		setNumber(p, p.Value.AsReal().Add(change))
+	}
+}
+
+func (d *drawer) replaceText(from, to string, places []space.Place) bool {
+	p, found := d.pick(places, func(p space.Place) bool { return p.Kind == value.String && p.Value.Text == from })
+	if !found || d.OneIn(8) {
+		p, found = d.pick(places, func(p space.Place) bool { return p.Kind == value.String && strings.Contains(p.Value.Text, from) })
+	}
+	if !found {
+		return false
+	}
+	if from == to {
+		to = d.editText(to)
+	}
+	p.Value.Text = strings.Replace(p.Value.Text, from, to, 1)
+	return true
+}
+
+// copyTwin serves a comparison of whole values, by making two parts of one type equal.
+func (d *drawer) copyTwin(places []space.Place) bool {
+	from, found := d.pick(places, func(p space.Place) bool { return len(p.Parts) > 0 && p.ID != space.NoID })
+	if !found {
+		return false
+	}
+	to, found := d.pick(places, func(p space.Place) bool { return p.ID == from.ID && p.Value != from.Value })
+	if found {
+		*to.Value = d.arena.Copy([]value.Value{*from.Value})[0]
+	}
+	return found
+}
+
+// followMembership makes the needle one of the members, or adds it to a collection of the input.
+func (d *drawer) followMembership(hint rt.Comparison, places []space.Place) bool {
+	members := model.MembersOf(hint.Right)
+	if len(members) > 0 && d.OneIn(2) && d.follow(rt.Comparison{Left: hint.Left, Right: numeric.Pick(d.Random, members)}, places) {
+		return true
+	}
+	needle, kind := value.Value{}, value.String
+	if text, ok := model.TextOf(hint.Left); ok {
+		needle.Text = text
+	} else if number, ok := model.NumberOf(hint.Left); ok && number.IsInt() {
+		needle.Int, kind = number.Num(), value.Int
+	} else {
+		return d.copyTwin(places)
+	}
+	p, found := d.pick(places, func(p space.Place) bool {
+		return p.Width() > 0 && p.Parts[0][0].Kind == kind && p.Size() == len(members)
+	})
+	if found {
+		p.Resize(len(members)+1, d.arena, d.Fill)
+		p.Value.Items[len(members)*p.Width()] = needle
+	}
+	return found
+}

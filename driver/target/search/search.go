@@ -1,0 +1,357 @@
+// Package search finds inputs worth checking: it draws them inside what requires allows, steers
+// rejected ones toward acceptance, and edits those on which the model did something new.
+//
+// Only the model guides it, never JavaScript, so a seed alone fixes the whole sequence of cases.
+package search
+
+import (
+	"slices"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+	"xcheck/driver/data/wtf8"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+const (
+	// usualFuel is what a case gets at first. Some of those that run out get model.MaxFuel.
+	usualFuel = 20_000
+	// heavyGrant is the fuel for such second tries before they must wait their share.
+	heavyGrant = 5 * model.MaxFuel
+	// fairCost is the work that a tactic may spend for each of its turns, on average.
+	fairCost = 1500
+)
+
+// Function is a function of the model with the space of its inputs.
+type Function struct {
+	Space   *space.Space
+	Machine *model.Machine
+	Result  value.ID
+}
+
+// Config sets up a Search.
+type Config struct {
+	Target    Function
+	Clauses   int // of the target's requires
+	Producers []Function
+	Literals  manifest.Literals
+	Random    *numeric.Random
+	// Gauge runs the model and its ensures clauses only for guidance, and gives no results.
+	Gauge bool
+}
+
+// Case is an input that requires accepts, with the model's result.
+type Case struct {
+	Args   []value.Value
+	Result *value.Value
+}
+
+// Search produces the cases of one lane.
+type Search struct {
+	drawer
+	target    Function
+	producers []Function
+	gauge     bool
+	predicate bool // the target gives a boolean
+
+	tactics []tactic
+	turns   []int // positions in tactics, each as often as its weight
+
+	novelty novelty
+	corpus  ring // inputs that did anything new
+	earned  ring // inputs that took steering or solving to find
+	steered bool
+	hints   []rt.Comparison
+	hinted  []value.Value // the input on which the hints were logged
+	places  []space.Place
+
+	scores   map[outcome]int
+	aimPause int    // turns that aim sits out
+	tests    []test // of all the points of the latest solver
+
+	stretcher stretcher
+
+	fuel, work, heavyWork  int
+	lightCases, heavyCases int
+
+	// Rejected counts rejections by clause, from 1. Position 0 is for the constraints of types.
+	Rejected []int
+	// Spent counts accepted inputs on which the model ran out of fuel.
+	Spent int
+	// Fault is the first input on which the model panicked.
+	Fault *Fault
+}
+
+// Fault is a panic of the model.
+type Fault struct {
+	Args  []value.Value
+	Panic string
+}
+
+// tactic is one way to come by an input. One that costs much sits out turns to make up for it,
+// which keeps huge loop bounds and hopeless rejections from using up the run.
+type tactic struct {
+	style style
+	make  func() []value.Value
+	debt  int
+}
+
+// New returns a search.
+func New(config Config) *Search {
+	s := &Search{
+		drawer: drawer{Random: config.Random, space: config.Target.Space, literals: config.Literals},
+		target: config.Target, producers: config.Producers, gauge: config.Gauge,
+		corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
+		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
+		stretcher: stretcher{limits: map[spot]numeric.Real{}},
+	}
+	s.predicate = !s.gauge && s.space.Types[s.target.Result].Kind == value.Bool
+	s.literals.Strings = nil
+	for _, literal := range config.Literals.Strings {
+		runes := wtf8.Runes(literal)
+		for i := range runes {
+			runes[i] = scalar(runes[i])
+		}
+		s.literals.Strings = append(s.literals.Strings, string(runes))
+	}
+	ordinary := style{modest, 4, 60}
+	s.add(40, style{tiny, 3, 40}, s.draw)
+	s.add(36, style{modest, 8, 80}, s.draw)
+	s.add(20, style{medium, 8, 80}, s.draw)
+	s.add(24, style{wide, 8, 80}, s.draw)
+	s.add(32, style{edge, 4, 60}, s.draw)
+	s.add(6, style{tiny, 24, 100}, s.draw)
+	s.add(1, style{modest, 100, 400}, s.draw)
+	s.add(16, ordinary, s.edit)
+	s.add(12, style{edge, 4, 60}, s.edit)
+	s.add(20, ordinary, s.hint)
+	s.add(16, ordinary, s.aim)
+	s.add(20, ordinary, s.hazard)
+	s.add(6, ordinary, s.stretch)
+	if len(s.producers) > 0 {
+		s.wantStates()
+		s.add(60, style{tiny, 3, 40}, s.chain)
+	}
+	return s
+}
+
+func (s *Search) add(weight int, style style, make func() []value.Value) {
+	s.turns = append(s.turns, slices.Repeat([]int{len(s.tactics)}, weight)...)
+	s.tactics = append(s.tactics, tactic{style: style, make: make})
+}
+
+func (s *Search) usual() rt.Options { return rt.Options{Fuel: s.fuel} }
+
+// Work returns what the search has cost so far, in fuel.
+func (s *Search) Work() int { return s.work }
+
+// Reached lists the coverage probes that accepted inputs have passed.
+func (s *Search) Reached() []int { return s.novelty.reached() }
+
+// LeastTaken returns how many accepted inputs have taken the rarest of the branches. The two
+// results of a predicate count as branches too.
+func (s *Search) LeastTaken(branches []manifest.Branch) int {
+	least := s.novelty.runs
+	if s.predicate {
+		least = min(s.novelty.runsWith(0), s.novelty.runsWith(1))
+	}
+	for _, branch := range branches {
+		least = min(least, s.novelty.runsWith(firstProbe+branch.Probe))
+	}
+	return least
+}
+
+// Next makes one attempt at a case, whose values live in the arena.
+func (s *Search) Next(arena *value.Arena) (Case, bool) {
+	chosen := &s.tactics[numeric.Pick(s.Random, s.turns)]
+	for chosen.debt > 0 {
+		chosen.debt--
+		chosen = &s.tactics[numeric.Pick(s.Random, s.turns)]
+	}
+	before := s.work
+	s.arena, s.steered = arena, false
+	s.begin(chosen.style)
+	args, outcome := s.admit(s.target, chosen.make(), space.Doubles)
+	found, ok := s.run(args, outcome)
+	chosen.debt = (s.work - before) / fairCost
+	return found, ok
+}
+
+// Try runs a given input with all the fuel that a case may have. It is not steered.
+func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status) {
+	s.arena, s.steered = arena, false
+	found, outcome := s.retry(args)
+	if outcome.Status == model.Rejected {
+		s.Rejected[outcome.Clause+1]++
+	}
+	s.learn(args, found.Result, outcome)
+	return found, outcome.Status
+}
+
+// Again is Try for an input that has been counted already.
+func (s *Search) Again(args []value.Value, arena *value.Arena) (Case, bool) {
+	s.arena = arena
+	found, outcome := s.retry(args)
+	return found, outcome.Status == model.Done
+}
+
+func (s *Search) retry(args []value.Value) (Case, model.Outcome) {
+	outcome := s.target.Machine.Accept(args, rt.Options{Fuel: model.MaxFuel})
+	if s.work += outcome.Fuel + evaluationCost; outcome.Status != model.Done {
+		return Case{}, outcome
+	}
+	return s.call(args, rt.Options{Fuel: model.MaxFuel})
+}
+
+func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outcome) {
+	var outcome model.Outcome
+	result := &s.arena.Take(1)[0]
+	if s.gauge {
+		outcome = s.target.Machine.Gauge(options)
+	} else {
+		outcome = s.target.Machine.Call(options, result, s.arena)
+	}
+	s.work += outcome.Fuel
+	return Case{Args: args, Result: result}, outcome
+}
+
+// run calls the model on arguments that admit returned.
+func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok bool) {
+	if outcome.Status == model.Done {
+		if found, outcome = s.call(args, s.usual()); outcome.Status == model.Done {
+			s.lightCases++
+		}
+	}
+	if outcome.Status == model.Spent && s.heavyWork < heavyGrant+s.work/2 {
+		before := s.work
+		if found, outcome = s.retry(args); outcome.Status == model.Done {
+			// Where every case is costly, the usual fuel has to rise.
+			if s.heavyCases++; s.heavyCases > s.lightCases+2 {
+				s.fuel = min(max(s.fuel, 2*(s.work-before)), model.MaxFuel)
+			}
+		}
+		s.heavyWork += s.work - before
+	}
+	s.learn(args, found.Result, outcome)
+	return found, outcome.Status == model.Done
+}
+
+func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Outcome) {
+	switch outcome.Status {
+	case model.Done:
+		answer := noResult
+		if s.predicate {
+			answer = result.Tag
+		}
+		isNew, rarest := s.novelty.note(answer)
+		if outcome.Fuel > s.fuel {
+			return
+		}
+		if rarest != noResult {
+			s.novelty.exemplify(rarest, args, s.Random)
+		}
+		if isNew {
+			s.corpus.add(args)
+		} else if s.steered {
+			s.earned.add(args)
+		}
+	case model.Spent:
+		s.Spent++
+	case model.Panicked, model.NoBody:
+		if s.Fault == nil {
+			s.Fault = &Fault{Args: value.CloneAll(args), Panic: s.target.Machine.Panic}
+		}
+	}
+}
+
+func (s *Search) draw() []value.Value {
+	args := s.arguments(s.space)
+	s.relate(s.space, args, space.Doubles)
+	return args
+}
+
+// kept picks an input that was kept, if there is one.
+func (s *Search) kept() []value.Value {
+	if s.OneIn(2) {
+		if example := s.novelty.rare(s.Random); example != nil {
+			return example
+		}
+	}
+	rings := [...]*ring{&s.corpus, &s.earned}
+	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {
+		if from := rings[(first+i)%len(rings)]; len(from.items) > 0 {
+			return from.recent(s.Random)
+		}
+	}
+	return nil
+}
+
+// open copies an input for editing, and lists its places.
+func (s *Search) open(args []value.Value) []value.Value {
+	args = s.arena.Copy(args)
+	s.places = s.space.Places(args, s.places[:0])
+	s.remember(s.places)
+	return args
+}
+
+func (s *Search) edit() []value.Value {
+	base := s.kept()
+	if base == nil {
+		return s.draw()
+	}
+	args := s.open(base)
+	for s.mutate(s.places); s.OneIn(2); s.mutate(s.places) {
+		s.places = s.space.Places(args, s.places[:0])
+	}
+	s.settle(s.space, args, space.Doubles)
+	return args
+}
+
+func (s *Search) hint() []value.Value {
+	if len(s.hints) == 0 {
+		s.collectHints()
+	}
+	if len(s.hints) == 0 {
+		return s.draw()
+	}
+	hint := s.hints[len(s.hints)-1]
+	s.hints = s.hints[:len(s.hints)-1]
+	args := s.open(s.hinted)
+	if !s.follow(hint, s.places) {
+		s.mutate(s.places)
+	}
+	s.settle(s.space, args, space.Doubles)
+	return args
+}
+
+// hintsAtOnce is how many edits are tried on one input before another is watched.
+const hintsAtOnce = 12
+
+// collectHints reruns a kept input with the comparisons logged. It samples them by site, so that a
+// loop's thousand tests of its counter weigh no more than the one test that matters.
+func (s *Search) collectHints() {
+	if s.hinted = s.kept(); s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
+		return
+	}
+	s.call(s.hinted, rt.Options{Fuel: s.fuel, Watch: true})
+	log, _ := rt.Comparisons()
+	if len(log) == 0 {
+		return
+	}
+	var sites []int
+	for _, comparison := range log {
+		if !slices.Contains(sites, comparison.Site) {
+			sites = append(sites, comparison.Site)
+		}
+	}
+	for range hintsAtOnce {
+		site, at := numeric.Pick(s.Random, sites), s.Below(len(log))
+		for log[at].Site != site {
+			at = (at + 1) % len(log)
+		}
+		s.hints = append(s.hints, log[at])
+	}
+}

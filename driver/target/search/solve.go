@@ -1,0 +1,294 @@
+package search
+
+import (
+	"slices"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+const (
+	// solveRuns is how often one solving may run the model, and solveUnknowns how many of the
+	// input's numbers it moves.
+	solveRuns     = 64
+	solveUnknowns = 12
+	secantSteps   = 10
+	restSteps     = 200
+	// longestGap is the most bits in a difference that is worth closing.
+	longestGap = 128
+	// testsAtASite is how many comparisons after one probe are told apart.
+	testsAtASite = 8
+)
+
+// spot names a comparison of the model: the nth since the last probe. Those of requires have
+// negative sites.
+type spot struct{ site, nth int }
+
+// test is one comparison of two numbers.
+type test struct {
+	spot
+	left numeric.Real
+	gap  numeric.Real // left less right
+}
+
+// point is an input with the tests that the model made on it.
+type point struct {
+	args  []value.Value
+	tests []test
+}
+
+// direction holds how far each unknown moves in one step.
+type direction [solveUnknowns]numeric.Real
+
+// lead is a direction with how much one step changes a gap.
+type lead struct {
+	direction
+	slope numeric.Real
+}
+
+// solver moves the numbers of an input until one test of the model has a wanted sign, while the
+// tests that lead to it keep theirs:
+//
+//  1. It steps along each number alone, to see whether the test's gap depends on it.
+//  2. Where it does, the secant method closes the gap as far as that number can.
+//  3. Where two numbers each break the same earlier equality, a mix of both that keeps the
+//     equality is one more direction to try.
+//  4. A rest that is smaller than one step is made up from whole steps in two directions.
+type solver struct {
+	*Search
+	of        Function
+	precision space.Precision
+	withCall  bool // whether the function runs, and not only its requires
+
+	at         point
+	goal       spot
+	occurrence int // of the goal among the tests
+	sign       int
+	unknowns   []int // positions among the input's places
+	runs       int
+	leads      []lead
+}
+
+// newSolver returns a solver, which takes over the memory of the last one's points.
+func (s *Search) newSolver(of Function, withCall bool, precision space.Precision) solver {
+	s.tests = s.tests[:0]
+	return solver{Search: s, of: of, withCall: withCall, precision: precision}
+}
+
+// noteTests adds the numeric comparisons of the latest run.
+func (s *solver) noteTests(inRequires bool) {
+	log, _ := rt.Comparisons()
+	nth := 0
+	for i := range log {
+		comparison := &log[i]
+		if nth++; i == 0 || log[i-1].Site != comparison.Site {
+			nth = 0
+		}
+		left, isNumber := model.NumberOf(comparison.Left)
+		right, bothAre := model.NumberOf(comparison.Right)
+		if isNumber && bothAre && left.Num().BitLen() <= longestGap && right.Num().BitLen() <= longestGap {
+			at := spot{comparison.Site, min(nth, testsAtASite)}
+			if inRequires {
+				at.site = -1 - at.site
+			}
+			s.tests = append(s.tests, test{at, left, left.Sub(right)})
+		}
+	}
+}
+
+func (s *solver) observe(args []value.Value) point {
+	s.runs++
+	options := rt.Options{Fuel: s.fuel, Watch: true}
+	outcome := s.of.Machine.Accept(args, options)
+	s.work += outcome.Fuel + evaluationCost
+	first := len(s.tests)
+	s.noteTests(true)
+	if s.withCall && outcome.Status == model.Done {
+		s.call(args, options)
+		s.noteTests(false)
+	}
+	tests := s.tests[first:]
+	s.work += len(tests)
+	return point{args, tests}
+}
+
+// solve aims at one of the tests of the point at hand. It returns the nearest input that it found,
+// and reports whether that is any nearer.
+func (s *solver) solve(index, sign int) ([]value.Value, bool) {
+	s.goal, s.sign = s.at.tests[index].spot, sign
+	for _, earlier := range s.at.tests[:index] {
+		if earlier.spot == s.goal {
+			s.occurrence++
+		}
+	}
+	type blocked struct {
+		lead
+		by int
+	}
+	var walls []blocked
+	start, _ := s.miss(s.at)
+	left := start
+	for queue := s.axes(); len(queue) > 0 && left.Sign() != 0 && s.runs < solveRuns; queue = queue[1:] {
+		if by, slope := s.explore(queue[0]); slope.Sign() != 0 {
+			if at := slices.IndexFunc(walls, func(wall blocked) bool { return wall.by == by }); at >= 0 {
+				queue = append(queue, mix(queue[0], slope, walls[at].direction, walls[at].slope))
+			} else {
+				walls = append(walls, blocked{lead{queue[0], slope}, by})
+			}
+		}
+		if left, _ = s.miss(s.at); left.Sign() != 0 && len(s.leads) > 1 {
+			s.makeUpRest(left, s.leads[0], s.leads[len(s.leads)-1])
+			left, _ = s.miss(s.at)
+			s.leads = s.leads[:1]
+		}
+	}
+	return s.at.args, !left.Equal(start)
+}
+
+func (s *solver) solved() bool {
+	left, _ := s.miss(s.at)
+	return left.Sign() == 0
+}
+
+// axes picks the unknowns, and returns a direction for each.
+func (s *solver) axes() []direction {
+	s.places = s.of.Space.Places(s.at.args, s.places[:0])
+	for i, p := range s.places {
+		if isNumber(p) && !p.Generic {
+			s.unknowns = slices.Insert(s.unknowns, s.Below(len(s.unknowns)+1), i)
+		}
+	}
+	s.unknowns = s.unknowns[:min(len(s.unknowns), solveUnknowns)]
+	axes := make([]direction, len(s.unknowns))
+	for i := range axes {
+		axes[i][i] = whole(1)
+	}
+	return axes
+}
+
+func whole(n int64) numeric.Real { return numeric.RealOfInt(numeric.IntOf(n)) }
+
+// mix returns the shortest whole steps along a and b whose slopes cancel.
+func mix(a direction, slopeA numeric.Real, b direction, slopeB numeric.Real) (mixed direction) {
+	ratio := slopeA.Div(slopeB)
+	for i := range mixed {
+		mixed[i] = a[i].Mul(numeric.RealOfInt(ratio.Den())).Sub(b[i].Mul(numeric.RealOfInt(ratio.Num())))
+	}
+	return mixed
+}
+
+// miss says how far the goal's gap is from having its sign, and whether the run came to the goal.
+func (s *solver) miss(p point) (numeric.Real, bool) {
+	var gap numeric.Real
+	seen := 0
+	for i := 0; i < len(p.tests) && seen <= s.occurrence; i++ {
+		if t := &p.tests[i]; t.spot == s.goal {
+			gap = t.gap
+			seen++
+		}
+	}
+	if seen == 0 || gap.Sign() == s.sign {
+		return numeric.Real{}, seen > 0
+	}
+	return gap.Sub(whole(int64(s.sign))), true
+}
+
+func (s *solver) step(from point, along direction, distance numeric.Real) point {
+	args := s.arena.Copy(from.args)
+	s.places = s.of.Space.Places(args, s.places[:0])
+	for i, at := range s.unknowns {
+		// Two members of a set may have become one, which moves the places.
+		if at < len(s.places) && isNumber(s.places[at]) && along[i].Sign() != 0 {
+			setNumber(s.places[at], s.places[at].Value.AsReal().Add(along[i].Mul(distance)))
+		}
+	}
+	s.of.Space.Conform(args, s.precision)
+	return s.observe(args)
+}
+
+// explore goes as near to the goal as one direction leads. If an earlier equality bars the way,
+// it returns that test's position and the slope of its gap.
+func (s *solver) explore(along direction) (barredBy int, slope numeric.Real) {
+	here, _ := s.miss(s.at)
+	// The long steps are for gaps that move in jumps, as after a division.
+	for _, distance := range []int64{1, -1, 1 << 10, 1 << 24} {
+		near := s.step(s.at, along, whole(distance))
+		there, reached := s.miss(near)
+		switch {
+		case reached && !there.Equal(here):
+			s.leads = append(s.leads, lead{along, there.Sub(here).Div(whole(distance))})
+			s.descend(along, whole(distance), near)
+			return 0, numeric.Real{}
+		case reached:
+		case distance > 1:
+			return 0, numeric.Real{}
+		default:
+			for i, t := range near.tests[:min(len(near.tests), len(s.at.tests))] {
+				if was := s.at.tests[i]; was.spot == t.spot && was.gap.Sign() == 0 && t.gap.Sign() != 0 {
+					barredBy, slope = i, t.gap.Div(whole(distance))
+				}
+			}
+		}
+		if distance == -1 && slope.Sign() != 0 {
+			break
+		}
+	}
+	return barredBy, slope
+}
+
+// descend is the secant method, from the point at hand and one that is a distance from it.
+func (s *solver) descend(along direction, distance numeric.Real, next point) {
+	origin := s.at
+	var before numeric.Real
+	missBefore, _ := s.miss(origin)
+	for range secantSteps {
+		miss, reached := s.miss(next)
+		if !reached {
+			// The step was too long for an earlier test.
+			distance = numeric.RealOfInt(distance.Add(before).Floor().Div(numeric.IntOf(2)))
+		} else {
+			if best, _ := s.miss(s.at); abs(miss).Cmp(abs(best)) < 0 {
+				s.at = next
+			}
+			if miss.Sign() == 0 || miss.Equal(missBefore) {
+				return
+			}
+			root := distance.Sub(miss.Mul(distance.Sub(before)).Div(miss.Sub(missBefore)))
+			before, missBefore, distance = distance, miss, root
+			if miss.IsInt() {
+				distance = numeric.RealOfInt(root.Add(whole(1).Div(whole(2))).Floor())
+			}
+		}
+		if distance.Equal(before) || s.runs >= solveRuns || distance.Num().BitLen() > longestGap {
+			return
+		}
+		next = s.step(origin, along, distance)
+	}
+}
+
+func (s *solver) makeUpRest(rest numeric.Real, a, b lead) {
+	for i := range int64(restSteps) {
+		stepsB := whole((i/2 + 1) * (1 - 2*(i%2)))
+		if stepsA := rest.Add(b.slope.Mul(stepsB)).Div(a.slope).Neg(); stepsA.IsInt() {
+			var both direction
+			for k := range both {
+				both[k] = a.direction[k].Mul(stepsA).Add(b.direction[k].Mul(stepsB))
+			}
+			next := s.step(s.at, both, whole(1))
+			if miss, reached := s.miss(next); reached && abs(miss).Cmp(abs(rest)) < 0 {
+				s.at = next
+			}
+			return
+		}
+	}
+}
+
+func abs(x numeric.Real) numeric.Real {
+	if x.Sign() < 0 {
+		return x.Neg()
+	}
+	return x
+}

@@ -1,0 +1,125 @@
+package search
+
+import (
+	"slices"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
+)
+
+const (
+	// steerPatience is how many edits in a row may bring no progress, and steerSteps how many
+	// there are in all.
+	steerPatience = 12
+	steerSteps    = 80
+	// solveAfter is how many idle edits come before the costlier solver is tried.
+	solveAfter = 6
+	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
+	evaluationCost = 40
+)
+
+// progress is how near a rejected input came to being accepted.
+type progress struct {
+	clause   int
+	compared int // conjunctions and quantifiers stop at what is false, so more is nearer
+	gap      int // the bits of the distance between the last two operands
+	last     []rt.Comparison
+}
+
+func (p progress) cmp(other progress) int {
+	return slices.Compare([]int{p.clause, p.compared, -p.gap}, []int{other.clause, other.compared, -other.gap})
+}
+
+// watch evaluates requires, noting how far it got.
+func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress) {
+	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
+	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
+	log, compared := rt.Comparisons()
+	reached := progress{clause: outcome.Clause, compared: compared, last: slices.Clone(log[max(len(log)-6, 0):])}
+	if len(log) > 0 {
+		a, _ := model.NumberOf(log[len(log)-1].Left)
+		b, _ := model.NumberOf(log[len(log)-1].Right)
+		reached.gap = a.Sub(b).Floor().BitLen()
+	}
+	return outcome, reached
+}
+
+// steer edits a rejected input, led by the comparisons at which requires stopped, until it is
+// accepted. On success the machine is ready for Call.
+func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+	outcome, best := s.watch(of, args)
+	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
+		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
+			return nil, false
+		}
+		var candidate []value.Value
+		solved := false
+		if idle == solveAfter {
+			candidate, solved = s.overturn(of, args, precision)
+		}
+		if !solved {
+			candidate = s.nudge(of, args, best.last, precision)
+		}
+		var reached progress
+		outcome, reached = s.watch(of, candidate)
+		idle++
+		if order := reached.cmp(best); outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
+			if args, best = candidate, reached; order > 0 {
+				idle = 0
+			}
+		}
+	}
+	return args, true
+}
+
+func (s *Search) nudge(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
+	args = s.arena.Copy(args)
+	s.places = of.Space.Places(args, s.places[:0])
+	s.partsLeft = s.style.parts
+	if len(last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(last), s.places) {
+		s.mutate(s.places)
+	}
+	s.settle(of.Space, args, precision)
+	return args
+}
+
+// recentHint mostly picks the last comparison, which is the one that failed.
+func (s *Search) recentHint(last []rt.Comparison) rt.Comparison {
+	if s.OneIn(4) {
+		return numeric.Pick(s.Random, last)
+	}
+	return last[len(last)-1]
+}
+
+// settle brings edited arguments back inside the facts.
+func (s *Search) settle(in *space.Space, args []value.Value, precision space.Precision) {
+	in.Conform(args, precision)
+	s.relate(in, args, precision)
+}
+
+func (s *Search) relate(in *space.Space, args []value.Value, precision space.Precision) {
+	if in.Related() && in.Relate(args, s.arena, &s.drawer) {
+		in.Conform(args, precision)
+	}
+}
+
+// admit returns arguments that requires accepts: those given, or ones steered from them. On success
+// the machine is ready for Call.
+func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
+	outcome := of.Machine.Accept(args, s.usual())
+	s.work += outcome.Fuel + evaluationCost
+	if outcome.Status != model.Rejected {
+		return args, outcome
+	}
+	if of.Machine == s.target.Machine {
+		s.Rejected[outcome.Clause+1]++
+	}
+	if steered, ok := s.steer(of, args, precision); ok {
+		s.steered = true
+		return steered, model.Outcome{}
+	}
+	return nil, outcome
+}

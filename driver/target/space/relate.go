@@ -1,0 +1,260 @@
+package space
+
+import (
+	"slices"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+	"xcheck/numeric"
+)
+
+const (
+	// relatePasses lets a later repair undo an earlier one and still end well.
+	relatePasses = 4
+	// longestRelated is the greatest length that a collection is given to match a number. Past
+	// it, the number gives way.
+	longestRelated = 24
+)
+
+// Chooser makes the choices of a repair.
+type Chooser interface {
+	// Number returns a member of a range that is not empty, in place of was.
+	Number(was numeric.Int, within Range) numeric.Int
+	// Below returns a number from 0 to n-1.
+	Below(n int) int
+	// Fill makes a new element.
+	Fill(n *Node, into *value.Value)
+}
+
+// Related reports whether any fact ties parts of the input together.
+func (s *Space) Related() bool { return len(s.relations) > 0 }
+
+// Relate edits the arguments toward the facts that tie their parts together. They may need Conform
+// afterwards, and it reports whether they might.
+func (s *Space) Relate(args []value.Value, arena *value.Arena, choose Chooser) (edited bool) {
+	r := relater{Space: s, args: args, arena: arena, choose: choose}
+	for range relatePasses {
+		r.edited = false
+		for i := range s.relations {
+			r.apply(&s.relations[i])
+		}
+		if !r.edited {
+			break
+		}
+		edited = true
+	}
+	return edited
+}
+
+type relater struct {
+	*Space
+	args   []value.Value
+	arena  *value.Arena
+	choose Chooser
+	edited bool
+}
+
+// follow appends the places that a path leads to. A last Length step is left to the caller.
+func (r *relater) follow(path *manifest.Path, found []Place) []Place {
+	return descend(Place{r.Root.Parts[0][path.Param], &r.args[path.Param]}, path.Steps, found)
+}
+
+func descend(p Place, steps []manifest.Step, found []Place) []Place {
+	if len(steps) == 0 || steps[0].Move == manifest.Length {
+		return append(found, p)
+	}
+	step, count := steps[0], len(p.Value.Items)
+	first, end, stride := step.Index, min(step.Index+1, count), 1
+	switch step.Move {
+	case manifest.Field:
+		if p.Value.Tag != step.Variant {
+			return found
+		}
+	case manifest.Each:
+		first, end, stride = p.Width()-1, count, max(p.Width(), 1)
+	case manifest.EachKey:
+		end, stride = count, 2
+	}
+	for i := max(first, 0); i < end; i += stride {
+		found = descend(p.Item(i), steps[1:], found)
+	}
+	return found
+}
+
+func isLength(path *manifest.Path) bool {
+	return len(path.Steps) > 0 && path.Steps[len(path.Steps)-1].Move == manifest.Length
+}
+
+func (r *relater) apply(fact *manifest.Fact) {
+	var subjectSpace, termSpace [8]Place
+	subjects, terms := r.follow(&fact.Subject, subjectSpace[:0]), termSpace[:0]
+	for i := range fact.Terms {
+		terms = r.follow(&fact.Terms[i], terms)
+	}
+	if len(subjects) == 0 || len(terms) != len(fact.Terms) {
+		return
+	}
+	switch fact.Relation {
+	case manifest.Ascending, manifest.Descending:
+		r.order(subjects, fact)
+	case manifest.Distinct:
+		r.separate(subjects)
+	case manifest.Member:
+		for _, subject := range subjects {
+			r.include(subject, terms[0])
+		}
+	default:
+		for _, subject := range subjects {
+			if isLength(&fact.Subject) || subject.Kind == value.Int || subject.Kind == value.Real {
+				r.compare(subject, terms, fact)
+			} else if len(terms) > 0 {
+				r.assign(subject, terms)
+			}
+		}
+	}
+}
+
+// measure returns a place's number or length. A real is rounded down.
+func measure(p Place, length bool) numeric.Int {
+	switch {
+	case length:
+		return numeric.IntOf(int64(p.Size()))
+	case p.Kind == value.Real:
+		return p.Value.AsReal().Floor()
+	}
+	return p.Value.Int
+}
+
+func (r *relater) compare(subject Place, terms []Place, fact *manifest.Fact) {
+	other := fact.Offset
+	for i, term := range terms {
+		other = other.Add(measure(term, isLength(&fact.Terms[i])))
+	}
+	own := measure(subject, isLength(&fact.Subject))
+	order := own.Cmp(other)
+	if order == 0 || order > 0 && fact.Relation == manifest.AtLeast || order < 0 && fact.Relation == manifest.AtMost {
+		return
+	}
+	if r.move(subject, isLength(&fact.Subject), rangeOf(fact.Relation, other)) || len(terms) == 0 {
+		return
+	}
+	i := r.choose.Below(len(terms))
+	length := isLength(&fact.Terms[i])
+	wanted := measure(terms[i], length).Add(own).Sub(other)
+	if !r.move(terms[i], length, rangeOf(opposite[fact.Relation], wanted)) {
+		// Neither side can meet the other, so both start again from their smallest values.
+		r.move(subject, isLength(&fact.Subject), nearZero)
+		r.move(terms[i], length, nearZero)
+	}
+}
+
+var opposite = map[manifest.Relation]manifest.Relation{manifest.AtLeast: manifest.AtMost, manifest.AtMost: manifest.AtLeast}
+
+var nearZero = Range{new(numeric.IntOf(0)), new(numeric.IntOf(4))}
+
+// move gives a place a number or length within a range, if its own bounds allow one.
+func (r *relater) move(p Place, length bool, within Range) bool {
+	own := p.Range
+	if length {
+		longest := min(p.MaxLength, max(longestRelated, p.MinLength, p.Size()))
+		own = Range{new(numeric.IntOf(int64(p.MinLength))), new(numeric.IntOf(int64(longest)))}
+	}
+	if within = within.Within(own); within.Empty() {
+		return false
+	}
+	r.edited = true
+	was := measure(p, length)
+	switch {
+	case length:
+		p.Resize(min(small(within.Clamp(was)), LongestInput), r.arena, r.choose.Fill)
+	case p.Kind == value.Real:
+		*p.Value = value.OfReal(numeric.RealOfInt(r.choose.Number(was, within)))
+	default:
+		*p.Value = value.OfInt(r.choose.Number(was, within))
+	}
+	return true
+}
+
+// assign makes a value equal to one term, or to several sequences joined.
+func (r *relater) assign(subject Place, terms []Place) {
+	var joined value.Value
+	for _, term := range terms {
+		if term.Kind != subject.Kind || !r.sameShape(term.Node, subject.Node) {
+			return
+		}
+		joined.Tag, joined.Int, joined.Text = term.Value.Tag, term.Value.Int, joined.Text+term.Value.Text
+		joined.Items = append(joined.Items, term.Value.Items...)
+	}
+	if !r.Types.Equal(subject.ID, *subject.Value, joined) {
+		joined.Items = r.arena.Copy(joined.Items)
+		*subject.Value, r.edited = joined, true
+	}
+}
+
+// sameShape reports whether a value of one node can be read as a value of the other.
+func (s *Space) sameShape(a, b *Node) bool {
+	if a.ID == b.ID || a.Kind != b.Kind {
+		return a.Kind == b.Kind
+	}
+	if a.Kind == value.Data {
+		return false
+	}
+	return slices.EqualFunc(a.Parts, b.Parts, func(x, y []*Node) bool { return slices.EqualFunc(x, y, s.sameShape) })
+}
+
+// include makes a value a member of a collection, by changing one or the other.
+func (r *relater) include(subject, collection Place) {
+	width := collection.Width()
+	if width == 0 || !r.sameShape(subject.Node, collection.Parts[0][0]) {
+		return
+	}
+	items := collection.Value.Items
+	for i := 0; i < len(items); i += width {
+		if r.Types.Equal(subject.ID, *subject.Value, items[i]) {
+			return
+		}
+	}
+	r.edited = true
+	size := collection.Size()
+	if size > 0 && (size >= collection.MaxLength || r.choose.Below(3) > 0) {
+		from := r.choose.Below(size) * width
+		if subject.Kind != value.Int || subject.Range.Contains(items[from].Int) {
+			*subject.Value = r.arena.Copy(items[from : from+1])[0]
+			return
+		}
+	}
+	collection.Resize(size+1, r.arena, r.choose.Fill)
+	collection.Value.Items[size*width] = subject.Value.Clone()
+}
+
+func (r *relater) order(subjects []Place, fact *manifest.Fact) {
+	if subjects[0].Kind != value.Int {
+		return
+	}
+	if fact.Relation == manifest.Descending {
+		slices.Reverse(subjects)
+	}
+	numbers := make([]numeric.Int, len(subjects))
+	for i, subject := range subjects {
+		numbers[i] = subject.Value.Int
+	}
+	slices.SortFunc(numbers, numeric.Int.Cmp)
+	for i, subject := range subjects {
+		if fact.Strict && i > 0 && numbers[i].Cmp(numbers[i-1]) <= 0 {
+			numbers[i] = numbers[i-1].Add(numeric.IntOf(1))
+		}
+		r.edited = r.edited || !subject.Value.Int.Equal(numbers[i])
+		subject.Value.Int = numbers[i]
+	}
+}
+
+func (r *relater) separate(subjects []Place) {
+	for i, subject := range subjects {
+		repeats := func(earlier Place) bool { return r.Types.Equal(subject.ID, *earlier.Value, *subject.Value) }
+		for tries := 0; tries < 8 && slices.ContainsFunc(subjects[:i], repeats); tries++ {
+			r.edited = true
+			*subject.Value = value.Value{}
+			r.choose.Fill(subject.Node, subject.Value)
+		}
+	}
+}
