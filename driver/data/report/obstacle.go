@@ -5,6 +5,14 @@ type Obstacle struct {
 	ReasonCode ReasonCode `json:"reasonCode,omitempty"`
 	Reason     string     `json:"reason,omitempty"`
 	NextStep   string     `json:"nextStep,omitempty"`
+	Location   Location   `json:"location,omitzero"`
+}
+
+// Location is a place in one of the user's files. File is relative to the harness in a manifest,
+// and to the working directory in a report. Line counts from 1, and is 0 for the whole file.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
 }
 
 func (o *Obstacle) Error() string { return o.Reason }
