@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
@@ -27,7 +27,7 @@ func constructors(t value.Type) []string {
 	}
 	var names []string
 	for _, variant := range t.Variants {
-		names = append(names, dafny.SanitizeName(variant.Name))
+		names = append(names, syntax.SanitizeName(variant.Name))
 	}
 	return names
 }
@@ -54,12 +54,12 @@ func (r *reader) fieldIndex(t value.Type, variant int, name string) int {
 		if strings.HasSuffix(name, "_") || strings.HasSuffix(name, "'") || strings.HasPrefix(name, "i_") {
 			return -1 // lsc may have renamed it
 		}
-		return slices.IndexFunc(t.Variants[variant].Fields, func(f value.Field) bool { return dafny.SanitizeName(f.Name) == name })
+		return slices.IndexFunc(t.Variants[variant].Fields, func(f value.Field) bool { return syntax.SanitizeName(f.Name) == name })
 	}
 	var indices []int
 	for _, d := range r.program.Decls {
-		if d.Kind == dafny.Datatype && slices.EqualFunc(d.Variants, t.Variants, sameVariant) && hasField(d, name) {
-			indices = append(indices, slices.IndexFunc(d.Variants[variant].Fields, func(f dafny.Param) bool { return f.Name == name }))
+		if d.Kind == syntax.Datatype && slices.EqualFunc(d.Variants, t.Variants, sameVariant) && hasField(d, name) {
+			indices = append(indices, slices.IndexFunc(d.Variants[variant].Fields, func(f syntax.Param) bool { return f.Name == name }))
 		}
 	}
 	if indices = slices.Compact(indices); len(indices) != 1 {
@@ -68,19 +68,19 @@ func (r *reader) fieldIndex(t value.Type, variant int, name string) int {
 	return indices[0]
 }
 
-func sameVariant(a dafny.Variant, b value.Variant) bool {
-	return a.Name == dafny.SanitizeName(b.Name) && len(a.Fields) == len(b.Fields)
+func sameVariant(a syntax.Variant, b value.Variant) bool {
+	return a.Name == syntax.SanitizeName(b.Name) && len(a.Fields) == len(b.Fields)
 }
 
-func hasField(d *dafny.Decl, name string) bool {
-	return slices.ContainsFunc(d.Variants, func(v dafny.Variant) bool {
-		return slices.ContainsFunc(v.Fields, func(f dafny.Param) bool { return f.Name == name })
+func hasField(d *syntax.Decl, name string) bool {
+	return slices.ContainsFunc(d.Variants, func(v syntax.Variant) bool {
+		return slices.ContainsFunc(v.Fields, func(f syntax.Param) bool { return f.Name == name })
 	})
 }
 
 // unrestricted reports whether a type admits every value of its base, so that a variable of that
 // type ranges over a whole collection.
-func (r *reader) unrestricted(t *dafny.Type, in *dafny.Decl) bool {
+func (r *reader) unrestricted(t *syntax.Type, in *syntax.Decl) bool {
 	if t == nil {
 		return true
 	}
@@ -90,7 +90,7 @@ func (r *reader) unrestricted(t *dafny.Type, in *dafny.Decl) bool {
 	if d := r.program.Lookup(in, t.Name); d != nil && (!d.Constraint.Empty() || !r.unrestricted(d.Type, d)) {
 		return false
 	}
-	return !slices.ContainsFunc(t.Args, func(arg *dafny.Type) bool { return !r.unrestricted(arg, in) })
+	return !slices.ContainsFunc(t.Args, func(arg *syntax.Type) bool { return !r.unrestricted(arg, in) })
 }
 
 // assumeMatch reads each case under the guard that its variant is the one.
@@ -108,7 +108,7 @@ func (r *reader) assumeMatch(e *expr, truth bool, s scope, g guard) {
 		seen[variant] = true
 		inner := s
 		for index, name := range pat.names {
-			if d := r.program.Lookup(s.decl, name); d != nil && (d.Kind == dafny.Datatype || d.Kind == dafny.Const) {
+			if d := r.program.Lookup(s.decl, name); d != nil && (d.Kind == syntax.Datatype || d.Kind == syntax.Const) {
 				return // it may be a value to compare with
 			}
 			inner = inner.with(name, meaningOf(r.inside(subject, variant, index)))

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
@@ -28,7 +28,7 @@ type joined []place
 
 // scope gives names their meaning.
 type scope struct {
-	decl  *dafny.Decl
+	decl  *syntax.Decl
 	names map[string]meaning
 }
 
@@ -218,7 +218,7 @@ func (r *reader) element(collection, index meaning) meaning {
 }
 
 // declaration returns what a dotted name declares, unless a variable hides it.
-func (r *reader) declaration(e *expr, s scope) *dafny.Decl {
+func (r *reader) declaration(e *expr, s scope) *syntax.Decl {
 	name := e.dotted()
 	root, _, _ := strings.Cut(name, ".")
 	if _, hidden := s.names[root]; hidden || name == "" {
@@ -229,9 +229,9 @@ func (r *reader) declaration(e *expr, s scope) *dafny.Decl {
 
 func (r *reader) named(e *expr, s scope, g guard) meaning {
 	switch d := r.declaration(e, s); {
-	case d != nil && d.Kind == dafny.Const && d.Parent.Kind == dafny.Module && !slices.Contains(r.active, d):
+	case d != nil && d.Kind == syntax.Const && d.Parent.Kind == syntax.Module && !slices.Contains(r.active, d):
 		return r.evalBody(scope{d, map[string]meaning{}}, g)
-	case d != nil && d.Kind == dafny.Field && e.op == opName:
+	case d != nil && d.Kind == syntax.Field && e.op == opName:
 		return r.field(s.names["this"], e.text, g)
 	case e.op == ".":
 		return r.field(r.eval(e.args[0], s, g), e.text, g)

@@ -1,6 +1,6 @@
 package facts
 
-import "xcheck/codegen/dafny"
+import "xcheck/codegen/dafny/syntax"
 
 // expr is a node of the subset that facts are read from.
 type expr struct {
@@ -31,7 +31,7 @@ func node(op string, args ...*expr) *expr { return &expr{op: op, args: args} }
 
 type variable struct {
 	name string
-	typ  *dafny.Type // nil when inferred
+	typ  *syntax.Type // nil when inferred
 }
 
 // pattern is a constructor over plain names.

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
@@ -15,9 +15,9 @@ import (
 
 // Of returns facts that d's requires clauses imply. The params are d's, after the receiver if it
 // has one.
-func Of(program *dafny.Program, d *dafny.Decl, params []manifest.Param, types value.Table) []manifest.Fact {
+func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types value.Table) []manifest.Fact {
 	var names []string
-	if len(params) == len(d.Params)+1 && d.Parent.Kind != dafny.Module {
+	if len(params) == len(d.Params)+1 && d.Parent.Kind != syntax.Module {
 		names = append(names, "this")
 	}
 	for _, param := range d.Params {
@@ -35,9 +35,9 @@ func Of(program *dafny.Program, d *dafny.Decl, params []manifest.Param, types va
 
 // Bounds returns the inclusive constant bounds that the constraint of an integer subset type or
 // newtype implies, or nil for a side that has none. The constraint may say more.
-func Bounds(program *dafny.Program, d *dafny.Decl) (low, high *numeric.Int) {
+func Bounds(program *syntax.Program, d *syntax.Decl) (low, high *numeric.Int) {
 	s := scope{d, map[string]meaning{d.Variable: atom(place{typ: integer})}}
-	for _, fact := range read(program, nil, s, []dafny.Span{d.Constraint}) {
+	for _, fact := range read(program, nil, s, []syntax.Span{d.Constraint}) {
 		if fact.Relation != manifest.AtMost && (low == nil || low.Cmp(fact.Offset) < 0) {
 			low = &fact.Offset
 		}
@@ -50,15 +50,15 @@ func Bounds(program *dafny.Program, d *dafny.Decl) (low, high *numeric.Int) {
 
 // Literals returns the whole numbers, strings and characters in some declarations, sorted and each
 // once. A number after a minus sign is given with both signs.
-func Literals(decls []*dafny.Decl) manifest.Literals {
+func Literals(decls []*syntax.Decl) manifest.Literals {
 	var literals manifest.Literals
 	for _, d := range decls {
 		tokens := d.Span.Tokens()
 		for i := 1; i < len(tokens); i++ {
 			switch token, before := tokens[i], tokens[i-1].Text; token.Kind {
-			case dafny.String, dafny.Char:
+			case syntax.String, syntax.Char:
 				literals.Strings = append(literals.Strings, token.Unquote())
-			case dafny.Number:
+			case syntax.Number:
 				if n, ok := number(token.Text).(linear); ok && before != "." {
 					if literals.Ints = append(literals.Ints, n.constant); before == "-" {
 						literals.Ints = append(literals.Ints, n.constant.Neg())
@@ -76,28 +76,28 @@ func Literals(decls []*dafny.Decl) manifest.Literals {
 const maxSteps = 50_000
 
 type reader struct {
-	program *dafny.Program
+	program *syntax.Program
 	types   value.Table
 	wraps   bool // the program has bit vectors, whose arithmetic is not linear
-	bodies  map[*dafny.Decl]*expr
+	bodies  map[*syntax.Decl]*expr
 
 	facts []manifest.Fact
 	known []linear // at least 0 for every input
 
 	steps       int
 	variables   int
-	active      []*dafny.Decl // the helpers being read
+	active      []*syntax.Decl // the helpers being read
 	probing     bool
 	recurrences []recurrence
 }
 
 var bitVector = regexp.MustCompile(`\bbv\d+\b`)
 
-func read(program *dafny.Program, types value.Table, s scope, clauses []dafny.Span) []manifest.Fact {
+func read(program *syntax.Program, types value.Table, s scope, clauses []syntax.Span) []manifest.Fact {
 	if len(clauses) == 0 {
 		return nil
 	}
-	r := &reader{program: program, types: types, wraps: bitVector.MatchString(program.Text), bodies: map[*dafny.Decl]*expr{}}
+	r := &reader{program: program, types: types, wraps: bitVector.MatchString(program.Text), bodies: map[*syntax.Decl]*expr{}}
 	all := node("true")
 	for _, clause := range clauses {
 		all = node("&&", all, parse(clause))
@@ -118,12 +118,12 @@ func (r *reader) fresh() int {
 	return r.variables
 }
 
-func (r *reader) within(d *dafny.Decl) (leave func()) {
+func (r *reader) within(d *syntax.Decl) (leave func()) {
 	r.active = append(r.active, d)
 	return func() { r.active = r.active[:len(r.active)-1] }
 }
 
-func (r *reader) body(d *dafny.Decl) *expr {
+func (r *reader) body(d *syntax.Decl) *expr {
 	if r.bodies[d] == nil {
 		span := d.Body
 		if d.IsFunction() {

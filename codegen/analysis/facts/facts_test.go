@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"xcheck/codegen/analysis/facts"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
@@ -130,9 +130,9 @@ func show(fact manifest.Fact) string {
 	return strings.Join(append(words, fact.Offset.String()), " ")
 }
 
-func parse(t *testing.T, text string) *dafny.Program {
+func parse(t *testing.T, text string) *syntax.Program {
 	t.Helper()
-	program, err := dafny.Parse(text)
+	program, err := syntax.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +169,7 @@ func TestBoundsAndLiterals(t *testing.T) {
 	if low, high := facts.Bounds(program, program.Lookup(nil, "Small")); fmt.Sprint(low, high) != "0 31" {
 		t.Errorf("bounds %v, %v", low, high)
 	}
-	literals := facts.Literals([]*dafny.Decl{program.Lookup(nil, "f"), program.Lookup(nil, "LIMIT")})
+	literals := facts.Literals([]*syntax.Decl{program.Lookup(nil, "f"), program.Lookup(nil, "LIMIT")})
 	if got := fmt.Sprintf("%v %q", literals.Ints, literals.Strings); got != `[-7 2 7 16] ["x\n" "y"]` {
 		t.Error(got)
 	}
@@ -180,7 +180,7 @@ func FuzzOf(f *testing.F) {
 		f.Add(test.clause)
 	}
 	f.Fuzz(func(t *testing.T, clause string) {
-		program, err := dafny.Parse(prelude + clause)
+		program, err := syntax.Parse(prelude + clause)
 		if err != nil {
 			return
 		}

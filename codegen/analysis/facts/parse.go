@@ -3,14 +3,14 @@ package facts
 import (
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // maxTokens is the longest expression that is read. A longer one yields no fact.
 const maxTokens = 10_000
 
 // parse never fails: the innermost brackets around anything outside the subset become opaque.
-func parse(span dafny.Span) *expr {
+func parse(span syntax.Span) *expr {
 	if span.End-span.Start > maxTokens {
 		return opaque
 	}
@@ -23,13 +23,13 @@ func parse(span dafny.Span) *expr {
 
 // parser consumes its span from the front.
 type parser struct {
-	dafny.Span
+	syntax.Span
 	failed bool
 }
 
-func (p *parser) peek() dafny.Token {
+func (p *parser) peek() syntax.Token {
 	if p.failed || p.Empty() {
-		return dafny.Token{}
+		return syntax.Token{}
 	}
 	return p.Program.At(p.Start)
 }
@@ -57,8 +57,8 @@ func (p *parser) name() string {
 }
 
 // inside consumes the brackets at hand and returns what they hold.
-func (p *parser) inside() dafny.Span {
-	span := dafny.Span{Program: p.Program, Start: p.Start + 1, End: p.peek().Partner}
+func (p *parser) inside() syntax.Span {
+	span := syntax.Span{Program: p.Program, Start: p.Start + 1, End: p.peek().Partner}
 	p.Start = span.End + 1
 	return span
 }
@@ -138,17 +138,17 @@ func (p *parser) unary() *expr {
 	}
 }
 
-func arguments(span dafny.Span) []*expr {
+func arguments(span syntax.Span) []*expr {
 	var args []*expr
 	for !span.Empty() {
 		comma := span.Program.Find(span.Start, span.End, ",")
-		args = append(args, parse(dafny.Span{Program: span.Program, Start: span.Start, End: comma}))
+		args = append(args, parse(syntax.Span{Program: span.Program, Start: span.Start, End: comma}))
 		span.Start = comma + 1
 	}
 	return args
 }
 
-func subscript(e *expr, span dafny.Span) *expr {
+func subscript(e *expr, span syntax.Span) *expr {
 	if span.Program.At(span.End-1).Text == ".." {
 		span.End--
 		return node(opSuffix, e, parse(span))
@@ -175,11 +175,11 @@ func (p *parser) primary() *expr {
 	}
 	p.Start++
 	switch {
-	case token.Kind == dafny.Number:
+	case token.Kind == syntax.Number:
 		return &expr{op: opNumber, text: token.Text}
 	case token.Text == `""`:
 		return node(opEmpty)
-	case token.Kind == dafny.String || token.Kind == dafny.Char:
+	case token.Kind == syntax.String || token.Kind == syntax.Char:
 		return opaque
 	case token.IsName() && p.take("=>") != "":
 		return &expr{op: opLambda, vars: []variable{{name: token.Text}}, args: []*expr{p.expr()}}

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // piece is a stretch of a body in the .dfy: a generated line, or proof that was added by hand.
 type piece struct {
 	line  *line
-	proof dafny.Span
+	proof syntax.Span
 }
 
 const differs = "code in the .dfy that differs from what lsc generates, and is more than a proof"
@@ -35,7 +35,7 @@ func (a *Analysis) align(u *Unit) string {
 	}
 	for _, clause := range m.Requires() {
 		if !containsClause(g.Requires(), clause) {
-			u.addedRequires = append(u.addedRequires, dafny.Restore(clause.Compact()))
+			u.addedRequires = append(u.addedRequires, syntax.Restore(clause.Compact()))
 		}
 	}
 	names := u.names()
@@ -52,14 +52,14 @@ func (a *Analysis) align(u *Unit) string {
 	return ""
 }
 
-func skipsVerification(d *dafny.Decl) bool {
-	return slices.ContainsFunc(d.Attributes, func(a dafny.Attribute) bool {
+func skipsVerification(d *syntax.Decl) bool {
+	return slices.ContainsFunc(d.Attributes, func(a syntax.Attribute) bool {
 		return strings.EqualFold(a.Name, "verify") && a.Args.Compact() == "false"
 	})
 }
 
 // usesOnly reports whether the model has Dafny verify some parts alone, and assume the others.
-func usesOnly(p *dafny.Program) bool {
+func usesOnly(p *syntax.Program) bool {
 	for i, token := range p.Tokens {
 		if name := p.At(i + 1).Text; token.Text == "{:" && name == "only" || token.Text == "@" && name == "VerifyOnly" {
 			return true
@@ -68,12 +68,12 @@ func usesOnly(p *dafny.Program) bool {
 	return false
 }
 
-func sameTokens(a, b dafny.Span) bool {
-	return slices.EqualFunc(a.Tokens(), b.Tokens(), func(x, y dafny.Token) bool { return x.Text == y.Text })
+func sameTokens(a, b syntax.Span) bool {
+	return slices.EqualFunc(a.Tokens(), b.Tokens(), func(x, y syntax.Token) bool { return x.Text == y.Text })
 }
 
-func containsClause(clauses []dafny.Span, clause dafny.Span) bool {
-	return slices.ContainsFunc(clauses, func(other dafny.Span) bool { return sameTokens(other, clause) })
+func containsClause(clauses []syntax.Span, clause syntax.Span) bool {
+	return slices.ContainsFunc(clauses, func(other syntax.Span) bool { return sameTokens(other, clause) })
 }
 
 type aligner struct {
@@ -99,10 +99,10 @@ func (al *aligner) match(at, next int) bool {
 	}
 	l := &al.lines[next]
 	past := at + l.End - l.Start
-	if past <= end && sameTokens(l.Span, dafny.Span{Program: al.program, Start: at, End: past}) && try(piece{line: l}, past, next+1) {
+	if past <= end && sameTokens(l.Span, syntax.Span{Program: al.program, Start: at, End: past}) && try(piece{line: l}, past, next+1) {
 		return true
 	}
-	if past = al.end(at); past > at && try(piece{proof: dafny.Span{Program: al.program, Start: at, End: past}}, past, next) {
+	if past = al.end(at); past > at && try(piece{proof: syntax.Span{Program: al.program, Start: at, End: past}}, past, next) {
 		return true
 	}
 	al.failed[[2]int{at, next}] = true

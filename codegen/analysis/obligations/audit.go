@@ -4,12 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 )
 
 // restsOn returns all of the model that the proof of a supported unit may use.
-func (a *Analysis) restsOn(u *Unit) []*dafny.Decl {
-	roots := []*dafny.Decl{u.model}
+func (a *Analysis) restsOn(u *Unit) []*syntax.Decl {
+	roots := []*syntax.Decl{u.model}
 	for _, callee := range u.Reach() {
 		for _, called := range callee.calls {
 			if lemma := a.contractOf(called); lemma != nil {
@@ -22,10 +23,10 @@ func (a *Analysis) restsOn(u *Unit) []*dafny.Decl {
 
 // mayAssume reports whether an audit could find anything in a declaration. What lsc writes assumes
 // nothing without saying so.
-func (a *Analysis) mayAssume(d *dafny.Decl) bool {
+func (a *Analysis) mayAssume(d *syntax.Decl) bool {
 	generated := a.generated.Lookup(nil, d.FullName())
 	return generated == nil || !sameTokens(generated.Span, d.Span) ||
-		slices.ContainsFunc(d.Span.Tokens(), func(t dafny.Token) bool { return t.Text == "assume" || t.Text == "axiom" })
+		slices.ContainsFunc(d.Span.Tokens(), func(t syntax.Token) bool { return t.Text == "assume" || t.Text == "axiom" })
 }
 
 // Assumptions returns, for each of some supported units, what its proof takes on trust: the
@@ -33,7 +34,7 @@ func (a *Analysis) mayAssume(d *dafny.Decl) bool {
 func (a *Analysis) Assumptions(ctx context.Context, units []*Unit) (map[*Unit][]string, error) {
 	s := &scratch{Analysis: a}
 	for _, u := range units {
-		s.roots = append(s.roots, slices.DeleteFunc(a.restsOn(u), func(d *dafny.Decl) bool { return !a.mayAssume(d) })...)
+		s.roots = append(s.roots, slices.DeleteFunc(a.restsOn(u), func(d *syntax.Decl) bool { return !a.mayAssume(d) })...)
 	}
 	findings, err := s.audit(ctx)
 	if err != nil {
@@ -44,7 +45,7 @@ func (a *Analysis) Assumptions(ctx context.Context, units []*Unit) (map[*Unit][]
 		var all []string
 		for _, d := range a.restsOn(u) {
 			for _, finding := range findings[d.FullName()] {
-				all = append(all, dafny.Restore(d.FullName())+": "+finding)
+				all = append(all, syntax.Restore(d.FullName())+": "+finding)
 			}
 		}
 		for _, clause := range u.addedRequires {
@@ -61,13 +62,13 @@ func (s *scratch) audit(ctx context.Context) (map[string][]string, error) {
 	if len(s.roots) == 0 {
 		return nil, nil
 	}
-	program, err := dafny.Parse(s.model())
+	program, err := syntax.Parse(s.model())
 	if err != nil {
 		return nil, &Refusal{err.Error()}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, dafny.ErrTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, tool.ErrTimeout)
 	defer cancel()
-	audited, err := dafny.Audit(ctx, program.Text, s.Fresh)
+	audited, err := tool.Audit(ctx, program.Text, s.Fresh)
 	if err != nil {
 		return nil, err
 	}

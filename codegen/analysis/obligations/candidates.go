@@ -9,7 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
@@ -22,9 +23,9 @@ const candidateLength = 8
 type Candidate struct {
 	unit *Unit
 	// equal maps the text of each side of an equation to the other side.
-	equal map[string]dafny.Span
+	equal map[string]syntax.Span
 	// members maps the text of a collection to what is in it, and holds all else that is stated.
-	members map[string][]dafny.Span
+	members map[string][]syntax.Span
 	holds   map[string]bool
 }
 
@@ -45,7 +46,7 @@ func (a *Analysis) Candidates(ctx context.Context, units []*Unit) (map[*Unit][]C
 	}
 	candidates := map[*Unit][]Candidate{}
 	for _, u := range units {
-		for _, failure := range cmp.Or(symbolOf(v, u, a.twinName(u)), &dafny.Symbol{}).Errors {
+		for _, failure := range cmp.Or(symbolOf(v, u, a.twinName(u)), &tool.Symbol{}).Errors {
 			if state := initialState.FindStringSubmatch(failure.Message); state != nil {
 				candidates[u] = append(candidates[u], readCandidate(u, state[1]))
 			}
@@ -56,8 +57,8 @@ func (a *Analysis) Candidates(ctx context.Context, units []*Unit) (map[*Unit][]C
 
 // readCandidate reads a conjunction such as `2 == |xs| && 71 == xs[1] && o.Some?`.
 func readCandidate(u *Unit, state string) Candidate {
-	c := Candidate{u, map[string]dafny.Span{}, map[string][]dafny.Span{}, map[string]bool{}}
-	p, err := dafny.Parse("const state := (" + state + ")")
+	c := Candidate{u, map[string]syntax.Span{}, map[string][]syntax.Span{}, map[string]bool{}}
+	p, err := syntax.Parse("const state := (" + state + ")")
 	if err != nil {
 		return c
 	}
@@ -81,8 +82,8 @@ func readCandidate(u *Unit, state string) Candidate {
 }
 
 // split leaves out empty parts.
-func split(span dafny.Span, separator string) []dafny.Span {
-	var parts []dafny.Span
+func split(span syntax.Span, separator string) []syntax.Span {
+	var parts []syntax.Span
 	for !span.Empty() {
 		part := span
 		if part.End = span.Program.Find(span.Start, span.End, separator); !part.Empty() {
@@ -105,7 +106,7 @@ func (c Candidate) Values(target manifest.Target, types value.Table) []value.Val
 	d := decoder{c, types, maxCandidateParts}
 	values := make([]value.Value, len(target.Params))
 	for i, param := range target.Params[:min(len(names), len(values))] {
-		values[i] = d.decode(param.Type, names[i], dafny.Span{})
+		values[i] = d.decode(param.Type, names[i], syntax.Span{})
 		types.Dedupe(param.Type, &values[i])
 	}
 	return values
@@ -121,7 +122,7 @@ type decoder struct {
 }
 
 // decode reads the value at a path, from a term if there is one and else from the equations.
-func (d *decoder) decode(id value.ID, path string, term dafny.Span) value.Value {
+func (d *decoder) decode(id value.ID, path string, term syntax.Span) value.Value {
 	if d.parts--; d.parts < 0 {
 		return value.Value{}
 	}
@@ -130,11 +131,11 @@ func (d *decoder) decode(id value.ID, path string, term dafny.Span) value.Value 
 	} else if ok && term.Tokens()[0].IsName() && term.Tokens()[len(term.Tokens())-1].Text != ")" {
 		term = known
 	}
-	var items []dafny.Span // of a display or a constructor
+	var items []syntax.Span // of a display or a constructor
 	head := term
 	if !term.Empty() && term.Program.At(term.End-1).Closes() {
 		head.End = term.Program.At(term.End - 1).Partner
-		items = split(dafny.Span{Program: term.Program, Start: head.End + 1, End: term.End - 1}, ",")
+		items = split(syntax.Span{Program: term.Program, Start: head.End + 1, End: term.End - 1}, ",")
 	}
 	var v value.Value
 	switch t := d.types[id]; t.Kind {
@@ -144,7 +145,7 @@ func (d *decoder) decode(id value.ID, path string, term dafny.Span) value.Value 
 		v.Int, _ = numeric.ParseInt(strings.Trim(term.Compact(), "()")) // zero for anything else
 	case value.String:
 		for _, token := range term.Tokens() {
-			if token.Kind == dafny.Char {
+			if token.Kind == syntax.Char {
 				v.Text += token.Unquote()
 			}
 		}
@@ -166,7 +167,7 @@ func (d *decoder) decode(id value.ID, path string, term dafny.Span) value.Value 
 		}
 	case value.Map:
 		for _, key := range d.members[path] {
-			v.Items = append(v.Items, d.decode(t.Key, key.Compact(), key), d.decode(t.Elem, path+"["+key.Compact()+"]", dafny.Span{}))
+			v.Items = append(v.Items, d.decode(t.Key, key.Compact(), key), d.decode(t.Elem, path+"["+key.Compact()+"]", syntax.Span{}))
 		}
 	case value.Optional:
 		if d.is(path, head, "Some") {
@@ -181,7 +182,7 @@ func (d *decoder) decode(id value.ID, path string, term dafny.Span) value.Value 
 }
 
 // datatype minds that Dafny prints a constructor's arguments in the alphabetical order of its fields.
-func (d *decoder) datatype(t value.Type, path string, head dafny.Span, items []dafny.Span) value.Value {
+func (d *decoder) datatype(t value.Type, path string, head syntax.Span, items []syntax.Span) value.Value {
 	v := value.Value{Tag: max(slices.IndexFunc(t.Variants, func(v value.Variant) bool { return d.is(path, head, v.Name) }), 0)}
 	fields := t.Variants[v.Tag].Fields
 	sorted := slices.SortedFunc(slices.Values(fields), func(a, b value.Field) int {
@@ -193,7 +194,7 @@ func (d *decoder) datatype(t value.Type, path string, head dafny.Span, items []d
 	return v
 }
 
-func (d *decoder) is(path string, head dafny.Span, constructor string) bool {
+func (d *decoder) is(path string, head syntax.Span, constructor string) bool {
 	return d.holds[path+"."+constructor+"?"] || strings.HasSuffix(head.Compact(), "."+constructor)
 }
 
@@ -207,9 +208,9 @@ func (d *decoder) length(path string) int {
 	return min(length, candidateLength)
 }
 
-func nth(items []dafny.Span, i int) dafny.Span {
+func nth(items []syntax.Span, i int) syntax.Span {
 	if i < len(items) {
 		return items[i]
 	}
-	return dafny.Span{}
+	return syntax.Span{}
 }

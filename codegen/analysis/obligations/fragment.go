@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 )
 
@@ -80,7 +80,7 @@ func (a *Analysis) hiddenCode(u *Unit) string {
 func (a *Analysis) droppedArithmetic(u *Unit) string {
 	missing := map[string]int{}
 	lsc.Walk(a.sourceCode(u), func(e *lsc.Expr) {
-		if e.Kind == "binop" && dafny.IsArithmetic(e.Op) {
+		if e.Kind == "binop" && syntax.IsArithmetic(e.Op) {
 			missing[e.Op]++
 		}
 	})
@@ -101,7 +101,7 @@ func (a *Analysis) ClausesCompute(u *Unit) bool {
 	}
 	found := false
 	visit := func(e *lsc.Expr) {
-		found = found || e.Kind == "binop" && dafny.IsArithmetic(e.Op) && e.Ty.Kind != "string"
+		found = found || e.Kind == "binop" && syntax.IsArithmetic(e.Op) && e.Ty.Kind != "string"
 	}
 	for _, clause := range slices.Concat(function.Requires, function.Ensures) {
 		clause.Walk(func(e *lsc.Expr) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/numeric"
 )
 
@@ -48,7 +48,7 @@ func (a *Analysis) inputsOf(u *Unit) []input {
 		w.walk(input{dafny: param.Name, spec: a.sourceName(param.Name), around: "%s", specFor: "%s"}, param.Type, 0)
 	}
 	for _, field := range u.model.Parent.Members {
-		if field.Kind == dafny.Field && !field.IsGhost() && field.Type != nil {
+		if field.Kind == syntax.Field && !field.IsGhost() && field.Type != nil {
 			w.walk(input{dafny: "this." + field.Name, spec: "this." + a.sourceName(field.Name), around: "%s", specFor: "%s"}, field.Type, 0)
 		}
 	}
@@ -57,7 +57,7 @@ func (a *Analysis) inputsOf(u *Unit) []input {
 
 // sourceName undoes lsc's renaming.
 func (a *Analysis) sourceName(name string) string {
-	name = dafny.Restore(name)
+	name = syntax.Restore(name)
 	for source, emitted := range a.Metadata.Info.Dafny.EmittedNames {
 		if emitted == name {
 			return source
@@ -67,10 +67,10 @@ func (a *Analysis) sourceName(name string) string {
 }
 
 // underlying follows type synonyms.
-func (a *Analysis) underlying(t *dafny.Type) *dafny.Type {
+func (a *Analysis) underlying(t *syntax.Type) *syntax.Type {
 	for range maxInputs {
 		d := a.Model.Lookup(nil, t.Name)
-		if d == nil || d.Kind != dafny.Synonym {
+		if d == nil || d.Kind != syntax.Synonym {
 			break
 		}
 		t = substitute(d.Type, d.TypeParams, t.Args)
@@ -78,19 +78,19 @@ func (a *Analysis) underlying(t *dafny.Type) *dafny.Type {
 	return t
 }
 
-func substitute(t *dafny.Type, params []dafny.TypeParam, args []*dafny.Type) *dafny.Type {
-	if i := slices.IndexFunc(params, func(p dafny.TypeParam) bool { return p.Name == t.Name }); i >= 0 && i < len(args) {
+func substitute(t *syntax.Type, params []syntax.TypeParam, args []*syntax.Type) *syntax.Type {
+	if i := slices.IndexFunc(params, func(p syntax.TypeParam) bool { return p.Name == t.Name }); i >= 0 && i < len(args) {
 		return args[i]
 	}
-	out := &dafny.Type{Kind: t.Kind, Name: t.Name}
+	out := &syntax.Type{Kind: t.Kind, Name: t.Name}
 	for _, arg := range t.Args {
 		out.Args = append(out.Args, substitute(arg, params, args))
 	}
 	return out
 }
 
-func (w *inputWalk) walk(in input, t *dafny.Type, depth int) {
-	generic := slices.ContainsFunc(w.unit.model.TypeParams, func(p dafny.TypeParam) bool { return p.Name == t.Name })
+func (w *inputWalk) walk(in input, t *syntax.Type, depth int) {
+	generic := slices.ContainsFunc(w.unit.model.TypeParams, func(p syntax.TypeParam) bool { return p.Name == t.Name })
 	if generic || depth > maxInputDepth || len(w.inputs) >= maxInputs {
 		return
 	}
@@ -117,7 +117,7 @@ func (w *inputWalk) walk(in input, t *dafny.Type, depth int) {
 		if t.Name == "map" {
 			w.walk(member.then("["+variable+"]", ""), t.Args[1], depth+1)
 		}
-	case t.Kind == dafny.Tuple:
+	case t.Kind == syntax.Tuple:
 		for i, item := range t.Args {
 			w.walk(in.then(fmt.Sprint(".", i), fmt.Sprint("[", i, "]")), item, depth+1)
 		}
@@ -126,7 +126,7 @@ func (w *inputWalk) walk(in input, t *dafny.Type, depth int) {
 	}
 }
 
-func (w *inputWalk) walkDatatype(in input, t *dafny.Type, depth int) {
+func (w *inputWalk) walkDatatype(in input, t *syntax.Type, depth int) {
 	d := w.Model.Lookup(nil, t.Name)
 	if d == nil {
 		return
@@ -149,14 +149,14 @@ func (w *inputWalk) walkDatatype(in input, t *dafny.Type, depth int) {
 
 func (u *Unit) mentions(name string) bool {
 	return slices.ContainsFunc(u.Reach(), func(other *Unit) bool {
-		return slices.ContainsFunc(other.generated.Body.Tokens(), func(t dafny.Token) bool { return t.Text == name })
+		return slices.ContainsFunc(other.generated.Body.Tokens(), func(t syntax.Token) bool { return t.Text == name })
 	})
 }
 
 // specIndex names the variable of a suggested forall.
 func (w *inputWalk) specIndex(depth int) string {
 	name := "k" + strings.Repeat("k", depth)
-	for slices.ContainsFunc(w.unit.model.Params, func(p dafny.Param) bool { return p.Name == name }) {
+	for slices.ContainsFunc(w.unit.model.Params, func(p syntax.Param) bool { return p.Name == name }) {
 		name += "0"
 	}
 	return name

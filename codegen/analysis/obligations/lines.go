@@ -3,22 +3,22 @@ package obligations
 import (
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // line is one line of a generated body. lsc never breaks a statement or a clause.
 type line struct {
-	dafny.Span
+	syntax.Span
 	executable bool // it stands for JavaScript, and is no part of a proof
 }
 
 func (l line) first() string { return l.Program.At(l.Start).Text }
 
-func executableLines(d *dafny.Decl) []line {
+func executableLines(d *syntax.Decl) []line {
 	var lines []line
 	p, ghosts := d.Span.Program, map[string]bool{}
 	for i := d.Body.Start; i < d.Body.End; {
-		l := line{Span: dafny.Span{Program: p, Start: i}}
+		l := line{Span: syntax.Span{Program: p, Start: i}}
 		for i < d.Body.End && p.At(i).Line == p.At(l.Start).Line {
 			i++
 		}
@@ -64,7 +64,7 @@ func (u *Unit) names() map[string]bool {
 // findCalls errs toward too many callees, since a missed one would go unproved.
 func (a *Analysis) findCalls(u *Unit) {
 	p := a.generated
-	meant := map[int][]*dafny.Decl{}
+	meant := map[int][]*syntax.Decl{}
 	for _, use := range p.Uses(u.generated, u.generated.Body) {
 		meant[use.At] = append(meant[use.At], use.Decl)
 	}

@@ -15,14 +15,14 @@ import (
 	"strings"
 	"time"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 )
 
 // Input is one source and its model.
 type Input struct {
-	Model    *dafny.Program // the .dfy
+	Model    *syntax.Program // the .dfy
 	Metadata *lsc.Metadata
 	Source   *typescript.File
 	// Verified reports whether Dafny has proved a function's own contract, by its source name.
@@ -37,9 +37,9 @@ type Input struct {
 // Analysis holds the units of one source.
 type Analysis struct {
 	Input
-	generated *dafny.Program
+	generated *syntax.Program
 	units     []*Unit
-	byDecl    map[*dafny.Decl]*Unit // by the generated declaration
+	byDecl    map[*syntax.Decl]*Unit // by the generated declaration
 	sites     []*site
 	narrowed  bool   // see usesOnly
 	prefix    string // of every name that is added; no name of the model contains it
@@ -51,7 +51,7 @@ type Unit struct {
 	// Unsupported names what puts the unit's own code outside the fragment.
 	Unsupported string
 
-	generated, model *dafny.Decl
+	generated, model *syntax.Decl
 	helper           bool // one of lsc's own, whose results are never larger than its inputs
 	id               int
 	addedRequires    []string // that the .dfy has and the source does not
@@ -67,17 +67,17 @@ var helperName = regexp.MustCompile(`^(JS|Seq|Set|String|Math|(Max|Min)OfSeq|(Na
 
 // Analyze finds the units and their arithmetic, without starting Dafny.
 func Analyze(in Input) (*Analysis, error) {
-	generated, err := dafny.Parse(in.Metadata.Generated)
+	generated, err := syntax.Parse(in.Metadata.Generated)
 	if err != nil {
 		return nil, fmt.Errorf("reading what lsc generates: %w", err)
 	}
-	a := &Analysis{Input: in, generated: generated, byDecl: map[*dafny.Decl]*Unit{}, narrowed: usesOnly(in.Model), prefix: "xc_"}
+	a := &Analysis{Input: in, generated: generated, byDecl: map[*syntax.Decl]*Unit{}, narrowed: usesOnly(in.Model), prefix: "xc_"}
 	for strings.Contains(in.Model.Text, a.prefix) {
 		a.prefix = "x" + a.prefix
 	}
 	sourceNames := a.sourceNames()
 	for _, d := range generated.Decls {
-		if d.Kind == dafny.Const || d.IsCallable() && !d.IsGhost() {
+		if d.Kind == syntax.Const || d.IsCallable() && !d.IsGhost() {
 			name, written := sourceNames[d.FullName()]
 			u := &Unit{Name: cmp.Or(name, d.FullName()), generated: d, helper: !written && helperName.MatchString(d.Name), id: len(a.units)}
 			a.units, a.byDecl[d] = append(a.units, u), u
@@ -102,7 +102,7 @@ func (a *Analysis) sourceNames() map[string]string {
 	for _, name := range all {
 		parts := strings.Split(name, ".")
 		for i, part := range parts {
-			parts[i] = dafny.SanitizeName(cmp.Or(info.Dafny.EmittedNames[part], part))
+			parts[i] = syntax.SanitizeName(cmp.Or(info.Dafny.EmittedNames[part], part))
 		}
 		names[strings.Join(parts, ".")] = name
 	}
@@ -165,4 +165,4 @@ func (u *Unit) Obligations() int {
 }
 
 // IsConstant reports whether the unit is a constant of the module.
-func (u *Unit) IsConstant() bool { return u.generated.Kind == dafny.Const }
+func (u *Unit) IsConstant() bool { return u.generated.Kind == syntax.Const }

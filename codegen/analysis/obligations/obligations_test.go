@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
@@ -41,7 +41,7 @@ method effect() returns (n: int) { n := 1; }`
 
 func analyze(t *testing.T, place, added string) (*Analysis, *Unit) {
 	t.Helper()
-	model, err := dafny.Parse(strings.Replace(generated, place, added, 1) + handWritten)
+	model, err := syntax.Parse(strings.Replace(generated, place, added, 1) + handWritten)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ var (
 		{Kind: value.Data, Form: value.Record, Variants: []value.Variant{{Name: "Row", Fields: []value.Field{{Name: "z"}, {Name: "name", Type: 1}}}}},
 	}
 	candidateTarget = manifest.Target{Signature: manifest.Signature{Params: []manifest.Param{{}, {Type: 2}, {Type: 3}, {Type: 4}, {Type: 5}}}}
-	candidateUnit   = &Unit{model: &dafny.Decl{Params: []dafny.Param{{Name: "n"}, {Name: "o"}, {Name: "m"}, {Name: "rs"}, {Name: "r"}}}}
+	candidateUnit   = &Unit{model: &syntax.Decl{Params: []syntax.Param{{Name: "n"}, {Name: "o"}, {Name: "m"}, {Name: "rs"}, {Name: "r"}}}}
 )
 
 const candidateState = `exists boundVar0: seq<char> :: |rs| > 0 && ['k'] in m && -6 == n && Row.Row(['a', 'b'], 101) == r && ` +
@@ -147,7 +147,7 @@ func FuzzAlign(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, added string) {
-		if _, err := dafny.Parse(strings.Replace(generated, "//STATEMENT", added, 1) + handWritten); err != nil {
+		if _, err := syntax.Parse(strings.Replace(generated, "//STATEMENT", added, 1) + handWritten); err != nil {
 			return
 		}
 		_, u := analyze(t, "//STATEMENT", added)

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // proofs recognises the statements and loop clauses that cannot change what a body computes.
 type proofs struct {
-	program *dafny.Program
-	decl    *dafny.Decl
+	program *syntax.Program
+	decl    *syntax.Decl
 	code    map[string]bool // the names that the generated code uses
 }
 
@@ -103,8 +103,8 @@ func (r proofs) assignmentEnd(i, operator int) int {
 		}
 	}
 	end := r.statementEnd(operator - 1)
-	uses := p.Uses(r.decl, dafny.Span{Program: p, Start: operator, End: end})
-	if slices.ContainsFunc(uses, func(use dafny.Use) bool { return use.Decl.Kind == dafny.Method }) {
+	uses := p.Uses(r.decl, syntax.Span{Program: p, Start: operator, End: end})
+	if slices.ContainsFunc(uses, func(use syntax.Use) bool { return use.Decl.Kind == syntax.Method }) {
 		return 0
 	}
 	return end
@@ -113,10 +113,10 @@ func (r proofs) assignmentEnd(i, operator int) int {
 func (r proofs) lemmaCallEnd(i int) int {
 	p := r.program
 	open := r.find(i, "(", "<", ";")
-	name := dafny.Span{Program: p, Start: i, End: open}.Compact()
+	name := syntax.Span{Program: p, Start: i, End: open}.Compact()
 	d := p.Lookup(r.decl, name)
 	fromLibrary := d == nil && p.At(i).IsName() && !r.code[p.At(i).Text] && (open == i+1 || strings.HasPrefix(name, "Std."))
-	if p.At(open).Text == ";" || !fromLibrary && (d == nil || d.Kind != dafny.Lemma) {
+	if p.At(open).Text == ";" || !fromLibrary && (d == nil || d.Kind != syntax.Lemma) {
 		return 0
 	}
 	return r.statementEnd(i)

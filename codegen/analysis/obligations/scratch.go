@@ -6,20 +6,20 @@ import (
 	"strings"
 
 	"xcheck/codegen/analysis/facts"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/numeric"
 )
 
 // scratch is a copy of the model with declarations added beside its units.
 type scratch struct {
 	*Analysis
-	edits []dafny.Edit
-	roots []*dafny.Decl
+	edits []syntax.Edit
+	roots []*syntax.Decl
 }
 
 func (s *scratch) add(u *Unit, text string) {
 	_, end := u.model.Span.Offsets()
-	s.edits = append(s.edits, dafny.Edit{From: end, To: end, Text: "\n" + text})
+	s.edits = append(s.edits, syntax.Edit{From: end, To: end, Text: "\n" + text})
 	s.roots = append(s.roots, u.model)
 }
 
@@ -44,10 +44,10 @@ func (s *scratch) model() string {
 	edits := slices.Clone(s.edits)
 	for _, d := range s.Model.Root.Members {
 		if from, to := d.Span.Offsets(); !slices.Contains(needed, d) {
-			edits = append(edits, dafny.Edit{From: from, To: to})
+			edits = append(edits, syntax.Edit{From: from, To: to})
 		}
 	}
-	return dafny.Apply(s.Model.Text, edits)
+	return syntax.Apply(s.Model.Text, edits)
 }
 
 // maxFactors is how many of the model's own literals the lemma on products knows of.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/numeric"
 )
 
 // site is one `(L op R)`, the form in which lsc writes every binary operation of the source.
 type site struct {
-	dafny.Span
+	syntax.Span
 	unit     *Unit
 	id       int
 	operator int  // the index of its token
@@ -19,24 +19,24 @@ type site struct {
 }
 
 func (s *site) op() string       { return s.Program.At(s.operator).Text }
-func (s *site) arithmetic() bool { return dafny.IsArithmetic(s.op()) }
-func (s *site) left() dafny.Span {
-	return dafny.Span{Program: s.Program, Start: s.Start + 1, End: s.operator}
+func (s *site) arithmetic() bool { return syntax.IsArithmetic(s.op()) }
+func (s *site) left() syntax.Span {
+	return syntax.Span{Program: s.Program, Start: s.Start + 1, End: s.operator}
 }
-func (s *site) right() dafny.Span {
-	return dafny.Span{Program: s.Program, Start: s.operator + 1, End: s.End - 1}
+func (s *site) right() syntax.Span {
+	return syntax.Span{Program: s.Program, Start: s.operator + 1, End: s.End - 1}
 }
 
 var siteOperators = []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">="}
 
 // operandEnd returns the index past the operand that starts at a token: a name, literal, length or
 // bracket, with the selections, subscripts and arguments after it.
-func operandEnd(p *dafny.Program, i int) int {
+func operandEnd(p *syntax.Program, i int) int {
 	for {
 		switch token := p.At(i); {
 		case token.Opens():
 			i = token.Partner + 1
-		case token.IsName() || token.Kind == dafny.Number || token.Kind == dafny.String ||
+		case token.IsName() || token.Kind == syntax.Number || token.Kind == syntax.String ||
 			slices.Contains([]string{".", "this", "seq", "map"}, token.Text):
 			i++
 		default:
@@ -46,9 +46,9 @@ func operandEnd(p *dafny.Program, i int) int {
 }
 
 // lengthEnd returns the index past the |x| that starts at a token, or 0.
-func lengthEnd(p *dafny.Program, i int) int {
+func lengthEnd(p *syntax.Program, i int) int {
 	before := p.At(i - 1)
-	if p.At(i).Text != "|" || before.Line == p.At(i).Line && (before.IsName() || before.Closes() || before.Kind == dafny.String || before.Kind == dafny.Number) {
+	if p.At(i).Text != "|" || before.Line == p.At(i).Line && (before.IsName() || before.Closes() || before.Kind == syntax.String || before.Kind == syntax.Number) {
 		return 0
 	}
 	if end := operandEnd(p, i+1); end > i+1 && p.At(end).Text == "|" {
@@ -59,11 +59,11 @@ func lengthEnd(p *dafny.Program, i int) int {
 
 // isSign tells the minus of a negative literal from a subtraction, which lsc sets between spaces.
 // It also takes |s|-2, lsc's position from the end, which stays between -2 and |s|.
-func isSign(p *dafny.Program, i int) bool {
-	return p.At(i).Text == "-" && p.At(i+1).Kind == dafny.Number && p.At(i).EndOffset() == p.At(i+1).Offset
+func isSign(p *syntax.Program, i int) bool {
+	return p.At(i).Text == "-" && p.At(i+1).Kind == syntax.Number && p.At(i).EndOffset() == p.At(i+1).Offset
 }
 
-func siteAt(p *dafny.Program, open int) *site {
+func siteAt(p *syntax.Program, open int) *site {
 	operand := func(i int) int {
 		if isSign(p, i) {
 			return i + 2
@@ -77,7 +77,7 @@ func siteAt(p *dafny.Program, open int) *site {
 	if operator == open+1 || !slices.Contains(siteOperators, p.At(operator).Text) || operand(operator+1) != closer {
 		return nil
 	}
-	return &site{Span: dafny.Span{Program: p, Start: open, End: closer + 1}, operator: operator}
+	return &site{Span: syntax.Span{Program: p, Start: open, End: closer + 1}, operator: operator}
 }
 
 // findSites accounts for every + - * in the unit's code, or says which it cannot.
@@ -100,11 +100,11 @@ func (a *Analysis) findSites(u *Unit) string {
 		switch {
 		case token.Text == "*" && !accounted[i]:
 			return "a value that the model leaves open (havoc)"
-		case dafny.IsArithmetic(token.Text) && !accounted[i] && !negation:
+		case syntax.IsArithmetic(token.Text) && !accounted[i] && !negation:
 			return "arithmetic in a form that lsc is not known to write"
-		case token.Text == "real" || token.Kind == dafny.Number && strings.Contains(token.Text, "."):
+		case token.Text == "real" || token.Kind == syntax.Number && strings.Contains(token.Text, "."):
 			return realArithmetic
-		case token.Kind == dafny.Number:
+		case token.Kind == syntax.Number:
 			if n, ok := numeric.ParseInt(token.Text); !ok || !n.IsSafe() {
 				return fmt.Sprintf("the literal %.40s, which is no safe integer", token.Text)
 			}

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/numeric"
 )
 
@@ -16,7 +17,7 @@ type Refusal struct{ Message string }
 
 func (r *Refusal) Error() string { return "Dafny refused the obligations: " + r.Message }
 
-func refusal(errors []dafny.Diagnostic) error { return &Refusal{dafny.Restore(errors[0].Message)} }
+func refusal(errors []tool.Diagnostic) error { return &Refusal{syntax.Restore(errors[0].Message)} }
 
 // Type asks Dafny which operations of some supported units are on integers. A unit with one on
 // fractions, or on anything unknown, becomes unsupported.
@@ -36,9 +37,9 @@ func (a *Analysis) Type(ctx context.Context, units []*Unit) error {
 	if len(sites) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, a.Timeout, dafny.ErrTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, a.Timeout, tool.ErrTimeout)
 	defer cancel()
-	inference, err := dafny.InferTypes(ctx, s.text(), a.prefix, a.Fresh)
+	inference, err := tool.InferTypes(ctx, s.text(), a.prefix, a.Fresh)
 	if err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func (a *Analysis) Type(ctx context.Context, units []*Unit) error {
 	}
 	for _, site := range sites {
 		name := "a type that Dafny did not print"
-		if t, err := dafny.ParseType(inference.Types[a.prefix+strconv.Itoa(site.id)]); err == nil {
+		if t, err := syntax.ParseType(inference.Types[a.prefix+strconv.Itoa(site.id)]); err == nil {
 			name = a.underlying(t).Name
 		}
 		switch site.integer = name == "int" || name == "nat"; {
@@ -78,12 +79,12 @@ type Obligation struct {
 	Product    bool // of two variables
 }
 
-func (a *Analysis) verify(ctx context.Context, s *scratch, flags ...string) (*dafny.Verification, error) {
-	program, err := dafny.Parse(s.text())
+func (a *Analysis) verify(ctx context.Context, s *scratch, flags ...string) (*tool.Verification, error) {
+	program, err := syntax.Parse(s.text())
 	if err != nil {
 		return nil, &Refusal{err.Error()}
 	}
-	v, err := dafny.Verify(ctx, program, dafny.VerifyOptions{
+	v, err := tool.Verify(ctx, program, tool.VerifyOptions{
 		TimeLimit: a.TimeLimit, Timeout: a.Timeout, Fresh: a.Fresh, ExtraFlags: append(flags, "--filter-symbol", a.prefix),
 	})
 	if err == nil && len(v.Errors) > 0 {
@@ -92,7 +93,7 @@ func (a *Analysis) verify(ctx context.Context, s *scratch, flags ...string) (*da
 	return v, err
 }
 
-func symbolOf(v *dafny.Verification, u *Unit, name string) *dafny.Symbol {
+func symbolOf(v *tool.Verification, u *Unit, name string) *tool.Symbol {
 	return v.Symbol(strings.TrimSuffix(u.model.FullName(), u.model.Name) + name)
 }
 
@@ -130,23 +131,23 @@ func (a *Analysis) prove(ctx context.Context, twins, preconditioned []*Unit, nar
 	}
 	for _, u := range preconditioned {
 		verdict, lemma := verdicts[u], symbolOf(v, u, a.vacuityName(u))
-		verdict.Vacuous = lemma != nil && lemma.Outcome == dafny.Verified
+		verdict.Vacuous = lemma != nil && lemma.Outcome == tool.Verified
 		verdicts[u] = verdict
 	}
 	return verdicts, nil
 }
 
-func (a *Analysis) verdict(u *Unit, twin *dafny.Symbol) Verdict {
+func (a *Analysis) verdict(u *Unit, twin *tool.Symbol) Verdict {
 	if twin == nil {
 		return Verdict{Other: "Dafny did not verify the obligations"}
 	}
-	verdict := Verdict{Proved: twin.Outcome == dafny.Verified, TimedOut: twin.Outcome == dafny.TimedOut}
+	verdict := Verdict{Proved: twin.Outcome == tool.Verified, TimedOut: twin.Outcome == tool.TimedOut}
 	for _, failure := range twin.Errors {
 		tag, _, _ := strings.Cut(failure.Message, "\n")
 		if id, err := strconv.Atoi(strings.TrimPrefix(tag, a.prefix)); err == nil && id >= 0 && id < len(a.sites) {
 			verdict.Open = append(verdict.Open, a.sites[id].obligation())
 		} else if !verdict.TimedOut {
-			verdict.Other = dafny.Restore(tag)
+			verdict.Other = syntax.Restore(tag)
 		}
 	}
 	for _, s := range a.sites {
@@ -158,7 +159,7 @@ func (a *Analysis) verdict(u *Unit, twin *dafny.Symbol) Verdict {
 }
 
 func (s *site) obligation() Obligation {
-	o := Obligation{Expression: dafny.Restore(s.Inner().Compact()), Product: s.op() == "*" && !isLiteral(s.left()) && !isLiteral(s.right())}
+	o := Obligation{Expression: syntax.Restore(s.Inner().Compact()), Product: s.op() == "*" && !isLiteral(s.left()) && !isLiteral(s.right())}
 	for i, l := range s.unit.lines {
 		if l.first() != "while" || l.Start > s.Start {
 			continue

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // maxLength bounds the size of every array, string, set and map that JavaScript engines can hold.
@@ -16,18 +16,18 @@ type writer struct {
 	*Analysis
 	unit   *Unit
 	site   func(w *writer, s *site) string
-	lemmas []*dafny.Decl // that the copy calls
+	lemmas []*syntax.Decl // that the copy calls
 }
 
 // copy returns a span with its sites replaced, and with what is known of lengths and calls.
-func (w *writer) copy(span dafny.Span) string {
+func (w *writer) copy(span syntax.Span) string {
 	p := span.Program
 	var text strings.Builder
 	for i := span.Start; i < span.End; {
 		if i > span.Start && p.At(i-1).EndOffset() < p.At(i).Offset {
 			text.WriteByte(' ')
 		}
-		part := dafny.Span{Program: p, Start: i, End: i + 1}
+		part := syntax.Span{Program: p, Start: i, End: i + 1}
 		if s := w.unit.sites[i]; s != nil {
 			part = s.Span
 			text.WriteString(w.site(w, s))
@@ -35,7 +35,7 @@ func (w *writer) copy(span dafny.Span) string {
 			part.End = end
 			fmt.Fprintf(&text, "(assume {:axiom} |%s| < %d; %s)", w.copy(part.Inner()), maxLength, part.Compact())
 		} else if lemma := w.contractOf(w.unit.calls[i]); lemma != nil {
-			args := dafny.Span{Program: p, Start: i + 1, End: p.At(i+1).Partner + 1}
+			args := syntax.Span{Program: p, Start: i + 1, End: p.At(i+1).Partner + 1}
 			part.End, w.lemmas = args.End, append(w.lemmas, lemma)
 			fmt.Fprintf(&text, "(%s%s; %s(%s))", lemma.Name, args.Compact(), p.At(i).Text, w.copy(args.Inner()))
 		} else {
@@ -48,13 +48,13 @@ func (w *writer) copy(span dafny.Span) string {
 
 // contractOf returns the lemma that holds a function's ensures, if it is proved and applies to
 // every call.
-func (a *Analysis) contractOf(u *Unit) *dafny.Decl {
+func (a *Analysis) contractOf(u *Unit) *syntax.Decl {
 	if u == nil || u.model == nil || !u.model.IsFunction() || u.helper || !a.Verified(u.Name) {
 		return nil
 	}
 	name := u.model.Name + "_ensures"
 	lemma := a.Model.Lookup(nil, name)
-	if lemma == nil || lemma.Kind != dafny.Lemma || a.generated.Lookup(nil, name) == nil || !sameTokens(lemma.ParamList, u.model.ParamList) {
+	if lemma == nil || lemma.Kind != syntax.Lemma || a.generated.Lookup(nil, name) == nil || !sameTokens(lemma.ParamList, u.model.ParamList) {
 		return nil
 	}
 	if slices.ContainsFunc(a.Model.Reach(lemma), skipsVerification) {
@@ -76,7 +76,7 @@ func typed(w *writer, s *site) string {
 // checked states a site's obligation. An operand is assumed safe only after the checks inside it:
 // assuming f(x + 1) safe before checking x + 1 would be circular.
 func checked(w *writer, s *site) string {
-	operand := func(span dafny.Span) string {
+	operand := func(span syntax.Span) string {
 		if !s.integer || isLiteral(span) {
 			return w.copy(span)
 		}
@@ -93,22 +93,22 @@ func checked(w *writer, s *site) string {
 	return fmt.Sprintf(`(%sassert {:error "%s%d"} %[2]ssafe%[4]s; %[5]s)`, lemma, w.prefix, s.id, operation, s.Compact())
 }
 
-func isLiteral(span dafny.Span) bool {
-	return !slices.ContainsFunc(span.Tokens(), func(t dafny.Token) bool { return t.Kind == dafny.Word || t.Text == "|" })
+func isLiteral(span syntax.Span) bool {
+	return !slices.ContainsFunc(span.Tokens(), func(t syntax.Token) bool { return t.Kind == syntax.Word || t.Text == "|" })
 }
 
 // solverHints are the attributes that a twin keeps.
 var solverHints = []string{"isolate_assertions", "vcs_split_on_every_assert", "fuel"}
 
 // signature writes the type parameters and parameters of a copy.
-func signature(d *dafny.Decl) string {
-	if d.Kind == dafny.Const {
+func signature(d *syntax.Decl) string {
+	if d.Kind == syntax.Const {
 		return "()"
 	}
-	return dafny.Span{Program: d.Span.Program, Start: d.NameAt + 1, End: d.ParamList.End}.Compact()
+	return syntax.Span{Program: d.Span.Program, Start: d.NameAt + 1, End: d.ParamList.End}.Compact()
 }
 
-func clauses(d *dafny.Decl, inputs []string, keywords ...string) string {
+func clauses(d *syntax.Decl, inputs []string, keywords ...string) string {
 	var text strings.Builder
 	for _, clause := range d.Clauses {
 		if slices.Contains(keywords, clause.Keyword) {
@@ -128,7 +128,7 @@ func (w *writer) twin(inputs []string) string {
 	var text strings.Builder
 	keyword, result := "ghost function", ""
 	switch {
-	case d.Kind == dafny.Const:
+	case d.Kind == syntax.Const:
 		result = ": " + w.unit.generated.Type.String()
 	case d.IsFunction():
 		result = ": " + d.Results[0].Type.String()
@@ -143,10 +143,10 @@ func (w *writer) twin(inputs []string) string {
 		}
 	}
 	fmt.Fprintf(&text, "%s %s%s%s\n%s", keyword, w.twinName(w.unit), signature(d), result, clauses(d, inputs, "requires", "reads", "modifies"))
-	if d.Kind == dafny.Const {
+	if d.Kind == syntax.Const {
 		return text.String() + "{ " + w.copy(w.unit.generated.Body) + " }\n"
 	}
-	if d.Kind == dafny.Method {
+	if d.Kind == syntax.Method {
 		text.WriteString("  decreases *\n")
 	}
 	for _, p := range w.unit.pieces {

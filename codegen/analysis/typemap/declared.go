@@ -3,13 +3,13 @@ package typemap
 import (
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/value"
 )
 
 // declared returns the ID of a closed type that is not built into Dafny.
-func (b *Builder) declared(t *dafny.Type, spelled hints) (value.ID, error) {
+func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 	if t.Name == libraryOption && len(t.Args) == 1 {
 		return b.optional(t, Model{}, Field{Name: "value"}, t.Args[0], spelled)
 	}
@@ -26,14 +26,14 @@ func (b *Builder) declared(t *dafny.Type, spelled hints) (value.ID, error) {
 		spelled = append(hints{{Kind: typescript.Object}}, spelled...)
 	}
 	switch {
-	case decl.Kind == dafny.Synonym:
+	case decl.Kind == syntax.Synonym:
 		return b.of(b.closed(decl.Type, decl, t.Args), spelled)
-	case decl.Kind == dafny.SubsetType || decl.Kind == dafny.Newtype:
+	case decl.Kind == syntax.SubsetType || decl.Kind == syntax.Newtype:
 		return b.refined(t, decl, spelled)
-	case decl.Kind == dafny.AbstractType:
+	case decl.Kind == syntax.AbstractType:
 		model := Model{Type: written(t), Decl: decl, Constructors: []Constructor{{Name: decl.Name, Fields: []Field{{"id", "nat"}}}}}
-		return b.intern(value.Type{Kind: value.Token, Name: dafny.Restore(decl.Name)}, model)
-	case decl.Kind == dafny.Class || decl.Kind == dafny.Datatype && !decl.Has("co"):
+		return b.intern(value.Type{Kind: value.Token, Name: syntax.Restore(decl.Name)}, model)
+	case decl.Kind == syntax.Class || decl.Kind == syntax.Datatype && !decl.Has("co"):
 		if some := someField(decl); some != nil && b.typeDecl(decl) == nil {
 			return b.optional(t, Model{Decl: decl}, Field{Name: some.Name}, b.closed(some.Type, decl, t.Args), spelled)
 		}
@@ -43,7 +43,7 @@ func (b *Builder) declared(t *dafny.Type, spelled hints) (value.ID, error) {
 }
 
 // someField returns the field of Some in a datatype of the form `None | Some(value)`.
-func someField(decl *dafny.Decl) *dafny.Param {
+func someField(decl *syntax.Decl) *syntax.Param {
 	for i, some := range decl.Variants {
 		if len(decl.Variants) == 2 && some.Name == "Some" && len(some.Fields) == 1 {
 			if none := decl.Variants[1-i]; none.Name == "None" && len(none.Fields) == 0 {
@@ -54,7 +54,7 @@ func someField(decl *dafny.Decl) *dafny.Param {
 	return nil
 }
 
-func (b *Builder) optional(t *dafny.Type, model Model, some Field, inner *dafny.Type, spelled hints) (value.ID, error) {
+func (b *Builder) optional(t *syntax.Type, model Model, some Field, inner *syntax.Type, spelled hints) (value.ID, error) {
 	absent, present := spelled.optional()
 	if absent == nil {
 		absent = []value.Spelling{value.Undefined}
@@ -84,7 +84,7 @@ func (b *Builder) omittable(id value.ID) (value.ID, error) {
 	return b.intern(t, b.Models[id])
 }
 
-func (b *Builder) data(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID, error) {
+func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.ID, error) {
 	layout, err := b.layOut(decl, spelled)
 	if err != nil {
 		return 0, err
@@ -104,11 +104,11 @@ func (b *Builder) data(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID
 	shape := value.Type{Kind: value.Data, Name: layout.name, Form: layout.form, TagField: layout.tagField}
 	var constructors []Constructor
 	for i, variant := range variants(decl) {
-		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field dafny.Param) bool { return field.Ghost }) {
+		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Ghost }) {
 			return 0, unsupported("%s has a ghost constructor or field", written(t))
 		}
 		constructor := Constructor{Name: variant.Name}
-		spelling := value.Variant{Name: dafny.Restore(variant.Name), Tag: layout.variants[i].tag}
+		spelling := value.Variant{Name: syntax.Restore(variant.Name), Tag: layout.variants[i].tag}
 		for j, field := range variant.Fields {
 			property, fieldType := layout.variants[i].properties[j], b.closed(field.Type, decl, t.Args)
 			fieldID, err := b.of(fieldType, property.spelled.pick(func(h *typescript.Type) *typescript.Type {
@@ -130,16 +130,16 @@ func (b *Builder) data(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID
 }
 
 // variants lists a datatype's constructors, or the state of a class as one constructor.
-func variants(decl *dafny.Decl) []dafny.Variant {
-	if decl.Kind != dafny.Class {
+func variants(decl *syntax.Decl) []syntax.Variant {
+	if decl.Kind != syntax.Class {
 		return decl.Variants
 	}
-	state := dafny.Variant{Name: decl.Name}
+	state := syntax.Variant{Name: decl.Name}
 	for _, member := range decl.Members {
-		isState := member.Kind == dafny.Field || member.Kind == dafny.Const && member.Body.Empty()
+		isState := member.Kind == syntax.Field || member.Kind == syntax.Const && member.Body.Empty()
 		if isState && member.Type != nil && !member.IsGhost() && !member.Has("static") {
-			state.Fields = append(state.Fields, dafny.Param{Name: member.Name, Type: member.Type})
+			state.Fields = append(state.Fields, syntax.Param{Name: member.Name, Type: member.Type})
 		}
 	}
-	return []dafny.Variant{state}
+	return []syntax.Variant{state}
 }

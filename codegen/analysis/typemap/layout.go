@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/names"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
@@ -52,11 +52,11 @@ func DafnyName(info *lsc.Info, name string) string {
 	if emitted, ok := info.Dafny.EmittedNames[name]; ok {
 		name = emitted
 	}
-	return dafny.SanitizeName(name)
+	return syntax.SanitizeName(name)
 }
 
 // typeDecl returns lsc's description of a datatype, or nil.
-func (b *Builder) typeDecl(decl *dafny.Decl) *lsc.TypeDecl {
+func (b *Builder) typeDecl(decl *syntax.Decl) *lsc.TypeDecl {
 	if b.info == nil {
 		return nil
 	}
@@ -68,11 +68,11 @@ func (b *Builder) typeDecl(decl *dafny.Decl) *lsc.TypeDecl {
 	return nil
 }
 
-func (b *Builder) layOut(decl *dafny.Decl, spelled hints) (layout, error) {
+func (b *Builder) layOut(decl *syntax.Decl, spelled hints) (layout, error) {
 	if described := b.typeDecl(decl); described != nil {
 		return b.describedLayout(decl, described)
 	}
-	if b.info != nil && decl.Kind == dafny.Class {
+	if b.info != nil && decl.Kind == syntax.Class {
 		for _, class := range b.info.Classes {
 			if DafnyName(b.info, class.Name) == decl.Name {
 				described := &lsc.TypeDecl{Name: class.Name, Kind: "class"}
@@ -87,7 +87,7 @@ func (b *Builder) layOut(decl *dafny.Decl, spelled hints) (layout, error) {
 }
 
 // describedLayout follows lsc's description of a type.
-func (b *Builder) describedLayout(decl *dafny.Decl, described *lsc.TypeDecl) (layout, error) {
+func (b *Builder) describedLayout(decl *syntax.Decl, described *lsc.TypeDecl) (layout, error) {
 	l := layout{name: described.Name, typeParams: described.TypeParams}
 	sources := described.Variants
 	switch {
@@ -102,7 +102,7 @@ func (b *Builder) describedLayout(decl *dafny.Decl, described *lsc.TypeDecl) (la
 		l.form, l.tagField = value.Tagged, described.Discriminant
 	default:
 		l.form, sources = value.Record, []lsc.Variant{{Name: described.Name, Fields: described.Fields}}
-		if decl.Kind == dafny.Class {
+		if decl.Kind == syntax.Class {
 			l.form = value.Class
 		}
 	}
@@ -180,15 +180,15 @@ func (b *Builder) tagOf(member *typescript.Type, field string) any {
 }
 
 // inferredLayout pairs a hand-written type with its annotation by the names of their members.
-func (b *Builder) inferredLayout(decl *dafny.Decl, spelled hints) (layout, error) {
-	l := layout{name: dafny.Restore(decl.Name), form: value.Tagged}
+func (b *Builder) inferredLayout(decl *syntax.Decl, spelled hints) (layout, error) {
+	l := layout{name: syntax.Restore(decl.Name), form: value.Tagged}
 	if len(spelled) == 0 {
 		spelled = hints{{Kind: typescript.Named, Name: l.name}}
 	}
 	members, modelled := b.members(spelled), variants(decl)
-	hasFields := slices.ContainsFunc(modelled, func(v dafny.Variant) bool { return len(v.Fields) > 0 })
+	hasFields := slices.ContainsFunc(modelled, func(v syntax.Variant) bool { return len(v.Fields) > 0 })
 	switch l.tagField = b.tagField(decl, members); {
-	case decl.Kind == dafny.Class:
+	case decl.Kind == syntax.Class:
 		l.form, l.tagField = value.Class, ""
 	case l.tagField != "":
 	case !hasFields:
@@ -209,7 +209,7 @@ func (b *Builder) inferredLayout(decl *dafny.Decl, spelled hints) (layout, error
 			if field.Name == "" {
 				return l, unsupported("a field of %s has no name to give its JavaScript property", decl.Name)
 			}
-			name := dafny.Restore(field.Name)
+			name := syntax.Restore(field.Name)
 			if _, ok := annotated[name]; !ok {
 				name = strings.TrimSuffix(name, "_") // for the names that Dafny reserves
 			}
@@ -222,9 +222,9 @@ func (b *Builder) inferredLayout(decl *dafny.Decl, spelled hints) (layout, error
 
 // tagField returns the property that {:tag "name"} gives, or else one that has a literal type in
 // every member of a union.
-func (b *Builder) tagField(decl *dafny.Decl, members []*typescript.Type) string {
+func (b *Builder) tagField(decl *syntax.Decl, members []*typescript.Type) string {
 	for _, attribute := range decl.Attributes {
-		if tokens := attribute.Args.Tokens(); attribute.Name == "tag" && len(tokens) == 1 && tokens[0].Kind == dafny.String {
+		if tokens := attribute.Args.Tokens(); attribute.Name == "tag" && len(tokens) == 1 && tokens[0].Kind == syntax.String {
 			return tokens[0].Unquote()
 		}
 	}
@@ -245,7 +245,7 @@ func (b *Builder) tagField(decl *dafny.Decl, members []*typescript.Type) string 
 
 // inferredTag returns a constructor's tag, and the member of the union that has it.
 func (b *Builder) inferredTag(constructor, tagField string, whole *typescript.Type, members []*typescript.Type) (any, *typescript.Type) {
-	name := dafny.Restore(constructor)
+	name := syntax.Restore(constructor)
 	if enum := b.project.Type(whole.Name); enum != nil {
 		for _, member := range enum.Members {
 			if member.Value != nil && names.Fold(member.Name) == names.Fold(name) {

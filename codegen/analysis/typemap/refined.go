@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"xcheck/codegen/analysis/facts"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
 )
 
 // refined returns the ID of a subset type or newtype: its base type, under a constraint.
-func (b *Builder) refined(t *dafny.Type, decl *dafny.Decl, spelled hints) (value.ID, error) {
-	base := &dafny.Type{Name: "int"}
+func (b *Builder) refined(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.ID, error) {
+	base := &syntax.Type{Name: "int"}
 	if decl.Type != nil {
 		base = b.closed(decl.Type, decl, t.Args)
 	}
@@ -19,7 +19,7 @@ func (b *Builder) refined(t *dafny.Type, decl *dafny.Decl, spelled hints) (value
 	if err != nil {
 		return 0, err
 	}
-	if b.open[id] || slices.ContainsFunc(t.Args, func(argument *dafny.Type) bool { return written(argument) != "int" }) {
+	if b.open[id] || slices.ContainsFunc(t.Args, func(argument *syntax.Type) bool { return written(argument) != "int" }) {
 		return 0, unsupported("the constraint of %s is on a recursive or generic type", written(t))
 	}
 	shape, model := b.Table[id], b.Models[id]
@@ -31,9 +31,9 @@ func (b *Builder) refined(t *dafny.Type, decl *dafny.Decl, spelled hints) (value
 		}
 	}
 	if shape.Kind != value.Data {
-		shape.Name = dafny.Restore(decl.Name)
+		shape.Name = syntax.Restore(decl.Name)
 	}
-	model.Type, model.Converted = written(t), model.Converted || decl.Kind == dafny.Newtype
+	model.Type, model.Converted = written(t), model.Converted || decl.Kind == syntax.Newtype
 	return b.intern(shape, model)
 }
 

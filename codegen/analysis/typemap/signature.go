@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
@@ -16,13 +16,13 @@ import (
 // Callable is a function or method of the model with what the source says about it.
 type Callable struct {
 	Name      string // as manifest.Signature has it
-	Decl      *dafny.Decl
+	Decl      *syntax.Decl
 	Raw       *lsc.RawFunction    // nil for a hand-written one
 	Annotated typescript.Function // zero where the source has none
 }
 
 // IsMethod reports whether the first parameter of the signature is a receiver.
-func (c Callable) IsMethod() bool { return c.Decl.Parent.Kind == dafny.Class }
+func (c Callable) IsMethod() bool { return c.Decl.Parent.Kind == syntax.Class }
 
 // Signature returns the types of a callable. Its error is a *report.Obstacle.
 func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
@@ -37,7 +37,7 @@ func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
 func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	signature := manifest.Signature{Name: c.Name}
 	decl := c.Decl
-	if slices.ContainsFunc(slices.Concat(decl.Params, decl.Results), func(p dafny.Param) bool { return p.Ghost }) {
+	if slices.ContainsFunc(slices.Concat(decl.Params, decl.Results), func(p syntax.Param) bool { return p.Ghost }) {
 		return signature, unsupported("JavaScript has no value for a ghost parameter or result.")
 	}
 	if c.Raw != nil && len(c.Raw.Params) != len(decl.Params) {
@@ -48,7 +48,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		}
 	}
 	if c.IsMethod() {
-		id, err := b.of(b.closed(&dafny.Type{Name: decl.Parent.Name}, decl.Parent, nil), nil)
+		id, err := b.of(b.closed(&syntax.Type{Name: decl.Parent.Name}, decl.Parent, nil), nil)
 		if err != nil {
 			return signature, about("this", err)
 		}
@@ -63,7 +63,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		signature.Params = append(signature.Params, manifest.Param{Name: name, Type: id})
 	}
 
-	result, text := &dafny.Type{Kind: dafny.Tuple}, ""
+	result, text := &syntax.Type{Kind: syntax.Tuple}, ""
 	for _, out := range decl.Results {
 		result.Args = append(result.Args, b.closed(out.Type, decl, nil))
 	}
@@ -88,7 +88,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 // param returns the source's name for a parameter of the model, and its spelling.
 func (c Callable) param(index int) (string, hints) {
 	if c.Raw == nil {
-		name := dafny.Restore(c.Decl.Params[index].Name)
+		name := syntax.Restore(c.Decl.Params[index].Name)
 		if index < len(c.Annotated.Params) {
 			return name, hint("", c.Annotated.Params[index].Type)
 		}
@@ -152,7 +152,7 @@ func (c Callable) Arguments() ([]manifest.Argument, error) {
 func (c Callable) Instantiations() []string {
 	var all []string
 	for _, param := range slices.Concat(c.Decl.Parent.TypeParams, c.Decl.TypeParams) {
-		all = append(all, dafny.Restore(param.Name)+" = number")
+		all = append(all, syntax.Restore(param.Name)+" = number")
 	}
 	return all
 }

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
@@ -28,7 +28,7 @@ type Builder struct {
 	Table  value.Table
 	Models []Model // by value.ID
 
-	program *dafny.Program
+	program *syntax.Program
 	info    *lsc.Info // nil for a hand-written model
 	project *typescript.Project
 
@@ -45,13 +45,13 @@ type Model struct {
 	Refinements []Refinement
 	Converted   bool // whether a value of Base needs `as` to become one of Type
 
-	Decl         *dafny.Decl   // of a datatype, class or abstract type
+	Decl         *syntax.Decl  // of a datatype, class or abstract type
 	Constructors []Constructor // in the order of model.Binding
 }
 
 // Refinement is a subset type or newtype with a constraint.
 type Refinement struct {
-	Decl *dafny.Decl
+	Decl *syntax.Decl
 	Of   string // the type of the constraint's variable
 }
 
@@ -65,7 +65,7 @@ type Constructor struct {
 type Field struct{ Name, Type string }
 
 // New returns a Builder for a model. The info is nil for a hand-written one.
-func New(program *dafny.Program, info *lsc.Info, project *typescript.Project) *Builder {
+func New(program *syntax.Program, info *lsc.Info, project *typescript.Project) *Builder {
 	return &Builder{program: program, info: info, project: project, known: map[string]value.ID{}, open: map[value.ID]bool{}}
 }
 
@@ -79,7 +79,7 @@ func (b *Builder) forget(from value.ID) {
 func unsupported(format string, args ...any) error {
 	return &report.Obstacle{
 		ReasonCode: report.UnsupportedType,
-		Reason:     dafny.Restore(fmt.Sprintf(format, args...)),
+		Reason:     syntax.Restore(fmt.Sprintf(format, args...)),
 		NextStep:   "Check a function that wraps this one and has a type listed in docs/support.md.",
 	}
 }
@@ -109,7 +109,7 @@ func (b *Builder) add(key string, t value.Type, model Model) value.ID {
 var bitVector = regexp.MustCompile(`^bv([0-9]{1,4})$`)
 
 // of returns the ID of a closed type.
-func (b *Builder) of(t *dafny.Type, spelled hints) (value.ID, error) {
+func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 	b.depth++
 	defer func() { b.depth-- }()
 	if b.depth > maxDepth || len(b.Table) > maxTypes {
@@ -124,12 +124,12 @@ func (b *Builder) of(t *dafny.Type, spelled hints) (value.ID, error) {
 	var err error
 	model := Model{Type: written(t)}
 	switch name := t.Name; {
-	case t.Kind == dafny.Tuple && len(t.Args) == 0:
+	case t.Kind == syntax.Tuple && len(t.Args) == 0:
 		shape.Kind = value.Void
-	case t.Kind == dafny.Tuple:
+	case t.Kind == syntax.Tuple:
 		shape.Kind = value.Tuple
 		shape.Items, err = b.each(t.Args, spelled)
-	case t.Kind == dafny.Arrow:
+	case t.Kind == syntax.Arrow:
 		last := len(t.Args) - 1
 		shape.Kind = value.Function
 		if shape.Items, err = b.each(t.Args[:last], spelled); err == nil {
@@ -171,7 +171,7 @@ func (b *Builder) of(t *dafny.Type, spelled hints) (value.ID, error) {
 	return b.intern(shape, model)
 }
 
-func (b *Builder) each(types []*dafny.Type, spelled hints) ([]value.ID, error) {
+func (b *Builder) each(types []*syntax.Type, spelled hints) ([]value.ID, error) {
 	ids := make([]value.ID, len(types))
 	for i, t := range types {
 		var err error
@@ -182,7 +182,7 @@ func (b *Builder) each(types []*dafny.Type, spelled hints) ([]value.ID, error) {
 	return ids, nil
 }
 
-func (b *Builder) mapping(t *dafny.Type, spelled hints) (shape value.Type, err error) {
+func (b *Builder) mapping(t *syntax.Type, spelled hints) (shape value.Type, err error) {
 	shape = value.Type{Kind: value.Map, Container: spelled.container()}
 	if shape.Key, err = b.of(t.Args[0], spelled.key()); err != nil {
 		return shape, err

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/analysis/typemap"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/value"
 )
 
@@ -51,7 +51,7 @@ func (p *Program) converter(id value.ID) *Converter {
 		p.Converters[id] = c
 		return c
 	}
-	c := &Converter{Type: dafny.Restore(model.Type)}
+	c := &Converter{Type: syntax.Restore(model.Type)}
 	p.shared[model.Type], p.Converters[id] = c, c
 	w := converterWriter{Program: p, model: model, converter: c, refs: p.namedIn(model.Type + " " + model.Base), value: p.prefix + "Value"}
 	for i := range model.Constructors {
@@ -74,7 +74,7 @@ type converterWriter struct {
 	*Program
 	model     typemap.Model
 	converter *Converter
-	refs      []*dafny.Decl
+	refs      []*syntax.Decl
 	value     string // the parameter
 }
 
@@ -101,7 +101,7 @@ func (w converterWriter) variant(index int) Variant {
 		declared = append(declared, variables[i]+": "+field.Type)
 		w.refs = append(slices.Clip(w.refs), w.namedIn(field.Type)...)
 	}
-	if class := w.model.Decl; class != nil && class.Kind == dafny.Class {
+	if class := w.model.Decl; class != nil && class.Kind == syntax.Class {
 		v.Make = w.allocate(name, variables, declared)
 	} else {
 		made := base + "." + constructor.Name
@@ -135,9 +135,9 @@ func (w converterWriter) allocate(name string, variables, declared []string) *Wr
 	for _, member := range class.Members {
 		if i := slices.IndexFunc(fields, func(f typemap.Field) bool { return f.Name == member.Name }); i >= 0 {
 			own, w.refs = append(own, variables[i]+": "+member.Type.String()), append(slices.Clip(w.refs), member)
-			needsConstructor = needsConstructor || member.Kind == dafny.Const
+			needsConstructor = needsConstructor || member.Kind == syntax.Const
 		}
-		needsConstructor = needsConstructor || member.Kind == dafny.Constructor
+		needsConstructor = needsConstructor || member.Kind == syntax.Constructor
 	}
 	if !needsConstructor {
 		return w.wrapper("method", "make "+name, fmt.Sprintf("%s { %s := new %s;%s }", signature, w.value, w.model.Base, assign(w.value)))

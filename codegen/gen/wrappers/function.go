@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
@@ -28,8 +28,8 @@ type Clause struct {
 
 // Add wraps a function or method, with the ensures clauses of some declarations: of itself, and
 // of a lemma that has its parameters.
-func (p *Program) Add(decl *dafny.Decl, signature manifest.Signature, promises ...*dafny.Decl) *Function {
-	c := &call{Program: p, decl: decl, signature: signature, isMethod: decl.Parent.Kind == dafny.Class}
+func (p *Program) Add(decl *syntax.Decl, signature manifest.Signature, promises ...*syntax.Decl) *Function {
+	c := &call{Program: p, decl: decl, signature: signature, isMethod: decl.Parent.Kind == syntax.Class}
 	f := &Function{}
 	roots := []value.ID{signature.Result}
 	for _, param := range signature.Params {
@@ -44,36 +44,36 @@ func (p *Program) Add(decl *dafny.Decl, signature manifest.Signature, promises .
 	f.Call = c.wrap()
 	for i, span := range decl.Requires() {
 		wrapper := c.predicate(fmt.Sprint("requires ", i+1), decl, false, span)
-		f.Requires = append(f.Requires, Clause{wrapper, dafny.Restore(span.Compact())})
+		f.Requires = append(f.Requires, Clause{wrapper, syntax.Restore(span.Compact())})
 	}
 	for _, promise := range promises {
 		// A lemma may ask for more than the function does, and then promises nothing otherwise.
-		conditions := slices.DeleteFunc(promise.Requires(), func(condition dafny.Span) bool {
-			return slices.ContainsFunc(decl.Requires(), func(s dafny.Span) bool { return s.Compact() == condition.Compact() })
+		conditions := slices.DeleteFunc(promise.Requires(), func(condition syntax.Span) bool {
+			return slices.ContainsFunc(decl.Requires(), func(s syntax.Span) bool { return s.Compact() == condition.Compact() })
 		})
 		for _, span := range promise.Ensures() {
 			wrapper := c.predicate(fmt.Sprint("ensures ", len(f.Ensures)+1), promise, true, append(slices.Clone(conditions), span)...)
-			f.Ensures = append(f.Ensures, Clause{wrapper, dafny.Restore(span.Compact())})
+			f.Ensures = append(f.Ensures, Clause{wrapper, syntax.Restore(span.Compact())})
 		}
 	}
 	return f
 }
 
 // namedIn returns the declarations that a type names at the top level.
-func (p *Program) namedIn(typeName string) []*dafny.Decl {
+func (p *Program) namedIn(typeName string) []*syntax.Decl {
 	words := strings.FieldsFunc(typeName, func(r rune) bool { return strings.ContainsRune("<>(), -~", r) })
-	return slices.DeleteFunc(slices.Clone(p.source.Decls), func(d *dafny.Decl) bool {
-		return d.IsCallable() || d.Kind == dafny.Module || !slices.Contains(words, d.FullName())
+	return slices.DeleteFunc(slices.Clone(p.source.Decls), func(d *syntax.Decl) bool {
+		return d.IsCallable() || d.Kind == syntax.Module || !slices.Contains(words, d.FullName())
 	})
 }
 
 // call writes the wrappers of one function.
 type call struct {
 	*Program
-	decl      *dafny.Decl
+	decl      *syntax.Decl
 	signature manifest.Signature
 	isMethod  bool
-	typeRefs  []*dafny.Decl
+	typeRefs  []*syntax.Decl
 }
 
 func asInt(string) string { return "int" }
@@ -118,7 +118,7 @@ func (c *call) wrap() *Wrapper {
 
 // predicate wraps the last of some clauses of owner, under the condition of the others. The clause
 // is compiled where it was written, since its names may mean nothing elsewhere.
-func (c *call) predicate(label string, owner *dafny.Decl, afterCall bool, spans ...dafny.Span) *Wrapper {
+func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, spans ...syntax.Span) *Wrapper {
 	scope, before, after := c.decl.Parent, c.prefix+"This", c.prefix+"This"
 	var declared []string
 	receiver := scope.Name + typeArguments(scope, asInt)
@@ -182,20 +182,20 @@ func (c *call) predicate(label string, owner *dafny.Decl, afterCall bool, spans 
 
 // qualified returns the name by which the top level knows a wrapper.
 func (p *Program) qualified(w *Wrapper) string {
-	return (&dafny.Decl{Name: w.Name, Parent: w.scope}).FullName()
+	return (&syntax.Decl{Name: w.Name, Parent: w.scope}).FullName()
 }
 
-func isTypeParam(name string, scope *dafny.Decl) bool {
+func isTypeParam(name string, scope *syntax.Decl) bool {
 	return scope != nil && (isTypeParam(name, scope.Parent) ||
-		slices.ContainsFunc(scope.TypeParams, func(t dafny.TypeParam) bool { return t.Name == name }))
+		slices.ContainsFunc(scope.TypeParams, func(t syntax.TypeParam) bool { return t.Name == name }))
 }
 
 // instantiated returns a type with int for each type parameter of its scope.
-func instantiated(t *dafny.Type, scope *dafny.Decl) *dafny.Type {
-	if t.Kind == dafny.Named && isTypeParam(t.Name, scope) {
-		return &dafny.Type{Name: "int"}
+func instantiated(t *syntax.Type, scope *syntax.Decl) *syntax.Type {
+	if t.Kind == syntax.Named && isTypeParam(t.Name, scope) {
+		return &syntax.Type{Name: "int"}
 	}
-	result := &dafny.Type{Kind: t.Kind, Name: t.Name}
+	result := &syntax.Type{Kind: t.Kind, Name: t.Name}
 	for _, argument := range t.Args {
 		result.Args = append(result.Args, instantiated(argument, scope))
 	}

@@ -5,26 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/names"
 )
 
 // Link gives a bodiless function the body of its namesake in another model, and appends all that
 // this body needs. The lines of program keep their numbers. Link returns nil where the two differ
 // in signature, or the other has no body either.
-func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
+func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program {
 	other := target.Span.Program
 	needed := other.Reach(target)
-	if target.Body.Empty() || target.IsGhost() || slices.ContainsFunc(needed, func(d *dafny.Decl) bool { return d.Parent.Kind == dafny.Module && d.Parent != other.Root }) {
+	if target.Body.Empty() || target.IsGhost() || slices.ContainsFunc(needed, func(d *syntax.Decl) bool { return d.Parent.Kind == syntax.Module && d.Parent != other.Root }) {
 		return nil
 	}
-	needed = slices.DeleteFunc(needed, func(d *dafny.Decl) bool { return d.Parent != other.Root })
+	needed = slices.DeleteFunc(needed, func(d *syntax.Decl) bool { return d.Parent != other.Root })
 	shared := sharedDecls(program, needed)
 	if signatureOf(extern) != signatureOf(target) {
 		return nil
 	}
 	for _, param := range slices.Concat(target.Params, target.Results) {
-		if slices.ContainsFunc(other.TypeRefs(target, param.Type), func(d *dafny.Decl) bool { return !shared[d] }) {
+		if slices.ContainsFunc(other.TypeRefs(target, param.Type), func(d *syntax.Decl) bool { return !shared[d] }) {
 			return nil
 		}
 	}
@@ -33,7 +33,7 @@ func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
 	for _, token := range slices.Concat(program.Tokens, other.Tokens) {
 		pool.Reserve(token.Text)
 	}
-	renamed := map[*dafny.Decl]string{}
+	renamed := map[*syntax.Decl]string{}
 	for _, d := range needed {
 		if !shared[d] && program.Lookup(nil, d.Name) != nil || d == target {
 			renamed[d] = pool.Take("linked", d.Name)
@@ -41,7 +41,7 @@ func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
 	}
 	var appended strings.Builder
 	for _, d := range other.Root.Members {
-		if d.Kind == dafny.Import && strings.HasPrefix(d.Type.Name, "Std.") && !strings.Contains(program.Text, d.Span.Text()) ||
+		if d.Kind == syntax.Import && strings.HasPrefix(d.Type.Name, "Std.") && !strings.Contains(program.Text, d.Span.Text()) ||
 			slices.Contains(needed, d) && !shared[d] {
 			appended.WriteString("\n" + withNames(d, renamed) + "\n")
 		}
@@ -53,16 +53,16 @@ func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
 	}
 	tail := typeArguments(extern, func(name string) string { return name }) + "(" + list(arguments) + ")"
 	body := " { " + renamed[target] + tail + " }"
-	if target.Kind == dafny.Method {
+	if target.Kind == syntax.Method {
 		body = fmt.Sprintf(" { %s%s } by method { var %[3]sResult := %[3]s%[2]s; return %[3]sResult; }", extern.Name, tail, renamed[target])
 	}
 	_, end := extern.Span.Offsets()
-	edits := []dafny.Edit{{From: end, To: end, Text: body}}
+	edits := []syntax.Edit{{From: end, To: end, Text: body}}
 	if len(extern.TypeParams) > 0 {
-		edits = append(edits, replace(dafny.Span{Program: program, Start: extern.NameAt + 1, End: extern.ParamList.Start},
-			dafny.Span{Program: other, Start: target.NameAt + 1, End: target.ParamList.Start}.Compact()))
+		edits = append(edits, replace(syntax.Span{Program: program, Start: extern.NameAt + 1, End: extern.ParamList.Start},
+			syntax.Span{Program: other, Start: target.NameAt + 1, End: target.ParamList.Start}.Compact()))
 	}
-	linked, err := dafny.Parse(dafny.Apply(program.Text, edits) + appended.String())
+	linked, err := syntax.Parse(syntax.Apply(program.Text, edits) + appended.String())
 	if err != nil {
 		return nil // past the limit of size
 	}
@@ -70,7 +70,7 @@ func Link(program *dafny.Program, extern, target *dafny.Decl) *dafny.Program {
 	return linked
 }
 
-func signatureOf(d *dafny.Decl) string {
+func signatureOf(d *syntax.Decl) string {
 	text := typeArguments(d, func(name string) string { return name })
 	for _, param := range slices.Concat(d.Params, d.Results) {
 		text += " " + param.Type.String()
@@ -79,24 +79,24 @@ func signatureOf(d *dafny.Decl) string {
 }
 
 // sharedDecls finds the declarations that program has too, word for word and with all they use.
-func sharedDecls(program *dafny.Program, candidates []*dafny.Decl) map[*dafny.Decl]bool {
-	isTwin := func(d *dafny.Decl) bool {
+func sharedDecls(program *syntax.Program, candidates []*syntax.Decl) map[*syntax.Decl]bool {
+	isTwin := func(d *syntax.Decl) bool {
 		twin := program.Lookup(nil, d.Name)
 		return d.Parent.Parent != nil || twin != nil && twin.Span.Compact() == d.Span.Compact()
 	}
-	shared := map[*dafny.Decl]bool{}
+	shared := map[*syntax.Decl]bool{}
 	for _, d := range candidates {
-		shared[d] = !slices.ContainsFunc(d.Span.Program.Reach(d), func(used *dafny.Decl) bool { return !isTwin(used) })
+		shared[d] = !slices.ContainsFunc(d.Span.Program.Reach(d), func(used *syntax.Decl) bool { return !isTwin(used) })
 	}
 	return shared
 }
 
 // withNames returns a declaration's text, in which the given declarations have their new names.
 // The constructor of a record is renamed with its type.
-func withNames(d *dafny.Decl, renamed map[*dafny.Decl]string) string {
+func withNames(d *syntax.Decl, renamed map[*syntax.Decl]string) string {
 	program := d.Span.Program
 	at := map[int]string{}
-	for _, scope := range append([]*dafny.Decl{d}, d.Members...) {
+	for _, scope := range append([]*syntax.Decl{d}, d.Members...) {
 		for _, use := range program.Uses(scope, scope.Span) {
 			if name := renamed[use.Decl]; name != "" && program.At(use.At).Text == use.Decl.Name {
 				at[use.At] = name
@@ -106,9 +106,9 @@ func withNames(d *dafny.Decl, renamed map[*dafny.Decl]string) string {
 	if name := renamed[d]; name != "" {
 		at[d.NameAt] = name
 	}
-	var edits []dafny.Edit
+	var edits []syntax.Edit
 	for index, name := range at {
-		edits = append(edits, replace(dafny.Span{Program: program, Start: index, End: index + 1}, name))
+		edits = append(edits, replace(syntax.Span{Program: program, Start: index, End: index + 1}, name))
 	}
 	return edited(d.Span, edits)
 }

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 )
 
 const importer = `datatype Line = Line(count: int)
@@ -26,12 +27,12 @@ method grow(line: Line) returns (res: int) {
 }
 `
 
-func link(t *testing.T, name string) *dafny.Program {
+func link(t *testing.T, name string) *syntax.Program {
 	t.Helper()
-	var programs [2]*dafny.Program
+	var programs [2]*syntax.Program
 	for i, text := range []string{importer, imported} {
 		var err error
-		if programs[i], err = dafny.Parse(text); err != nil {
+		if programs[i], err = syntax.Parse(text); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -45,7 +46,7 @@ func TestLinkKeepsNamesakesApart(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, linked.Text)
 		}
 	}
-	translation, err := dafny.TranslateGo(t.Context(), linked.Text, Module)
+	translation, err := tool.TranslateGo(t.Context(), linked.Text, Module)
 	if err != nil || translation.Errors != nil {
 		t.Fatalf("%v %+v in\n%s", err, translation, linked.Text)
 	}

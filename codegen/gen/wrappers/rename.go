@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/names"
 )
 
@@ -18,7 +18,7 @@ func (p *Program) chooseNames() {
 	p.renamed, p.prefix = map[string]string{}, "xc"
 	var clashing []string
 	for _, token := range p.source.Tokens {
-		if token.Kind != dafny.Word {
+		if token.Kind != syntax.Word {
 			continue
 		}
 		p.pool.Reserve(token.Text)
@@ -29,7 +29,7 @@ func (p *Program) chooseNames() {
 			clashing = append(clashing, token.Text)
 		}
 	}
-	for _, d := range append([]*dafny.Decl{p.source.Root}, p.source.Decls...) {
+	for _, d := range append([]*syntax.Decl{p.source.Root}, p.source.Decls...) {
 		var members, constructors []string
 		for _, member := range d.Members {
 			members = append(members, member.Name)
@@ -81,24 +81,24 @@ func (p *Program) renameAll(text string) (string, error) {
 	if len(p.renamed) == 0 {
 		return text, nil
 	}
-	parsed, err := dafny.Parse(text)
+	parsed, err := syntax.Parse(text)
 	if err != nil {
 		return "", err
 	}
-	var edits []dafny.Edit
+	var edits []syntax.Edit
 	for _, token := range parsed.Tokens {
-		if token.Kind == dafny.Word {
-			edits = append(edits, dafny.Edit{From: token.Offset, To: token.EndOffset(), Text: p.rename(token.Text)})
+		if token.Kind == syntax.Word {
+			edits = append(edits, syntax.Edit{From: token.Offset, To: token.EndOffset(), Text: p.rename(token.Text)})
 		}
 	}
-	return dafny.Apply(parsed.Text, edits), nil
+	return syntax.Apply(parsed.Text, edits), nil
 }
 
 // Key returns the names.Key that a function, method or constant has in the translated program.
-func (p *Program) Key(d *dafny.Decl) string {
+func (p *Program) Key(d *syntax.Decl) string {
 	module, owner := "", ""
 	for parent := d.Parent; parent.Parent != nil; parent = parent.Parent {
-		if parent.Kind == dafny.Module {
+		if parent.Kind == syntax.Module {
 			module = p.rename(parent.Name) + module
 		} else {
 			owner = p.rename(parent.Name)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	bodies "xcheck/templates/dafny"
 )
 
@@ -13,23 +13,23 @@ import (
 type draft struct {
 	text         string
 	owners       []owner
-	compiled     map[*dafny.Decl]bool // the ghosts that are tried as compiled code
+	compiled     map[*syntax.Decl]bool // the ghosts that are tried as compiled code
 	omitsLibrary bool
 
 	out     strings.Builder
 	lines   int
-	reached map[*dafny.Decl]bool
+	reached map[*syntax.Decl]bool
 	live    []*Wrapper
 }
 
 // owner is what the text from a line on was written for.
 type owner struct {
 	line    int
-	decl    *dafny.Decl
+	decl    *syntax.Decl
 	wrapper *Wrapper
 }
 
-func (d *draft) write(text string, decl *dafny.Decl, wrapper *Wrapper) {
+func (d *draft) write(text string, decl *syntax.Decl, wrapper *Wrapper) {
 	d.owners = append(d.owners, owner{d.lines + 1, decl, wrapper})
 	d.out.WriteString(text + "\n")
 	d.lines += strings.Count(text, "\n") + 1
@@ -45,12 +45,12 @@ func (d *draft) ownerOf(line int) owner {
 }
 
 func (p *Program) render(live []*Wrapper) (*draft, error) {
-	d := &draft{compiled: map[*dafny.Decl]bool{}, reached: map[*dafny.Decl]bool{}, live: live}
-	var roots []*dafny.Decl
+	d := &draft{compiled: map[*syntax.Decl]bool{}, reached: map[*syntax.Decl]bool{}, live: live}
+	var roots []*syntax.Decl
 	for _, w := range live {
 		roots = append(roots, w.refs...)
 	}
-	for _, decl := range dafny.Closure(p.refsOf, roots...) {
+	for _, decl := range syntax.Closure(p.refsOf, roots...) {
 		d.reached[decl] = true
 	}
 	for _, decl := range p.ghostsRun(roots) {
@@ -62,19 +62,19 @@ func (p *Program) render(live []*Wrapper) (*draft, error) {
 	return d, err
 }
 
-func (p *Program) renderMembers(d *draft, parent *dafny.Decl) {
+func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 	for _, member := range parent.Members {
 		switch {
-		case member.Kind == dafny.Import:
+		case member.Kind == syntax.Import:
 			p.renderImport(d, member)
-		case member.Kind != dafny.Module && !d.reached[member]:
+		case member.Kind != syntax.Module && !d.reached[member]:
 		case member.IsCallable():
 			d.write(p.callable(member, d.compiled[member]), member, nil)
-		case member.Kind == dafny.Field && !member.IsGhost():
+		case member.Kind == syntax.Field && !member.IsGhost():
 			d.write(fmt.Sprintf("var %s: %s", member.Name, member.Type), member, nil)
-		case member.Kind == dafny.Field:
+		case member.Kind == syntax.Field:
 			d.write(fmt.Sprintf("ghost var %s: %s", member.Name, member.Type), member, nil)
-		case member.Kind == dafny.AbstractType:
+		case member.Kind == syntax.AbstractType:
 			d.write(fmt.Sprintf("datatype %s%s = %[1]s(id: nat)", member.Name, typeParams(member, false)), member, nil)
 		case header(member) != member.Span:
 			d.write(edited(header(member), cleaned(member, false))+" {", member, nil)
@@ -92,7 +92,7 @@ func (p *Program) renderMembers(d *draft, parent *dafny.Decl) {
 }
 
 // renderImport leaves out the export set, since a scratch module exports everything.
-func (p *Program) renderImport(d *draft, decl *dafny.Decl) {
+func (p *Program) renderImport(d *draft, decl *syntax.Decl) {
 	if strings.HasPrefix(decl.Type.Name, "Std.") && !p.library {
 		d.omitsLibrary = true
 		return
@@ -103,25 +103,25 @@ func (p *Program) renderImport(d *draft, decl *dafny.Decl) {
 }
 
 // header returns a declaration without its block of members.
-func header(d *dafny.Decl) dafny.Span {
+func header(d *syntax.Decl) syntax.Span {
 	span := d.Span
 	last := span.Program.At(span.End - 1)
-	if last.Text == "}" && (len(d.Members) > 0 || d.Kind == dafny.Module || d.Kind == dafny.Class || d.Kind == dafny.Trait) {
+	if last.Text == "}" && (len(d.Members) > 0 || d.Kind == syntax.Module || d.Kind == syntax.Class || d.Kind == syntax.Trait) {
 		span.End = last.Partner
 	}
 	return span
 }
 
 // keepsClause tells the clauses that Dafny needs even when it proves nothing.
-func keepsClause(d *dafny.Decl, clause dafny.Clause) bool {
+func keepsClause(d *syntax.Decl, clause syntax.Clause) bool {
 	if clause.Keyword == "requires" { // the body may reveal a labelled one
-		return d.Kind != dafny.Lemma && clause.Span.Program.At(clause.Expr.Start-1).Text == ":"
+		return d.Kind != syntax.Lemma && clause.Span.Program.At(clause.Expr.Start-1).Text == ":"
 	}
 	return clause.Keyword == "decreases" && clause.Expr.Text() == "*"
 }
 
 // callable returns a function or method without its specification, and with a body that compiles.
-func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
+func (p *Program) callable(d *syntax.Decl, compileGhost bool) string {
 	edits := cleaned(d, compileGhost)
 	for _, clause := range d.Clauses {
 		if !keepsClause(d, clause) {
@@ -129,12 +129,12 @@ func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
 		}
 	}
 	if compileGhost && len(d.TypeParams) > 0 { // ghost code compares values of any type
-		list := dafny.Span{Program: p.source, Start: d.NameAt + 1, End: d.ParamList.Start}
+		list := syntax.Span{Program: p.source, Start: d.NameAt + 1, End: d.ParamList.Start}
 		edits = append(edits, replace(list, typeParams(d, true)))
 	}
 	if accumulates(d) {
 		at := p.source.At(d.NameAt).Offset
-		edits = append(edits, dafny.Edit{From: at, To: at, Text: "{:tailrecursion false} "})
+		edits = append(edits, syntax.Edit{From: at, To: at, Text: "{:tailrecursion false} "})
 	}
 	var arguments []string
 	for _, param := range d.Params {
@@ -144,7 +144,7 @@ func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
 
 	supplied := ""
 	switch {
-	case d.Kind == dafny.Lemma && !d.Body.Empty():
+	case d.Kind == syntax.Lemma && !d.Body.Empty():
 		edits = append(edits, replace(d.Body, "{}"))
 	case !d.ByMethod.Empty():
 		edits = append(edits, replace(d.Body, "{ "+selfCall+" }"))
@@ -162,7 +162,7 @@ func (p *Program) callable(d *dafny.Decl, compileGhost bool) string {
 // accumulates reports whether a function adds, subtracts or multiplies a number that it gets from
 // itself. Dafny would compile that to a loop which combines the terms in the opposite order, and
 // the trace would show steps that JavaScript never takes.
-func accumulates(d *dafny.Decl) bool {
+func accumulates(d *syntax.Decl) bool {
 	if !d.IsFunction() || slices.ContainsFunc(d.Results, isCollection) {
 		return false
 	}
@@ -175,67 +175,67 @@ func accumulates(d *dafny.Decl) bool {
 		for p.At(before).Text == "(" && p.At(before).Partner == after {
 			before, after = before-1, after+1
 		}
-		if dafny.IsArithmetic(p.At(before).Text) || dafny.IsArithmetic(p.At(after).Text) {
+		if syntax.IsArithmetic(p.At(before).Text) || syntax.IsArithmetic(p.At(after).Text) {
 			return true
 		}
 	}
 	return false
 }
 
-func isCollection(result dafny.Param) bool {
+func isCollection(result syntax.Param) bool {
 	return slices.Contains([]string{"seq", "string", "set", "multiset", "map"}, result.Type.Name)
 }
 
 // HasSuppliedBody reports whether the scratch program gives a bodiless function a real body.
-func HasSuppliedBody(d *dafny.Decl) bool {
+func HasSuppliedBody(d *syntax.Decl) bool {
 	return d.Body.Empty() && d.Name == "StringSplit" && d.ParamList.Compact() == "(s: string, d: string)"
 }
 
 // cleaned removes the attributes, which may name what was dropped or tie a declaration to foreign
 // code, and on request the word ghost.
-func cleaned(d *dafny.Decl, compileGhost bool) []dafny.Edit {
-	var edits []dafny.Edit
+func cleaned(d *syntax.Decl, compileGhost bool) []syntax.Edit {
+	var edits []syntax.Edit
 	for _, attribute := range d.Attributes {
 		if attribute.Name != "options" {
 			edits = append(edits, replace(attribute.Span, ""))
 		}
 	}
 	if at := d.Span.Program.Find(d.Span.Start, d.NameAt, "ghost"); compileGhost && at < d.NameAt {
-		edits = append(edits, replace(dafny.Span{Program: d.Span.Program, Start: at, End: at + 1}, ""))
+		edits = append(edits, replace(syntax.Span{Program: d.Span.Program, Start: at, End: at + 1}, ""))
 	}
 	return edits
 }
 
 // replace keeps the span's line breaks, so that an error's line leads back to the user's file.
-func replace(span dafny.Span, text string) dafny.Edit {
+func replace(span syntax.Span, text string) syntax.Edit {
 	from, to := span.Offsets()
-	return dafny.Edit{From: from, To: to, Text: text + strings.Repeat("\n", strings.Count(span.Text(), "\n"))}
+	return syntax.Edit{From: from, To: to, Text: text + strings.Repeat("\n", strings.Count(span.Text(), "\n"))}
 }
 
 // edited returns a span after edits whose offsets count from the start of the program.
-func edited(span dafny.Span, edits []dafny.Edit) string {
+func edited(span syntax.Span, edits []syntax.Edit) string {
 	from, _ := span.Offsets()
-	shifted := make([]dafny.Edit, len(edits))
+	shifted := make([]syntax.Edit, len(edits))
 	for i, edit := range edits {
-		shifted[i] = dafny.Edit{From: edit.From - from, To: edit.To - from, Text: edit.Text}
+		shifted[i] = syntax.Edit{From: edit.From - from, To: edit.To - from, Text: edit.Text}
 	}
-	return dafny.Apply(span.Text(), shifted)
+	return syntax.Apply(span.Text(), shifted)
 }
 
 // typeParams writes a declaration's type parameters, on request each with equality.
-func typeParams(d *dafny.Decl, equality bool) string {
+func typeParams(d *syntax.Decl, equality bool) string {
 	return typeArguments(d, func(name string) string {
 		if !equality {
 			return name
 		}
-		param := d.TypeParams[slices.IndexFunc(d.TypeParams, func(t dafny.TypeParam) bool { return t.Name == name })]
+		param := d.TypeParams[slices.IndexFunc(d.TypeParams, func(t syntax.TypeParam) bool { return t.Name == name })]
 		others := slices.DeleteFunc(slices.Clone(param.Characteristics), func(c string) bool { return c == "==" })
 		return name + "(" + strings.Join(append(others, "=="), ",") + ")"
 	})
 }
 
 // typeArguments writes one thing for each type parameter of a declaration, in angle brackets.
-func typeArguments(d *dafny.Decl, argument func(param string) string) string {
+func typeArguments(d *syntax.Decl, argument func(param string) string) string {
 	var all []string
 	for _, param := range d.TypeParams {
 		all = append(all, argument(param.Name))

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // restatement turns a clause into an expression over plain parameters.
 type restatement struct {
 	*call
-	owner *dafny.Decl
+	owner *syntax.Decl
 	// before and after name the receiver on each side of the call.
 	before, after string
 	// result replaces the call of the function on its own parameters, unless it is empty.
@@ -18,7 +18,7 @@ type restatement struct {
 	failure string
 }
 
-func (r *restatement) restate(span dafny.Span) string {
+func (r *restatement) restate(span syntax.Span) string {
 	source := r.source
 	members := map[int]bool{} // the names that mean a member of the receiver without saying `this`
 	calls := map[int]bool{}
@@ -57,14 +57,14 @@ func (r *restatement) restate(span dafny.Span) string {
 			text.WriteString(token.Text)
 		}
 	}
-	if r.result == "" && r.changesArguments() && slices.ContainsFunc(r.decl.Ensures(), func(s dafny.Span) bool { return s == span }) {
+	if r.result == "" && r.changesArguments() && slices.ContainsFunc(r.decl.Ensures(), func(s syntax.Span) bool { return s == span }) {
 		r.failure = "the call may change an object argument"
 	}
 	return text.String()
 }
 
 func (r *restatement) isParam(name string) bool {
-	return slices.ContainsFunc(r.owner.Params, func(p dafny.Param) bool { return p.Name == name })
+	return slices.ContainsFunc(r.owner.Params, func(p syntax.Param) bool { return p.Name == name })
 }
 
 // ownCallEnd returns the closing parenthesis of `name(parameters)` at a token, or 0.
@@ -78,7 +78,7 @@ func (r *restatement) ownCallEnd(at int) int {
 		params = append(params, param.Name)
 	}
 	end := r.source.At(open).Partner
-	arguments := dafny.Span{Program: r.source, Start: open + 1, End: end}
+	arguments := syntax.Span{Program: r.source, Start: open + 1, End: end}
 	if strings.ReplaceAll(arguments.Compact(), " ", "") != strings.Join(params, ",") {
 		return 0
 	}
@@ -88,7 +88,7 @@ func (r *restatement) ownCallEnd(at int) int {
 // changesArguments reports whether the call may modify more than its receiver. A clause gets only
 // the receiver on both sides of the call.
 func (r *restatement) changesArguments() bool {
-	return slices.ContainsFunc(r.decl.Clauses, func(clause dafny.Clause) bool {
-		return clause.Keyword == "modifies" && slices.ContainsFunc(clause.Expr.Tokens(), func(t dafny.Token) bool { return r.isParam(t.Text) })
+	return slices.ContainsFunc(r.decl.Clauses, func(clause syntax.Clause) bool {
+		return clause.Keyword == "modifies" && slices.ContainsFunc(clause.Expr.Tokens(), func(t syntax.Token) bool { return r.isParam(t.Text) })
 	})
 }

@@ -9,7 +9,8 @@ import (
 	"slices"
 
 	"xcheck/codegen/analysis/typemap"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/gen/names"
 	"xcheck/driver/data/value"
 )
@@ -24,7 +25,7 @@ const maxRounds = 10
 type Program struct {
 	Converters map[value.ID]*Converter
 
-	source *dafny.Program
+	source *syntax.Program
 	types  *typemap.Builder
 	pool   names.Pool
 	// prefix starts the wrappers' own variables, and no name of the source.
@@ -33,11 +34,11 @@ type Program struct {
 
 	wrappers []*Wrapper
 	shared   map[string]*Converter // by Dafny type
-	refs     map[*dafny.Decl][]*dafny.Decl
+	refs     map[*syntax.Decl][]*syntax.Decl
 
-	broken     map[*dafny.Decl]string // Dafny's complaint
-	staysGhost map[*dafny.Decl]string // why it cannot be tried as compiled code
-	library    bool                   // whether the imports of the standard library are kept
+	broken     map[*syntax.Decl]string // Dafny's complaint
+	staysGhost map[*syntax.Decl]string // why it cannot be tried as compiled code
+	library    bool                    // whether the imports of the standard library are kept
 }
 
 // Wrapper is a generated declaration. Those that Go calls stand at the top level.
@@ -46,31 +47,31 @@ type Wrapper struct {
 	// Failure says why it was not compiled.
 	Failure string
 
-	scope *dafny.Decl // the module or class that holds it
+	scope *syntax.Decl // the module or class that holds it
 	text  string
-	refs  []*dafny.Decl
+	refs  []*syntax.Decl
 	needs []*Wrapper
 	probe bool // whether it holds the user's logic, and so gets probes
 }
 
 // New starts the scratch program of a model whose types the Builder collects.
-func New(source *dafny.Program, types *typemap.Builder) *Program {
+func New(source *syntax.Program, types *typemap.Builder) *Program {
 	p := &Program{
 		source: source, types: types,
 		Converters: map[value.ID]*Converter{}, shared: map[string]*Converter{},
-		refs: map[*dafny.Decl][]*dafny.Decl{}, broken: map[*dafny.Decl]string{}, staysGhost: map[*dafny.Decl]string{},
+		refs: map[*syntax.Decl][]*syntax.Decl{}, broken: map[*syntax.Decl]string{}, staysGhost: map[*syntax.Decl]string{},
 	}
 	p.chooseNames()
 	for _, d := range source.Decls {
 		if d.IsFunction() && d.IsGhost() && (d.Body.Empty() || d.Has("twostate") || d.Has("least") || d.Has("greatest")) {
-			p.staysGhost[d] = fmt.Sprintf("%s is a ghost function that cannot run", dafny.Restore(d.Name))
+			p.staysGhost[d] = fmt.Sprintf("%s is a ghost function that cannot run", syntax.Restore(d.Name))
 		}
 	}
 	return p
 }
 
 // add declares a wrapper. Its text follows its keyword and name.
-func (p *Program) add(scope *dafny.Decl, keyword, name, text string, refs []*dafny.Decl, needs ...*Wrapper) *Wrapper {
+func (p *Program) add(scope *syntax.Decl, keyword, name, text string, refs []*syntax.Decl, needs ...*Wrapper) *Wrapper {
 	w := &Wrapper{Name: p.pool.Take(name), scope: scope, refs: refs, needs: needs}
 	w.text = keyword + " " + w.Name + text
 	p.wrappers = append(p.wrappers, w)
@@ -89,7 +90,7 @@ func (p *Program) Compile(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		translation, err := dafny.TranslateGo(ctx, draft.text, Module)
+		translation, err := tool.TranslateGo(ctx, draft.text, Module)
 		if err != nil {
 			return nil, err
 		}
@@ -107,14 +108,14 @@ func (p *Program) Compile(ctx context.Context) (map[string]string, error) {
 }
 
 // blame charges each error to what owns its line, and reports whether any had an owner.
-func (p *Program) blame(draft *draft, diagnostics []dafny.Diagnostic) bool {
+func (p *Program) blame(draft *draft, diagnostics []tool.Diagnostic) bool {
 	found := false
 	for _, diagnostic := range slices.Backward(diagnostics) { // so that an owner keeps its first
 		message := p.describe(draft, diagnostic)
 		switch owner := draft.ownerOf(diagnostic.Line); {
 		case owner.wrapper != nil:
 			owner.wrapper.Failure = message
-		case owner.decl == nil || owner.decl.Kind == dafny.Module || owner.decl.Kind == dafny.Import:
+		case owner.decl == nil || owner.decl.Kind == syntax.Module || owner.decl.Kind == syntax.Import:
 			continue
 		case draft.compiled[owner.decl]:
 			p.staysGhost[owner.decl] = message
@@ -127,14 +128,14 @@ func (p *Program) blame(draft *draft, diagnostics []dafny.Diagnostic) bool {
 }
 
 // describe gives Dafny's message with its place in the user's file, where it has one.
-func (p *Program) describe(draft *draft, diagnostic dafny.Diagnostic) string {
+func (p *Program) describe(draft *draft, diagnostic tool.Diagnostic) string {
 	owner := draft.ownerOf(diagnostic.Line)
 	if owner.decl == nil {
-		return dafny.Restore(diagnostic.Message)
+		return syntax.Restore(diagnostic.Message)
 	}
 	first, last := owner.decl.Span.Lines()
 	diagnostic.Line = min(first+diagnostic.Line-owner.line, last)
-	return p.source.Describe(diagnostic)
+	return tool.Describe(p.source, diagnostic)
 }
 
 // survivors fails the wrappers that depend on a failure, and returns the others.
@@ -162,7 +163,7 @@ func (p *Program) inherited(w *Wrapper) string {
 			return why
 		}
 	}
-	for _, d := range dafny.Closure(p.refsOf, w.refs...) {
+	for _, d := range syntax.Closure(p.refsOf, w.refs...) {
 		if why := p.broken[d]; why != "" {
 			return why
 		}
@@ -172,27 +173,27 @@ func (p *Program) inherited(w *Wrapper) string {
 
 // ghostsRun returns the ghost functions and constants that must be compiled for code with these
 // references to run. Compiled code names ghosts only in its proofs, so the search ends there.
-func (p *Program) ghostsRun(refs []*dafny.Decl) []*dafny.Decl {
-	ghosts := func(refs []*dafny.Decl) []*dafny.Decl {
-		return slices.DeleteFunc(slices.Clone(refs), func(d *dafny.Decl) bool {
-			return !d.IsGhost() || !d.IsFunction() && d.Kind != dafny.Const
+func (p *Program) ghostsRun(refs []*syntax.Decl) []*syntax.Decl {
+	ghosts := func(refs []*syntax.Decl) []*syntax.Decl {
+		return slices.DeleteFunc(slices.Clone(refs), func(d *syntax.Decl) bool {
+			return !d.IsGhost() || !d.IsFunction() && d.Kind != syntax.Const
 		})
 	}
-	return dafny.Closure(func(d *dafny.Decl) []*dafny.Decl { return ghosts(p.refsOf(d)) }, ghosts(refs)...)
+	return syntax.Closure(func(d *syntax.Decl) []*syntax.Decl { return ghosts(p.refsOf(d)) }, ghosts(refs)...)
 }
 
 // refsOf returns what a declaration refers to once render has dropped its proofs.
-func (p *Program) refsOf(d *dafny.Decl) []*dafny.Decl {
+func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
 	if refs, ok := p.refs[d]; ok {
 		return refs
 	}
 	bare := *d
-	bare.Clauses = slices.DeleteFunc(slices.Clone(d.Clauses), func(c dafny.Clause) bool { return !keepsClause(d, c) })
-	if d.Kind == dafny.Lemma || !d.ByMethod.Empty() {
-		bare.Body = dafny.Span{}
+	bare.Clauses = slices.DeleteFunc(slices.Clone(d.Clauses), func(c syntax.Clause) bool { return !keepsClause(d, c) })
+	if d.Kind == syntax.Lemma || !d.ByMethod.Empty() {
+		bare.Body = syntax.Span{}
 	}
 	refs := p.source.Refs(&bare)
-	if head := header(d); d.Kind == dafny.Trait || p.source.Find(head.Start, head.End, "extends") < head.End {
+	if head := header(d); d.Kind == syntax.Trait || p.source.Find(head.Start, head.End, "extends") < head.End {
 		refs = slices.Concat(refs, p.source.SpanRefs(d, head), d.Members)
 	}
 	p.refs[d] = refs
@@ -209,7 +210,7 @@ func (p *Program) Converting() []string {
 	var keys []string
 	for _, w := range p.wrappers {
 		if !w.probe {
-			keys = append(keys, p.Key(&dafny.Decl{Name: w.Name, Parent: w.scope}))
+			keys = append(keys, p.Key(&syntax.Decl{Name: w.Name, Parent: w.scope}))
 		}
 	}
 	return keys

@@ -10,14 +10,15 @@ import (
 	"strings"
 	"time"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/host/cache"
 )
 
-func (b *builder) verifyOptions(u *unit) dafny.VerifyOptions {
-	return dafny.VerifyOptions{
+func (b *builder) verifyOptions(u *unit) tool.VerifyOptions {
+	return tool.VerifyOptions{
 		TimeLimit:  time.Duration(cmp.Or(b.TimeLimit, u.TimeLimit)) * time.Second,
 		Timeout:    b.VerifyTimeout,
 		ExtraFlags: slices.Concat(u.Flags, strings.Fields(b.ExtraFlags)),
@@ -39,15 +40,15 @@ func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) 
 	if b.NoVerify || folder.Program == nil {
 		return verification, nil
 	}
-	answer, err := dafny.Verify(ctx, folder.Program, b.verifyOptions(u))
+	answer, err := tool.Verify(ctx, folder.Program, b.verifyOptions(u))
 	whole := manifest.Unproved{Symbol: path.Base(folder.Manifest.Artifact)}
 	switch {
-	case errors.Is(err, dafny.ErrTimeout):
+	case errors.Is(err, tool.ErrTimeout):
 		whole.TimedOut, whole.Message = true, fmt.Sprintf("Dafny did not finish within %v", b.VerifyTimeout)
 	case err != nil:
 		return nil, err
 	case len(answer.Errors) > 0:
-		whole.Message = folder.Program.Describe(answer.Errors[0])
+		whole.Message = tool.Describe(folder.Program, answer.Errors[0])
 	}
 	for target, symbols := range folder.Proofs {
 		if whole.Message != "" {
@@ -56,12 +57,12 @@ func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) 
 		}
 		for _, name := range symbols {
 			symbol := answer.Symbol(name)
-			if symbol == nil || symbol.Outcome == dafny.Verified {
+			if symbol == nil || symbol.Outcome == tool.Verified {
 				continue
 			}
-			timedOut := symbol.Outcome == dafny.TimedOut
+			timedOut := symbol.Outcome == tool.TimedOut
 			if earlier, ok := verification.Unproved[target]; !ok || earlier.TimedOut && !timedOut {
-				verification.Unproved[target] = manifest.Unproved{Symbol: dafny.Restore(name), TimedOut: timedOut, Message: folder.Program.Describe(symbol.Errors[0])}
+				verification.Unproved[target] = manifest.Unproved{Symbol: syntax.Restore(name), TimedOut: timedOut, Message: tool.Describe(folder.Program, symbol.Errors[0])}
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/analysis/typemap"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/emit"
 	"xcheck/codegen/gen/names"
 	"xcheck/codegen/gen/rewrite"
@@ -27,7 +27,7 @@ type compilation struct {
 	types     *typemap.Builder
 	scratch   *wrappers.Program
 	functions map[string]rewrite.Function // by names.Key
-	decls     map[string]*dafny.Decl      // by names.Key
+	decls     map[string]*syntax.Decl     // by names.Key
 	model     *rewrite.Model
 }
 
@@ -163,9 +163,9 @@ func (c *compilation) rewrite(translated map[string]string) (err error) {
 	if translated == nil {
 		return nil
 	}
-	c.functions, c.decls = map[string]rewrite.Function{}, map[string]*dafny.Decl{}
+	c.functions, c.decls = map[string]rewrite.Function{}, map[string]*syntax.Decl{}
 	for _, decl := range c.program.Decls {
-		if decl.IsCallable() || decl.Kind == dafny.Const {
+		if decl.IsCallable() || decl.Kind == syntax.Const {
 			key := c.scratch.Key(decl)
 			c.decls[key], c.functions[key] = decl, c.roleOf(decl)
 		}
@@ -187,8 +187,8 @@ func (c *compilation) rewrite(translated map[string]string) (err error) {
 	return err
 }
 
-func (c *compilation) roleOf(decl *dafny.Decl) rewrite.Function {
-	function := rewrite.Function{Name: dafny.Restore(decl.FullName())}
+func (c *compilation) roleOf(decl *syntax.Decl) rewrite.Function {
+	function := rewrite.Function{Name: syntax.Restore(decl.FullName())}
 	at := slices.IndexFunc(c.targets, func(t *target) bool { return t.callable.Decl == decl })
 	bodiless := decl.Body.Empty() && decl.IsCallable() && !wrappers.HasSuppliedBody(decl)
 	switch fromLsc := c.metadata != nil && at < 0; {

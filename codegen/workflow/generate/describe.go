@@ -7,7 +7,7 @@ import (
 
 	"xcheck/codegen/analysis/constructs"
 	"xcheck/codegen/analysis/facts"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/rewrite"
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/driver/data/manifest"
@@ -59,7 +59,7 @@ func (c *compilation) describe(t *target) {
 			}
 		}
 	}
-	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *dafny.Decl) bool {
+	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *syntax.Decl) bool {
 		return c.functions[c.scratch.Key(d)].Role == rewrite.Operator
 	}))
 	if c.metadata != nil {
@@ -74,8 +74,8 @@ func (c *compilation) describe(t *target) {
 
 // runs returns the functions and constants of the model that a wrapper's Go may call. Unlike the
 // references in Dafny's text, these leave out what only a proof uses.
-func (c *compilation) runs(wrapper *wrappers.Wrapper) []*dafny.Decl {
-	var decls []*dafny.Decl
+func (c *compilation) runs(wrapper *wrappers.Wrapper) []*syntax.Decl {
+	var decls []*syntax.Decl
 	for _, key := range c.model.Wrappers[wrapper.Name].Reaches {
 		if decl := c.decls[key]; decl != nil {
 			decls = append(decls, decl)
@@ -85,7 +85,7 @@ func (c *compilation) runs(wrapper *wrappers.Wrapper) []*dafny.Decl {
 }
 
 // bodiless returns a function without a body that a wrapper may call, or nil.
-func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *dafny.Decl {
+func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *syntax.Decl {
 	for _, decl := range c.runs(wrapper) {
 		if c.functions[c.scratch.Key(decl)].Role == rewrite.NoBody {
 			return decl
@@ -95,7 +95,7 @@ func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *dafny.Decl {
 }
 
 // havocs reports whether a declaration leaves a value or a branch to chance.
-func havocs(decl *dafny.Decl) bool {
+func havocs(decl *syntax.Decl) bool {
 	tokens := decl.Span.Tokens()
 	for i := 1; i < len(tokens); i++ {
 		if tokens[i].Text == "*" && slices.Contains([]string{":=", ",", "if", "while"}, tokens[i-1].Text) {
@@ -108,7 +108,7 @@ func havocs(decl *dafny.Decl) bool {
 // whyNotRun says why the model cannot evaluate a clause, or nothing.
 func (c *compilation) whyNotRun(clause *wrappers.Wrapper) string {
 	if extern := c.bodiless(clause); extern != nil {
-		return fmt.Sprintf("it calls %s, which has no body", dafny.Restore(extern.Name))
+		return fmt.Sprintf("it calls %s, which has no body", syntax.Restore(extern.Name))
 	}
 	return clause.Failure
 }
@@ -140,7 +140,7 @@ func (c *compilation) assumptions(t *target) []string {
 		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
 	}
 	for _, decl := range t.restsOn {
-		name := dafny.Restore(decl.FullName())
+		name := syntax.Restore(decl.FullName())
 		role := c.functions[c.scratch.Key(decl)].Role
 		switch {
 		case !decl.IsCallable():
@@ -151,7 +151,7 @@ func (c *compilation) assumptions(t *target) []string {
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
 		case decl.Body.Empty():
 			all = append(all, name+" is an axiom")
-		case slices.ContainsFunc(decl.Attributes, func(a dafny.Attribute) bool { return a.Name == "verify" && a.Args.Text() == "false" }):
+		case slices.ContainsFunc(decl.Attributes, func(a syntax.Attribute) bool { return a.Name == "verify" && a.Args.Text() == "false" }):
 			all = append(all, name+" is marked {:verify false}")
 		}
 		for _, token := range decl.Span.Tokens() {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
@@ -45,7 +45,7 @@ type Folder struct {
 
 	// Program is the model as its author wrote it, and Proofs lists by target the declarations on
 	// which it rests, nearest first. Both are nil after a failure.
-	Program *dafny.Program
+	Program *syntax.Program
 	Proofs  map[string][]string
 }
 
@@ -60,8 +60,8 @@ type generator struct {
 	memory   *memory
 	metadata *lsc.Metadata // nil for a hand-written model
 
-	written *dafny.Program // the .dfy
-	program *dafny.Program // the same with its externs linked
+	written *syntax.Program // the .dfy
+	program *syntax.Program // the same with its externs linked
 	linked  map[string]string
 	targets []*target
 }
@@ -148,11 +148,11 @@ func (g *generator) generate(ctx context.Context) (err error) {
 	if err := g.readModel(ctx); err != nil {
 		return err
 	}
-	tool, err := toolchain.Dafny(ctx)
+	dafny, err := toolchain.Dafny(ctx)
 	if err != nil {
 		return err
 	}
-	g.manifest.Dafny = tool.Version
+	g.manifest.Dafny = dafny.Version
 	if g.metadata == nil {
 		err = g.pairTargets()
 	} else {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
@@ -15,14 +15,14 @@ import (
 
 // link gives each extern of a source's model the body that the model of its home file has.
 // Importers lists the sources that are waiting for this one, which ends a cycle of imports.
-func (g *generator) link(ctx context.Context, program *dafny.Program, project *typescript.Project, importers []string) (*dafny.Program, error) {
+func (g *generator) link(ctx context.Context, program *syntax.Program, project *typescript.Project, importers []string) (*syntax.Program, error) {
 	importers = append(slices.Clone(importers), project.Path)
-	siblings := map[string]*dafny.Program{}
+	siblings := map[string]*syntax.Program{}
 	for _, declared := range slices.Clone(program.Root.Members) {
 		if !declared.IsFunction() || !declared.Body.Empty() {
 			continue
 		}
-		home, name := homeOf(project, dafny.Restore(declared.Name))
+		home, name := homeOf(project, syntax.Restore(declared.Name))
 		if home == "" || slices.Contains(importers, home) {
 			continue
 		}
@@ -37,7 +37,7 @@ func (g *generator) link(ctx context.Context, program *dafny.Program, project *t
 			continue
 		}
 		for _, body := range siblings[home].Root.Members {
-			if !body.IsCallable() || !slices.Contains([]string{name, name + "_", "i" + name}, dafny.Restore(body.Name)) {
+			if !body.IsCallable() || !slices.Contains([]string{name, name + "_", "i" + name}, syntax.Restore(body.Name)) {
 				continue
 			}
 			if linked := wrappers.Link(program, program.Lookup(nil, declared.Name), body); linked != nil {
@@ -68,12 +68,12 @@ func homeOf(project *typescript.Project, extern string) (home, name string) {
 }
 
 // sibling returns the model of an imported file, with its own externs linked, or nil.
-func (g *generator) sibling(ctx context.Context, source string, importers []string) (*dafny.Program, error) {
+func (g *generator) sibling(ctx context.Context, source string, importers []string) (*syntax.Program, error) {
 	project, err := typescript.Open(source)
 	if err != nil {
 		return nil, unreadable(source, err)
 	}
-	var program *dafny.Program
+	var program *syntax.Program
 	switch exists, err := g.depend(typescript.ModelPath(source)); {
 	case err != nil:
 		return nil, err
@@ -88,7 +88,7 @@ func (g *generator) sibling(ctx context.Context, source string, importers []stri
 		if err != nil {
 			return nil, err
 		}
-		if program, err = dafny.Parse(metadata.Generated); err != nil {
+		if program, err = syntax.Parse(metadata.Generated); err != nil {
 			return nil, notCompiled(err.Error())
 		}
 	}

@@ -12,7 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
@@ -87,14 +88,14 @@ func (g *generator) readModel(ctx context.Context) error {
 		err = unreadable(artifact, fs.ErrNotExist)
 	default:
 		g.files[generatedName], g.manifest.Artifact = []byte(g.metadata.Generated), path.Join(g.Folder, generatedName)
-		if g.written, err = dafny.Parse(g.metadata.Generated); err != nil {
+		if g.written, err = syntax.Parse(g.metadata.Generated); err != nil {
 			obstacle := Obstacle(malformed(ctx, generatedName, g.metadata.Generated, err))
 			if obstacle.ReasonCode == report.CompilationFailed {
 				obstacle.NextStep = "lsc wrote that line, which `lsc gen` shows in place. Use another type there, or leave the function out of the model."
 			}
 			return obstacle
 		}
-		g.written.Files = []dafny.File{{Path: generatedName, FirstLine: 1}}
+		g.written.Files = []syntax.File{{Path: generatedName, FirstLine: 1}}
 	}
 	if g.program = g.written; err == nil && g.metadata != nil {
 		g.program, err = g.link(ctx, g.written, g.project, nil)
@@ -103,14 +104,14 @@ func (g *generator) readModel(ctx context.Context) error {
 }
 
 // load reads a .dfy with all that it includes, and records them as inputs.
-func (g *generator) load(ctx context.Context, artifact string) (*dafny.Program, error) {
-	program, err := dafny.Load(artifact)
-	if syntax, ok := errors.AsType[*dafny.SyntaxError](err); ok {
-		text, readErr := os.ReadFile(syntax.Path)
-		if _, err := g.depend(syntax.Path); err != nil || readErr != nil {
-			return nil, unreadable(syntax.Path, errors.Join(err, readErr))
+func (g *generator) load(ctx context.Context, artifact string) (*syntax.Program, error) {
+	program, err := syntax.Load(artifact)
+	if problem, ok := errors.AsType[*syntax.SyntaxError](err); ok {
+		text, readErr := os.ReadFile(problem.Path)
+		if _, err := g.depend(problem.Path); err != nil || readErr != nil {
+			return nil, unreadable(problem.Path, errors.Join(err, readErr))
 		}
-		return nil, malformed(ctx, filepath.Base(syntax.Path), string(text), syntax)
+		return nil, malformed(ctx, filepath.Base(problem.Path), string(text), problem)
 	}
 	if missing, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, unreadable(missing.Path, missing)
@@ -118,7 +119,7 @@ func (g *generator) load(ctx context.Context, artifact string) (*dafny.Program, 
 	if err != nil {
 		return nil, &report.Obstacle{
 			ReasonCode: report.LimitExceeded,
-			Reason:     fmt.Sprintf("%s and what it includes are larger than the limit of %d MiB.", filepath.Base(artifact), dafny.MaxSize>>20),
+			Reason:     fmt.Sprintf("%s and what it includes are larger than the limit of %d MiB.", filepath.Base(artifact), syntax.MaxSize>>20),
 			NextStep:   "Split the model.",
 		}
 	}
@@ -133,15 +134,15 @@ func (g *generator) load(ctx context.Context, artifact string) (*dafny.Program, 
 // malformed explains a model that cannot be parsed, in Dafny's own words where it has some.
 func malformed(ctx context.Context, name, text string, cause error) error {
 	message := name + ": " + cause.Error()
-	if syntax, ok := errors.AsType[*dafny.SyntaxError](cause); ok {
-		message = fmt.Sprintf("%s(%d): %s", name, syntax.Line, syntax.Message)
-		translation, err := dafny.TranslateGo(ctx, dafny.Sanitize(text), "model")
+	if problem, ok := errors.AsType[*syntax.SyntaxError](cause); ok {
+		message = fmt.Sprintf("%s(%d): %s", name, problem.Line, problem.Message)
+		translation, err := tool.TranslateGo(ctx, syntax.Sanitize(text), "model")
 		if err != nil {
 			return err
 		}
 		for _, d := range translation.Errors {
 			if d.Phase == "Parser" && d.Line > 0 {
-				message = (&dafny.Program{Files: []dafny.File{{Path: name, FirstLine: 1}}}).Describe(d) + quoteLine(text, d.Line)
+				message = tool.Describe(&syntax.Program{Files: []syntax.File{{Path: name, FirstLine: 1}}}, d) + quoteLine(text, d.Line)
 				break
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 // temporary matches the variables that lsc numbers through a whole file.
@@ -12,31 +12,31 @@ var temporary = regexp.MustCompile(`^(i_[A-Za-z_]+)[0-9]+`)
 
 // isStale reports whether a model lacks some line of what lsc now generates. As lsc does, it lets
 // the author add lines anywhere.
-func isStale(written *dafny.Program, fresh []*dafny.Decl) bool {
-	return slices.ContainsFunc(fresh, func(generated *dafny.Decl) bool {
-		if generated.Kind == dafny.Class { // its fields, and the methods that matter, are listed too
+func isStale(written *syntax.Program, fresh []*syntax.Decl) bool {
+	return slices.ContainsFunc(fresh, func(generated *syntax.Decl) bool {
+		if generated.Kind == syntax.Class { // its fields, and the methods that matter, are listed too
 			return false
 		}
-		at := slices.IndexFunc(written.Decls, func(d *dafny.Decl) bool { return d.FullName() == generated.FullName() })
+		at := slices.IndexFunc(written.Decls, func(d *syntax.Decl) bool { return d.FullName() == generated.FullName() })
 		return at < 0 || !isSubsequence(codeLines(generated), codeLines(written.Decls[at]))
 	})
 }
 
 // keepsDeleted reports whether a model still has lines that lsc once generated and no longer does.
 // They look like the author's own, so only lsc's record of its last output can tell.
-func keepsDeleted(written, fresh *dafny.Program, recorded []*dafny.Decl) bool {
+func keepsDeleted(written, fresh *syntax.Program, recorded []*syntax.Decl) bool {
 	return isStale(fresh, recorded) && !isStale(written, recorded)
 }
 
 // lastGenerated returns the .dfy.gen beside a model, if there is one. It is no input of the harness,
 // since a project may well ignore it.
-func lastGenerated(model string) *dafny.Program {
-	program, _ := dafny.Load(model + ".gen")
+func lastGenerated(model string) *syntax.Program {
+	program, _ := syntax.Load(model + ".gen")
 	return program
 }
 
 // codeLines returns the lines of a declaration without comments and layout.
-func codeLines(decl *dafny.Decl) []string {
+func codeLines(decl *syntax.Decl) []string {
 	var lines []string
 	previous := 0
 	for _, token := range decl.Span.Tokens() {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/analysis/typemap"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
@@ -20,14 +20,14 @@ type target struct {
 	manifest.Target
 	callable typemap.Callable // its Decl is nil where the model lacks the function
 	binding  string           // the top-level name of the source through which it is reached
-	promises []*dafny.Decl    // the declarations that hold its ensures clauses
-	restsOn  []*dafny.Decl    // in the written model
+	promises []*syntax.Decl   // the declarations that hold its ensures clauses
+	restsOn  []*syntax.Decl   // in the written model
 	wrappers *wrappers.Function
 }
 
 // listTargets takes the functions and methods that lsc models.
 func (g *generator) listTargets() error {
-	fresh, _ := dafny.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
+	fresh, _ := syntax.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
 	recorded := lastGenerated(typescript.ModelPath(g.Source))
 	for _, name := range g.metadata.Info.Names() {
 		t := &target{callable: g.callable(name)}
@@ -78,50 +78,50 @@ func (g *generator) callable(name string) typemap.Callable {
 }
 
 // declOf finds the function or method that lsc made of a name of the source, or nil.
-func (g *generator) declOf(program *dafny.Program, name string) *dafny.Decl {
+func (g *generator) declOf(program *syntax.Program, name string) *syntax.Decl {
 	decl := program.Root
 	for part := range strings.SplitSeq(name, ".") {
-		at := slices.IndexFunc(decl.Members, func(d *dafny.Decl) bool { return d.Name == typemap.DafnyName(&g.metadata.Info, part) })
+		at := slices.IndexFunc(decl.Members, func(d *syntax.Decl) bool { return d.Name == typemap.DafnyName(&g.metadata.Info, part) })
 		if at < 0 {
 			return nil
 		}
 		decl = decl.Members[at]
 	}
-	if !decl.IsFunction() && decl.Kind != dafny.Method {
+	if !decl.IsFunction() && decl.Kind != syntax.Method {
 		return nil
 	}
 	return decl
 }
 
 // promisesOf returns a function and the lemma to which lsc moves its ensures clauses.
-func (g *generator) promisesOf(program *dafny.Program, name string) []*dafny.Decl {
+func (g *generator) promisesOf(program *syntax.Program, name string) []*syntax.Decl {
 	decl := g.declOf(program, name)
 	if decl == nil {
 		return nil
 	}
 	spellings := []string{decl.Name + "_ensures", typemap.DafnyName(&g.metadata.Info, name+"_ensures")}
 	for _, lemma := range decl.Parent.Members {
-		if decl.IsFunction() && lemma.Kind == dafny.Lemma && slices.Contains(spellings, lemma.Name) && len(lemma.Params) == len(decl.Params) {
-			return []*dafny.Decl{decl, lemma}
+		if decl.IsFunction() && lemma.Kind == syntax.Lemma && slices.Contains(spellings, lemma.Name) && len(lemma.Params) == len(decl.Params) {
+			return []*syntax.Decl{decl, lemma}
 		}
 	}
-	return []*dafny.Decl{decl}
+	return []*syntax.Decl{decl}
 }
 
 // pairTargets takes the functions and methods of a hand-written model that the source has too.
 func (g *generator) pairTargets() error {
-	var candidates []*dafny.Decl
+	var candidates []*syntax.Decl
 	count := map[string]int{}
 	for _, decl := range g.program.Decls {
-		inModule, inClass := decl.Parent.Kind == dafny.Module, decl.Parent.Kind == dafny.Class && !decl.Has("static")
-		if (decl.IsFunction() || decl.Kind == dafny.Method) && (inModule || inClass) && !isAbstract(decl) {
+		inModule, inClass := decl.Parent.Kind == syntax.Module, decl.Parent.Kind == syntax.Class && !decl.Has("static")
+		if (decl.IsFunction() || decl.Kind == syntax.Method) && (inModule || inClass) && !isAbstract(decl) {
 			candidates = append(candidates, decl)
 			count[localName(decl)]++
 		}
 	}
 	unused := maps.Clone(g.Entries)
 	for _, decl := range candidates {
-		local, full := localName(decl), dafny.Restore(decl.FullName())
+		local, full := localName(decl), syntax.Restore(decl.FullName())
 		name, counterpart := local, local
 		if count[local] > 1 {
 			name = full
@@ -152,9 +152,9 @@ func (g *generator) pairTargets() error {
 
 // pair joins a function of a hand-written model to an export, or else to a top-level name. It
 // returns nil where the source has neither.
-func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
+func (g *generator) pair(decl *syntax.Decl, name, counterpart string) *target {
 	source := g.project.Source
-	t := &target{promises: []*dafny.Decl{decl}, restsOn: g.written.Reach(decl)}
+	t := &target{promises: []*syntax.Decl{decl}, restsOn: g.written.Reach(decl)}
 	t.Name = name
 	wanted, method, _ := strings.Cut(counterpart, ".")
 	t.binding = wanted
@@ -164,7 +164,7 @@ func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
 		}
 	}
 	function := t.binding
-	if decl.Parent.Kind == dafny.Class {
+	if decl.Parent.Kind == syntax.Class {
 		t.Method, function = method, t.binding+"."+method
 	}
 	annotated, declared := source.Functions[function]
@@ -172,7 +172,7 @@ func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
 	t.Line, t.Export = annotated.Line, source.ExportName(t.binding)
 	if g.Entries[name] != "" {
 		t.Export = wanted // it may come from another file, which only running shows
-	} else if !source.Values[t.binding] || decl.Parent.Kind == dafny.Class && !declared {
+	} else if !source.Values[t.binding] || decl.Parent.Kind == syntax.Class && !declared {
 		return nil
 	}
 	if t.Exported = t.Export != ""; function != name {
@@ -182,13 +182,13 @@ func (g *generator) pair(decl *dafny.Decl, name, counterpart string) *target {
 }
 
 // localName is a declaration's name without its modules.
-func localName(decl *dafny.Decl) string {
-	if decl.Parent.Kind == dafny.Class {
-		return dafny.Restore(decl.Parent.Name + "." + decl.Name)
+func localName(decl *syntax.Decl) string {
+	if decl.Parent.Kind == syntax.Class {
+		return syntax.Restore(decl.Parent.Name + "." + decl.Name)
 	}
-	return dafny.Restore(decl.Name)
+	return syntax.Restore(decl.Name)
 }
 
-func isAbstract(decl *dafny.Decl) bool {
+func isAbstract(decl *syntax.Decl) bool {
 	return decl != nil && (decl.Has("abstract") || isAbstract(decl.Parent))
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/analysis/obligations"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/driver/data/construct"
 	"xcheck/driver/data/manifest"
 )
@@ -78,7 +78,7 @@ func (s *source) targetOf(u *obligations.Unit) *target {
 
 // optional drops the error of a step that can only add to a verdict, unless it ends the whole run.
 func optional(err error, targets []*target) error {
-	if _, refused := errors.AsType[*obligations.Refusal](err); !refused && !errors.Is(err, dafny.ErrTimeout) {
+	if _, refused := errors.AsType[*obligations.Refusal](err); !refused && !errors.Is(err, tool.ErrTimeout) {
 		return err
 	}
 	for _, t := range targets {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"xcheck/codegen/analysis/obligations"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/lsc/lsctest"
 	"xcheck/codegen/source/typescript"
@@ -42,7 +42,7 @@ func proveSource(t *testing.T, text string) (results map[string]prove.Result, so
 
 	metadata := must(lsc.Load(t.Context(), must(filepath.Abs(source))))
 	analysis := must(obligations.Analyze(obligations.Input{
-		Model: must(dafny.Parse(metadata.Generated)), Metadata: &metadata, Source: typescript.Parse(text),
+		Model: must(syntax.Parse(metadata.Generated)), Metadata: &metadata, Source: typescript.Parse(text),
 		Verified: func(string) bool { return true }, TimeLimit: time.Minute, Timeout: time.Hour,
 	}))
 	results = map[string]prove.Result{}

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"xcheck/codegen/analysis/obligations"
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
@@ -86,7 +87,7 @@ func (s *source) analyze() *report.Obstacle {
 	o := s.options
 	in := obligations.Input{Verified: s.verified, TimeLimit: o.timeLimit(), Timeout: o.Build.VerifyTimeout, Fresh: o.Fresh}
 	var modelErr, metadataErr, sourceErr error
-	in.Model, modelErr = dafny.Load(s.Resolve(s.Manifest.Artifact))
+	in.Model, modelErr = syntax.Load(s.Resolve(s.Manifest.Artifact))
 	in.Metadata, metadataErr = generate.Metadata(s.Folder, s.Manifest)
 	in.Source, sourceErr = typescript.Read(s.Path)
 	err := errors.Join(modelErr, metadataErr, sourceErr)
@@ -124,7 +125,7 @@ func (s *source) admit(t *target) {
 		if i := slices.IndexFunc(units, func(u *obligations.Unit) bool { return u.Unsupported != "" }); i == 0 {
 			t.leave(Unsupported, fmt.Sprintf("It has %s.", t.unit.Unsupported), "")
 		} else if i > 0 {
-			t.leave(Unsupported, fmt.Sprintf("It uses %s: %s.", dafny.Restore(units[i].Name), units[i].Unsupported), "")
+			t.leave(Unsupported, fmt.Sprintf("It uses %s: %s.", syntax.Restore(units[i].Name), units[i].Unsupported), "")
 		}
 	}
 }
@@ -135,7 +136,7 @@ func (s *source) giveUp(err error) error {
 	nextStep := "Allow more time with --verify-timeout."
 	if _, refused := errors.AsType[*obligations.Refusal](err); refused {
 		nextStep = "This is a fault in xcheck, which wrote them."
-	} else if !errors.Is(err, dafny.ErrTimeout) {
+	} else if !errors.Is(err, tool.ErrTimeout) {
 		return err
 	}
 	for _, t := range s.undecided() {

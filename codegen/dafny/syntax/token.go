@@ -1,8 +1,8 @@
-// Package dafny reads the declarations of a Dafny program and runs Dafny on program text.
+// Package syntax reads a Dafny program.
 //
 // It parses signatures and types, and leaves expressions and statements as spans of tokens.
 // Dafny stays the judge of whether a program is valid.
-package dafny
+package syntax
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package dafny
+package syntax
 
 var (
 	// infixWords continue an expression after an operand. Any other word there starts something new.

@@ -1,4 +1,4 @@
-package dafny
+package tool
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -64,7 +65,7 @@ const logName = "log.json"
 
 // Verify runs Dafny's verifier on a copy of the program's Text. An error means that Dafny gave no
 // answer: it is ErrTimeout, the context's error, a missing tool or a crash.
-func Verify(ctx context.Context, program *Program, options VerifyOptions) (*Verification, error) {
+func Verify(ctx context.Context, program *syntax.Program, options VerifyOptions) (*Verification, error) {
 	solver, err := toolchain.Z3(ctx)
 	if err != nil {
 		return nil, err
@@ -83,10 +84,12 @@ func Verify(ctx context.Context, program *Program, options VerifyOptions) (*Veri
 			args = append(args, flag)
 		}
 	}
-	return run(ctx, program.Text, args, solver.Version, options.Fresh, program.readVerification)
+	return run(ctx, program.Text, args, solver.Version, options.Fresh, func(done *invocation) (*Verification, error) {
+		return readVerification(program, done)
+	})
 }
 
-func (p *Program) readVerification(done *invocation) (*Verification, error) {
+func readVerification(p *syntax.Program, done *invocation) (*Verification, error) {
 	content, err := os.ReadFile(filepath.Join(done.dir, logName))
 	v := &Verification{}
 	switch {

@@ -1,4 +1,4 @@
-package dafny
+package tool
 
 import (
 	"context"

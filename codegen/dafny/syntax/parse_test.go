@@ -1,4 +1,4 @@
-package dafny_test
+package syntax_test
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
 )
 
 const sample = `/* a /* nested */ } */
@@ -92,7 +92,7 @@ func TestLoadFollowsIncludesOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	program, err := dafny.Load(filepath.Join(dir, "a é.dfy"))
+	program, err := syntax.Load(filepath.Join(dir, "a é.dfy"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,7 @@ func TestLoadFollowsIncludesOnce(t *testing.T) {
 	if path, line := program.Locate(first); len(program.Files) != 2 || filepath.Base(path) != "b.dfy" || line != 3 || strings.Contains(program.Text, "include") {
 		t.Errorf("B is at %s:%d of %v", path, line, program.Files)
 	}
-	if _, err := dafny.Load(filepath.Join(dir, "broken.dfy")); err == nil || !strings.Contains(err.Error(), "broken.dfy:2: expected a name") {
+	if _, err := syntax.Load(filepath.Join(dir, "broken.dfy")); err == nil || !strings.Contains(err.Error(), "broken.dfy:2: expected a name") {
 		t.Error(err)
 	}
 }
@@ -108,7 +108,7 @@ func TestLoadFollowsIncludesOnce(t *testing.T) {
 func TestSanitizeLeavesStringsAlone(t *testing.T) {
 	text := `const $café := "$é\u00e9\U{1F600}" // é`
 	program := parse(t, text)
-	if program.Lookup(nil, dafny.SanitizeName("$café")) == nil || dafny.Restore(program.Text) != text || program.At(3).Unquote() != "$éé😀" {
+	if program.Lookup(nil, syntax.SanitizeName("$café")) == nil || syntax.Restore(program.Text) != text || program.At(3).Unquote() != "$éé😀" {
 		t.Error(program.Text)
 	}
 }
@@ -118,11 +118,11 @@ func TestRefusals(t *testing.T) {
 		"/* open":                               "never closed",
 		"const a := (]":                         "closes nothing",
 		"banana":                                "expected a declaration",
-		strings.Repeat("(", dafny.MaxDepth+1):   "limit of 1000",
+		strings.Repeat("(", syntax.MaxDepth+1):  "limit of 1000",
 		"type T = " + strings.Repeat("a<", 2e3): "limit of 1000",
-		strings.Repeat(" ", dafny.MaxSize+1):    "limit of 16 MiB",
+		strings.Repeat(" ", syntax.MaxSize+1):   "limit of 16 MiB",
 	} {
-		if _, err := dafny.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := syntax.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20s: %v", text, err)
 		}
 	}
@@ -134,7 +134,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		program, err := dafny.Parse(text)
+		program, err := syntax.Parse(text)
 		if err != nil {
 			return
 		}
@@ -150,10 +150,19 @@ func FuzzParseType(f *testing.F) {
 	f.Add("map<string, seq<(int, A.B)>>")
 	f.Add("((int, int)) -> () ~> bool")
 	f.Fuzz(func(t *testing.T, text string) {
-		if first, err := dafny.ParseType(text); err == nil {
-			if second, err := dafny.ParseType(first.String()); err != nil || second.String() != first.String() {
+		if first, err := syntax.ParseType(text); err == nil {
+			if second, err := syntax.ParseType(first.String()); err != nil || second.String() != first.String() {
 				t.Errorf("%s reads back as %v, %v", first, second, err)
 			}
 		}
 	})
+}
+
+func parse(t testing.TB, text string) *syntax.Program {
+	t.Helper()
+	program, err := syntax.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
 }

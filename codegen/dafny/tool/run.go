@@ -1,4 +1,5 @@
-package dafny
+// Package tool runs Dafny on program text: to verify, translate, audit or infer types.
+package tool
 
 import (
 	"bytes"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/toolchain"
 )
@@ -30,17 +32,17 @@ type Diagnostic struct {
 	Related []Diagnostic `json:"related,omitempty"`
 }
 
-// Describe writes a diagnostic about Text as Dafny would: FILE(line,column): message. FILE is the
+// Describe writes a diagnostic about a program as Dafny would: FILE(line,column): message. FILE is the
 // base name of the file that the line came from.
-func (p *Program) Describe(d Diagnostic) string {
+func Describe(p *syntax.Program, d Diagnostic) string {
 	if d.Line == 0 {
-		return Restore(d.Message)
+		return syntax.Restore(d.Message)
 	}
 	path, line := p.Locate(d.Line)
 	if path == "" {
 		path = inputName
 	}
-	return fmt.Sprintf("%s(%d,%d): %s", filepath.Base(path), line, d.Column, Restore(d.Message))
+	return fmt.Sprintf("%s(%d,%d): %s", filepath.Base(path), line, d.Column, syntax.Restore(d.Message))
 }
 
 // libraryFlags follows lsc, which looks for the same text.
@@ -70,7 +72,7 @@ func (i *invocation) failure() []Diagnostic {
 // run gives text to Dafny and lets read collect the answer before the directory is removed.
 // Answers are cached under the text, the arguments and the versions of the tools.
 func run[T any](ctx context.Context, text string, args []string, solver string, fresh bool, read func(*invocation) (*T, error)) (*T, error) {
-	tool, err := toolchain.Dafny(ctx)
+	dafny, err := toolchain.Dafny(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +80,7 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 		args = append(args, "--json-output", "--allow-warnings")
 	}
 	args = append(args, libraryFlags(text)...)
-	key := cache.Key(append([]string{"1", tool.Version, solver, text}, args...)...)
+	key := cache.Key(append([]string{"1", dafny.Version, solver, text}, args...)...)
 	if stored, ok := cache.Get("dafny", key); ok && !fresh {
 		answer := new(T)
 		return answer, json.Unmarshal(stored, answer)
@@ -88,7 +90,7 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // a leftover spoils no result
-	done, err := invoke(ctx, tool, dir, text, args)
+	done, err := invoke(ctx, dafny, dir, text, args)
 	if err != nil {
 		return nil, err
 	}
@@ -109,11 +111,11 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 // lastExitCode is the highest of Dafny's own exit codes.
 const lastExitCode = 5
 
-func invoke(ctx context.Context, tool *toolchain.Tool, dir, text string, args []string) (*invocation, error) {
+func invoke(ctx context.Context, dafny *toolchain.Tool, dir, text string, args []string) (*invocation, error) {
 	if err := os.WriteFile(filepath.Join(dir, inputName), []byte(text), 0o666); err != nil {
 		return nil, err
 	}
-	cmd := tool.Command(ctx, args...)
+	cmd := dafny.Command(ctx, args...)
 	cmd.Dir = dir
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

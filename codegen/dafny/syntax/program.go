@@ -1,4 +1,4 @@
-package dafny
+package syntax
 
 import (
 	"errors"
@@ -117,8 +117,8 @@ func parseFile(path string, room int) (*Program, error) {
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 	program, err := Parse(string(content))
-	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		syntax.Path = path
+	if problem, ok := errors.AsType[*SyntaxError](err); ok {
+		problem.Path = path
 	}
 	return program, err
 }

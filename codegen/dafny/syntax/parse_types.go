@@ -1,4 +1,4 @@
-package dafny
+package syntax
 
 import (
 	"fmt"

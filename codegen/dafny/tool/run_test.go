@@ -1,4 +1,4 @@
-package dafny_test
+package tool_test
 
 import (
 	"errors"
@@ -6,12 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"xcheck/codegen/dafny"
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 )
 
-func parse(t testing.TB, text string) *dafny.Program {
+func parse(t testing.TB, text string) *syntax.Program {
 	t.Helper()
-	program, err := dafny.Parse(text)
+	program, err := syntax.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,17 +25,17 @@ func TestVerifyGivesEachSymbolItsOutcome(t *testing.T) {
 module M { class C { constructor () ensures false {} } }
 function fib(n: nat): nat { if n < 2 then n else fib(n - 1) + fib(n - 2) }
 lemma {:resource_limit 1} starved(n: nat) ensures fib(n) >= 0 && fib(n + 3) > fib(n) {}`)
-	v, err := dafny.Verify(t.Context(), program, dafny.VerifyOptions{TimeLimit: 20 * time.Second})
+	v, err := tool.Verify(t.Context(), program, tool.VerifyOptions{TimeLimit: 20 * time.Second})
 	if err != nil || v.Errors != nil {
 		t.Fatal(v, err)
 	}
-	bad := dafny.SanitizeName("$bad")
-	for name, want := range map[string]dafny.Outcome{"good": dafny.Verified, bad: dafny.Failed, "M.C._ctor": dafny.Failed, "starved": dafny.TimedOut} {
+	bad := syntax.SanitizeName("$bad")
+	for name, want := range map[string]tool.Outcome{"good": tool.Verified, bad: tool.Failed, "M.C._ctor": tool.Failed, "starved": tool.TimedOut} {
 		if got := v.Symbol(name); got == nil || got.Outcome != want {
 			t.Fatalf("%s: got %+v, want %s; all: %+v", name, got, want, v.Symbols)
 		}
 	}
-	if got := program.Describe(v.Symbol(bad).Errors[0]); !strings.HasSuffix(got, "): possible division by zero") {
+	if got := tool.Describe(program, v.Symbol(bad).Errors[0]); !strings.HasSuffix(got, "): possible division by zero") {
 		t.Error(got)
 	}
 }
@@ -42,27 +43,27 @@ lemma {:resource_limit 1} starved(n: nat) ensures fib(n) >= 0 && fib(n + 3) > fi
 func TestVerifyReportsWhatStopsIt(t *testing.T) {
 	t.Setenv("XCHECK_CACHE", t.TempDir())
 	program := parse(t, "\nfunction f(): int { y }")
-	v, err := dafny.Verify(t.Context(), program, dafny.VerifyOptions{})
-	if err != nil || len(v.Errors) != 1 || program.Describe(v.Errors[0]) != "model.dfy(2,21): unresolved identifier: y" {
+	v, err := tool.Verify(t.Context(), program, tool.VerifyOptions{})
+	if err != nil || len(v.Errors) != 1 || tool.Describe(program, v.Errors[0]) != "model.dfy(2,21): unresolved identifier: y" {
 		t.Errorf("unresolved name: %+v, %v", v, err)
 	}
-	v, err = dafny.Verify(t.Context(), program, dafny.VerifyOptions{ExtraFlags: []string{"--no-such-flag"}})
+	v, err = tool.Verify(t.Context(), program, tool.VerifyOptions{ExtraFlags: []string{"--no-such-flag"}})
 	if err != nil || len(v.Errors) != 1 || !strings.Contains(v.Errors[0].Message, "no-such-flag") {
 		t.Errorf("unknown flag: %+v, %v", v, err)
 	}
-	_, err = dafny.Verify(t.Context(), program, dafny.VerifyOptions{Timeout: time.Millisecond, Fresh: true})
-	if !errors.Is(err, dafny.ErrTimeout) {
+	_, err = tool.Verify(t.Context(), program, tool.VerifyOptions{Timeout: time.Millisecond, Fresh: true})
+	if !errors.Is(err, tool.ErrTimeout) {
 		t.Errorf("timeout: %v", err)
 	}
 }
 
 func TestTranslateGo(t *testing.T) {
 	t.Setenv("XCHECK_CACHE", t.TempDir())
-	done, err := dafny.TranslateGo(t.Context(), "module M { function twice(x: int): int { 2 * x } }", "harness/model")
+	done, err := tool.TranslateGo(t.Context(), "module M { function twice(x: int): int { 2 * x } }", "harness/model")
 	if err != nil || !strings.Contains(done.Files["M/M.go"], "Twice(") {
 		t.Errorf("%v, %v", done, err)
 	}
-	done, err = dafny.TranslateGo(t.Context(), "\nfunction f(x: int): int", "harness/model")
+	done, err = tool.TranslateGo(t.Context(), "\nfunction f(x: int): int", "harness/model")
 	if err != nil || len(done.Errors) == 0 || done.Errors[0].Line != 2 {
 		t.Errorf("bodiless function: %+v, %v", done, err)
 	}
