@@ -24,7 +24,7 @@ func (b *bench) command(ctx context.Context, t target, cases int) (s sample, err
 	if t.safe {
 		args = append(args, "--domain", "safe")
 	}
-	var result report.Batch
+	var result report.Run
 	if s.Seconds, err = b.xcheck(ctx, filepath.Join(b.scratch, "src"), &result, args...); err != nil {
 		return s, err
 	}

@@ -79,7 +79,7 @@ func (b *bench) timeTargets(ctx context.Context, count, cases int) (seconds [len
 
 // timeRun returns the seconds of a run, which must find that many targets clean.
 func (b *bench) timeRun(ctx context.Context, dir string, count, cases int) (float64, error) {
-	var result report.Batch
+	var result report.Run
 	seconds, err := b.xcheck(ctx, dir, &result, "run", "--cases", fmt.Sprint(cases))
 	if err != nil {
 		return 0, err

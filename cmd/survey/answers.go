@@ -41,7 +41,7 @@ func readAnswers(file string) ([]answer, error) {
 
 func (a answer) isControl() bool { return a.kind == "control" || a.kind == "order" }
 
-func (a answer) targetIn(result *report.Batch) *report.Target {
+func (a answer) targetIn(result *report.Run) *report.Target {
 	for r, target := range result.Targets() {
 		if path.Base(r.Source) == a.file && target.Target == a.target {
 			return target

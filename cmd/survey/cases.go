@@ -81,7 +81,7 @@ func (c *casesCommand) configure(rows []answer) error {
 	return errors.Join(err, os.WriteFile(c.Subject.path("xcheck.toml"), text, 0o666))
 }
 
-func (c *casesCommand) replay(name string, first *report.Batch) (replayed ratio, err error) {
+func (c *casesCommand) replay(name string, first *report.Run) (replayed ratio, err error) {
 	again, _, err := c.Subject.run("replay.json", "--replay", c.Subject.path(name))
 	if err != nil {
 		return replayed, err

@@ -29,11 +29,11 @@ func (verdictsCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	batch, err := report.Decode(data)
+	run, err := report.Decode(data)
 	if err != nil {
 		return err
 	}
-	for r, target := range batch.Targets() {
+	for r, target := range run.Targets() {
 		fmt.Println(r.Source, target.Target, verdict(target))
 	}
 	return nil

@@ -33,7 +33,7 @@ func (s subject) build() (time.Duration, error) {
 }
 
 // run also keeps the report, under the given name.
-func (s subject) run(name string, flags ...string) (*report.Batch, time.Duration, error) {
+func (s subject) run(name string, flags ...string) (*report.Run, time.Duration, error) {
 	data, took, err := s.timed(append([]string{"run", "--harness", s.harness(), "--json"}, flags...)...)
 	if err != nil {
 		return nil, 0, err

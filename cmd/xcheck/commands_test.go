@@ -53,10 +53,10 @@ func exits(ts *testscript.TestScript, args []string) {
 	}
 }
 
-func readReport(ts *testscript.TestScript, file string) *report.Batch {
-	batch, err := report.Decode([]byte(ts.ReadFile(file)))
+func readReport(ts *testscript.TestScript, file string) *report.Run {
+	run, err := report.Decode([]byte(ts.ReadFile(file)))
 	ts.Check(err)
-	return batch
+	return run
 }
 
 // verdicts FILE prints a line for each target of a JSON report.
@@ -74,14 +74,14 @@ func verdicts(ts *testscript.TestScript, args []string) {
 func sameReport(ts *testscript.TestScript, args []string) {
 	var texts [2]bytes.Buffer
 	for i := range texts {
-		batch := readReport(ts, args[i])
-		for r, target := range batch.Targets() {
+		run := readReport(ts, args[i])
+		for r, target := range run.Targets() {
 			target.Seconds = 0
 			if p := r.Provenance; p != nil {
 				p.Source, p.Artifact, p.Runtime = filepath.Base(p.Source), filepath.Base(p.Artifact), filepath.Base(p.Runtime)
 			}
 		}
-		ts.Check(report.Encode(&texts[i], batch))
+		ts.Check(report.Encode(&texts[i], run))
 	}
 	if diff := cmp.Diff(texts[0].String(), texts[1].String()); diff != "" {
 		ts.Fatalf("the reports differ:\n%s", diff)

@@ -57,7 +57,7 @@ func (c *fileCommand) Run(ctx context.Context) error {
 	})
 }
 
-func (c *fileCommand) publish(result *report.Batch, err error) error {
+func (c *fileCommand) publish(result *report.Run, err error) error {
 	if result == nil {
 		return err
 	}

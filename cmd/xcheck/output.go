@@ -59,7 +59,7 @@ func jsonIf(wanted bool, document any) any {
 // publish writes the report files, prints the document as JSON or else the result as text, and
 // returns the exit code. An earlier error, like one of its own, withholds nothing that it can
 // still deliver, but fails the command.
-func (f outputFlags) publish(result *report.Batch, document any, earlier error) error {
+func (f outputFlags) publish(result *report.Run, document any, earlier error) error {
 	err := errors.Join(earlier,
 		writeReport(f.SARIF, func(w io.Writer) error { return render.SARIF(w, result, version) }),
 		writeReport(f.JUnit, func(w io.Writer) error { return render.JUnit(w, result) }),

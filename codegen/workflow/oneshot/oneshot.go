@@ -33,9 +33,9 @@ type Options struct {
 	Run    schedule.Options
 }
 
-// Check returns a batch of one report, unless the flags make no sense for the source. With a
-// batch, an error says what could not be saved.
-func Check(ctx context.Context, o Options) (*report.Batch, error) {
+// Check returns a Run with one report, unless the flags make no sense for the source. With a
+// Run, an error says what could not be saved.
+func Check(ctx context.Context, o Options) (*report.Run, error) {
 	o.Run.Scope = cmp.Or(o.Run.Scope, schedule.Exported)
 	o.Run.Flags.Strict = cmp.Or(o.Run.Flags.Strict, new(true))
 	name := o.Run.Only
@@ -61,13 +61,13 @@ func Check(ctx context.Context, o Options) (*report.Batch, error) {
 }
 
 // Failure returns the report on a file that failed as a whole: no provenance, and one placeholder.
-func Failure(o Options, name string, why error) *report.Batch {
+func Failure(o Options, name string, why error) *report.Run {
 	r := report.Report{Schema: report.Schema}
 	if o.Source != "" {
 		r.Source = report.Relative(".", o.Source)
 	}
 	r.Targets = []report.Target{schedule.Unchecked(name, o.Run.Config.For(o.Source, name, o.Run.Flags).Settings().Seed, why)}
-	result := &report.Batch{Schema: report.BatchSchema, Reports: []report.Report{r}}
+	result := &report.Run{Schema: report.RunSchema, Reports: []report.Report{r}}
 	o.Run.Config.Apply(result, false)
 	return result
 }

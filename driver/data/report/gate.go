@@ -13,9 +13,9 @@ const (
 )
 
 // ExitCode is the gate: the highest exit code of any target.
-func (b *Batch) ExitCode() int {
+func (run *Run) ExitCode() int {
 	code := ExitClean
-	for _, target := range b.Targets() {
+	for _, target := range run.Targets() {
 		code = max(code, target.ExitCode())
 	}
 	return code
@@ -33,11 +33,11 @@ func (t *Target) ExitCode() int {
 }
 
 // Targets yields every target with its report. Both can be changed in place.
-func (b *Batch) Targets() iter.Seq2[*Report, *Target] {
+func (run *Run) Targets() iter.Seq2[*Report, *Target] {
 	return func(yield func(*Report, *Target) bool) {
-		for r := range b.Reports {
-			for t := range b.Reports[r].Targets {
-				if !yield(&b.Reports[r], &b.Reports[r].Targets[t]) {
+		for r := range run.Reports {
+			for t := range run.Reports[r].Targets {
+				if !yield(&run.Reports[r], &run.Reports[r].Targets[t]) {
 					return
 				}
 			}

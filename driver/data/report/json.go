@@ -19,25 +19,25 @@ func Encode(w io.Writer, content any) error {
 	return encoder.Encode(content)
 }
 
-// Decode reads a batch, or a single report as a batch of one.
-func Decode(data []byte) (*Batch, error) {
-	var batch Batch
-	if err := json.Unmarshal(data, &batch); err != nil {
+// Decode reads a run, or a single report as a run of one.
+func Decode(data []byte) (*Run, error) {
+	var run Run
+	if err := json.Unmarshal(data, &run); err != nil {
 		return nil, fmt.Errorf("it is cut short or damaged: %w", err)
 	}
-	switch batch.Schema {
-	case BatchSchema:
+	switch run.Schema {
+	case RunSchema:
 	case Schema:
-		batch = Batch{Schema: BatchSchema, Reports: make([]Report, 1)}
-		if err := json.Unmarshal(data, &batch.Reports[0]); err != nil {
+		run = Run{Schema: RunSchema, Reports: make([]Report, 1)}
+		if err := json.Unmarshal(data, &run.Reports[0]); err != nil {
 			return nil, fmt.Errorf("it is damaged: %w", err)
 		}
 	case "":
 		return nil, errors.New(`it has no "schema", so it is not what --json prints`)
 	default:
-		return nil, fmt.Errorf("its schema is %q, and this xcheck reads %s and %s", batch.Schema, BatchSchema, Schema)
+		return nil, fmt.Errorf("its schema is %q, and this xcheck reads %s and %s", run.Schema, RunSchema, Schema)
 	}
-	for _, target := range batch.Targets() {
+	for _, target := range run.Targets() {
 		if target.Issues == nil && target.Issue != nil { // as lemmascript-crosscheck writes it
 			target.Issues = []Issue{*target.Issue}
 		}
@@ -46,7 +46,7 @@ func Decode(data []byte) (*Batch, error) {
 			return nil, fmt.Errorf("it is damaged: nothing supports the conclusion %q on %q", target.Conclusion, target.Target)
 		}
 	}
-	return &batch, nil
+	return &run, nil
 }
 
 // UnmarshalJSON keeps a value that is JavaScript's null, which encoding/json would read as absent.

@@ -6,17 +6,17 @@ import "xcheck/driver/data/jsvalue"
 
 // The schema names.
 const (
-	Schema      = "lemmascript-crosscheck.report/v1"
-	BatchSchema = "xcheck.batch/v1"
+	Schema    = "lemmascript-crosscheck.report/v1"
+	RunSchema = "xcheck.batch/v1"
 )
 
-// Batch is the result of one run over a harness.
-type Batch struct {
+// Run holds the reports of one command: one for each source.
+type Run struct {
 	Schema  string   `json:"schema"`
 	Reports []Report `json:"reports"`
 	// UnusedExceptions are sentences on the entries of xcheck.toml that matched nothing.
 	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
-	Shard            *Shard   `json:"shard,omitempty"` // set when the batch is one share of a run
+	Shard            *Shard   `json:"shard,omitempty"` // set when this is one share of a larger run
 }
 
 // Report holds the verdicts of one source.

@@ -24,8 +24,8 @@ func TestGate(t *testing.T) {
 		"waived":                   {[]Target{{Conclusion: NotChecked, Waiver: "later"}}, ExitClean},
 		"a waiver hides no issues": {[]Target{{Conclusion: NotChecked, Waiver: "later", Issues: []Issue{{}}}}, ExitIssue},
 	} {
-		batch := Batch{Reports: []Report{{Targets: c.targets}}}
-		if got := batch.ExitCode(); got != c.want {
+		run := Run{Reports: []Report{{Targets: c.targets}}}
+		if got := run.ExitCode(); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}
@@ -41,11 +41,11 @@ func TestNullResultsAndMarkupSurviveJSON(t *testing.T) {
 	if !strings.Contains(text.String(), "a < b") || !strings.HasPrefix(text.String(), "{\n  \"schema\"") {
 		t.Errorf("wrote %s", &text)
 	}
-	batch, err := Decode(text.Bytes())
+	run, err := Decode(text.Bytes())
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := batch.Reports[0].Targets[0].Issues[0]; got.RuntimeResult == nil || got.ModelValue == nil || got.FormalValue != nil {
+	if got := run.Reports[0].Targets[0].Issues[0]; got.RuntimeResult == nil || got.ModelValue == nil || got.FormalValue != nil {
 		t.Errorf("read %+v", got)
 	}
 }

@@ -1,6 +1,6 @@
 package report
 
-// Shard says which share of which run a Batch is, so that a merge can tell when shares are
+// Shard says which share of a larger run a Run is, so that a merge can tell when shares are
 // missing, repeated or from different runs.
 type Shard struct {
 	Index   int    `json:"index"` // from 0
@@ -12,7 +12,7 @@ type Shard struct {
 	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
 }
 
-// Unit names one Target of a Batch: a function, or the placeholder of a source that failed.
+// Unit names one Target of a Run: a function, or the placeholder of a source that failed.
 type Unit struct {
 	Source string `json:"source"` // as in Report.Source
 	Target string `json:"target"`

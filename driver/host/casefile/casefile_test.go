@@ -138,7 +138,7 @@ func TestFileOfLemmascriptCrosscheck(t *testing.T) {
 func TestReportFromAnotherMachineReplaysUntilAFileChanges(t *testing.T) {
 	r, want := found(t, "/ci/checkout")
 	t.Chdir(t.TempDir())
-	write(t, "report #1.json", encoded(t, report.Batch{Schema: report.BatchSchema, Reports: []report.Report{r}}))
+	write(t, "report #1.json", encoded(t, report.Run{Schema: report.RunSchema, Reports: []report.Report{r}}))
 	write(t, "src/a.ts", strings.ReplaceAll(sourceText, "\n", "\r\n"))
 	write(t, "lib.ts", importText)
 	_, err := Find("report #1.json#0123456789")

@@ -60,12 +60,12 @@ func casesIn(data []byte) ([]Case, error) {
 		c, err := decode(data)
 		return []Case{c}, err
 	}
-	batch, err := report.Decode(manifest.Normalize(data))
+	run, err := report.Decode(manifest.Normalize(data))
 	if err != nil {
 		return nil, err
 	}
 	var cases []Case
-	for r, target := range batch.Targets() {
+	for r, target := range run.Targets() {
 		if r.Provenance == nil {
 			continue
 		}

@@ -141,8 +141,8 @@ cause = "float-rounding"
 reason = "accepted"
 `
 
-func batchOf(targets ...report.Target) *report.Batch {
-	return &report.Batch{Reports: []report.Report{{Source: "a.ts", Provenance: &report.Provenance{}, Targets: targets}}}
+func runOf(targets ...report.Target) *report.Run {
+	return &report.Run{Reports: []report.Report{{Source: "a.ts", Provenance: &report.Provenance{}, Targets: targets}}}
 }
 
 func checked(name string, causes ...string) report.Target {
@@ -170,19 +170,19 @@ func TestExceptionsAndTheGate(t *testing.T) {
 		{unchecked("g", report.UnsupportedType), report.ExitClean},
 		{unchecked("g", report.StaleHarness), report.ExitNotChecked},
 	} {
-		batch := batchOf(c.target)
-		config.Apply(batch, true)
-		if got := batch.ExitCode(); got != c.want {
+		run := runOf(c.target)
+		config.Apply(run, true)
+		if got := run.ExitCode(); got != c.want {
 			t.Errorf("case %d exits with %d, want %d", i, got, c.want)
 		}
-		if target := batch.Reports[0].Targets[0]; i == 0 && target.Issue.Accepted != "accepted" {
+		if target := run.Reports[0].Targets[0]; i == 0 && target.Issue.Accepted != "accepted" {
 			t.Errorf("the first issue is %+v", target.Issue)
 		}
 	}
 }
 
 type unusedCase struct {
-	batch *report.Batch
+	run   *report.Run
 	whole bool
 	want  []string
 }
@@ -190,16 +190,16 @@ type unusedCase struct {
 func wantUnused(t *testing.T, config *Config, cases map[string]unusedCase) {
 	t.Helper()
 	for name, c := range cases {
-		if config.Apply(c.batch, c.whole); !slices.Equal(c.batch.UnusedExceptions, c.want) {
-			t.Errorf("%s: got %q, want %q", name, c.batch.UnusedExceptions, c.want)
+		if config.Apply(c.run, c.whole); !slices.Equal(c.run.UnusedExceptions, c.want) {
+			t.Errorf("%s: got %q, want %q", name, c.run.UnusedExceptions, c.want)
 		}
 	}
 }
 
-func failedSource() *report.Batch {
-	batch := batchOf(unchecked("a.ts", report.StaleHarness))
-	batch.Reports[0].Provenance = nil
-	return batch
+func failedSource() *report.Run {
+	run := runOf(unchecked("a.ts", report.StaleHarness))
+	run.Reports[0].Provenance = nil
+	return run
 }
 
 func TestUnusedExceptions(t *testing.T) {
@@ -211,14 +211,14 @@ func TestUnusedExceptions(t *testing.T) {
 	contractOnly := checked("f")
 	contractOnly.Checks = []report.Check{report.Contract}
 	wantUnused(t, config, map[string]unusedCase{
-		"both used":          {batchOf(checked("f", "float-rounding"), unchecked("g", report.UnsupportedType)), true, nil},
-		"targets gone":       {batchOf(checked("g")), true, []string{waiver, accept}},
-		"others selected":    {batchOf(checked("g")), false, nil},
-		"selected and clean": {batchOf(checked("f")), false, []string{accept}},
-		"another check":      {batchOf(contractOnly), false, nil},
+		"both used":          {runOf(checked("f", "float-rounding"), unchecked("g", report.UnsupportedType)), true, nil},
+		"targets gone":       {runOf(checked("g")), true, []string{waiver, accept}},
+		"others selected":    {runOf(checked("g")), false, nil},
+		"selected and clean": {runOf(checked("f")), false, []string{accept}},
+		"another check":      {runOf(contractOnly), false, nil},
 		"source failed":      {failedSource(), true, nil},
 	})
-	shard := batchOf(checked("g"))
+	shard := runOf(checked("g"))
 	shard.Shard = &report.Shard{Count: 2}
 	if config.Apply(shard, true); shard.UnusedExceptions != nil || len(shard.Shard.UnusedExceptions) != 2 {
 		t.Errorf("a shard reports %q and keeps %q", shard.UnusedExceptions, shard.Shard.UnusedExceptions)
@@ -228,9 +228,9 @@ func TestUnusedExceptions(t *testing.T) {
 func TestUnusedOverrides(t *testing.T) {
 	config := mustLoad(t, "[[override]]\nsource = 'a.ts'\ntarget = 'f'\nruntime = 'a.min.js'\n")
 	wantUnused(t, config, map[string]unusedCase{
-		"used":            {batchOf(checked("f"), checked("g")), true, nil},
-		"target gone":     {batchOf(checked("g")), true, []string{"xcheck.toml:1: the override for f in a.ts matches nothing."}},
-		"others selected": {batchOf(checked("g")), false, nil},
+		"used":            {runOf(checked("f"), checked("g")), true, nil},
+		"target gone":     {runOf(checked("g")), true, []string{"xcheck.toml:1: the override for f in a.ts matches nothing."}},
+		"others selected": {runOf(checked("g")), false, nil},
 		"source failed":   {failedSource(), true, nil},
 	})
 }

@@ -17,17 +17,17 @@ type exception struct {
 	cause    string
 }
 
-// Apply marks the waived targets and accepted findings of a batch, and lists in it the tables
+// Apply marks the waived targets and accepted findings of a run, and lists in it the tables
 // that matched nothing. Whole says that the run, over all its shards, selected every target of
 // the harness. Otherwise only exceptions that name a selected target exactly can be called unused.
-// A shard's batch must have its Shard already.
-func (c *Config) Apply(batch *report.Batch, whole bool) {
+// A shard's run must have its Shard already.
+func (c *Config) Apply(run *report.Run, whole bool) {
 	if len(c.overrides)+len(c.waivers)+len(c.accepted) == 0 {
 		return
 	}
 	needed := map[string]bool{} // by label
 	var selected []report.Unit
-	for r, target := range batch.Targets() {
+	for r, target := range run.Targets() {
 		unit := c.unit(r.Path(), target.Target)
 		selected = append(selected, unit)
 		for _, o := range c.overrides {
@@ -36,10 +36,10 @@ func (c *Config) Apply(batch *report.Batch, whole bool) {
 		c.waive(unit, r, target, needed)
 		c.accept(unit, r, target, needed)
 	}
-	unused := &batch.UnusedExceptions
-	if batch.Shard != nil {
-		unused = &batch.Shard.UnusedExceptions
-		for _, unit := range batch.Shard.Plan {
+	unused := &run.UnusedExceptions
+	if run.Shard != nil {
+		unused = &run.Shard.UnusedExceptions
+		for _, unit := range run.Shard.Plan {
 			selected = append(selected, c.unit(unit.Source, unit.Target))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 // joiner collects the targets of the shards in the order of the plan.
 type joiner struct {
-	merged  report.Batch
+	merged  report.Run
 	reports map[string]int // positions in merged.Reports, by source
 	taken   map[report.Unit]bool
 }
@@ -17,7 +17,7 @@ type joiner struct {
 // take adds the verdict on a unit from the part that owns it. Where the whole source failed in
 // that part, the failure stands for the unit.
 func (j *joiner) take(part Part, unit report.Unit) error {
-	for _, r := range part.Batch.Reports {
+	for _, r := range part.Run.Reports {
 		if r.Source != unit.Source {
 			continue
 		}
@@ -58,7 +58,7 @@ func hashes(p *report.Provenance) [3]string {
 
 // checkNothingLeft makes sure that the merge drops no verdict.
 func (j *joiner) checkNothingLeft(part Part) error {
-	for r, target := range part.Batch.Targets() {
+	for r, target := range part.Run.Targets() {
 		if !j.taken[report.Unit{Source: r.Source, Target: target.Target}] {
 			return fmt.Errorf("%s is damaged: its verdict on %s in %s is not in its plan", part.Name, target.Target, r.Source)
 		}

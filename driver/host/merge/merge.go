@@ -16,39 +16,39 @@ import (
 // maxMissingNamed keeps the message on missing shards to a line.
 const maxMissingNamed = 10
 
-// Part is the batch of one shard, with the name by which messages call it.
+// Part is the run of one shard, with the name by which messages call it.
 type Part struct {
-	Name  string
-	Batch *report.Batch
+	Name string
+	Run  *report.Run
 }
 
 // Files merges the JSON reports at the paths.
-func Files(paths []string) (*report.Batch, error) {
+func Files(paths []string) (*report.Run, error) {
 	parts := make([]Part, len(paths))
 	for i, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		batch, err := report.Decode(manifest.Normalize(data))
+		run, err := report.Decode(manifest.Normalize(data))
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot be merged: %w", path, err)
 		}
-		parts[i] = Part{path, batch}
+		parts[i] = Part{path, run}
 	}
 	return Merge(parts)
 }
 
-// Merge returns the batch that one machine would have given. The parts may come in any order,
+// Merge returns the run that one machine would have given. The parts may come in any order,
 // but must be every shard of one run, once each.
-func Merge(parts []Part) (*report.Batch, error) {
+func Merge(parts []Part) (*report.Run, error) {
 	parts, err := ordered(parts)
 	if err != nil {
 		return nil, err
 	}
 	j := joiner{reports: map[string]int{}, taken: map[report.Unit]bool{}}
-	j.merged = report.Batch{Schema: report.BatchSchema, Reports: []report.Report{}}
-	first := parts[0].Batch.Shard
+	j.merged = report.Run{Schema: report.RunSchema, Reports: []report.Report{}}
+	first := parts[0].Run.Shard
 	for position, unit := range first.Plan {
 		if err := j.take(parts[position%first.Count], unit); err != nil {
 			return nil, err
@@ -59,7 +59,7 @@ func Merge(parts []Part) (*report.Batch, error) {
 		if err := j.checkNothingLeft(part); err != nil {
 			return nil, err
 		}
-		j.merged.UnusedExceptions = common(j.merged.UnusedExceptions, part.Batch.Shard.UnusedExceptions)
+		j.merged.UnusedExceptions = common(j.merged.UnusedExceptions, part.Run.Shard.UnusedExceptions)
 	}
 	return &j.merged, nil
 }
@@ -81,14 +81,14 @@ func ordered(parts []Part) ([]Part, error) {
 	}
 	byIndex := map[int]Part{}
 	for _, part := range parts {
-		shard := part.Batch.Shard
+		shard := part.Run.Shard
 		if shard == nil {
 			return nil, fmt.Errorf("%s is not a shard: it was not written by `xcheck run --shard I/N --json`", part.Name)
 		}
 		if shard.Index < 0 || shard.Index >= shard.Count || shard.Count > maxShards {
 			return nil, fmt.Errorf("%s is damaged: there is no shard %d/%d", part.Name, shard.Index, shard.Count)
 		}
-		if difference := mismatch(parts[0].Batch.Shard, shard); difference != "" {
+		if difference := mismatch(parts[0].Run.Shard, shard); difference != "" {
 			return nil, fmt.Errorf("%s and %s are not from one run: %s", parts[0].Name, part.Name, difference)
 		}
 		if earlier, ok := byIndex[shard.Index]; ok {
@@ -96,7 +96,7 @@ func ordered(parts []Part) ([]Part, error) {
 		}
 		byIndex[shard.Index] = part
 	}
-	count := parts[0].Batch.Shard.Count
+	count := parts[0].Run.Shard.Count
 	var missing []string
 	for index := 0; index < count && len(missing) < maxMissingNamed; index++ {
 		if _, ok := byIndex[index]; !ok {
@@ -107,7 +107,7 @@ func ordered(parts []Part) ([]Part, error) {
 		return nil, fmt.Errorf("only %d of %d shards were given; missing: %s", len(parts), count, strings.Join(missing, ", "))
 	}
 	return slices.SortedFunc(slices.Values(parts), func(a, b Part) int {
-		return cmp.Compare(a.Batch.Shard.Index, b.Batch.Shard.Index)
+		return cmp.Compare(a.Run.Shard.Index, b.Run.Shard.Index)
 	}), nil
 }
 

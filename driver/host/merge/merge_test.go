@@ -16,34 +16,34 @@ var plan = []report.Unit{
 	{Source: "c.ts", Target: "f"}, {Source: "c.ts", Target: "g"}, {Source: "c.ts", Target: "h"}, {Source: "c.ts", Target: "i"},
 }
 
-func run(t *testing.T, share Share) *report.Batch {
+func runShare(t *testing.T, share Share) *report.Run {
 	t.Helper()
 	shard, err := share.Stamp(plan, "harness", "flags")
 	if err != nil {
 		t.Fatal(err)
 	}
-	batch := &report.Batch{Schema: report.BatchSchema, Shard: shard}
+	run := &report.Run{Schema: report.RunSchema, Shard: shard}
 	for position, unit := range plan {
 		if !share.Owns(position) {
 			continue
 		}
-		if len(batch.Reports) == 0 || batch.Reports[len(batch.Reports)-1].Source != unit.Source {
-			batch.Reports = append(batch.Reports, report.Report{Schema: report.Schema, Source: unit.Source, Provenance: &report.Provenance{}})
+		if len(run.Reports) == 0 || run.Reports[len(run.Reports)-1].Source != unit.Source {
+			run.Reports = append(run.Reports, report.Report{Schema: report.Schema, Source: unit.Source, Provenance: &report.Provenance{}})
 		}
-		r := &batch.Reports[len(batch.Reports)-1]
+		r := &run.Reports[len(run.Reports)-1]
 		r.Targets = append(r.Targets, report.Target{Target: unit.Target, Conclusion: report.NoIssue, Cases: position})
 	}
-	return batch
+	return run
 }
 
 func shards(t *testing.T, count int) (parts []Part) {
 	for index := range count {
-		parts = append(parts, Part{fmt.Sprintf("s%d.json", index), run(t, Share{index, count})})
+		parts = append(parts, Part{fmt.Sprintf("s%d.json", index), runShare(t, Share{index, count})})
 	}
 	return parts
 }
 
-func TestMergeGivesTheBatchOfOneMachine(t *testing.T) {
+func TestMergeGivesTheRunOfOneMachine(t *testing.T) {
 	for count := 1; count <= len(plan)+2; count++ {
 		parts := shards(t, count)
 		slices.Reverse(parts)
@@ -51,7 +51,7 @@ func TestMergeGivesTheBatchOfOneMachine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(run(t, Share{}), merged); diff != "" {
+		if diff := cmp.Diff(runShare(t, Share{}), merged); diff != "" {
 			t.Errorf("%d shards:\n%s", count, diff)
 		}
 	}
@@ -59,8 +59,8 @@ func TestMergeGivesTheBatchOfOneMachine(t *testing.T) {
 
 func TestAnExceptionIsUnusedOnlyIfNoShardUsedIt(t *testing.T) {
 	parts := shards(t, 2)
-	parts[0].Batch.Shard.UnusedExceptions = []string{"a", "b"}
-	parts[1].Batch.Shard.UnusedExceptions = []string{"b", "c"}
+	parts[0].Run.Shard.UnusedExceptions = []string{"a", "b"}
+	parts[1].Run.Shard.UnusedExceptions = []string{"b", "c"}
 	if merged, err := Merge(parts); err != nil || !slices.Equal(merged.UnusedExceptions, []string{"b"}) {
 		t.Errorf("got %+v, %v", merged, err)
 	}
@@ -68,7 +68,7 @@ func TestAnExceptionIsUnusedOnlyIfNoShardUsedIt(t *testing.T) {
 
 func TestASourceThatFailedOnOneMachineFailsTheGate(t *testing.T) {
 	parts := shards(t, 2)
-	parts[1].Batch.Reports[1] = report.Report{Source: "c.ts", Targets: []report.Target{{Target: "c.ts", Conclusion: report.NotChecked}}}
+	parts[1].Run.Reports[1] = report.Report{Source: "c.ts", Targets: []report.Target{{Target: "c.ts", Conclusion: report.NotChecked}}}
 	merged, err := Merge(parts)
 	if err != nil || merged.ExitCode() != report.ExitNotChecked || len(merged.Reports[2].Targets) != 3 {
 		t.Errorf("got %+v, %v", merged, err)
@@ -80,16 +80,16 @@ func TestBadSetsOfShardsAreErrors(t *testing.T) {
 		"no report":               func([]Part) []Part { return nil },
 		"missing: 1/3":            func(p []Part) []Part { return slices.Delete(p, 1, 2) },
 		"shard 0/3 is repeated":   func(p []Part) []Part { return append(p, p[0]) },
-		"s1.json is not a shard":  func(p []Part) []Part { p[1].Batch.Shard = nil; return p },
-		"no shard 3/3":            func(p []Part) []Part { p[1].Batch.Shard.Index = 3; return p },
-		"the other of 4":          func(p []Part) []Part { p[1].Batch.Shard.Count = 4; return p },
-		"harnesses differ":        func(p []Part) []Part { p[1].Batch.Shard.Harness = "x"; return p },
-		"flags":                   func(p []Part) []Part { p[1].Batch.Shard.Flags = "x"; return p },
-		"different targets":       func(p []Part) []Part { p[1].Batch.Shard.Plan = plan[1:]; return p },
-		"no verdict on y in a.ts": func(p []Part) []Part { p[1].Batch.Reports = p[1].Batch.Reports[1:]; return p },
-		"another version of a.ts": func(p []Part) []Part { p[1].Batch.Reports[0].Provenance.RuntimeSHA256 = "x"; return p },
+		"s1.json is not a shard":  func(p []Part) []Part { p[1].Run.Shard = nil; return p },
+		"no shard 3/3":            func(p []Part) []Part { p[1].Run.Shard.Index = 3; return p },
+		"the other of 4":          func(p []Part) []Part { p[1].Run.Shard.Count = 4; return p },
+		"harnesses differ":        func(p []Part) []Part { p[1].Run.Shard.Harness = "x"; return p },
+		"flags":                   func(p []Part) []Part { p[1].Run.Shard.Flags = "x"; return p },
+		"different targets":       func(p []Part) []Part { p[1].Run.Shard.Plan = plan[1:]; return p },
+		"no verdict on y in a.ts": func(p []Part) []Part { p[1].Run.Reports = p[1].Run.Reports[1:]; return p },
+		"another version of a.ts": func(p []Part) []Part { p[1].Run.Reports[0].Provenance.RuntimeSHA256 = "x"; return p },
 		"not in its plan": func(p []Part) []Part {
-			p[1].Batch.Reports[0].Targets = append(p[1].Batch.Reports[0].Targets, report.Target{Target: "extra"})
+			p[1].Run.Reports[0].Targets = append(p[1].Run.Reports[0].Targets, report.Target{Target: "extra"})
 			return p
 		},
 	} {

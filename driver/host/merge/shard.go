@@ -39,7 +39,7 @@ func (s *Share) UnmarshalText(text []byte) error {
 // in turn, so shares differ by at most one target, and a slow source is spread over all of them.
 func (s Share) Owns(position int) bool { return s.Count == 0 || position%s.Count == s.Index }
 
-// Stamp returns the Shard for the share's Batch, or nil for the whole run. The plan lists the
+// Stamp returns the Shard for the share's Run, or nil for the whole run. The plan lists the
 // targets of all shares in the order of the report. Harness and flags are hashed as JSON: they
 // hold whatever must be equal on all machines, and so no absolute path.
 func (s Share) Stamp(plan []report.Unit, harness, flags any) (*report.Shard, error) {

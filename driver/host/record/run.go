@@ -11,7 +11,7 @@ import (
 )
 
 // OfRun returns the record of a plan's run.
-func OfRun(ctx context.Context, version string, plan *schedule.Plan, result *report.Batch) (*Statement, error) {
+func OfRun(ctx context.Context, version string, plan *schedule.Plan, result *report.Run) (*Statement, error) {
 	return New(ctx, version, plan, Predicate{Command: Run, Settings: runSettings(plan.Options), Results: runVerdicts(plan, result)})
 }
 
@@ -33,7 +33,7 @@ func (s Settings) Over(harness string, paths []string) Settings {
 	return s
 }
 
-func runVerdicts(plan *schedule.Plan, result *report.Batch) []Verdict {
+func runVerdicts(plan *schedule.Plan, result *report.Run) []Verdict {
 	timed := map[[2]string]bool{}
 	for _, task := range plan.Tasks {
 		timed[[2]string{task.Source.Name, task.Target.Name}] = task.Job.Settings.Time > 0

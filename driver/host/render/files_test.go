@@ -34,14 +34,14 @@ func officialSARIFSchema(t *testing.T) *jsonschema.Schema {
 	return compiler.MustCompile(sarifSchema)
 }
 
-func sarif(t *testing.T, batch *report.Batch) string {
-	return rendered(t, func(w io.Writer) error { return SARIF(w, batch, "1.0.0") })
+func sarif(t *testing.T, run *report.Run) string {
+	return rendered(t, func(w io.Writer) error { return SARIF(w, run, "1.0.0") })
 }
 
 func TestSARIFIsValid(t *testing.T) {
 	schema := officialSARIFSchema(t)
-	for _, batch := range []*report.Batch{mixed(), hostileBatch(), {}} {
-		log, err := jsonschema.UnmarshalJSON(strings.NewReader(sarif(t, batch)))
+	for _, run := range []*report.Run{mixed(), hostileRun(), {}} {
+		log, err := jsonschema.UnmarshalJSON(strings.NewReader(sarif(t, run)))
 		must(t, err)
 		must(t, schema.Validate(log))
 	}
@@ -69,12 +69,12 @@ func TestSARIFPositionsAndFingerprints(t *testing.T) {
 }
 
 func TestJUnitAgreesWithTheGate(t *testing.T) {
-	for batch, want := range map[*report.Batch]junitCounts{
-		mixed():        {Tests: 7, Failures: 2, Errors: 1, Skipped: 2},
-		hostileBatch(): {Tests: 3, Failures: 1, Skipped: 1},
+	for run, want := range map[*report.Run]junitCounts{
+		mixed():      {Tests: 7, Failures: 2, Errors: 1, Skipped: 2},
+		hostileRun(): {Tests: 3, Failures: 1, Skipped: 1},
 	} {
 		var read junitSuites
-		must(t, xml.Unmarshal([]byte(rendered(t, func(w io.Writer) error { return JUnit(w, batch) })), &read))
+		must(t, xml.Unmarshal([]byte(rendered(t, func(w io.Writer) error { return JUnit(w, run) })), &read))
 		if read.junitCounts != want || read.Suites[0].junitCounts != want || len(read.Suites[0].Cases) != want.Tests {
 			t.Errorf("got %+v, want %+v", read.junitCounts, want)
 		}
@@ -98,10 +98,10 @@ func TestPageInChromium(t *testing.T) {
 	if err != nil {
 		t.Skip("chromium is not on PATH")
 	}
-	batch := mixed()
-	batch.Reports = append(batch.Reports, hostileBatch().Reports...)
+	run := mixed()
+	run.Reports = append(run.Reports, hostileRun().Reports...)
 	path := filepath.Join(t.TempDir(), "report.html")
-	must(t, os.WriteFile(path, []byte(rendered(t, func(w io.Writer) error { return HTML(w, batch) })+useThePage), 0o644))
+	must(t, os.WriteFile(path, []byte(rendered(t, func(w io.Writer) error { return HTML(w, run) })+useThePage), 0o644))
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + path,

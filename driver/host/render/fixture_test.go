@@ -60,12 +60,12 @@ func imprecise(name string) report.Issue {
 	}
 }
 
-func batchOf(source string, targets ...report.Target) *report.Batch {
-	return &report.Batch{Schema: report.BatchSchema, Reports: []report.Report{{Schema: report.Schema, Source: source, Targets: targets}}}
+func runOf(source string, targets ...report.Target) *report.Run {
+	return &report.Run{Schema: report.RunSchema, Reports: []report.Report{{Schema: report.Schema, Source: source, Targets: targets}}}
 }
 
 // mixed has every verdict, and every way in which a finding is shown.
-func mixed() *report.Batch {
+func mixed() *report.Run {
 	long := func(middle string) string {
 		return "[" + strings.Repeat("0, ", 200) + `{ name: "😀", share: ` + middle + " }" + strings.Repeat(", 0", 200) + "]"
 	}
@@ -82,7 +82,7 @@ func mixed() *report.Batch {
 	waived.Target, waived.Waiver = "parseAll", "Covered by unit tests."
 	known := imprecise("legacy")
 	known.Accepted = "Totals stay small."
-	batch := batchOf("src/my café/billing.ts", partial, unchecked, small, waived,
+	run := runOf("src/my café/billing.ts", partial, unchecked, small, waived,
 		failing("next", 3, imprecise("next")), failing("legacy", 60, known),
 		failing("split", 12, report.Issue{
 			ID: "1111111111", Category: report.ResultMismatch, Cause: "remainder-sign", Line: 14, Summary: "The results differ.",
@@ -97,12 +97,12 @@ func mixed() *report.Batch {
 			ID: "3333333333", Category: report.RuntimeThrew, Cause: "unexplained", Summary: "It throws.",
 			Call: "split(0, 0)", ModelDisplay: "[]", RuntimeError: "RangeError: Invalid array length", Stack: []string{"split (billing.ts:13)"},
 		}))
-	batch.UnusedExceptions = []string{"xcheck.toml:4: the waiver for gone matches nothing."}
-	return batch
+	run.UnusedExceptions = []string{"xcheck.toml:4: the waiver for gone matches nothing."}
+	return run
 }
 
-// hostileBatch has the hostile text wherever users' code or files can put it.
-func hostileBatch() *report.Batch {
+// hostileRun has the hostile text wherever users' code or files can put it.
+func hostileRun() *report.Run {
 	list := []string{hostile}
 	issue := report.Issue{
 		ID: "4af699dcda", Category: report.ResultMismatch, Cause: hostile, Summary: hostile, Diagnosis: hostile, Resolution: hostile, Proof: hostile,
@@ -114,17 +114,17 @@ func hostileBatch() *report.Batch {
 	threw.ResultDisplay, threw.RuntimeError, threw.Stack = "", hostile, list
 	fine := clean(hostile, 1)
 	fine.Domain, fine.Warnings, fine.Assumptions, fine.Notes = hostile, list, list, []report.Issue{issue}
-	batch := batchOf(hostile, fine, failing(hostile, 2, issue, printed, threw),
+	run := runOf(hostile, fine, failing(hostile, 2, issue, printed, threw),
 		report.Target{Target: hostile, Conclusion: report.NotChecked, Waiver: hostile, Obstacle: report.Obstacle{Reason: hostile, NextStep: hostile}})
-	batch.UnusedExceptions = list
-	return batch
+	run.UnusedExceptions = list
+	return run
 }
 
-func manyExtremes(n int) *report.Batch {
+func manyExtremes(n int) *report.Run {
 	var targets []report.Target
 	for i := range n {
 		name := fmt.Sprintf("f%d", i)
 		targets = append(targets, failing(name, i+1, imprecise(name)))
 	}
-	return batchOf("a.ts", targets...)
+	return runOf("a.ts", targets...)
 }

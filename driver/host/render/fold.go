@@ -9,7 +9,7 @@ import (
 	"xcheck/driver/data/report"
 )
 
-// maxRepeats is how often a batch says nearly the same thing before it says it only once.
+// maxRepeats is how often a run says nearly the same thing before it says it only once.
 const maxRepeats = 5
 
 // family describes findings that say more about a kind of input than about any one function, so

@@ -39,13 +39,13 @@ type pageFinding struct {
 	Rows                                   []row
 }
 
-// HTML writes a batch as one page that loads nothing else.
-func HTML(w io.Writer, batch *report.Batch) error {
-	all := entries(batch)
-	p := page{Totals: tally(all), Passes: batch.ExitCode() == report.ExitClean, Shard: batch.Shard}
+// HTML writes a run as one page that loads nothing else.
+func HTML(w io.Writer, run *report.Run) error {
+	all := entries(run)
+	p := page{Totals: tally(all), Passes: run.ExitCode() == report.ExitClean, Shard: run.Shard}
 	p.Cases, p.Findings = grouped(p.Totals.Cases), len(p.Totals.findings)
 	p.Causes = byCause(p.Totals.findings)
-	for _, unused := range batch.UnusedExceptions {
+	for _, unused := range run.UnusedExceptions {
 		p.Warnings = append(p.Warnings, jsvalue.Printable(unused))
 	}
 	for _, e := range all {

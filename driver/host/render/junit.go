@@ -50,13 +50,13 @@ type junitOutcome struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes a batch as JUnit XML that agrees with the gate: a suite for each source and a test
+// JUnit writes a run as JUnit XML that agrees with the gate: a suite for each source and a test
 // for each target. A finding is a failure and an unchecked target an error; a target whose
 // trouble xcheck.toml excuses is skipped.
-func JUnit(w io.Writer, batch *report.Batch) error {
+func JUnit(w io.Writer, run *report.Run) error {
 	all := junitSuites{Name: "xcheck"}
-	for i := range batch.Reports {
-		r := &batch.Reports[i]
+	for i := range run.Reports {
+		r := &run.Reports[i]
 		suite := junitSuite{Name: jsvalue.Printable(cmp.Or(r.Path(), "xcheck"))}
 		for t := range r.Targets {
 			test := junitTest(entry{&r.Targets[t], r}, suite.Name)

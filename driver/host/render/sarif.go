@@ -34,16 +34,16 @@ var ruleDescriptions = map[report.Category]string{
 
 type object = map[string]any
 
-// SARIF writes a batch as a SARIF 2.1.0 log: a result for each finding and for each target that
+// SARIF writes a run as a SARIF 2.1.0 log: a result for each finding and for each target that
 // was not checked. Accepted findings and waived targets are suppressed results.
-func SARIF(w io.Writer, batch *report.Batch, version string) error {
+func SARIF(w io.Writer, run *report.Run, version string) error {
 	var rules []object
 	for _, category := range report.Categories {
 		rules = append(rules, sarifRule(string(category), ruleDescriptions[category]))
 	}
 	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."))
 	results := []object{}
-	for _, e := range entries(batch) {
+	for _, e := range entries(run) {
 		for i := range e.Issues {
 			issue := &e.Issues[i]
 			result := sarifResult(e, string(issue.Category), issue.Cause, issue.Line, issue.Accepted)

@@ -23,12 +23,12 @@ var unportable = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
 // Tests writes into dir a node:test file for each finding, and the helper that they share. It
 // returns the paths of the tests. Files from earlier runs stay: they guard what has been repaired.
-func Tests(dir string, batch *report.Batch) ([]string, error) {
+func Tests(dir string, run *report.Run) ([]string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
 	var paths []string
-	for _, f := range tally(entries(batch)).findings {
+	for _, f := range tally(entries(run)).findings {
 		var text bytes.Buffer
 		if err := tests.Write(&text, regression(dir, f)); err != nil {
 			return nil, err

@@ -54,10 +54,10 @@ func writeFile(t *testing.T, path, content string) {
 	must(t, os.WriteFile(path, []byte(content), 0o644))
 }
 
-// failsThenPasses emits the tests of a batch, and runs them before and after the file is repaired.
-func failsThenPasses(t *testing.T, batch *report.Batch, file string, r repair) {
+// failsThenPasses emits the tests of a run, and runs them before and after the file is repaired.
+func failsThenPasses(t *testing.T, run *report.Run, file string, r repair) {
 	t.Helper()
-	paths, err := Tests("my tests", batch)
+	paths, err := Tests("my tests", run)
 	must(t, err)
 	writeFile(t, file, r.broken)
 	if output, err := exec.Command("node", paths[0]).CombinedOutput(); err == nil || !strings.Contains(string(output), r.complaint) {
@@ -74,7 +74,7 @@ func TestEmittedTestsFailUntilTheRepair(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			r.issue.Diagnosis = "*/ one line\nprocess.exit(0)\u2028process.exit(0)"
-			failsThenPasses(t, batchOf("café #1/a.mjs", failing(r.name, 1, r.issue)), "café #1/a.mjs", r)
+			failsThenPasses(t, runOf("café #1/a.mjs", failing(r.name, 1, r.issue)), "café #1/a.mjs", r)
 		})
 	}
 }
@@ -94,22 +94,22 @@ func TestEmittedTestLoadsTypeScript(t *testing.T) {
 	const imports = "import { One, Count } from './one.js'\nimport { two } from '@/two'\nconst three = One.Value + two\n"
 	r.broken = imports + "function mod(n: Count) { return n % three }"
 	r.repaired = imports + "function mod(n: Count) { return (n % three + three) % three }"
-	failsThenPasses(t, batchOf("src/a.ts", failing(r.name, 1, r.issue)), "src/a.ts", r)
+	failsThenPasses(t, runOf("src/a.ts", failing(r.name, 1, r.issue)), "src/a.ts", r)
 }
 
 func TestEmittedTestLoadsACommonJSSource(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r := repairs[0]
 	r.broken, r.repaired = r.broken+"\nexports.mod = mod", r.repaired+"\nexports.mod = mod"
-	failsThenPasses(t, batchOf("a.cjs", failing(r.name, 1, r.issue)), "a.cjs", r)
+	failsThenPasses(t, runOf("a.cjs", failing(r.name, 1, r.issue)), "a.cjs", r)
 }
 
 func TestEmittedTestRunsTheDeployedModule(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r := repairs[0]
 	r.broken, r.repaired = "module.exports = { ['m']: (n) => n % 3 }", "module.exports = { ['m']: () => 2 }"
-	batch := batchOf("src/a.ts", failing(r.name, 1, r.issue))
-	batch.Reports[0].Provenance = &report.Provenance{Source: "/ci/src/a.ts", Runtime: "/ci/dist/a.cjs"}
-	batch.Reports[0].Targets[0].RuntimeTarget = "m"
-	failsThenPasses(t, batch, "dist/a.cjs", r)
+	run := runOf("src/a.ts", failing(r.name, 1, r.issue))
+	run.Reports[0].Provenance = &report.Provenance{Source: "/ci/src/a.ts", Runtime: "/ci/dist/a.cjs"}
+	run.Reports[0].Targets[0].RuntimeTarget = "m"
+	failsThenPasses(t, run, "dist/a.cjs", r)
 }

@@ -19,10 +19,10 @@ const (
 
 var verdictColors = map[report.Conclusion]color{report.IssueFound: red, report.NotChecked: yellow, report.NoIssue: green}
 
-// Text writes a batch for people: a line for each target, with its findings or its obstacle below
+// Text writes a run for people: a line for each target, with its findings or its obstacle below
 // it, and then the totals. A lone target is shown in full.
-func Text(w io.Writer, batch *report.Batch, style Style) error {
-	all := entries(batch)
+func Text(w io.Writer, run *report.Run, style Style) error {
+	all := entries(run)
 	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
 	if t.full = style.Details || len(all) == 1; !t.full {
 		t.folded, t.warnings = largeFamilies(t.totals.findings), commonWarnings(all)
@@ -41,7 +41,7 @@ func Text(w io.Writer, batch *report.Batch, style Style) error {
 		}
 		t.summaries(brief)
 	}
-	t.closing(batch)
+	t.closing(run)
 	_, err := io.WriteString(w, strings.TrimRight(t.String(), "\n")+"\n")
 	return err
 }

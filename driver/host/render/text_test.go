@@ -16,16 +16,16 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected text")
 
-func text(t *testing.T, batch *report.Batch, style Style) string {
+func text(t *testing.T, run *report.Run, style Style) string {
 	t.Helper()
-	return rendered(t, func(w io.Writer) error { return Text(w, batch, style) })
+	return rendered(t, func(w io.Writer) error { return Text(w, run, style) })
 }
 
 func TestText(t *testing.T) {
 	for path, got := range map[string]string{
-		"testdata/batch.txt":  text(t, mixed(), Style{}),
+		"testdata/run.txt":    text(t, mixed(), Style{}),
 		"testdata/narrow.txt": text(t, mixed(), Style{Width: 72}),
-		"testdata/lone.txt":   text(t, batchOf("a.ts", mixed().Reports[0].Targets[0]), Style{}),
+		"testdata/lone.txt":   text(t, runOf("a.ts", mixed().Reports[0].Targets[0]), Style{}),
 	} {
 		if *update {
 			must(t, os.WriteFile(path, []byte(got), 0o644))
@@ -49,15 +49,15 @@ func TestManyExtremeFindingsFold(t *testing.T) {
 }
 
 func TestWhatMostTargetsShareIsSaidOnce(t *testing.T) {
-	batch := manyExtremes(10)
-	for _, target := range batch.Targets() {
+	run := manyExtremes(10)
+	for _, target := range run.Targets() {
 		target.Warnings = []string{"Not verified."}
 		target.Issues = []report.Issue{
 			{Category: report.ProofDomainGap, Cause: "fractional-input", Resolution: "Reject fractions."},
 			{Category: report.ResultMismatch, Cause: "int32-wrap", Resolution: "Drop the shift."},
 		}
 	}
-	got := text(t, batch, Style{})
+	got := text(t, run, Style{})
 	for part, want := range map[string]int{"Not verified.": 1, "Reject fractions.": 1, "Also proof-domain-gap": 10, "Drop the shift.": 10} {
 		if strings.Count(got, part) != want {
 			t.Errorf("%q does not occur %d times in\n%s", part, want, got)
@@ -66,8 +66,8 @@ func TestWhatMostTargetsShareIsSaidOnce(t *testing.T) {
 }
 
 func TestDetailsCutNothing(t *testing.T) {
-	batch := mixed()
-	if want := batch.Reports[0].Targets[6].Issues[0].ResultDisplay; !strings.Contains(text(t, batch, Style{Details: true}), want) {
+	run := mixed()
+	if want := run.Reports[0].Targets[6].Issues[0].ResultDisplay; !strings.Contains(text(t, run, Style{Details: true}), want) {
 		t.Error("the long result is not there in full")
 	}
 }
@@ -75,7 +75,7 @@ func TestDetailsCutNothing(t *testing.T) {
 func TestOnlyOurOwnEscapesReachTheTerminal(t *testing.T) {
 	ours := regexp.MustCompile("\x1b\\[[0-9;]+m")
 	for _, style := range []Style{{}, {Details: true}, {Color: true, Width: 80}} {
-		got := text(t, hostileBatch(), style)
+		got := text(t, hostileRun(), style)
 		if ours.MatchString(got) != style.Color || strings.ContainsAny(ours.ReplaceAllString(got, ""), "\x1b\u202e\x00") {
 			t.Errorf("%+v gave %q", style, got)
 		}

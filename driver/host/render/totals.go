@@ -19,7 +19,7 @@ type finding struct {
 	issue *report.Issue
 }
 
-// totals count a batch.
+// totals count a run.
 type totals struct {
 	Targets, Cases   int
 	Issues, Clean    int // targets
@@ -76,7 +76,7 @@ func byCause(findings []finding) []causeGroup {
 	return groups
 }
 
-func (t *textWriter) closing(batch *report.Batch) {
+func (t *textWriter) closing(run *report.Run) {
 	several := t.totals.Targets != 1
 	t.families()
 	if several && len(t.totals.findings) > 1 {
@@ -94,11 +94,11 @@ func (t *textWriter) closing(batch *report.Batch) {
 	for _, warning := range t.warnings {
 		t.warn(warning + " This holds for every target that ran.")
 	}
-	for _, unused := range batch.UnusedExceptions {
+	for _, unused := range run.UnusedExceptions {
 		t.warn(unused)
 	}
 	t.gap()
-	if shard := batch.Shard; shard != nil {
+	if shard := run.Shard; shard != nil {
 		t.line(fmt.Sprintf("This is shard %d/%d, with %d of %s. `xcheck merge` joins the JSON reports of all shards.",
 			shard.Index, shard.Count, t.totals.Targets, count(len(shard.Plan), "target")))
 	}

@@ -1,4 +1,4 @@
-// Package render writes a batch for its readers: as text for a terminal, and as SARIF, JUnit, a
+// Package render writes a run for its readers: as text for a terminal, and as SARIF, JUnit, a
 // web page and regression tests. In each of them, what came from users' code stays text.
 package render
 
@@ -28,9 +28,9 @@ type entry struct {
 }
 
 // entries returns the targets with issues, then those not checked, then the clean ones.
-func entries(batch *report.Batch) []entry {
+func entries(run *report.Run) []entry {
 	var all []entry
-	for r, target := range batch.Targets() {
+	for r, target := range run.Targets() {
 		all = append(all, entry{target, r})
 	}
 	slices.SortStableFunc(all, func(a, b entry) int {

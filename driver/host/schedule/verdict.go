@@ -15,23 +15,23 @@ import (
 )
 
 // Run checks the tasks of a plan that has been loaded. When ctx ends, those that have not
-// finished are NOT CHECKED. The batch is complete even with an error, which says what could not
+// finished are NOT CHECKED. The run is complete even with an error, which says what could not
 // be saved.
-func (p *Plan) Run(ctx context.Context) (*report.Batch, error) {
+func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 	ready := p.ready()
 	p.Options.Progress.Activity("checking")
 	p.Options.Progress.Set(0, len(ready))
 	search(ctx, ready, p.Options.Jobs, p.Options.Progress)
 
-	batch := &report.Batch{Schema: report.BatchSchema, Reports: []report.Report{}, Shard: p.shard}
+	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard}
 	positions := map[string]int{}
 	var unsaved error
 	for _, t := range p.Tasks {
 		if _, ok := positions[t.Source.Path]; !ok {
-			positions[t.Source.Path] = len(batch.Reports)
-			batch.Reports = append(batch.Reports, t.heading(t.Source.code))
+			positions[t.Source.Path] = len(run.Reports)
+			run.Reports = append(run.Reports, t.heading(t.Source.code))
 		}
-		r := &batch.Reports[positions[t.Source.Path]]
+		r := &run.Reports[positions[t.Source.Path]]
 		target := t.verdict()
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
 		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
@@ -42,11 +42,11 @@ func (p *Plan) Run(ctx context.Context) (*report.Batch, error) {
 	}
 	o := p.Options
 	whole := len(o.Paths) == 0 && o.Only == "" && o.Scope != Exported && o.Replay == nil && o.Flags.Runtime == ""
-	o.Config.Apply(batch, whole)
+	o.Config.Apply(run, whole)
 	if unsaved != nil {
-		return batch, fmt.Errorf("a finding could not be saved: %w", unsaved)
+		return run, fmt.Errorf("a finding could not be saved: %w", unsaved)
 	}
-	return batch, nil
+	return run, nil
 }
 
 // heading returns a report with no targets yet. Without code, the whole file has failed.

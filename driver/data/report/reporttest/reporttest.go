@@ -12,7 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-// Validate checks a report, batch or case file against the schema that its "schema" key names.
+// Validate checks a report, run or case file against the schema that its "schema" key names.
 func Validate(data []byte) error {
 	var head struct{ Schema string }
 	if err := json.Unmarshal(data, &head); err != nil {

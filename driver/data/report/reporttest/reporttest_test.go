@@ -16,7 +16,7 @@ import (
 )
 
 func TestSchemasHaveExactlyTheKeysThatXcheckWrites(t *testing.T) {
-	for kind, written := range map[string]any{"batch": report.Batch{}, "case": casefile.Case{}} {
+	for kind, written := range map[string]any{"batch": report.Run{}, "case": casefile.Case{}} {
 		schema, err := compile(kind)
 		if err != nil {
 			t.Fatal(err)
