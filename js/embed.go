@@ -8,3 +8,8 @@ import "embed"
 //
 //go:embed node/*.go worker/*.mjs
 var Source embed.FS
+
+// Compiler holds the folder compiler: the scripts that read and transform sources with TypeScript.
+//
+//go:embed compiler/*.mjs
+var Compiler embed.FS

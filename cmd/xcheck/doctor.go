@@ -60,6 +60,7 @@ func diagnose(ctx context.Context) ([]diagnosis, error) {
 		{"Node", "run", toolchain.Node},
 		{"Dafny", "build", toolchain.Dafny},
 		{"Z3", "build", toolchain.Z3},
+		{"TypeScript", "build", toolchain.TypeScript},
 		{"lsc", "build", func(ctx context.Context) (*toolchain.Tool, error) { return toolchain.Lsc(ctx, ".") }},
 	} {
 		d := diagnosis{Tool: need.tool, NeededBy: need.by}
@@ -77,14 +78,14 @@ func diagnose(ctx context.Context) ([]diagnosis, error) {
 }
 
 func printDiagnoses(tools []diagnosis) {
-	const row = "%-6s %-9s %s\n"
+	const row = "%-10s %-9s %s\n"
 	for _, d := range tools {
 		if d.Reason == "" {
 			fmt.Printf(row, d.Tool, d.Version, jsvalue.Printable(d.Path))
 			continue
 		}
 		fmt.Printf(row, d.Tool, "UNUSABLE", "needed by `xcheck "+d.NeededBy+"`")
-		printLines(os.Stdout, "       ", d.Reason, d.NextStep)
+		printLines(os.Stdout, "           ", d.Reason, d.NextStep)
 	}
 	fmt.Printf("\nThe cache in %s holds %s, and is kept under %d GiB.\n", jsvalue.Printable(cache.Root()), megabytes(cache.Size()), cache.Limit>>30)
 }

@@ -1,0 +1,19 @@
+// Runs the scripts of this folder for xcheck: `node main.mjs TYPESCRIPT_JS`.
+//
+// Each line of input is {script, request}. The default export of the script is called with the
+// request, and one line of output holds {response} or {error}. The process lives as long as xcheck
+// does, so that TypeScript and its standard library are loaded once.
+
+import { createInterface } from "node:readline";
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { script, request } = JSON.parse(line);
+  let answer;
+  try {
+    const { default: run } = await import(`./${script}.mjs`);
+    answer = JSON.stringify({ response: await run(request) });
+  } catch (error) {
+    answer = JSON.stringify({ error: String(error) });
+  }
+  process.stdout.write(answer + "\n");
+}
