@@ -12,9 +12,9 @@ var annotationCauses = []cause{
 	{
 		label:   "truthiness",
 		suspect: uses(construct.AliasCondition),
-		test: func(q *inquiry) clue {
-			falsy := slices.Contains(q.numbers, 0) || slices.Contains(q.texts, "")
-			return q.blame(fitsIf(falsy), construct.AliasCondition, "tests a value of an aliased type. The model takes it as true, even when it is 0 or empty.")
+		test: func(f *finding) evidence {
+			falsy := slices.Contains(f.numbers, 0) || slices.Contains(f.texts, "")
+			return f.blame(fitsIf(falsy), construct.AliasCondition, "tests a value of an aliased type. The model takes it as true, even when it is 0 or empty.")
 		},
 		advice: "Spell the test out, as in `x !== 0` or `s !== \"\"`.",
 	},
@@ -26,8 +26,8 @@ var annotationCauses = []cause{
 	},
 	{
 		label: "false-assumption",
-		suspect: func(q *inquiry) bool {
-			return q.Category == report.PostconditionViolation && q.has(construct.Assumption)
+		suspect: func(f *finding) bool {
+			return f.Category == report.PostconditionViolation && f.has(construct.Assumption)
 		},
 		test:   blames(possible, construct.Assumption, "is taken on trust by the proof, and nothing makes it true when the code runs."),
 		advice: "Turn the assumption into a `requires` clause or a check in the code.",

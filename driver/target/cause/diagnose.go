@@ -1,3 +1,9 @@
+// A diagnosis has these steps:
+//
+//  1. Each cause says, without an experiment, whether it is possible for the finding.
+//  2. Each possible cause looks for evidence, often by running a changed input.
+//  3. The first firm evidence decides. Otherwise the strongest does, if only one cause has it.
+
 package cause
 
 import (
@@ -15,17 +21,17 @@ const Unexplained = "unexplained"
 type cause struct {
 	label string
 	// suspect says, without an experiment, whether the cause is possible.
-	suspect func(*inquiry) bool
+	suspect func(*finding) bool
 	// test looks for evidence of a suspected cause.
-	test   func(*inquiry) clue
+	test   func(*finding) evidence
 	advice string
 }
 
-// causes is in the order of asking: the first firm clue settles the matter.
+// causes is in the order of asking: the first firm evidence settles the matter.
 var causes = slices.Concat(runCauses, domainCauses, absenceCauses, numberCauses, textCauses, objectCauses, annotationCauses)
 
-// clue is the evidence for one cause.
-type clue struct {
+// evidence is what a test found for one cause.
+type evidence struct {
 	strength    strength
 	observation string
 	line        int
@@ -42,18 +48,18 @@ const (
 
 // Diagnose names the cause of a finding.
 func (s Subject) Diagnose(o Observation) Diagnosis {
-	q := s.inquire(o)
-	var best clue
-	var leaders []cause
+	f := s.examine(o)
+	var best evidence
+	var strongest []cause
 	for _, c := range causes {
-		if !c.suspect(q) {
+		if !c.suspect(f) {
 			continue
 		}
-		found := c.test(q)
+		found := c.test(f)
 		if found.strength > best.strength {
-			best, leaders = found, []cause{c}
-		} else if found.strength == best.strength && found.strength != none && c.label != leaders[len(leaders)-1].label {
-			leaders = append(leaders, c)
+			best, strongest = found, []cause{c}
+		} else if found.strength == best.strength && found.strength != none && c.label != strongest[len(strongest)-1].label {
+			strongest = append(strongest, c)
 		}
 		if best.strength == firm {
 			break
@@ -67,18 +73,18 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 			Observation: "The .dfy does not hold what lsc now generates from this function.",
 			Advice:      "Run `lsc regen` on the source, then check again.",
 		}
-	case len(leaders) == 0 && q.ordinary != nil:
+	case len(strongest) == 0 && f.ordinary != nil:
 		// The model cannot trace an input that it does not hold, so the evidence lies next door.
-		nearby := s.Diagnose(*q.ordinary)
+		nearby := s.Diagnose(*f.ordinary)
 		nearby.Firm = false
 		return nearby
-	case len(leaders) == 1:
-		return Diagnosis{leaders[0].label, best.strength == firm, best.observation, leaders[0].advice, best.line}
+	case len(strongest) == 1:
+		return Diagnosis{strongest[0].label, best.strength == firm, best.observation, strongest[0].advice, best.line}
 	}
 	observation := "No experiment on this input, and no construct in the function, accounts for it."
-	if len(leaders) > 1 {
+	if len(strongest) > 1 {
 		var labels []string
-		for _, c := range leaders {
+		for _, c := range strongest {
 			labels = append(labels, c.label)
 		}
 		observation = "The evidence fits several causes equally: " + strings.Join(labels, ", ") + "."
@@ -94,9 +100,9 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 // experiment, and has at most one value for each cause and one for each class of error.
 func (s Subject) Sort(o Observation) string {
 	// A cause that is suspected on any input tells no failures apart.
-	q, blank := s.inquire(o), s.inquire(Observation{Category: o.Category})
+	f, blank := s.examine(o), s.examine(Observation{Category: o.Category})
 	for _, c := range causes {
-		if c.suspect(q) && !c.suspect(blank) {
+		if c.suspect(f) && !c.suspect(blank) {
 			return c.label
 		}
 	}
@@ -108,21 +114,21 @@ func (s Subject) Sort(o Observation) string {
 }
 
 // settled makes the test of a cause that its suspicion proves.
-func settled(observation string, kinds ...string) func(*inquiry) clue {
-	return func(q *inquiry) clue { return clue{firm, observation, q.line(kinds...)} }
+func settled(observation string, kinds ...string) func(*finding) evidence {
+	return func(f *finding) evidence { return evidence{firm, observation, f.line(kinds...)} }
 }
 
 // seen makes the suspicion of a cause that a category proves.
-func seen(category report.Category) func(*inquiry) bool {
-	return func(q *inquiry) bool { return q.Category == category }
+func seen(category report.Category) func(*finding) bool {
+	return func(f *finding) bool { return f.Category == category }
 }
 
 // uses makes the suspicion of a cause that a construct can give on any input.
-func uses(kind string) func(*inquiry) bool {
-	return func(q *inquiry) bool { return q.diverges() && q.has(kind) }
+func uses(kind string) func(*finding) bool {
+	return func(f *finding) bool { return f.diverges() && f.has(kind) }
 }
 
 // blames makes the test of a cause that only its construct shows.
-func blames(level strength, kind, what string) func(*inquiry) clue {
-	return func(q *inquiry) clue { return q.blame(level, kind, what) }
+func blames(level strength, kind, what string) func(*finding) evidence {
+	return func(f *finding) evidence { return f.blame(level, kind, what) }
 }

@@ -47,7 +47,8 @@ type pair struct {
 func (p *pair) Observe(args []value.Value) (Observation, bool) {
 	p.calls++
 	o := Observation{Args: args, Returned: true, Model: whole(p.model(args)), Runtime: whole(p.runtime(args))}
-	if o.Difference = types.Diff(integer, o.Model, o.Runtime, false, "result"); o.Difference != nil {
+	o.Difference = types.Diff(integer, o.Model, o.Runtime, false, "result")
+	if o.Difference != nil {
 		o.Category = report.ResultMismatch
 	}
 	return o, true
@@ -56,7 +57,8 @@ func (p *pair) Observe(args []value.Value) (Observation, bool) {
 func (p *pair) ObserveShared(args []value.Value) (Observation, bool) { return p.Observe(args) }
 
 func (p *pair) Rounded(args []value.Value) (value.Value, bool) {
-	if p.calls++; p.rounded == nil {
+	p.calls++
+	if p.rounded == nil {
 		return whole(p.model(args)), true
 	}
 	return whole(p.rounded(args)), true
@@ -149,7 +151,8 @@ func TestDiagnose(t *testing.T) {
 			s.Target.Literals.Strings = test.literals
 			o, _ := test.lab.Observe(test.args)
 			o.Trace = test.trace
-			if s.Sort(o); test.lab.calls != 1 {
+			s.Sort(o)
+			if test.lab.calls != 1 {
 				t.Error("Sort ran an experiment")
 			}
 			got := s.Diagnose(o)
@@ -189,7 +192,8 @@ func TestAnOddInputIsBlamedOnlyWhenItMatters(t *testing.T) {
 	} {
 		lab := breach{fails: test.fails}
 		o, _ := lab.Observe([]value.Value{value.OfDouble(test.input)})
-		if got := subject(lab, integer, 1, construct.Assumption).Diagnose(o); got.Cause != want {
+		got := subject(lab, integer, 1, construct.Assumption).Diagnose(o)
+		if got.Cause != want {
 			t.Errorf("got %+v, want %s", got, want)
 		}
 	}
@@ -198,7 +202,8 @@ func TestAnOddInputIsBlamedOnlyWhenItMatters(t *testing.T) {
 func TestAHarmlessOddInputIsDiagnosedThroughItsNeighbour(t *testing.T) {
 	lab := breach{fails: func(n float64) bool { return n >= 128 }}
 	o, _ := lab.Observe([]value.Value{value.OfDouble(200.5)})
-	if got := subject(lab, integer, 1, construct.Bitwise).Diagnose(o); got.Cause != "int32-wrap" || got.Firm {
+	got := subject(lab, integer, 1, construct.Bitwise).Diagnose(o)
+	if got.Cause != "int32-wrap" || got.Firm {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -213,7 +218,8 @@ func TestCausesThatNeedNoExperiment(t *testing.T) {
 		"unexplained: No experiment":      {Category: report.ConsoleOutput},
 	} {
 		label, words, _ := strings.Cut(want, ": ")
-		if got := subject(nil, integer, 0, "").Diagnose(o); got.Cause != label || !strings.Contains(got.Observation, words) {
+		got := subject(nil, integer, 0, "").Diagnose(o)
+		if got.Cause != label || !strings.Contains(got.Observation, words) {
 			t.Errorf("got %+v, want %s", got, want)
 		}
 	}
@@ -225,7 +231,8 @@ func TestSortLooksPastConstructsThatEveryInputShares(t *testing.T) {
 	for _, input := range []string{"a", "b", "😀", "valueOf"} {
 		keys = append(keys, s.Sort(Observation{Category: report.ResultMismatch, Args: texts(input)}))
 	}
-	if want := []string{Unexplained, Unexplained, "utf16-length", "prototype-key"}; !slices.Equal(keys, want) {
+	want := []string{Unexplained, Unexplained, "utf16-length", "prototype-key"}
+	if !slices.Equal(keys, want) {
 		t.Errorf("got %v, want %v", keys, want)
 	}
 }
@@ -233,7 +240,8 @@ func TestSortLooksPastConstructsThatEveryInputShares(t *testing.T) {
 func TestAStaleModelGetsNoCauseFromAConstruct(t *testing.T) {
 	s := subject(nil, integer, 0, construct.ArrayIn)
 	s.Target.Stale = true
-	if got := s.Diagnose(Observation{Category: report.ResultMismatch}); got.Cause != Unexplained {
+	got := s.Diagnose(Observation{Category: report.ResultMismatch})
+	if got.Cause != Unexplained {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -25,21 +25,21 @@ var domainCauses = []cause{
 		test:    settled("The input is rounded to a double before the function sees it, and the rounded input has another result."),
 		advice:  "Require safe integers, as in `x <= 9007199254740991`, or use bigint for values that can be larger.",
 	},
-	outsider("nan-input", "NaN", isDouble(math.IsNaN), wholeNumbers(0, 1),
+	outsideValueCause("nan-input", "NaN", isDouble(math.IsNaN), wholeNumbers(0, 1),
 		"Reject NaN before the call, or write `requires` as comparisons that must be true, which NaN fails."),
-	outsider("infinite-input", "an infinity", isDouble(isInfinite), wholeNumbers(0, 1),
+	outsideValueCause("infinite-input", "an infinity", isDouble(isInfinite), wholeNumbers(0, 1),
 		"Give the parameter a lower and an upper bound, or reject it with Number.isFinite before the call."),
-	outsider("fractional-input", "a fraction for an integer", isDouble(func(n float64) bool { return n != math.Trunc(n) && !math.IsNaN(n) }),
+	outsideValueCause("fractional-input", "a fraction for an integer", isDouble(func(n float64) bool { return n != math.Trunc(n) && !math.IsNaN(n) }),
 		[]replacement{rounding(math.Floor), rounding(math.Ceil)},
 		"Reject fractions with Number.isInteger before the call, or prove the function for reals with `//@ type NAME real`."),
-	outsider("negative-zero", "−0", isDouble(isNegativeZero), wholeNumbers(0),
+	outsideValueCause("negative-zero", "−0", isDouble(isNegativeZero), wholeNumbers(0),
 		"Add 0 to the value before the call, which turns −0 into 0."),
-	outsider("negative-input", "a negative number for a natural one",
+	outsideValueCause("negative-input", "a negative number for a natural one",
 		func(t *value.Type, v *value.Value) bool {
 			return t.Kind == value.Int && v.Tag != value.Double && v.Int.Sign() < 0 && t.Min != nil && t.Min.IsZero()
 		}, wholeNumbers(0, 1),
 		"TypeScript does not enforce `nat`: state `>= 0` in `requires`, and check it before the call."),
-	outsider("lone-surrogate", "half a surrogate pair",
+	outsideValueCause("lone-surrogate", "half a surrogate pair",
 		func(t *value.Type, v *value.Value) bool {
 			return isText(t) && slices.ContainsFunc(wtf8.Runes(v.Text), utf16.IsSurrogate)
 		},
@@ -52,28 +52,28 @@ var domainCauses = []cause{
 // replacement gives a value of the model in place of one outside it.
 type replacement func(*value.Type, value.Value) value.Value
 
-// outsider makes the cause for one kind of value that TypeScript admits and the model does not.
-func outsider(label, what string, matches func(*value.Type, *value.Value) bool, replacements []replacement, advice string) cause {
+// outsideValueCause makes the cause for one kind of value that TypeScript admits and the model does not.
+func outsideValueCause(label, what string, matches func(*value.Type, *value.Value) bool, replacements []replacement, advice string) cause {
 	passes := "The input holds " + what + ", which passes `requires` in JavaScript and which the proof never considered."
 	return cause{
 		label:   label,
-		suspect: func(q *inquiry) bool { return q.Category.Check() == report.Contract && q.inInput(matches) },
-		test: func(q *inquiry) clue {
-			if q.Category == report.ProofDomainGap {
-				return clue{strength: firm, observation: passes}
+		suspect: func(f *finding) bool { return f.Category.Check() == report.Contract && f.inInput(matches) },
+		test: func(f *finding) evidence {
+			if f.Category == report.ProofDomainGap {
+				return evidence{strength: firm, observation: passes}
 			}
-			found := clue{strength: fitting, observation: passes}
+			found := evidence{strength: fitting, observation: passes}
 			for _, replace := range replacements {
-				switch q.retry(func(t *value.Type, v *value.Value) {
+				switch f.retry(func(t *value.Type, v *value.Value) {
 					if matches(t, v) {
 						*v = replace(t, *v)
 					}
 				}) {
 				case persists:
-					q.ordinary = q.persisting
-					return clue{}
+					f.ordinary = f.persisting
+					return evidence{}
 				case vanishes:
-					found = clue{strength: firm, observation: passes + " With an ordinary value in its place the contract holds."}
+					found = evidence{strength: firm, observation: passes + " With an ordinary value in its place the contract holds."}
 				}
 			}
 			return found

@@ -14,64 +14,64 @@ import (
 var objectCauses = []cause{
 	{
 		label: "prototype-key",
-		suspect: func(q *inquiry) bool {
+		suspect: func(f *finding) bool {
 			// `in` on an array is wrong for other keys too, and has a cause of its own.
-			return q.diverges() && slices.ContainsFunc(q.texts, isInherited) && (!q.has(construct.ArrayIn) || q.has(construct.RecordLookup))
+			return f.diverges() && slices.ContainsFunc(f.texts, isInherited) && (!f.has(construct.ArrayIn) || f.has(construct.RecordLookup))
 		},
-		test: func(q *inquiry) clue {
+		test: func(f *finding) evidence {
 			// A name that the function spells out is one that it treats specially.
-			renamed := func(text string) bool { return isInherited(text) && !slices.Contains(q.Target.Literals.Strings, text) }
-			at := slices.IndexFunc(q.texts, renamed)
-			if at < 0 || q.retry(func(t *value.Type, v *value.Value) {
+			renamed := func(text string) bool { return isInherited(text) && !slices.Contains(f.Target.Literals.Strings, text) }
+			at := slices.IndexFunc(f.texts, renamed)
+			if at < 0 || f.retry(func(t *value.Type, v *value.Value) {
 				if isText(t) && renamed(v.Text) {
 					last := len(v.Text) - 1
 					v.Text = v.Text[:last] + string(rune(v.Text[last]+1)) // as long, and next in order
 				}
 			}) != vanishes {
-				return clue{}
+				return evidence{}
 			}
-			observation := fmt.Sprintf("The difference goes away when %q, which every object inherits, becomes an ordinary key.", q.texts[at])
-			return clue{firm, observation, q.line(construct.RecordLookup)}
+			observation := fmt.Sprintf("The difference goes away when %q, which every object inherits, becomes an ordinary key.", f.texts[at])
+			return evidence{firm, observation, f.line(construct.RecordLookup)}
 		},
 		advice: "Keep such entries in a Map, which inherits no keys.",
 	},
 	{
 		label:   "stack-depth",
-		suspect: func(q *inquiry) bool { return strings.HasPrefix(q.Error, "RangeError: Maximum call stack size") },
-		test: func(q *inquiry) clue {
+		suspect: func(f *finding) bool { return strings.HasPrefix(f.Error, "RangeError: Maximum call stack size") },
+		test: func(f *finding) evidence {
 			// A contract finding has no run of the model to show that the calls would end.
-			level := map[report.Check]strength{report.Differential: firm, report.Contract: possible}[q.Category.Check()]
-			if q.Trace.Inexact != nil {
+			level := map[report.Check]strength{report.Differential: firm, report.Contract: possible}[f.Category.Check()]
+			if f.Trace.Inexact != nil {
 				level = fitting
 			}
-			return clue{strength: level, observation: "The call runs out of JavaScript's stack, which the model does not limit."}
+			return evidence{strength: level, observation: "The call runs out of JavaScript's stack, which the model does not limit."}
 		},
 		advice: "Turn the recursion into a loop, or bound its depth in `requires`.",
 	},
 	{
 		label:   "object-identity",
-		suspect: func(q *inquiry) bool { return q.diverges() && q.mayHave(construct.IdentityTest) },
-		test: func(q *inquiry) clue {
+		suspect: func(f *finding) bool { return f.diverges() && f.mayHave(construct.IdentityTest) },
+		test: func(f *finding) evidence {
 			const what = "compares objects by identity in JavaScript, and by contents in the model."
-			if q.hasTwoObjects() && q.judge(q.Lab.ObserveShared(q.Args)) == vanishes {
-				return q.blame(firm, construct.IdentityTest, what+" The difference goes away when equal objects become one.")
+			if f.hasTwoObjects() && f.judge(f.Lab.ObserveShared(f.Args)) == vanishes {
+				return f.blame(firm, construct.IdentityTest, what+" The difference goes away when equal objects become one.")
 			}
-			return q.blame(possible, construct.IdentityTest, what)
+			return f.blame(possible, construct.IdentityTest, what)
 		},
 		advice: "Compare the fields, or key the collection by a string or number that identifies the object.",
 	},
 	{
 		label:   "live-iteration",
 		suspect: uses(construct.LiveIteration),
-		test: func(q *inquiry) clue {
-			return q.blame(fitsIf(q.Category == report.RuntimeTimeout), construct.LiveIteration,
+		test: func(f *finding) evidence {
+			return f.blame(fitsIf(f.Category == report.RuntimeTimeout), construct.LiveIteration,
 				"changes the collection that the loop walks. JavaScript visits the changes, and the model walks a snapshot.")
 		},
 		advice: "Loop over a copy, as in `for (const x of [...items])`.",
 	},
 	{
 		label:   "aliasing",
-		suspect: func(q *inquiry) bool { return uses(construct.AliasedUpdate)(q) && q.Category != report.RuntimeTimeout },
+		suspect: func(f *finding) bool { return uses(construct.AliasedUpdate)(f) && f.Category != report.RuntimeTimeout },
 		test:    blames(possible, construct.AliasedUpdate, "changes an object that has another name too. JavaScript changes it for both, and the model for one."),
 		advice:  "Copy the object before changing it, as in `[...items]`.",
 	},
@@ -102,9 +102,9 @@ var objectCauses = []cause{
 }
 
 // hasTwoObjects reports whether the input has anything to share.
-func (q *inquiry) hasTwoObjects() bool {
+func (f *finding) hasTwoObjects() bool {
 	objects := 0
-	return q.inInput(func(t *value.Type, _ *value.Value) bool {
+	return f.inInput(func(t *value.Type, _ *value.Value) bool {
 		if t.Kind == value.Seq || t.Kind == value.Tuple || t.Kind == value.Set || t.Kind == value.Map || t.Kind == value.Data && t.Form != value.Enum {
 			objects++
 		}

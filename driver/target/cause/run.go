@@ -12,28 +12,28 @@ import (
 var runCauses = []cause{
 	{
 		label:   "nondeterminism",
-		suspect: func(q *inquiry) bool { return q.Varies && q.Category != report.ProofDomainGap },
-		test: func(q *inquiry) clue {
+		suspect: func(f *finding) bool { return f.Varies && f.Category != report.ProofDomainGap },
+		test: func(f *finding) evidence {
 			observation := "Fresh processes give different answers to the same call."
-			if q.UsedRandom {
+			if f.UsedRandom {
 				observation += " The call uses Math.random."
 			}
-			if q.UsedClock {
+			if f.UsedClock {
 				observation += " The call reads the clock."
 			}
-			return clue{strength: firm, observation: observation}
+			return evidence{strength: firm, observation: observation}
 		},
 		advice: "Pass the time or the random value in as a parameter, so that the proof covers it.",
 	},
 	{
 		label:   "hidden-state",
-		suspect: func(q *inquiry) bool { return q.EarlierCalls > 0 },
-		test: func(q *inquiry) clue {
-			calls := fmt.Sprint(q.EarlierCalls, " earlier calls")
-			if q.EarlierCalls == 1 {
+		suspect: func(f *finding) bool { return f.EarlierCalls > 0 },
+		test: func(f *finding) evidence {
+			calls := fmt.Sprint(f.EarlierCalls, " earlier calls")
+			if f.EarlierCalls == 1 {
 				calls = "an earlier call"
 			}
-			return clue{strength: firm, observation: "The call is right in a fresh process, and wrong after " + calls + "."}
+			return evidence{strength: firm, observation: "The call is right in a fresh process, and wrong after " + calls + "."}
 		},
 		advice: "Pass what the module remembers between calls as a parameter, or stop sharing it.",
 	},
@@ -46,12 +46,13 @@ var runCauses = []cause{
 	{
 		label:   "skipped-statement",
 		suspect: seen(report.ConsoleOutput),
-		test: func(q *inquiry) clue {
+		test: func(f *finding) evidence {
 			kinds := []string{construct.SkippedOutput, construct.SkippedStatement}
-			if i := slices.IndexFunc(kinds, func(kind string) bool { return q.has(kind) }); i >= 0 {
-				return q.blame(fitting, kinds[i], "is hidden from the model by `//@ skip`, and JavaScript runs it.")
+			i := slices.IndexFunc(kinds, func(kind string) bool { return f.has(kind) })
+			if i >= 0 {
+				return f.blame(fitting, kinds[i], "is hidden from the model by `//@ skip`, and JavaScript runs it.")
 			}
-			return clue{}
+			return evidence{}
 		},
 		advice: "Remove the output or move it to the caller. If it is meant, accept the finding in xcheck.toml.",
 	},

@@ -22,81 +22,82 @@ const (
 var textCauses = []cause{
 	{
 		label: "unicode-case",
-		suspect: func(q *inquiry) bool {
-			return q.diverges() && q.mayHave(construct.CaseChange) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), isCased)
+		suspect: func(f *finding) bool {
+			return f.diverges() && f.mayHave(construct.CaseChange) && anyRune(slices.Concat(f.texts, f.Target.Literals.Strings), isCased)
 		},
-		test: func(q *inquiry) clue {
+		test: func(f *finding) evidence {
 			const what = "changes the case of every alphabet in JavaScript, and only of ASCII in the model."
-			if !anyRune(q.texts, isCased) {
-				return q.blame(possible, construct.CaseChange, what)
+			if !anyRune(f.texts, isCased) {
+				return f.blame(possible, construct.CaseChange, what)
 			}
-			if q.substitute(isCased, func(r rune) rune { return caseless[r >= firstAstral] }) != vanishes {
-				return clue{}
+			if f.substitute(isCased, func(r rune) rune { return caseless[r >= firstAstral] }) != vanishes {
+				return evidence{}
 			}
-			return q.blame(firm, construct.CaseChange, what+" The difference goes away with a character that has no case.")
+			return f.blame(firm, construct.CaseChange, what+" The difference goes away with a character that has no case.")
 		},
 		advice: "Require ASCII text, or change the case before the verified function sees the string.",
 	},
 	{
 		label: "utf16-order",
-		suspect: func(q *inquiry) bool {
+		suspect: func(f *finding) bool {
 			late := func(r rune) bool { return afterSurrogates <= r && r < firstAstral }
-			return q.astral() && q.has(construct.StringOrder) && anyRune(slices.Concat(q.texts, q.Target.Literals.Strings), late)
+			return f.astral() && f.has(construct.StringOrder) && anyRune(slices.Concat(f.texts, f.Target.Literals.Strings), late)
 		},
 		test:   astralTest("JavaScript orders strings by UTF-16 units, which puts such a character before U+E000 to U+FFFF.", construct.StringOrder),
 		advice: "Compare code points on both sides, or require text without characters above U+FFFF.",
 	},
 	{
 		label: "utf16-code-unit",
-		suspect: func(q *inquiry) bool {
-			return q.has(construct.CodeUnit) && (q.astral() || q.truncated())
+		suspect: func(f *finding) bool {
+			return f.has(construct.CodeUnit) && (f.astral() || f.truncated())
 		},
-		test: func(q *inquiry) clue {
-			if q.truncated() {
-				return q.blame(firm, construct.CodeUnit, "keeps 16 bits: JavaScript's character is the model's, less its high bits.")
+		test: func(f *finding) evidence {
+			if f.truncated() {
+				return f.blame(firm, construct.CodeUnit, "keeps 16 bits: JavaScript's character is the model's, less its high bits.")
 			}
-			if d := q.differing(isNumber); d != nil && isAstral(rune(d.Model.AsDouble())) && utf16.IsSurrogate(rune(d.Runtime.AsDouble())) {
-				return q.blame(firm, construct.CodeUnit, "gives half of a surrogate pair where the model has the whole character.")
+			d := f.differing(isNumber)
+			if d != nil && isAstral(rune(d.Model.AsDouble())) && utf16.IsSurrogate(rune(d.Runtime.AsDouble())) {
+				return f.blame(firm, construct.CodeUnit, "gives half of a surrogate pair where the model has the whole character.")
 			}
-			if q.astral() && q.flatten() == moves {
-				return q.blame(fitting, construct.CodeUnit, "gives half of a surrogate pair, and the two sides agree on a character below U+10000.")
+			if f.astral() && f.flatten() == moves {
+				return f.blame(fitting, construct.CodeUnit, "gives half of a surrogate pair, and the two sides agree on a character below U+10000.")
 			}
-			if q.has(construct.StringMeasure) {
-				return clue{} // the experiment could not tell this cause from the next
+			if f.has(construct.StringMeasure) {
+				return evidence{} // the experiment could not tell this cause from the next
 			}
-			return astralTest("charCodeAt gives half of such a character.", construct.CodeUnit)(q)
+			return astralTest("charCodeAt gives half of such a character.", construct.CodeUnit)(f)
 		},
 		advice: "Require codes below 0x10000, or use codePointAt and fromCodePoint outside the verified function.",
 	},
 	{
 		label: "utf16-length",
-		suspect: func(q *inquiry) bool {
-			return q.astral() || q.diverges() && q.has(construct.StringMeasure) && anyRune(q.Target.Literals.Strings, isAstral)
+		suspect: func(f *finding) bool {
+			return f.astral() || f.diverges() && f.has(construct.StringMeasure) && anyRune(f.Target.Literals.Strings, isAstral)
 		},
-		test: func(q *inquiry) clue {
-			if !q.astral() {
-				return q.blame(possible, construct.StringMeasure, "counts UTF-16 units, and a literal has a character that takes two.")
+		test: func(f *finding) evidence {
+			if !f.astral() {
+				return f.blame(possible, construct.StringMeasure, "counts UTF-16 units, and a literal has a character that takes two.")
 			}
-			return astralTest("JavaScript counts such a character as two UTF-16 units, and the model as one.", construct.StringMeasure)(q)
+			return astralTest("JavaScript counts such a character as two UTF-16 units, and the model as one.", construct.StringMeasure)(f)
 		},
 		advice: "Split the text with `[...text]` before the verified function, or require text without characters above U+FFFF.",
 	},
 	{
 		label:   "lone-surrogate",
 		suspect: uses(construct.SurrogateLiteral),
-		test: func(q *inquiry) clue {
-			d := q.differing(isText)
+		test: func(f *finding) evidence {
+			d := f.differing(isText)
 			replaced := d != nil && strings.ContainsRune(d.Model.Text, unicode.ReplacementChar)
-			return q.blame(fitsIf(replaced), construct.SurrogateLiteral, "has half a surrogate pair, which reaches the model as U+FFFD.")
+			return f.blame(fitsIf(replaced), construct.SurrogateLiteral, "has half a surrogate pair, which reaches the model as U+FFFD.")
 		},
 		advice: "Write each character whole, in one literal.",
 	},
 	{
 		label:   "empty-search",
-		suspect: func(q *inquiry) bool { return uses(construct.SearchFrom)(q) && slices.Contains(q.texts, "") },
-		test: func(q *inquiry) clue {
-			d := q.differing(isNumber)
-			return q.blame(fitsIf(d != nil && d.Model.AsDouble() == -1), construct.SearchFrom,
+		suspect: func(f *finding) bool { return uses(construct.SearchFrom)(f) && slices.Contains(f.texts, "") },
+		test: func(f *finding) evidence {
+			d := f.differing(isNumber)
+			return f.blame(fitsIf(d != nil && d.Model.AsDouble() == -1), construct.SearchFrom,
 				"may search for the empty string from past the end, where JavaScript finds it and the model does not.")
 		},
 		advice: "Require a search term that is not empty, or a start within the string.",
@@ -128,27 +129,27 @@ func anyRune(texts []string, test func(rune) bool) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, test) })
 }
 
-func (q *inquiry) astral() bool { return q.diverges() && anyRune(q.texts, isAstral) }
+func (f *finding) astral() bool { return f.diverges() && anyRune(f.texts, isAstral) }
 
 // flatten moves the astral characters to the top of the basic plane, in their order, so that the
 // model compares them as before.
-func (q *inquiry) flatten() outcome { return q.substitute(isAstral, func(rune) rune { return 0xFF66 }) }
+func (f *finding) flatten() outcome { return f.substitute(isAstral, func(rune) rune { return 0xFF66 }) }
 
-func astralTest(explanation, kind string) func(*inquiry) clue {
-	return func(q *inquiry) clue {
-		if q.flatten() != vanishes {
-			return clue{}
+func astralTest(explanation, kind string) func(*finding) evidence {
+	return func(f *finding) evidence {
+		if f.flatten() != vanishes {
+			return evidence{}
 		}
-		all := strings.Join(q.texts, "")
+		all := strings.Join(f.texts, "")
 		first := []rune(all[strings.IndexFunc(all, isAstral):])[0]
-		return clue{firm, fmt.Sprintf("The difference goes away when %U becomes a letter below U+10000. %s", first, explanation), q.line(kind)}
+		return evidence{firm, fmt.Sprintf("The difference goes away when %U becomes a letter below U+10000. %s", first, explanation), f.line(kind)}
 	}
 }
 
 // substitute replaces the chosen characters of the input, in their order, by unused ones from
 // where start points. Those from U+E000 up are also kept above all the others.
-func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outcome {
-	used := wtf8.Runes(strings.Join(q.texts, " "))
+func (f *finding) substitute(chosen func(rune) bool, start func(rune) rune) outcome {
+	used := wtf8.Runes(strings.Join(f.texts, " "))
 	slices.Sort(used)
 	used = slices.Compact(used)
 	replacements := map[rune]rune{}
@@ -167,7 +168,7 @@ func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outc
 			last = r
 		}
 	}
-	return q.retry(func(t *value.Type, v *value.Value) {
+	return f.retry(func(t *value.Type, v *value.Value) {
 		if !isText(t) {
 			return
 		}
@@ -182,8 +183,8 @@ func (q *inquiry) substitute(chosen func(rune) bool, start func(rune) rune) outc
 }
 
 // truncated reports whether JavaScript's string is the model's with each character cut to 16 bits.
-func (q *inquiry) truncated() bool {
-	d := q.differing(isText)
+func (f *finding) truncated() bool {
+	d := f.differing(isText)
 	if d == nil {
 		return false
 	}

@@ -6,22 +6,23 @@ import (
 )
 
 const (
-	// familiar is the score from which an outcome is worth less and less effort.
-	familiar = 24
+	// familiarScore is the score from which an outcome is worth less and less effort.
+	familiarScore = 24
 	// A failed attempt adds failureScore to an outcome's score, and any sight of it adds one.
 	failureScore = 3
 )
 
 // outcome is one way in which a comparison can come out.
 type outcome struct {
-	spot
+	comparisonID
 	sign int
 }
 
 // aim takes a kept input, and solves for the least familiar outcome of any comparison that the
 // model makes on it. Once all are familiar it sits out more and more turns, and draws in them.
 func (s *Search) aim() []value.Value {
-	if s.aimPause--; s.aimPause > 0 {
+	s.aimPause--
+	if s.aimPause > 0 {
 		return s.draw()
 	}
 	var base []value.Value
@@ -40,10 +41,11 @@ func (s *Search) aim() []value.Value {
 		s.aimPause = 4
 		return attempt.at.args
 	}
-	excess := max(s.scores[rarest]-familiar, 0)
+	excess := max(s.scores[rarest]-familiarScore, 0)
 	s.aimPause = excess / 8 * (1 + excess/256)
 	base, s.steered = attempt.solve(index, rarest.sign)
-	if s.scores[rarest]++; !attempt.solved() {
+	s.scores[rarest]++
+	if !attempt.solved() {
 		s.scores[rarest] += failureScore
 	}
 	return base
@@ -54,7 +56,8 @@ func (s *Search) aim() []value.Value {
 func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 	had := map[outcome]bool{}
 	for _, t := range tests {
-		if seen := (outcome{t.spot, t.gap.Sign()}); !had[seen] {
+		seen := (outcome{t.comparisonID, t.gap.Sign()})
+		if !had[seen] {
 			had[seen] = true
 			s.scores[seen]++
 		}
@@ -62,7 +65,7 @@ func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 	index = -1
 	for i, t := range tests {
 		for _, sign := range []int{-1, 1, 0} {
-			other := outcome{t.spot, sign}
+			other := outcome{t.comparisonID, sign}
 			if t.site >= 0 && !had[other] && (index < 0 || s.scores[other] <= s.scores[rarest]) {
 				index, rarest = i, other
 			}
@@ -71,10 +74,11 @@ func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 	return index, rarest
 }
 
-// overturn solves for another outcome of the comparison at which requires stopped.
-func (s *Search) overturn(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+// solveRejection solves for another outcome of the comparison at which requires stopped.
+func (s *Search) solveRejection(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
 	attempt := s.newSolver(of, false, precision)
-	if attempt.at = attempt.observe(args); len(attempt.at.tests) == 0 {
+	attempt.at = attempt.observe(args)
+	if len(attempt.at.tests) == 0 {
 		return nil, false
 	}
 	last := len(attempt.at.tests) - 1

@@ -27,20 +27,23 @@ func (s *Search) chain() []value.Value {
 	s.useStates = true
 	args := s.arguments(producer.Space)
 	s.relate(producer.Space, args, space.Doubles)
-	if _, outcome := s.admit(producer, args, space.Doubles); outcome.Status == model.Done {
+	_, outcome := s.admit(producer, args, space.Doubles)
+	if outcome.Status == model.Done {
 		var result value.Value
 		outcome = producer.Machine.Call(s.usual(), &result, s.arena)
-		if s.work += outcome.Fuel; outcome.Status == model.Done {
-			s.harvest(producer.Result, result)
+		s.work += outcome.Fuel
+		if outcome.Status == model.Done {
+			s.keepStates(producer.Result, result)
 		}
 	}
-	s.begin(s.style)
+	s.begin(s.profile)
 	s.useStates = true
 	return s.draw()
 }
 
-func (s *Search) harvest(id value.ID, v value.Value) {
-	if states := s.states[id]; states != nil {
+func (s *Search) keepStates(id value.ID, v value.Value) {
+	states := s.states[id]
+	if states != nil {
 		// Many calls leave a state as it was, and such copies would push out the deeper ones.
 		for _, known := range states.items {
 			if s.space.Types.Equal(id, known[0], v) {
@@ -52,7 +55,7 @@ func (s *Search) harvest(id value.ID, v value.Value) {
 	}
 	if s.space.Types[id].Kind != value.Real {
 		for i, item := range v.Items {
-			s.harvest(s.space.Types.Child(id, v, i), item)
+			s.keepStates(s.space.Types.Child(id, v, i), item)
 		}
 	}
 }

@@ -23,7 +23,8 @@ func (r *ring) add(values []value.Value) {
 	if value.Parts(values) > largestKept {
 		return
 	}
-	if kept := value.CloneAll(values); len(r.items) < r.size {
+	kept := value.CloneAll(values)
+	if len(r.items) < r.size {
 		r.items = append(r.items, kept)
 	} else {
 		r.items[r.added%r.size] = kept

@@ -36,24 +36,24 @@ func (s *Search) hazard() []value.Value {
 	return args
 }
 
-func (d *drawer) plantNumber(p space.Place, places []space.Place) {
+func (g *generator) plantNumber(p space.Place, places []space.Place) {
 	var n numeric.Int
-	switch d.Below(6) {
+	switch g.Below(6) {
 	case 0:
-		n = numeric.IntOf(int64(d.Between(-1, 1)))
+		n = numeric.IntOf(int64(g.Between(-1, 1)))
 	case 1:
-		n = d.Magnitude(4).Neg()
+		n = g.Magnitude(4).Neg()
 	case 2, 3:
-		n = d.round()
+		n = g.round()
 	default:
-		n = d.extreme(p.Range)
+		n = g.extreme(p.Range)
 	}
-	if !d.OneIn(4) {
+	if !g.OneIn(4) {
 		setNumber(p, numeric.RealOfInt(n))
 		return
 	}
 	// All at once: the ends of a sum's range, and equalities that held before.
-	was, every := p.Value.AsReal(), d.OneIn(2)
+	was, every := p.Value.AsReal(), g.OneIn(2)
 	for _, other := range places {
 		if other.ID == p.ID && (every || holds(other, was)) {
 			setNumber(other, numeric.RealOfInt(n))
@@ -61,18 +61,20 @@ func (d *drawer) plantNumber(p space.Place, places []space.Place) {
 	}
 }
 
-func (d *drawer) plantText(p space.Place, places []space.Place) {
-	was, planted := p.Value.Text, numeric.Pick(d.Random, loadedWords)
-	if !d.OneIn(3) {
+func (g *generator) plantText(p space.Place, places []space.Place) {
+	was, planted := p.Value.Text, numeric.Pick(g.Random, specialWords)
+	if !g.OneIn(3) {
 		runes := wtf8.Runes(was)
-		at := d.Below(len(runes) + 1)
-		rest := runes[min(at+d.Below(2), len(runes)):]
-		planted = wtf8.FromRunes(runes[:at]) + string(numeric.Pick(d.Random, riskiestChars)) + wtf8.FromRunes(rest)
+		at := g.Below(len(runes) + 1)
+		rest := runes[min(at+g.Below(2), len(runes)):]
+		planted = wtf8.FromRunes(runes[:at]) + string(numeric.Pick(g.Random, riskiestChars)) + wtf8.FromRunes(rest)
 	}
-	if twins := numeric.Pick(d.Random, caseTwins); d.OneIn(2) && strings.Contains(was, twins[0]) {
+	twins := numeric.Pick(g.Random, caseTwins)
+	if g.OneIn(2) && strings.Contains(was, twins[0]) {
 		planted = strings.Replace(was, twins[0], twins[1], 1)
 	}
-	if p.Value.Text = planted; d.OneIn(2) {
+	p.Value.Text = planted
+	if g.OneIn(2) {
 		return
 	}
 	// A string that held the old one may have to hold the new one.
@@ -87,11 +89,11 @@ func (d *drawer) plantText(p space.Place, places []space.Place) {
 
 // plantMisorder makes two strings first differ in characters that UTF-16 and code points order
 // differently. It reports whether there is a second string.
-func (d *drawer) plantMisorder(p space.Place, places []space.Place) bool {
-	other, found := d.pick(places, func(other space.Place) bool { return isFreeText(other) && other.Value != p.Value })
+func (g *generator) plantMisorder(p space.Place, places []space.Place) bool {
+	other, found := g.pick(places, func(other space.Place) bool { return isFreeText(other) && other.Value != p.Value })
 	if found {
 		runes := wtf8.Runes(p.Value.Text)
-		shared := wtf8.FromRunes(runes[:d.Below(len(runes)+1)])
+		shared := wtf8.FromRunes(runes[:g.Below(len(runes)+1)])
 		p.Value.Text, other.Value.Text = shared+"\uff5e", shared+"😀"
 	}
 	return found
@@ -105,12 +107,12 @@ var riskiestChars = []rune("😀😀😀Éé\uff5e\u00a0\u0085")
 var caseTwins = [][2]string{{"k", "\u212a"}, {"K", "\u212a"}, {"s", "ſ"}, {"S", "ſ"}, {"i", "ı"}, {"I", "ı"}}
 
 // variant returns a string that code may take for the same as the given one.
-func (d *drawer) variant(text string) string {
-	switch d.Below(4) {
+func (g *generator) variant(text string) string {
+	switch g.Below(4) {
 	case 0:
 		return text + " "
 	case 1:
-		return d.editText(text)
+		return g.editText(text)
 	}
 	return strings.Map(unicode.SimpleFold, text)
 }

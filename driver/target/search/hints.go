@@ -24,32 +24,33 @@ const longestHinted = 300
 //     have needed their sum or their difference.
 //
 // It reports whether it found anything to edit.
-func (d *drawer) follow(hint rt.Comparison, places []space.Place) bool {
+func (g *generator) follow(hint rt.Comparison, places []space.Place) bool {
 	if hint.Membership {
-		return d.followMembership(hint, places)
+		return g.followMembership(hint, places)
 	}
 	left, right := hint.Left, hint.Right
-	if d.OneIn(2) {
+	if g.OneIn(2) {
 		left, right = right, left
 	}
 	if a, ok := model.NumberOf(left); ok {
 		b, ok := model.NumberOf(right)
-		return ok && (!d.OneIn(5) && (d.substitute(a, b, places) || d.substitute(b, a, places)) || d.closeGap(a, b, places))
+		return ok && (!g.OneIn(5) && (g.substitute(a, b, places) || g.substitute(b, a, places)) || g.closeGap(a, b, places))
 	}
 	a, isText := model.TextOf(left)
 	b, bothText := model.TextOf(right)
 	if isText && bothText {
-		return d.replaceText(a, b, places) || d.replaceText(b, a, places)
+		return g.replaceText(a, b, places) || g.replaceText(b, a, places)
 	}
-	return d.copyTwin(places)
+	return g.copyTwin(places)
 }
 
 // pick returns a random one of the places that match.
-func (d *drawer) pick(places []space.Place, matches func(space.Place) bool) (chosen space.Place, found bool) {
+func (g *generator) pick(places []space.Place, matches func(space.Place) bool) (chosen space.Place, found bool) {
 	count := 0
 	for _, p := range places {
 		if matches(p) {
-			if count++; d.OneIn(count) {
+			count++
+			if g.OneIn(count) {
 				chosen = p
 			}
 		}
@@ -76,35 +77,35 @@ func setNumber(p space.Place, n numeric.Real) {
 }
 
 // across returns a number that compares with to otherwise than from does.
-func (d *drawer) across(from, to numeric.Real) numeric.Real {
+func (g *generator) across(from, to numeric.Real) numeric.Real {
 	step := int64(to.Cmp(from))
 	if step == 0 {
-		step = int64(2*d.Below(2) - 1)
-	} else if !d.OneIn(3) {
+		step = int64(2*g.Below(2) - 1)
+	} else if !g.OneIn(3) {
 		return to
 	}
 	return to.Add(numeric.RealOfInt(numeric.IntOf(step)))
 }
 
-func (d *drawer) substitute(from, to numeric.Real, places []space.Place) bool {
-	to = d.across(from, to)
+func (g *generator) substitute(from, to numeric.Real, places []space.Place) bool {
+	to = g.across(from, to)
 	oldSize, isSize := from.Floor().Int64()
 	newSize, fits := to.Floor().Int64()
 	isSize = isSize && fits && from.IsInt() && oldSize >= 0 && newSize >= 0 && newSize <= longestHinted
 	matches := func(p space.Place) bool { return holds(p, from) || isSize && int64(p.Size()) == oldSize }
-	chosen, found := d.pick(places, matches)
+	chosen, found := g.pick(places, matches)
 	if !found {
 		return false
 	}
-	if chosen.Size() < 0 && d.OneIn(4) {
-		d.makeUp(chosen, to.Sub(from), places)
+	if chosen.Size() < 0 && g.OneIn(4) {
+		g.compensate(chosen, to.Sub(from), places)
 	}
-	alike := d.OneIn(4)
+	alike := g.OneIn(4)
 	for _, p := range slices.Backward(places) {
 		switch {
 		case p.Value != chosen.Value && (!alike || p.ID != chosen.ID || !matches(p)):
 		case p.Size() >= 0:
-			p.Resize(int(newSize), d.arena, d.Fill)
+			p.Resize(int(newSize), g.arena, g.Fill)
 		default:
 			setNumber(p, to)
 		}
@@ -112,13 +113,13 @@ func (d *drawer) substitute(from, to numeric.Real, places []space.Place) bool {
 	return true
 }
 
-func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
-	p, found := d.pick(places, isNumber)
+func (g *generator) closeGap(a, b numeric.Real, places []space.Place) bool {
+	p, found := g.pick(places, isNumber)
 	if !found {
 		return false
 	}
 	// An operand is often an input plus a little.
-	if d.OneIn(2) {
+	if g.OneIn(2) {
 		distance := func(p space.Place) numeric.Int { return p.Value.AsReal().Sub(a).Floor().Abs() }
 		for _, other := range places {
 			if isNumber(other) && distance(other).Cmp(distance(p)) < 0 {
@@ -126,66 +127,67 @@ func (d *drawer) closeGap(a, b numeric.Real, places []space.Place) bool {
 			}
 		}
 	}
-	gap := d.across(a, b).Sub(a)
+	gap := g.across(a, b).Sub(a)
 	was := p.Value.AsReal()
-	if a.Sign() != 0 && d.OneIn(6) {
+	if a.Sign() != 0 && g.OneIn(6) {
 		setNumber(p, was.Mul(b).Div(a)) // the operand may be a product
 		return true
 	}
-	if setNumber(p, was.Add(gap)); d.OneIn(3) {
-		d.makeUp(p, gap, places)
+	setNumber(p, was.Add(gap))
+	if g.OneIn(3) {
+		g.compensate(p, gap, places)
 	}
 	return true
 }
 
 func isNumber(p space.Place) bool { return p.Kind == value.Int || p.Kind == value.Real }
 
-// makeUp moves another number by as much, mostly a neighbour: related numbers stand together.
-func (d *drawer) makeUp(changed space.Place, change numeric.Real, places []space.Place) {
-	if !d.OneIn(3) {
+// compensate moves another number by as much, mostly a neighbour: related numbers stand together.
+func (g *generator) compensate(changed space.Place, change numeric.Real, places []space.Place) {
+	if !g.OneIn(3) {
 		at := slices.Index(places, changed)
 		places = places[max(at-2, 0):min(at+3, len(places))]
 	}
-	if p, found := d.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed }); found {
-		if d.OneIn(2) {
+	if p, found := g.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed }); found {
+		if g.OneIn(2) {
 			change = change.Neg()
 		}
 		setNumber(p, p.Value.AsReal().Add(change))
 	}
 }
 
-func (d *drawer) replaceText(from, to string, places []space.Place) bool {
-	p, found := d.pick(places, func(p space.Place) bool { return p.Kind == value.String && p.Value.Text == from })
-	if !found || d.OneIn(8) {
-		p, found = d.pick(places, func(p space.Place) bool { return p.Kind == value.String && strings.Contains(p.Value.Text, from) })
+func (g *generator) replaceText(from, to string, places []space.Place) bool {
+	p, found := g.pick(places, func(p space.Place) bool { return p.Kind == value.String && p.Value.Text == from })
+	if !found || g.OneIn(8) {
+		p, found = g.pick(places, func(p space.Place) bool { return p.Kind == value.String && strings.Contains(p.Value.Text, from) })
 	}
 	if !found {
 		return false
 	}
 	if from == to {
-		to = d.editText(to)
+		to = g.editText(to)
 	}
 	p.Value.Text = strings.Replace(p.Value.Text, from, to, 1)
 	return true
 }
 
 // copyTwin serves a comparison of whole values, by making two parts of one type equal.
-func (d *drawer) copyTwin(places []space.Place) bool {
-	from, found := d.pick(places, func(p space.Place) bool { return len(p.Parts) > 0 && p.ID != space.NoID })
+func (g *generator) copyTwin(places []space.Place) bool {
+	from, found := g.pick(places, func(p space.Place) bool { return len(p.Parts) > 0 && p.ID != space.NoID })
 	if !found {
 		return false
 	}
-	to, found := d.pick(places, func(p space.Place) bool { return p.ID == from.ID && p.Value != from.Value })
+	to, found := g.pick(places, func(p space.Place) bool { return p.ID == from.ID && p.Value != from.Value })
 	if found {
-		*to.Value = d.arena.Copy([]value.Value{*from.Value})[0]
+		*to.Value = g.arena.Copy([]value.Value{*from.Value})[0]
 	}
 	return found
 }
 
 // followMembership makes the needle one of the members, or adds it to a collection of the input.
-func (d *drawer) followMembership(hint rt.Comparison, places []space.Place) bool {
+func (g *generator) followMembership(hint rt.Comparison, places []space.Place) bool {
 	members := model.MembersOf(hint.Right)
-	if len(members) > 0 && d.OneIn(2) && d.follow(rt.Comparison{Left: hint.Left, Right: numeric.Pick(d.Random, members)}, places) {
+	if len(members) > 0 && g.OneIn(2) && g.follow(rt.Comparison{Left: hint.Left, Right: numeric.Pick(g.Random, members)}, places) {
 		return true
 	}
 	needle, kind := value.Value{}, value.String
@@ -194,13 +196,13 @@ func (d *drawer) followMembership(hint rt.Comparison, places []space.Place) bool
 	} else if number, ok := model.NumberOf(hint.Left); ok && number.IsInt() {
 		needle.Int, kind = number.Num(), value.Int
 	} else {
-		return d.copyTwin(places)
+		return g.copyTwin(places)
 	}
-	p, found := d.pick(places, func(p space.Place) bool {
+	p, found := g.pick(places, func(p space.Place) bool {
 		return p.Width() > 0 && p.Parts[0][0].Kind == kind && p.Size() == len(members)
 	})
 	if found {
-		p.Resize(len(members)+1, d.arena, d.Fill)
+		p.Resize(len(members)+1, g.arena, g.Fill)
 		p.Value.Items[len(members)*p.Width()] = needle
 	}
 	return found

@@ -1,7 +1,17 @@
 // Package search finds inputs worth checking: it draws them inside what requires allows, steers
 // rejected ones toward acceptance, and edits those on which the model did something new.
 //
-// Only the model guides it, never JavaScript, so a seed alone fixes the whole sequence of cases.
+// One attempt at a case has these steps:
+//
+//  1. Pick a strategy by its weight: draw a new input, edit a kept one, follow a comparison that
+//     the model made (hints.go), solve for a rare outcome of one (aim.go), plant a value on which
+//     JavaScript often differs (hazards.go), lengthen a collection (stretch.go), or build on the
+//     results of other functions (chain.go).
+//  2. Evaluate requires, and steer an input that it rejects (steer.go).
+//  3. Run the model, and keep the input if its coverage is new (coverage.go).
+//  4. Charge the work to the strategy, which skips turns if it was costly.
+//
+// A seed fixes the whole sequence of cases.
 package search
 
 import (
@@ -19,10 +29,10 @@ import (
 const (
 	// usualFuel is what a case gets at first. Some of those that run out get model.MaxFuel.
 	usualFuel = 20_000
-	// heavyGrant is the fuel for such second tries before they must wait their share.
-	heavyGrant = 5 * model.MaxFuel
-	// fairCost is the work that a tactic may spend for each of its turns, on average.
-	fairCost = 1500
+	// initialHeavyWork is the fuel for such second tries before they must wait their share.
+	initialHeavyWork = 5 * model.MaxFuel
+	// workPerTurn is the work that a strategy may spend for each of its turns, on average.
+	workPerTurn = 1500
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -51,22 +61,22 @@ type Case struct {
 
 // Search produces the cases of one lane.
 type Search struct {
-	drawer
+	generator
 	target    Function
 	producers []Function
-	gauge     bool
+	guideOnly bool
 	predicate bool // the target gives a boolean
 
-	tactics []tactic
-	turns   []int // positions in tactics, each as often as its weight
+	strategies []strategy
+	turns      []int // positions in strategies, each as often as its weight
 
-	novelty novelty
-	corpus  ring // inputs that did anything new
-	earned  ring // inputs that took steering or solving to find
-	steered bool
-	hints   []rt.Comparison
-	hinted  []value.Value // the input on which the hints were logged
-	places  []space.Place
+	coverage   coverage
+	corpus     ring // inputs that did anything new
+	hardToFind ring // inputs that took steering or solving to find
+	steered    bool
+	hints      []rt.Comparison
+	hinted     []value.Value // the input on which the hints were logged
+	places     []space.Place
 
 	scores   map[outcome]int
 	aimPause int    // turns that aim sits out
@@ -91,24 +101,24 @@ type Fault struct {
 	Panic string
 }
 
-// tactic is one way to come by an input. One that costs much sits out turns to make up for it,
+// strategy is one way to come by an input. A costly one skips some of its next turns,
 // which keeps huge loop bounds and hopeless rejections from using up the run.
-type tactic struct {
-	style style
-	make  func() []value.Value
-	debt  int
+type strategy struct {
+	profile     profile
+	make        func() []value.Value
+	turnsToSkip int
 }
 
 // New returns a search.
 func New(config Config) *Search {
 	s := &Search{
-		drawer: drawer{Random: config.Random, space: config.Target.Space, literals: config.Literals},
-		target: config.Target, producers: config.Producers, gauge: config.Gauge,
-		corpus: ring{size: corpusSize}, earned: ring{size: recentSize},
+		generator: generator{Random: config.Random, space: config.Target.Space, literals: config.Literals},
+		target:    config.Target, producers: config.Producers, guideOnly: config.Gauge,
+		corpus: ring{size: corpusSize}, hardToFind: ring{size: recentSize},
 		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
-		stretcher: stretcher{limits: map[spot]numeric.Real{}},
+		stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
 	}
-	s.predicate = !s.gauge && s.space.Types[s.target.Result].Kind == value.Bool
+	s.predicate = !s.guideOnly && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
 	for _, literal := range config.Literals.Strings {
 		runes := wtf8.Runes(literal)
@@ -117,30 +127,30 @@ func New(config Config) *Search {
 		}
 		s.literals.Strings = append(s.literals.Strings, string(runes))
 	}
-	ordinary := style{modest, 4, 60}
-	s.add(40, style{tiny, 3, 40}, s.draw)
-	s.add(36, style{modest, 8, 80}, s.draw)
-	s.add(20, style{medium, 8, 80}, s.draw)
-	s.add(24, style{wide, 8, 80}, s.draw)
-	s.add(32, style{edge, 4, 60}, s.draw)
-	s.add(6, style{tiny, 24, 100}, s.draw)
-	s.add(1, style{modest, 100, 400}, s.draw)
+	ordinary := profile{modest, 4, 60}
+	s.add(40, profile{tiny, 3, 40}, s.draw)
+	s.add(36, profile{modest, 8, 80}, s.draw)
+	s.add(20, profile{medium, 8, 80}, s.draw)
+	s.add(24, profile{wide, 8, 80}, s.draw)
+	s.add(32, profile{edge, 4, 60}, s.draw)
+	s.add(6, profile{tiny, 24, 100}, s.draw)
+	s.add(1, profile{modest, 100, 400}, s.draw)
 	s.add(16, ordinary, s.edit)
-	s.add(12, style{edge, 4, 60}, s.edit)
+	s.add(12, profile{edge, 4, 60}, s.edit)
 	s.add(20, ordinary, s.hint)
 	s.add(16, ordinary, s.aim)
 	s.add(20, ordinary, s.hazard)
 	s.add(6, ordinary, s.stretch)
 	if len(s.producers) > 0 {
 		s.wantStates()
-		s.add(60, style{tiny, 3, 40}, s.chain)
+		s.add(60, profile{tiny, 3, 40}, s.chain)
 	}
 	return s
 }
 
-func (s *Search) add(weight int, style style, make func() []value.Value) {
-	s.turns = append(s.turns, slices.Repeat([]int{len(s.tactics)}, weight)...)
-	s.tactics = append(s.tactics, tactic{style: style, make: make})
+func (s *Search) add(weight int, profile profile, make func() []value.Value) {
+	s.turns = append(s.turns, slices.Repeat([]int{len(s.strategies)}, weight)...)
+	s.strategies = append(s.strategies, strategy{profile: profile, make: make})
 }
 
 func (s *Search) usual() rt.Options { return rt.Options{Fuel: s.fuel} }
@@ -149,34 +159,34 @@ func (s *Search) usual() rt.Options { return rt.Options{Fuel: s.fuel} }
 func (s *Search) Work() int { return s.work }
 
 // Reached lists the coverage probes that accepted inputs have passed.
-func (s *Search) Reached() []int { return s.novelty.reached() }
+func (s *Search) Reached() []int { return s.coverage.reached() }
 
 // LeastTaken returns how many accepted inputs have taken the rarest of the branches. The two
 // results of a predicate count as branches too.
 func (s *Search) LeastTaken(branches []manifest.Branch) int {
-	least := s.novelty.runs
+	least := s.coverage.runs
 	if s.predicate {
-		least = min(s.novelty.runsWith(0), s.novelty.runsWith(1))
+		least = min(s.coverage.runsWith(0), s.coverage.runsWith(1))
 	}
 	for _, branch := range branches {
-		least = min(least, s.novelty.runsWith(firstProbe+branch.Probe))
+		least = min(least, s.coverage.runsWith(firstProbe+branch.Probe))
 	}
 	return least
 }
 
 // Next makes one attempt at a case, whose values live in the arena.
 func (s *Search) Next(arena *value.Arena) (Case, bool) {
-	chosen := &s.tactics[numeric.Pick(s.Random, s.turns)]
-	for chosen.debt > 0 {
-		chosen.debt--
-		chosen = &s.tactics[numeric.Pick(s.Random, s.turns)]
+	chosen := &s.strategies[numeric.Pick(s.Random, s.turns)]
+	for chosen.turnsToSkip > 0 {
+		chosen.turnsToSkip--
+		chosen = &s.strategies[numeric.Pick(s.Random, s.turns)]
 	}
 	before := s.work
 	s.arena, s.steered = arena, false
-	s.begin(chosen.style)
+	s.begin(chosen.profile)
 	args, outcome := s.admit(s.target, chosen.make(), space.Doubles)
 	found, ok := s.run(args, outcome)
-	chosen.debt = (s.work - before) / fairCost
+	chosen.turnsToSkip = (s.work - before) / workPerTurn
 	return found, ok
 }
 
@@ -200,7 +210,8 @@ func (s *Search) Again(args []value.Value, arena *value.Arena) (Case, bool) {
 
 func (s *Search) retry(args []value.Value) (Case, model.Outcome) {
 	outcome := s.target.Machine.Accept(args, rt.Options{Fuel: model.MaxFuel})
-	if s.work += outcome.Fuel + evaluationCost; outcome.Status != model.Done {
+	s.work += outcome.Fuel + evaluationCost
+	if outcome.Status != model.Done {
 		return Case{}, outcome
 	}
 	return s.call(args, rt.Options{Fuel: model.MaxFuel})
@@ -209,7 +220,7 @@ func (s *Search) retry(args []value.Value) (Case, model.Outcome) {
 func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outcome) {
 	var outcome model.Outcome
 	result := &s.arena.Take(1)[0]
-	if s.gauge {
+	if s.guideOnly {
 		outcome = s.target.Machine.Gauge(options)
 	} else {
 		outcome = s.target.Machine.Call(options, result, s.arena)
@@ -221,15 +232,18 @@ func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outco
 // run calls the model on arguments that admit returned.
 func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok bool) {
 	if outcome.Status == model.Done {
-		if found, outcome = s.call(args, s.usual()); outcome.Status == model.Done {
+		found, outcome = s.call(args, s.usual())
+		if outcome.Status == model.Done {
 			s.lightCases++
 		}
 	}
-	if outcome.Status == model.Spent && s.heavyWork < heavyGrant+s.work/2 {
+	if outcome.Status == model.Spent && s.heavyWork < initialHeavyWork+s.work/2 {
 		before := s.work
-		if found, outcome = s.retry(args); outcome.Status == model.Done {
+		found, outcome = s.retry(args)
+		if outcome.Status == model.Done {
 			// Where every case is costly, the usual fuel has to rise.
-			if s.heavyCases++; s.heavyCases > s.lightCases+2 {
+			s.heavyCases++
+			if s.heavyCases > s.lightCases+2 {
 				s.fuel = min(max(s.fuel, 2*(s.work-before)), model.MaxFuel)
 			}
 		}
@@ -246,17 +260,17 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 		if s.predicate {
 			answer = result.Tag
 		}
-		isNew, rarest := s.novelty.note(answer)
+		isNew, rarest := s.coverage.note(answer)
 		if outcome.Fuel > s.fuel {
 			return
 		}
 		if rarest != noResult {
-			s.novelty.exemplify(rarest, args, s.Random)
+			s.coverage.keepExample(rarest, args, s.Random)
 		}
 		if isNew {
 			s.corpus.add(args)
 		} else if s.steered {
-			s.earned.add(args)
+			s.hardToFind.add(args)
 		}
 	case model.Spent:
 		s.Spent++
@@ -276,13 +290,15 @@ func (s *Search) draw() []value.Value {
 // kept picks an input that was kept, if there is one.
 func (s *Search) kept() []value.Value {
 	if s.OneIn(2) {
-		if example := s.novelty.rare(s.Random); example != nil {
+		example := s.coverage.rare(s.Random)
+		if example != nil {
 			return example
 		}
 	}
-	rings := [...]*ring{&s.corpus, &s.earned}
+	rings := [...]*ring{&s.corpus, &s.hardToFind}
 	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {
-		if from := rings[(first+i)%len(rings)]; len(from.items) > 0 {
+		from := rings[(first+i)%len(rings)]
+		if len(from.items) > 0 {
 			return from.recent(s.Random)
 		}
 	}
@@ -303,8 +319,10 @@ func (s *Search) edit() []value.Value {
 		return s.draw()
 	}
 	args := s.open(base)
-	for s.mutate(s.places); s.OneIn(2); s.mutate(s.places) {
+	s.mutate(s.places)
+	for s.OneIn(2) {
 		s.places = s.space.Places(args, s.places[:0])
+		s.mutate(s.places)
 	}
 	s.settle(s.space, args, space.Doubles)
 	return args
@@ -333,7 +351,8 @@ const hintsAtOnce = 12
 // collectHints reruns a kept input with the comparisons logged. It samples them by site, so that a
 // loop's thousand tests of its counter weigh no more than the one test that matters.
 func (s *Search) collectHints() {
-	if s.hinted = s.kept(); s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
+	s.hinted = s.kept()
+	if s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
 		return
 	}
 	s.call(s.hinted, rt.Options{Fuel: s.fuel, Watch: true})

@@ -163,7 +163,8 @@ func TestAnIndexIsNoLimit(t *testing.T) {
 		return args[1].(rt.Int).Cmp(rt.IntOfUint32(args[0].(rt.Sequence).Cardinality())) < 0
 	}
 	collect(begin(1, function(model.Function{Call: within}, boolean, space.Domain{}, list, number)), 20_000, func(c Case) {
-		if size := len(c.Args[0].Items); size > 2*longestHinted {
+		size := len(c.Args[0].Items)
+		if size > 2*longestHinted {
 			t.Fatalf("an array grew to %d elements", size)
 		}
 	})
@@ -214,7 +215,8 @@ func TestSteersIntoAnInvariant(t *testing.T) {
 	}
 	wide := func(args []any) bool { return args[2].(rt.Int).Cmp(rt.Two) >= 0 }
 	s := begin(1, function(model.Function{Requires: []clause{wide, invariant}}, boolean, space.Domain{}, lists, list, number))
-	if got := distinct(collect(s, 5000, func(Case) {})); got < 1000 {
+	got := distinct(collect(s, 5000, func(Case) {}))
+	if got < 1000 {
 		t.Errorf("%d distinct accepted inputs, want 1000", got)
 	}
 	if s.Rejected[2] <= s.Rejected[1]/4 {
@@ -227,7 +229,8 @@ func TestSolvesAWeightedSumInRequires(t *testing.T) {
 		return args[0].(rt.Int).Times(rt.IntOf(25)).Plus(args[1].(rt.Int).Times(rt.IntOf(7))).Cmp(args[2].(rt.Int).Times(rt.IntOf(3)).Plus(rt.IntOf(1_000_001))) == 0
 	}
 	s := begin(1, function(model.Function{Requires: []clause{weighted}}, boolean, space.Domain{}, number, number, number))
-	if got := distinct(collect(s, 5000, func(Case) {})); got < 1000 {
+	got := distinct(collect(s, 5000, func(Case) {}))
+	if got < 1000 {
 		t.Errorf("%d distinct accepted inputs, want 1000", got)
 	}
 }
@@ -261,7 +264,8 @@ func TestCasesStayInTheDomainAndFollowTheSeed(t *testing.T) {
 				}
 			})
 		}
-		if first := run(5); !slices.Equal(first, run(5)) || slices.Equal(first, run(6)) {
+		first := run(5)
+		if !slices.Equal(first, run(5)) || slices.Equal(first, run(6)) {
 			t.Errorf("%+v: the cases are not a function of the seed", domain)
 		}
 	}

@@ -23,13 +23,13 @@ const (
 	testsAtASite = 8
 )
 
-// spot names a comparison of the model: the nth since the last probe. Those of requires have
+// comparisonID names a comparison of the model: the nth since the last probe. Those of requires have
 // negative sites.
-type spot struct{ site, nth int }
+type comparisonID struct{ site, nth int }
 
 // test is one comparison of two numbers.
 type test struct {
-	spot
+	comparisonID
 	left numeric.Real
 	gap  numeric.Real // left less right
 }
@@ -43,8 +43,8 @@ type point struct {
 // direction holds how far each unknown moves in one step.
 type direction [solveUnknowns]numeric.Real
 
-// lead is a direction with how much one step changes a gap.
-type lead struct {
+// gradient is a direction with how much one step changes a gap.
+type gradient struct {
 	direction
 	slope numeric.Real
 }
@@ -64,12 +64,12 @@ type solver struct {
 	withCall  bool // whether the function runs, and not only its requires
 
 	at         point
-	goal       spot
+	goal       comparisonID
 	occurrence int // of the goal among the tests
 	sign       int
 	unknowns   []int // positions among the input's places
 	runs       int
-	leads      []lead
+	gradients  []gradient
 }
 
 // newSolver returns a solver, which takes over the memory of the last one's points.
@@ -84,13 +84,14 @@ func (s *solver) noteTests(inRequires bool) {
 	nth := 0
 	for i := range log {
 		comparison := &log[i]
-		if nth++; i == 0 || log[i-1].Site != comparison.Site {
+		nth++
+		if i == 0 || log[i-1].Site != comparison.Site {
 			nth = 0
 		}
 		left, isNumber := model.NumberOf(comparison.Left)
 		right, bothAre := model.NumberOf(comparison.Right)
 		if isNumber && bothAre && left.Num().BitLen() <= longestGap && right.Num().BitLen() <= longestGap {
-			at := spot{comparison.Site, min(nth, testsAtASite)}
+			at := comparisonID{comparison.Site, min(nth, testsAtASite)}
 			if inRequires {
 				at.site = -1 - at.site
 			}
@@ -118,31 +119,34 @@ func (s *solver) observe(args []value.Value) point {
 // solve aims at one of the tests of the point at hand. It returns the nearest input that it found,
 // and reports whether that is any nearer.
 func (s *solver) solve(index, sign int) ([]value.Value, bool) {
-	s.goal, s.sign = s.at.tests[index].spot, sign
+	s.goal, s.sign = s.at.tests[index].comparisonID, sign
 	for _, earlier := range s.at.tests[:index] {
-		if earlier.spot == s.goal {
+		if earlier.comparisonID == s.goal {
 			s.occurrence++
 		}
 	}
 	type blocked struct {
-		lead
+		gradient
 		by int
 	}
-	var walls []blocked
+	var blockedDirections []blocked
 	start, _ := s.miss(s.at)
 	left := start
 	for queue := s.axes(); len(queue) > 0 && left.Sign() != 0 && s.runs < solveRuns; queue = queue[1:] {
-		if by, slope := s.explore(queue[0]); slope.Sign() != 0 {
-			if at := slices.IndexFunc(walls, func(wall blocked) bool { return wall.by == by }); at >= 0 {
-				queue = append(queue, mix(queue[0], slope, walls[at].direction, walls[at].slope))
+		by, slope := s.explore(queue[0])
+		if slope.Sign() != 0 {
+			at := slices.IndexFunc(blockedDirections, func(wall blocked) bool { return wall.by == by })
+			if at >= 0 {
+				queue = append(queue, mix(queue[0], slope, blockedDirections[at].direction, blockedDirections[at].slope))
 			} else {
-				walls = append(walls, blocked{lead{queue[0], slope}, by})
+				blockedDirections = append(blockedDirections, blocked{gradient{queue[0], slope}, by})
 			}
 		}
-		if left, _ = s.miss(s.at); left.Sign() != 0 && len(s.leads) > 1 {
-			s.makeUpRest(left, s.leads[0], s.leads[len(s.leads)-1])
+		left, _ = s.miss(s.at)
+		if left.Sign() != 0 && len(s.gradients) > 1 {
+			s.closeRemainder(left, s.gradients[0], s.gradients[len(s.gradients)-1])
 			left, _ = s.miss(s.at)
-			s.leads = s.leads[:1]
+			s.gradients = s.gradients[:1]
 		}
 	}
 	return s.at.args, !left.Equal(start)
@@ -185,7 +189,8 @@ func (s *solver) miss(p point) (numeric.Real, bool) {
 	var gap numeric.Real
 	seen := 0
 	for i := 0; i < len(p.tests) && seen <= s.occurrence; i++ {
-		if t := &p.tests[i]; t.spot == s.goal {
+		t := &p.tests[i]
+		if t.comparisonID == s.goal {
 			gap = t.gap
 			seen++
 		}
@@ -219,7 +224,7 @@ func (s *solver) explore(along direction) (barredBy int, slope numeric.Real) {
 		there, reached := s.miss(near)
 		switch {
 		case reached && !there.Equal(here):
-			s.leads = append(s.leads, lead{along, there.Sub(here).Div(whole(distance))})
+			s.gradients = append(s.gradients, gradient{along, there.Sub(here).Div(whole(distance))})
 			s.descend(along, whole(distance), near)
 			return 0, numeric.Real{}
 		case reached:
@@ -227,7 +232,8 @@ func (s *solver) explore(along direction) (barredBy int, slope numeric.Real) {
 			return 0, numeric.Real{}
 		default:
 			for i, t := range near.tests[:min(len(near.tests), len(s.at.tests))] {
-				if was := s.at.tests[i]; was.spot == t.spot && was.gap.Sign() == 0 && t.gap.Sign() != 0 {
+				was := s.at.tests[i]
+				if was.comparisonID == t.comparisonID && was.gap.Sign() == 0 && t.gap.Sign() != 0 {
 					barredBy, slope = i, t.gap.Div(whole(distance))
 				}
 			}
@@ -250,7 +256,8 @@ func (s *solver) descend(along direction, distance numeric.Real, next point) {
 			// The step was too long for an earlier test.
 			distance = numeric.RealOfInt(distance.Add(before).Floor().Div(numeric.IntOf(2)))
 		} else {
-			if best, _ := s.miss(s.at); abs(miss).Cmp(abs(best)) < 0 {
+			best, _ := s.miss(s.at)
+			if abs(miss).Cmp(abs(best)) < 0 {
 				s.at = next
 			}
 			if miss.Sign() == 0 || miss.Equal(missBefore) {
@@ -269,16 +276,18 @@ func (s *solver) descend(along direction, distance numeric.Real, next point) {
 	}
 }
 
-func (s *solver) makeUpRest(rest numeric.Real, a, b lead) {
+func (s *solver) closeRemainder(rest numeric.Real, a, b gradient) {
 	for i := range int64(restSteps) {
 		stepsB := whole((i/2 + 1) * (1 - 2*(i%2)))
-		if stepsA := rest.Add(b.slope.Mul(stepsB)).Div(a.slope).Neg(); stepsA.IsInt() {
+		stepsA := rest.Add(b.slope.Mul(stepsB)).Div(a.slope).Neg()
+		if stepsA.IsInt() {
 			var both direction
 			for k := range both {
 				both[k] = a.direction[k].Mul(stepsA).Add(b.direction[k].Mul(stepsB))
 			}
 			next := s.step(s.at, both, whole(1))
-			if miss, reached := s.miss(next); reached && abs(miss).Cmp(abs(rest)) < 0 {
+			miss, reached := s.miss(next)
+			if reached && abs(miss).Cmp(abs(rest)) < 0 {
 				s.at = next
 			}
 			return

@@ -1,3 +1,11 @@
+// Steering turns a rejected input into an accepted one:
+//
+//  1. Evaluate requires with its comparisons logged, and measure the progress: which clause was
+//     false, how many comparisons came before, and how far apart the last operands were.
+//  2. Edit the input so that one of the last comparisons may come out the other way. After some
+//     edits without progress, use the solver for one step.
+//  3. Keep the edit unless it lost progress, and repeat until requires holds or the steps run out.
+
 package search
 
 import (
@@ -58,16 +66,18 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		var candidate []value.Value
 		solved := false
 		if idle == solveAfter {
-			candidate, solved = s.overturn(of, args, precision)
+			candidate, solved = s.solveRejection(of, args, precision)
 		}
 		if !solved {
-			candidate = s.nudge(of, args, best.last, precision)
+			candidate = s.editRejected(of, args, best.last, precision)
 		}
 		var reached progress
 		outcome, reached = s.watch(of, candidate)
 		idle++
-		if order := reached.cmp(best); outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
-			if args, best = candidate, reached; order > 0 {
+		order := reached.cmp(best)
+		if outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
+			args, best = candidate, reached
+			if order > 0 {
 				idle = 0
 			}
 		}
@@ -75,10 +85,10 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 	return args, true
 }
 
-func (s *Search) nudge(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
+func (s *Search) editRejected(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
 	args = s.arena.Copy(args)
 	s.places = of.Space.Places(args, s.places[:0])
-	s.partsLeft = s.style.parts
+	s.partsLeft = s.profile.parts
 	if len(last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(last), s.places) {
 		s.mutate(s.places)
 	}
@@ -101,7 +111,7 @@ func (s *Search) settle(in *space.Space, args []value.Value, precision space.Pre
 }
 
 func (s *Search) relate(in *space.Space, args []value.Value, precision space.Precision) {
-	if in.Related() && in.Relate(args, s.arena, &s.drawer) {
+	if in.Related() && in.Relate(args, s.arena, &s.generator) {
 		in.Conform(args, precision)
 	}
 }

@@ -16,16 +16,17 @@ const (
 	stretchCost = 2
 )
 
-// stretcher is the state of the stretch tactic.
+// stretcher is the state of the stretch strategy.
 type stretcher struct {
-	limits       map[spot]numeric.Real // what a length was last compared with
+	limits       map[comparisonID]numeric.Real // what a length was last compared with
 	turns, pause int
 }
 
 // stretch makes a string or array as long as a constant limit that the model holds it to. Such an
 // input is too large to keep and edit, so it gets its hazard at once.
 func (s *Search) stretch() []value.Value {
-	if s.stretcher.pause--; s.stretcher.pause > 0 {
+	s.stretcher.pause--
+	if s.stretcher.pause > 0 {
 		return s.draw()
 	}
 	s.stretcher.turns++
@@ -45,7 +46,8 @@ func (s *Search) stretch() []value.Value {
 	before := watcher.observe(args).tests
 	p.Resize(p.Size()+1, s.arena, s.Fill)
 	s.space.ConformPlace(p)
-	if sizes := s.sizesAtLimits(p.Size(), before, watcher.observe(args).tests); len(sizes) > 0 {
+	sizes := s.sizesAtLimits(p.Size(), before, watcher.observe(args).tests)
+	if len(sizes) > 0 {
 		s.lengthen(p, min(numeric.Pick(s.Random, sizes)+s.Between(-1, 1), p.MaxLength))
 		s.work += stretchCost * value.Parts(args)
 	}
@@ -56,13 +58,13 @@ func (s *Search) stretch() []value.Value {
 // sizesAtLimits compares the tests of two runs, the second with one more element, and extends each
 // operand that grew to the size at which it meets a constant.
 func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
-	last := map[spot]test{}
+	last := map[comparisonID]test{}
 	for _, t := range before {
-		last[t.spot] = t
+		last[t.comparisonID] = t
 	}
 	for _, now := range slices.Backward(after) {
-		was, found := last[now.spot]
-		delete(last, now.spot)
+		was, found := last[now.comparisonID]
+		delete(last, now.comparisonID)
 		if !found || was.gap.Equal(now.gap) {
 			continue
 		}
@@ -71,8 +73,8 @@ func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
 			limit = now.left.Sub(now.gap)
 		}
 		// What other inputs meet too is a constant, unless they all inherited it as a number.
-		constant := s.stretcher.limits[now.spot].Equal(limit) && !slices.ContainsFunc(s.places, func(p space.Place) bool { return holds(p, limit) })
-		s.stretcher.limits[now.spot] = limit
+		constant := s.stretcher.limits[now.comparisonID].Equal(limit) && !slices.ContainsFunc(s.places, func(p space.Place) bool { return holds(p, limit) })
+		s.stretcher.limits[now.comparisonID] = limit
 		more, fits := now.gap.Div(was.gap.Sub(now.gap)).Floor().Int64()
 		if constant && fits && more > usualLength && more < int64(space.LongestInput-size) {
 			sizes = append(sizes, size+int(more))
@@ -83,23 +85,23 @@ func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
 
 // lengthen adds to the middle of a string, whose ends other tests may have needed. An array gets
 // new elements, or copies of one, which take a sum as far as it goes.
-func (d *drawer) lengthen(p space.Place, size int) {
+func (g *generator) lengthen(p space.Place, size int) {
 	if p.Kind == value.String {
 		runes := wtf8.Runes(p.Value.Text)
 		filler := slices.Repeat([]rune{'a'}, max(size-len(runes), 1))
-		if !d.OneIn(3) {
-			filler[d.Below(len(filler))] = numeric.Pick(d.Random, riskiestChars)
+		if !g.OneIn(3) {
+			filler[g.Below(len(filler))] = numeric.Pick(g.Random, riskiestChars)
 		}
-		p.Value.Text = wtf8.FromRunes(slices.Insert(runes, d.Below(len(runes)), filler...))
+		p.Value.Text = wtf8.FromRunes(slices.Insert(runes, g.Below(len(runes)), filler...))
 		return
 	}
-	fill := d.Fill
-	if d.OneIn(2) {
-		sample := p.Item(d.Below(p.Size()))
-		if sample.IsNumber() && d.OneIn(2) {
-			setNumber(sample, numeric.RealOfInt(d.extreme(sample.Range)))
+	fill := g.Fill
+	if g.OneIn(2) {
+		sample := p.Item(g.Below(p.Size()))
+		if sample.IsNumber() && g.OneIn(2) {
+			setNumber(sample, numeric.RealOfInt(g.extreme(sample.Range)))
 		}
-		fill = func(_ *space.Node, into *value.Value) { *into = d.arena.Copy([]value.Value{*sample.Value})[0] }
+		fill = func(_ *space.Node, into *value.Value) { *into = g.arena.Copy([]value.Value{*sample.Value})[0] }
 	}
-	p.Resize(size, d.arena, fill)
+	p.Resize(size, g.arena, fill)
 }

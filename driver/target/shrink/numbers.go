@@ -24,7 +24,8 @@ func isInteger(p space.Place) bool { return p.Kind == value.Int && p.Value.Tag !
 func origin(p space.Place) numeric.Int { return p.Range.Clamp(numeric.Int{}) }
 
 func (s *shrinker) lowerNumber(place int) bool {
-	switch p := s.places[place]; {
+	p := s.places[place]
+	switch {
 	case p.Value.Tag == value.Double:
 		f := p.Value.AsDouble()
 		return slices.ContainsFunc(append(slices.Clone(simpleDoubles), math.Trunc(f/2)+0.5), func(simple float64) bool {
@@ -117,9 +118,12 @@ func bisect(passing, failing numeric.Int, fails func(numeric.Int) bool) (improve
 		}
 		if fails(middle) {
 			failing, improved = middle, true
-		} else if passing = middle; gap.BitLen() > 64 {
+			continue
+		}
+		if gap.BitLen() > 64 {
 			break
 		}
+		passing = middle
 	}
 	return improved
 }
@@ -148,7 +152,8 @@ func (s *shrinker) roundUp() {
 		}
 		candidate := value.CloneAll(s.best)
 		*s.Space.Places(candidate, nil)[place].Value = value.OfInt(round[next])
-		if s.Space.Conform(candidate, s.Precision); s.Try(candidate) == Fails {
+		s.Space.Conform(candidate, s.Precision)
+		if s.Try(candidate) == Fails {
 			s.adopt(candidate)
 		}
 	}
@@ -178,7 +183,8 @@ func (s *shrinker) moveValue(place int) bool {
 			if set(origin(p)) || set(one) {
 				return true
 			}
-			if nearer := from.Sub(step); set(nearer) {
+			nearer := from.Sub(step)
+			if set(nearer) {
 				bisect(origin(p), nearer, set)
 				return true
 			}

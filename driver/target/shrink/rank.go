@@ -42,7 +42,8 @@ func RankOf(of *space.Space, args []value.Value) Rank {
 	count := func(n int) { r.leaves = append(r.leaves, numeric.IntOf(int64(n))) }
 	for _, p := range of.Places(args, nil) {
 		r.Parts++
-		switch v := p.Value; {
+		v := p.Value
+		switch {
 		case v.Tag == value.Double:
 			r.Parts++
 			count(doubleRank(v.AsDouble()))
@@ -78,14 +79,16 @@ func zigzag(n numeric.Int) numeric.Int {
 }
 
 func charRank(char rune) int {
-	if index := slices.Index(simpleChars, char); index >= 0 {
+	index := slices.Index(simpleChars, char)
+	if index >= 0 {
 		return index
 	}
 	return len(simpleChars) + int(char)
 }
 
 func doubleRank(f float64) int {
-	if index := slices.Index(simpleDoubles, f); index >= 0 {
+	index := slices.Index(simpleDoubles, f)
+	if index >= 0 {
 		return index
 	}
 	if f != math.Trunc(f) && !math.IsNaN(f) {

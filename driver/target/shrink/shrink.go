@@ -1,5 +1,11 @@
 // Package shrink reduces a failing input to the smallest that still fails. It knows nothing of
 // models or processes: it only asks whether a candidate fails. It is deterministic.
+//
+//  1. A pass proposes edits at one place of the best input so far.
+//  2. An edited input is tried only if it ranks as simpler (rank.go) and is new. If requires
+//     rejects it, it is repaired once with the known relations between arguments.
+//  3. An input that still fails becomes the best.
+//  4. The cheap passes repeat until none helps, and then the costly ones get a turn.
 package shrink
 
 import (

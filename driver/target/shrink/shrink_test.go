@@ -118,7 +118,8 @@ func TestEndsAtTheSameMinimumOnEverySeed(t *testing.T) {
 					}
 					return shrink.Passes
 				}})
-				if got := types.Display(problem.of, smallest[0]); got != problem.want {
+				got := types.Display(problem.of, smallest[0])
+				if got != problem.want {
 					t.Fatalf("seed %d shrank %s to %s, want %s", seed, types.Display(problem.of, failing[0]), got, problem.want)
 				}
 			}
@@ -134,12 +135,14 @@ func TestALongInputShrinksInFewTries(t *testing.T) {
 	}
 	tries := 0
 	smallest := shrink.Minimize([]value.Value{long}, shrink.Options{Space: inputs, Try: func(args []value.Value) shrink.Verdict {
-		if tries++; len(args[0].Items) >= 3001 {
+		tries++
+		if len(args[0].Items) >= 3001 {
 			return shrink.Fails
 		}
 		return shrink.Passes
 	}})
-	if got := types.DisplayInput(list, smallest[0]); got != "[...Array.from({ length: 3001 }, () => (0))]" || tries > 100 {
+	got := types.DisplayInput(list, smallest[0])
+	if got != "[...Array.from({ length: 3001 }, () => (0))]" || tries > 100 {
 		t.Errorf("got %.80s in %d tries", got, tries)
 	}
 }
@@ -156,7 +159,8 @@ func TestCoarseKeepsToRoundNumbers(t *testing.T) {
 				return shrink.Passes
 			},
 		})
-		if got := smallest[0].Int.String(); got != "20000" {
+		got := smallest[0].Int.String()
+		if got != "20000" {
 			t.Errorf("from %d: got %s, want 20000", start, got)
 		}
 	}

@@ -49,7 +49,8 @@ func (s *Space) conform(p Place, precision Precision) (moved bool) {
 		}
 	}
 	if p.MinLength > 0 || p.ID != NoID && p.MaxLength < Unbounded {
-		if size := p.Size(); size >= 0 && (size < p.MinLength || size > p.MaxLength) {
+		size := p.Size()
+		if size >= 0 && (size < p.MinLength || size > p.MaxLength) {
 			p.Resize(min(max(size, p.MinLength), p.MaxLength, LongestInput), nil, nil)
 			moved = true
 		}
@@ -72,16 +73,19 @@ func (p Place) conformNumber(precision Precision) (moved bool) {
 	}
 	was := v.AsReal()
 	x := was
-	if low := p.Range.Low; low != nil && x.Cmp(numeric.RealOfInt(*low)) < 0 {
+	low := p.Range.Low
+	if low != nil && x.Cmp(numeric.RealOfInt(*low)) < 0 {
 		x = numeric.RealOfInt(*low)
 	}
-	if high := p.Range.High; high != nil && x.Cmp(numeric.RealOfInt(*high)) > 0 {
+	high := p.Range.High
+	if high != nil && x.Cmp(numeric.RealOfInt(*high)) > 0 {
 		x = numeric.RealOfInt(*high)
 	}
 	if precision == Doubles {
 		x = x.NearestDouble()
 	}
-	if moved = !x.Equal(was); moved {
+	moved = !x.Equal(was)
+	if moved {
 		*v = value.OfReal(x)
 	}
 	return moved
@@ -126,7 +130,8 @@ func (p Place) Resize(size int, arena *value.Arena, fill Filler) {
 		return
 	}
 	had := len(v.Items)
-	if size *= p.Width(); size <= had {
+	size *= p.Width()
+	if size <= had {
 		v.Items = v.Items[:size:size]
 		return
 	}
@@ -134,7 +139,8 @@ func (p Place) Resize(size int, arena *value.Arena, fill Filler) {
 	copy(items, v.Items)
 	v.Items = items
 	for i := had; i < size; i++ {
-		if part := p.Part(v, i); fill != nil {
+		part := p.Part(v, i)
+		if fill != nil {
 			fill(part, &items[i])
 		} else {
 			items[i] = part.Simplest()

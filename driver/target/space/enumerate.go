@@ -1,3 +1,6 @@
+// A finite space is numbered like a mixed-radix integer. Each node counts its values: fields
+// multiply, and variants and lengths add. An index is then split into one digit for each node.
+
 package space
 
 import (
@@ -85,7 +88,8 @@ func (l *Listing) measure(n *Node) (count int) {
 			return count
 		}
 	case value.Set, value.Map:
-		if keys := l.count(n.Parts[0][0]); keys <= longestListed {
+		keys := l.count(n.Parts[0][0])
+		if keys <= longestListed {
 			// JavaScript can tell the orders of one set apart, so each is an input.
 			for length, orders := 0, 1; length <= min(keys, n.MaxLength); length++ {
 				count += orders
@@ -105,7 +109,8 @@ func countIntegers(n *Node) int {
 	case r.Empty():
 		return 0
 	}
-	if span := r.High.Sub(*r.Low); span.BitLen() < 30 {
+	span := r.High.Sub(*r.Low)
+	if span.BitLen() < 30 {
 		return small(span) + 1
 	}
 	return tooMany
@@ -130,7 +135,8 @@ func (l *Listing) at(n *Node, index int, arena *value.Arena) (v value.Value) {
 	case value.String:
 		v.Text = n.Members[index]
 	case value.Optional:
-		if absent := max(len(n.Absent), 1); index >= absent {
+		absent := max(len(n.Absent), 1)
+		if index >= absent {
 			v.Items = l.fields(n.Parts[0], index-absent, arena)
 		} else if len(n.Absent) > 0 {
 			v.Tag = int(n.Absent[index])

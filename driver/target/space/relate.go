@@ -1,3 +1,10 @@
+// Relate repairs an input so that it meets the facts which tie its parts together:
+//
+//  1. For each fact, follow its paths to the places that it speaks of.
+//  2. If the fact is false there, move its subject. If the subject's own bounds forbid that, move
+//     one of the terms.
+//  3. One repair can break another fact, so repeat a few times or until nothing changes.
+
 package space
 
 import (
@@ -159,7 +166,8 @@ func (r *relater) move(p Place, length bool, within Range) bool {
 		longest := min(p.MaxLength, max(longestRelated, p.MinLength, p.Size()))
 		own = Range{new(numeric.IntOf(int64(p.MinLength))), new(numeric.IntOf(int64(longest)))}
 	}
-	if within = within.Within(own); within.Empty() {
+	within = within.Within(own)
+	if within.Empty() {
 		return false
 	}
 	r.edited = true

@@ -24,7 +24,8 @@ type Range struct{ Low, High *numeric.Int }
 // Contains reports whether n is in the range.
 func (r Range) Contains(n numeric.Int) bool {
 	// The ends may be large: their nearest int64 compares alike with a safe integer.
-	if small, _ := n.Int64(); n.IsSafe() {
+	small, _ := n.Int64()
+	if n.IsSafe() {
 		return (r.Low == nil || nearest(r.Low) <= small) && (r.High == nil || small <= nearest(r.High))
 	}
 	return (r.Low == nil || !n.Less(*r.Low)) && (r.High == nil || !r.High.Less(n))
@@ -176,8 +177,8 @@ func (s *Space) nodes(ids ...value.ID) []*Node {
 
 // node returns the node of a type that no fact bounds. Such nodes are shared, and may form cycles.
 func (s *Space) node(id value.ID) *Node {
-	if n := s.plain[id]; n != nil {
-		return n
+	if known, ok := s.plain[id]; ok {
+		return known
 	}
 	t := &s.Types[id]
 	n := &Node{Type: t, ID: id, MaxLength: Unbounded, Depth: Unbounded}
@@ -318,7 +319,8 @@ func (p Place) Collect(list []Place) []Place {
 	list = append(list, p)
 	if p.Kind != value.Real {
 		for i := range p.Value.Items {
-			if item := p.Item(i); len(item.Value.Items) == 0 {
+			item := p.Item(i)
+			if len(item.Value.Items) == 0 {
 				list = append(list, item)
 			} else {
 				list = item.Collect(list)
@@ -336,7 +338,8 @@ func (p Place) Size() int {
 	if p.Kind == value.String {
 		return len(wtf8.Runes(p.Value.Text))
 	}
-	if width := p.Width(); width > 0 {
+	width := p.Width()
+	if width > 0 {
 		return len(p.Value.Items) / width
 	}
 	return -1

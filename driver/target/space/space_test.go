@@ -94,7 +94,8 @@ func TestListingHoldsEachInputOnce(t *testing.T) {
 			seen := map[string]bool{}
 			for index := range c.count {
 				args := listing.At(index, nil)
-				if seen[show(c.space, args)] = true; c.space.Conform(args, Doubles) {
+				seen[show(c.space, args)] = true
+				if c.space.Conform(args, Doubles) {
 					t.Errorf("input %d is outside the space", index)
 				}
 			}
@@ -121,7 +122,8 @@ func TestOpenSpacesAreNotListed(t *testing.T) {
 
 func TestRecursiveTypesEnd(t *testing.T) {
 	s := spaceOf(Domain{}, nil, list)
-	if got := show(s, s.Root.Simplest().Items); !s.Inhabited() || got != types.Display(list, value.Value{Tag: 1})+";" {
+	got := show(s, s.Root.Simplest().Items)
+	if !s.Inhabited() || got != types.Display(list, value.Value{Tag: 1})+";" {
 		t.Errorf("the simplest list is %s", got)
 	}
 	if spaceOf(Domain{}, nil, endless).Inhabited() {
@@ -176,7 +178,8 @@ func TestRelate(t *testing.T) {
 	} {
 		s := spaceOf(Domain{}, []manifest.Fact{fact}, numbers, number, number)
 		args := append([]value.Value{ints(5, 5, 1)}, ints(7, 1000).Items...)
-		if s.Relate(args, nil, leastChange{}); show(s, args) != want {
+		s.Relate(args, nil, leastChange{})
+		if show(s, args) != want {
 			t.Errorf("%+v gave %s, want %s", fact, show(s, args), want)
 		}
 	}

@@ -10,11 +10,12 @@ import (
 	"xcheck/numeric"
 )
 
-// base returns a small input to plant a probe in, with its places listed.
+// base returns a small input to plant a value in, with its places listed.
 func (s *Search) base(arena *value.Arena) []value.Value {
 	s.arena = arena
-	s.begin(style{numeric.Pick(s.Random, []scale{tiny, tiny, modest}), 3, 30})
-	if kept := s.kept(); kept != nil && s.OneIn(3) {
+	s.begin(profile{numeric.Pick(s.Random, []scale{tiny, tiny, modest}), 3, 30})
+	kept := s.kept()
+	if kept != nil && s.OneIn(3) {
 		return s.open(kept)
 	}
 	return s.open(s.draw())
@@ -58,7 +59,8 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	if outcome.Status != model.Done {
 		return nil, false
 	}
-	if _, outcome = s.call(args, s.usual()); outcome.Status != model.Done {
+	_, outcome = s.call(args, s.usual())
+	if outcome.Status != model.Done {
 		return nil, false
 	}
 	s.places = s.space.Places(args, s.places[:0])
@@ -68,23 +70,24 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	if !found {
 		return nil, false
 	}
-	was, strange, every := *first.Value, s.strange(first), s.OneIn(2)
+	was, outsideValue, every := *first.Value, s.outsideValue(first), s.OneIn(2)
 	for _, p := range s.places {
 		if p.Value == first.Value || every && p.Kind == first.Kind && p.IsNumber() == first.IsNumber() && len(p.Members) == 0 && s.space.Types.Equal(p.ID, *p.Value, was) {
-			*p.Value = strange
+			*p.Value = outsideValue
 		}
 	}
 	return args, true
 }
 
-func (s *Search) strange(p space.Place) value.Value {
+func (s *Search) outsideValue(p space.Place) value.Value {
 	if p.Kind == value.String {
 		return value.Value{Text: wtf8.FromRunes(append(wtf8.Runes(p.Value.Text), numeric.Pick(s.Random, []rune{0xd83d, 0xde00})))}
 	}
 	if p.Kind == value.Int {
 		near, _ := p.Value.Int.Double()
 		fraction := near + numeric.Pick(s.Random, []float64{0.5, -0.5, 0.1, -0.1})
-		switch roll := s.Below(8); {
+		roll := s.Below(8)
+		switch {
 		case roll < 3 && fraction != math.Trunc(fraction):
 			return value.OfDouble(fraction)
 		case roll == 3 && p.Min != nil && p.Min.IsSafe():

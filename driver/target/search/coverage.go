@@ -23,8 +23,8 @@ type feature struct {
 	example []value.Value // a recent input that has it, while it is rare
 }
 
-// novelty remembers what the model has been seen to do.
-type novelty struct {
+// coverage remembers what the model has been seen to do.
+type coverage struct {
 	features []feature
 	examples []int // the features that have an example
 	runs     int
@@ -33,17 +33,18 @@ type novelty struct {
 
 // note takes in the latest run, with its result if that is a boolean. It reports whether the run
 // did anything new, and returns its rarest feature if that is rare.
-func (n *novelty) note(result int) (isNew bool, rarest int) {
-	n.runs++
-	rarest, least := noResult, n.runs/rareShare+2
+func (c *coverage) note(result int) (isNew bool, rarest int) {
+	c.runs++
+	rarest, least := noResult, c.runs/rareShare+2
 	count := func(index int, hits uint32) {
-		if index >= len(n.features) {
-			n.features = append(n.features, make([]feature, index+1-len(n.features))...)
+		if index >= len(c.features) {
+			c.features = append(c.features, make([]feature, index+1-len(c.features))...)
 		}
-		f, bucket := &n.features[index], uint16(1)<<min(bits.Len32(hits)-1, 15)
+		f, bucket := &c.features[index], uint16(1)<<min(bits.Len32(hits)-1, 15)
 		isNew = isNew || f.buckets&bucket == 0
 		f.buckets |= bucket
-		if f.runs++; f.runs < least {
+		f.runs++
+		if f.runs < least {
 			rarest, least = index, f.runs
 		}
 	}
@@ -54,21 +55,22 @@ func (n *novelty) note(result int) (isNew bool, rarest int) {
 		count(firstProbe+probe, rt.Hits(probe))
 	}
 	// Keeping each new length lets edits climb toward 2^31, 2^32 and 2^53.
-	if length := uint64(1) << min(rt.Traced().Bits, 56); n.bits&length == 0 {
-		n.bits |= length
+	length := uint64(1) << min(rt.Traced().Bits, 56)
+	if c.bits&length == 0 {
+		c.bits |= length
 		isNew = true
 	}
 	return isNew, rarest
 }
 
-// exemplify now and then replaces a feature's example, so that edits wander within the feature.
-func (n *novelty) exemplify(index int, args []value.Value, random *numeric.Random) {
-	f, size := &n.features[index], value.Parts(args)
+// keepExample now and then replaces a feature's example, so that edits wander within the feature.
+func (c *coverage) keepExample(index int, args []value.Value, random *numeric.Random) {
+	f, size := &c.features[index], value.Parts(args)
 	switch {
 	case size > largestKept:
 		return
 	case f.example == nil:
-		n.examples = append(n.examples, index)
+		c.examples = append(c.examples, index)
 	case size > value.Parts(f.example)+8 || !random.OneIn(4):
 		return
 	}
@@ -76,31 +78,32 @@ func (n *novelty) exemplify(index int, args []value.Value, random *numeric.Rando
 }
 
 // rare returns the example of the rarest of a few features, if there is any.
-func (n *novelty) rare(random *numeric.Random) []value.Value {
-	if len(n.examples) == 0 {
+func (c *coverage) rare(random *numeric.Random) []value.Value {
+	if len(c.examples) == 0 {
 		return nil
 	}
-	chosen := &n.features[numeric.Pick(random, n.examples)]
-	for range bits.Len(uint(len(n.examples))) {
-		if other := &n.features[numeric.Pick(random, n.examples)]; other.runs < chosen.runs {
+	chosen := &c.features[numeric.Pick(random, c.examples)]
+	for range bits.Len(uint(len(c.examples))) {
+		other := &c.features[numeric.Pick(random, c.examples)]
+		if other.runs < chosen.runs {
 			chosen = other
 		}
 	}
 	return chosen.example
 }
 
-func (n *novelty) runsWith(index int) int {
-	if index >= len(n.features) {
+func (c *coverage) runsWith(index int) int {
+	if index >= len(c.features) {
 		return 0
 	}
-	return n.features[index].runs
+	return c.features[index].runs
 }
 
 // reached lists the probes that some run has passed.
-func (n *novelty) reached() []int {
+func (c *coverage) reached() []int {
 	var probes []int
-	for index := firstProbe; index < len(n.features); index++ {
-		if n.features[index].runs > 0 {
+	for index := firstProbe; index < len(c.features); index++ {
+		if c.features[index].runs > 0 {
 			probes = append(probes, index-firstProbe)
 		}
 	}
