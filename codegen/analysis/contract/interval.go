@@ -1,63 +1,53 @@
 package contract
 
 import (
-	"fmt"
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"xcheck/codegen/analysis/linear"
 	"xcheck/codegen/source/lsc"
+	"xcheck/numeric"
 )
 
-// term is a multiple of an expression, or a constant when it has none.
-type term struct {
-	factor float64
-	atom   *lsc.Expr
-}
+// sum is a number that is made of expressions. Any of them may be a fraction in JavaScript.
+type sum = linear.Sum[*lsc.Expr]
 
-// terms spreads factor × e into a sum.
-func terms(e *lsc.Expr, factor float64) []term {
-	constant := func(e *lsc.Expr) (float64, bool) {
-		number, ok := e.Value.Number()
-		return number, ok && e.Kind == "num"
-	}
-	if number, ok := constant(e); ok {
-		return []term{{factor: factor * number}}
-	}
+// sumOf spreads an expression into a sum. The key of a variable is its name.
+func sumOf(e *lsc.Expr) sum {
+	whole, isWhole := numeric.ParseInt(string(e.Value))
 	switch {
+	case e.Kind == "num" && isWhole:
+		return sum{Constant: whole, Real: true}
+	case e.Kind == "var":
+		return linear.Of(e.Name, e, true)
 	case e.Kind == "unop" && e.Op == "-":
-		return terms(e.Expr, -factor)
+		return sumOf(e.Expr).Negated()
 	case e.Op == "+":
-		return append(terms(e.Left, factor), terms(e.Right, factor)...)
+		return sumOf(e.Left).Plus(sumOf(e.Right))
 	case e.Op == "-":
-		return append(terms(e.Left, factor), terms(e.Right, -factor)...)
+		return sumOf(e.Left).Minus(sumOf(e.Right))
 	case e.Op == "*":
-		if number, ok := constant(e.Left); ok {
-			return terms(e.Right, factor*number)
-		}
-		if number, ok := constant(e.Right); ok {
-			return terms(e.Left, factor*number)
+		product, isLinear := sumOf(e.Left).Times(sumOf(e.Right))
+		if isLinear {
+			return product
 		}
 	}
-	return []term{{factor, e}}
+	spelled, _ := json.Marshal(e) // a tree that was read from JSON
+	return linear.Of(string(spelled), e, true)
 }
 
-// inequalities lists sums that a fact makes at most zero. A strict comparison counts as a weak
-// one, which stays true when a bound is a fraction.
-func (s *search) inequalities(f fact) [][]term {
+// inequalities lists sums that a fact makes at least zero.
+func (s *search) inequalities(f fact) []sum {
 	if f.Kind != "binop" || !s.is(f.Left, "int", "nat", "real", "unknown") || !s.is(f.Right, "int", "nat", "real", "unknown") {
 		return nil
 	}
-	below, above := append(terms(f.Left, 1), terms(f.Right, -1)...), append(terms(f.Left, -1), terms(f.Right, 1)...)
-	if !f.truth {
-		below, above = above, below
-	}
+	left, right := sumOf(f.Left), sumOf(f.Right)
 	switch {
-	case f.Op == "<" || f.Op == "<=":
-		return [][]term{below}
-	case f.Op == ">" || f.Op == ">=":
-		return [][]term{above}
+	case slices.Contains([]string{"<", "<=", ">", ">="}, f.Op):
+		return []sum{linear.Slack(left, f.Op, right, f.truth)}
 	case f.Op == "===" && f.truth || f.Op == "!==" && !f.truth:
-		return [][]term{below, above}
+		return []sum{right.Minus(left), left.Minus(right)}
 	}
 	return nil
 }
@@ -65,87 +55,91 @@ func (s *search) inequalities(f fact) [][]term {
 // interval lists the integers between the bounds that the facts set, or returns "" if one is missing.
 func (s *search) interval(facts []fact) string {
 	name := s.quantifier.Var
-	if kind := s.hidden[name].Kind; kind != "int" && kind != "nat" {
+	kind := s.hidden[name].Kind
+	if kind != "int" && kind != "nat" {
 		return ""
 	}
-	var sums [][]term
+	var sums []sum
 	for _, f := range facts {
 		sums = append(sums, s.inequalities(f)...)
 	}
-	low, high := s.bound(sums, name, -1, nil), s.bound(sums, name, 1, nil)
+	low, high := s.bound(sums, name, linear.Lower, nil), s.bound(sums, name, linear.Upper, nil)
 	if low == "" || high == "" {
 		return ""
 	}
 	return support("range", low, high)
 }
 
-// bound writes the upper (side 1) or lower (side -1) bound of a hidden variable, or "". It goes
+// bound writes a bound of a hidden variable, or "". It goes
 // through other hidden variables, as from i < j and j < n, but never back to one on its path.
-func (s *search) bound(sums [][]term, name string, side float64, path []string) string {
+func (s *search) bound(sums []sum, name string, side linear.Side, path []string) string {
 	if slices.Contains(path, name) {
 		return ""
 	}
 	var bounds []string
-	if side < 0 && s.hidden[name].Kind == "nat" {
+	if side == linear.Lower && s.hidden[name].Kind == "nat" {
 		bounds = []string{"0"}
 	}
-	for _, sum := range sums {
-		if bound := s.solve(sums, sum, name, side, append(path, name)); bound != "" && !slices.Contains(bounds, bound) {
+	for _, inequality := range sums {
+		bound := s.solve(sums, inequality, name, side, append(path, name))
+		if bound != "" && !slices.Contains(bounds, bound) {
 			bounds = append(bounds, bound)
 		}
 	}
 	switch {
 	case len(bounds) <= 1:
 		return strings.Join(bounds, "")
-	case side > 0:
+	case side == linear.Upper:
 		return "Math.min(" + commas(bounds) + ")"
 	}
 	return "Math.max(" + commas(bounds) + ")"
 }
 
-// solve moves all of a sum but the variable to the other side.
-func (s *search) solve(sums [][]term, sum []term, name string, side float64, path []string) string {
-	var own float64
-	var others []term
-	for _, t := range sum {
-		if t.atom != nil && t.atom.Kind == "var" && t.atom.Name == name {
-			own += t.factor
-		} else if t.factor != 0 {
-			others = append(others, t)
-		}
-	}
-	if own*side <= 0 {
+// solve writes the bound that one inequality sets on a variable, or "".
+func (s *search) solve(sums []sum, inequality sum, name string, side linear.Side, path []string) string {
+	numerator, divisor, ok := inequality.Bound(name, side)
+	if !ok {
 		return ""
 	}
 	code := "0"
-	for _, t := range others {
-		sign, factor := 1.0, -t.factor
-		if factor*own < 0 {
-			sign = -1
+	add := func(factor numeric.Int, times string) {
+		sign := " + "
+		if factor.Sign() < 0 {
+			sign = " - "
 		}
-		part := fmt.Sprint(max(factor, -factor))
-		if t.atom != nil {
-			atom := ""
-			switch {
-			case s.known(t.atom) && (s.bigints || s.is(t.atom, "unknown")):
-				atom = "Number(" + s.at(t.atom, precedenceObject) + ")"
-			case s.known(t.atom):
-				atom = s.at(t.atom, precedenceUnary)
-			case t.atom.Kind == "var":
-				if atom = s.bound(sums, t.atom.Name, side*sign, path); strings.Contains(atom, " ") {
-					atom = "(" + atom + ")"
-				}
-			}
-			if atom == "" {
-				return ""
-			}
-			part = strings.TrimPrefix(part+" * "+atom, "1 * ")
+		code += sign + strings.TrimPrefix(factor.Abs().String()+times, "1 * ")
+	}
+	for _, term := range numerator.Sorted() {
+		value := s.extreme(sums, term.Unknown, side*linear.Side(term.Factor.Sign()), path)
+		if value == "" {
+			return ""
 		}
-		code += map[float64]string{1: " + ", -1: " - "}[sign] + part
+		add(term.Factor, " * "+value)
+	}
+	if !numerator.Constant.IsZero() {
+		add(numerator.Constant, "")
 	}
 	code = strings.TrimPrefix(code, "0 + ")
-	if size := own * side; size != 1 {
-		code = fmt.Sprintf("(%s) / %v", code, size)
+	if !divisor.Equal(numeric.IntOf(1)) {
+		return "(" + code + ") / " + divisor.String()
 	}
 	return code
+}
+
+// extreme writes the value of an expression or, for a hidden variable, its bound on one side. It
+// returns "" for neither.
+func (s *search) extreme(sums []sum, e *lsc.Expr, side linear.Side, path []string) string {
+	switch {
+	case s.known(e) && (s.bigints || s.is(e, "unknown")):
+		return "Number(" + s.at(e, precedenceObject) + ")"
+	case s.known(e):
+		return s.at(e, precedenceUnary)
+	case e.Kind != "var":
+		return ""
+	}
+	bound := s.bound(sums, e.Name, side, path)
+	if strings.Contains(bound, " ") {
+		return "(" + bound + ")"
+	}
+	return bound
 }

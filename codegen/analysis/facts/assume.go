@@ -1,104 +1,108 @@
 package facts
 
-import "xcheck/driver/data/manifest"
+import (
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/driver/data/manifest"
+)
 
 // assume records the facts that follow when e has some truth value wherever the guard holds.
-func (r *reader) assume(e *expr, truth bool, s scope, g guard) {
+func (r *reader) assume(e *syntax.Node, truth bool, s scope, g guard) {
 	if !r.spend() {
 		return
 	}
-	switch e.op {
-	case "!":
-		r.assume(e.args[0], !truth, s, g)
-	case "&&", "||":
-		if truth == (e.op == "&&") {
-			r.assume(e.args[0], truth, s, g)
-			r.assume(e.args[1], truth, s, g)
-		} else {
-			r.assumeIf(e.args[0], !truth, e.args[1], truth, s, g)
-			r.assumeIf(e.args[1], !truth, e.args[0], truth, s, g)
-		}
-	case "if":
-		r.assumeChoice(e, truth, s, g)
-	case "var":
-		if len(e.vars) == 1 {
-			r.assume(e.args[1], truth, s.with(e.vars[0].name, r.eval(e.args[0], s, g)), g)
-		}
-	case "forall", "exists":
-		if truth == (e.op == "forall") {
-			r.assumeForall(e, truth, s, g)
-		}
-	case "match":
+	e = simplified(e)
+	switch {
+	case e.Is(syntax.Unary, "!"):
+		r.assume(e.Args[0], !truth, s, g)
+	case e.Is(syntax.Binary, "&&") && truth, e.Is(syntax.Binary, "||") && !truth:
+		r.assume(e.Args[0], truth, s, g)
+		r.assume(e.Args[1], truth, s, g)
+	case e.Is(syntax.Binary, "&&", "||"):
+		r.assumeEither(alternatives(e, truth), s, g)
+	case e.Form == syntax.Conditional:
+		r.assumeConditional(e, truth, s, g)
+	case e.Is(syntax.Let, ":=") && len(e.Vars) == 1 && e.Vars[0].Form == syntax.Variable:
+		r.assume(e.Body, truth, s.with(e.Vars[0].Text, r.eval(e.Args[0], s, g)), g)
+	case e.Form == syntax.Quantifier && truth == (e.Text == "forall"):
+		r.assumeForall(e, truth, s, g)
+	case e.Form == syntax.Match:
 		r.assumeMatch(e, truth, s, g)
-	case opCall:
+	case e.Form == syntax.Call:
 		r.assumeCall(e, truth, s, g)
-	case "<", "<=", ">", ">=":
-		if slack, ok := r.slack(e, truth, s, g); ok {
+	case isOrdering(e):
+		slack, ok := r.slack(e, truth, s, g)
+		if ok {
 			r.relate(slack, false, g)
 		}
-	case "==":
+	case e.Is(syntax.Binary, "=="):
 		r.assumeEquality(e, truth, s, g)
-	case "in":
-		element, isPlace := placeOf(r.eval(e.args[0], s, g))
-		if collection, keys, ok := r.collection(e.args[1], s, g); ok && keys && isPlace && truth {
+	case e.Is(syntax.Binary, "in") && truth:
+		element, isPlace := placeOf(r.eval(e.Args[0], s, g))
+		collection, keys, ok := r.collection(e.Args[1], s, g)
+		if ok && keys && isPlace {
 			r.state(g, manifest.Fact{Relation: manifest.Member}, element, collection)
 		}
 	}
 }
 
-func (r *reader) assumeIf(condition *expr, when bool, e *expr, truth bool, s scope, g guard) {
-	if g, ok := r.suppose(condition, when, s, g); ok {
-		r.assume(e, truth, s, g)
-	}
-}
+func isOrdering(e *syntax.Node) bool { return e.Is(syntax.Binary, "<", "<=", ">", ">=") }
 
-func (r *reader) assumeChoice(e *expr, truth bool, s scope, g guard) {
-	impossible := "false"
-	if !truth {
-		impossible = "true"
+func (r *reader) assumeConditional(e *syntax.Node, truth bool, s scope, g guard) {
+	condition := e.Args[0]
+	if condition.Form == syntax.BindingGuard {
+		return
 	}
 	for i, when := range []bool{true, false} {
-		if branch, other := e.args[1+i], e.args[2-i]; other.op == impossible {
-			r.assume(e.args[0], when, s, g)
+		branch, other := e.Args[1+i], e.Args[2-i]
+		if len(alternatives(other, truth)) == 0 { // the other branch is impossible
+			r.assume(condition, when, s, g)
 			r.assume(branch, truth, s, g)
-		} else {
-			r.assumeIf(e.args[0], when, branch, truth, s, g)
-		}
-	}
-}
-
-func (r *reader) assumeForall(e *expr, truth bool, s scope, g guard) {
-	for _, v := range e.vars {
-		variable := boundVariable(r.fresh())
-		if v.typ != nil && v.typ.Name == "nat" {
-			g = g.atLeastZero(variable)
-		} else if !r.unrestricted(v.typ, s.decl) {
 			return
 		}
-		s = s.with(v.name, variable)
+		within, ok := r.suppose(condition, when, s, g)
+		if ok {
+			r.assume(branch, truth, s, within)
+		}
 	}
-	r.assume(e.args[0], truth, s, g)
+	r.assumeCommon([]claim{{e.Args[1], truth}, {e.Args[2], truth}}, s, g)
 }
 
-func (r *reader) assumeCall(e *expr, truth bool, s scope, g guard) {
-	if inner, ok := r.enter(e, s, g); ok {
+func (r *reader) assumeForall(e *syntax.Node, truth bool, s scope, g guard) {
+	for _, v := range e.Vars {
+		variable := boundVariable(r.fresh())
+		for _, declared := range v.Types {
+			if declared.Name == "nat" {
+				g = g.atLeastZero(variable)
+			} else if !r.unrestricted(declared, s.decl) {
+				return
+			}
+		}
+		s = s.with(v.Text, variable)
+	}
+	r.assume(quantifiedBody(e), truth, s, g)
+}
+
+func (r *reader) assumeCall(e *syntax.Node, truth bool, s scope, g guard) {
+	inner, ok := r.enter(e, s, g)
+	if ok {
 		r.assumeBody(inner, truth, g)
 		return
 	}
-	if !truth || e.args[0].dotted() != "Std.Collections.Seq.All" || len(e.args) != 3 || len(e.args[2].vars) != 1 {
+	if !truth || e.Args[0].Path() != "Std.Collections.Seq.All" || len(e.Args) != 3 {
 		return
 	}
-	collection, _ := r.eval(e.args[1], s, g).(place)
-	variable, test := r.fresh(), e.args[2]
-	if g, ok := r.withMember(g, variable, collection, false); ok && test.op == opLambda {
-		r.assume(test.args[0], true, s.with(test.vars[0].name, boundVariable(variable)), g)
+	collection, _ := r.eval(e.Args[1], s, g).(place)
+	variable, test := r.fresh(), e.Args[2].Ungrouped()
+	g, ok = r.withMember(g, variable, collection, false)
+	if ok && test.Form == syntax.Lambda && len(test.Vars) == 1 {
+		r.assume(test.Body, true, s.with(test.Vars[0].Text, boundVariable(variable)), g)
 	}
 }
 
-func (r *reader) assumeEquality(e *expr, equal bool, s scope, g guard) {
-	left, right := e.args[0], e.args[1]
+func (r *reader) assumeEquality(e *syntax.Node, equal bool, s scope, g guard) {
+	left, right := e.Args[0].Ungrouped(), e.Args[1].Ungrouped()
 	if isMultiset(left) && isMultiset(right) && equal {
-		left, right = node(opLength, left.args[1]), node(opLength, right.args[1])
+		left, right = &syntax.Node{Form: syntax.Length, Args: left.Args}, &syntax.Node{Form: syntax.Length, Args: right.Args}
 	}
 	a, b := r.eval(left, s, g), r.eval(right, s, g)
 	gap, isNumber := difference(a, b)
@@ -109,14 +113,13 @@ func (r *reader) assumeEquality(e *expr, equal bool, s scope, g guard) {
 		r.equate(a, b, g)
 	default:
 		r.distinguish(a, b, g)
-		if terms := gap.sorted(); isNumber && len(terms) == 1 && gap.constant.IsZero() && terms[0].neverNegative() {
-			r.relate(atom(terms[0].place).add(-1), false, g)
+		terms := gap.Sorted()
+		if isNumber && len(terms) == 1 && gap.Constant.IsZero() && terms[0].Unknown.neverNegative() {
+			r.relate(atom(terms[0].Unknown).Add(-1), false, g)
 		}
 	}
 }
 
-func isMultiset(e *expr) bool {
-	return e.op == opCall && len(e.args) == 2 && e.args[0].dotted() == "multiset"
-}
+func isMultiset(e *syntax.Node) bool { return e.Is(syntax.Builtin, "multiset") && len(e.Args) == 1 }
 
 func (p place) neverNegative() bool { return p.isLength() || p.typ.Min != nil && p.typ.Min.Sign() >= 0 }

@@ -62,7 +62,8 @@ func (r *reader) fieldIndex(t value.Type, variant int, name string) int {
 			indices = append(indices, slices.IndexFunc(d.Variants[variant].Fields, func(f syntax.Param) bool { return f.Name == name }))
 		}
 	}
-	if indices = slices.Compact(indices); len(indices) != 1 {
+	indices = slices.Compact(indices)
+	if len(indices) != 1 {
 		return -1
 	}
 	return indices[0]
@@ -87,32 +88,36 @@ func (r *reader) unrestricted(t *syntax.Type, in *syntax.Decl) bool {
 	if !r.spend() || t.Name == "nat" {
 		return false
 	}
-	if d := r.program.Lookup(in, t.Name); d != nil && (!d.Constraint.Empty() || !r.unrestricted(d.Type, d)) {
+	d := r.program.Lookup(in, t.Name)
+	if d != nil && (d.Constraint != nil || !r.unrestricted(d.Type, d)) {
 		return false
 	}
 	return !slices.ContainsFunc(t.Args, func(arg *syntax.Type) bool { return !r.unrestricted(arg, in) })
 }
 
-// assumeMatch reads each case under the guard that its variant is the one.
-func (r *reader) assumeMatch(e *expr, truth bool, s scope, g guard) {
-	subject, ok := r.eval(e.args[0], s, g).(place)
+// assumeMatch reads each case under the guard that its variant is the one. It stops at the first
+// pattern that is more than a constructor over variables, since that leaves part of a variant to later cases.
+func (r *reader) assumeMatch(e *syntax.Node, truth bool, s scope, g guard) {
+	subject, ok := r.eval(e.Args[0], s, g).(place)
 	if !ok {
 		return
 	}
 	seen := map[int]bool{}
-	for i, pat := range e.patterns {
-		variant := slices.Index(constructors(subject.typ), pat.constructor)
-		if variant < 0 || seen[variant] || len(pat.names) != fieldCount(subject.typ, variant) {
+	for _, arm := range e.Args[1:] {
+		pattern := arm.Vars[0]
+		variant := slices.Index(constructors(subject.typ), pattern.Text)
+		if variant < 0 || seen[variant] || len(pattern.Vars) != fieldCount(subject.typ, variant) {
 			return
 		}
 		seen[variant] = true
 		inner := s
-		for index, name := range pat.names {
-			if d := r.program.Lookup(s.decl, name); d != nil && (d.Kind == syntax.Datatype || d.Kind == syntax.Const) {
-				return // it may be a value to compare with
+		for index, field := range pattern.Vars {
+			part := r.inside(subject, variant, index)
+			if field.Form != syntax.Variable || slices.Contains(constructors(part.typ), field.Text) {
+				return
 			}
-			inner = inner.with(name, meaningOf(r.inside(subject, variant, index)))
+			inner = inner.with(field.Text, meaningOf(part))
 		}
-		r.assume(e.args[i+1], truth, inner, g.withVariant(subject, variant))
+		r.assume(arm.Body, truth, inner, g.withVariant(subject, variant))
 	}
 }

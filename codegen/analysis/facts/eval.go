@@ -7,20 +7,21 @@ import (
 	"strconv"
 	"strings"
 
+	"xcheck/codegen/analysis/linear"
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
 )
 
-// meaning is what an expression stands for: nil when that is unknown, a linear for a number, a
+// meaning is what an expression stands for: nil when that is unknown, a sum for a number, a
 // place for any other value, or one of the types below.
 type meaning any
 
 // suffix is a sequence without its first elements.
 type suffix struct {
 	of   place
-	from linear
+	from sum
 }
 
 // joined is a concatenation of sequences. That of none is the empty sequence.
@@ -47,55 +48,68 @@ func meaningOf(p place) meaning {
 
 // placeOf undoes meaningOf.
 func placeOf(m meaning) (place, bool) {
-	if number, ok := m.(linear); ok && len(number.terms) == 1 && number.constant.IsZero() {
-		t := number.sorted()[0]
-		return t.place, t.factor.Equal(one)
+	number, ok := m.(sum)
+	if ok && len(number.Terms) == 1 && number.Constant.IsZero() {
+		t := number.Sorted()[0]
+		return t.Unknown, t.Factor.Equal(one)
 	}
 	p, ok := m.(place)
 	return p, ok
 }
 
-func (r *reader) eval(e *expr, s scope, g guard) meaning {
+func (r *reader) eval(e *syntax.Node, s scope, g guard) meaning {
 	if !r.spend() {
 		return nil
 	}
-	arg := func(i int) meaning { return r.eval(e.args[i], s, g) }
-	switch e.op {
-	case opNumber:
-		return number(e.text)
-	case opEmpty:
+	arg := func(i int) meaning { return r.eval(e.Args[i], s, g) }
+	switch {
+	case e.Form == syntax.Group, e.Is(syntax.Slice, ".."):
+		return arg(0)
+	case e.Form == syntax.Prefixed:
+		return r.eval(e.Body, s, g)
+	case e.Is(syntax.Literal, `""`), e.Is(syntax.Display, "seq") && len(e.Args) == 0:
 		return joined{}
-	case opName, ".":
+	case e.Form == syntax.Literal:
+		return number(e.Text)
+	case e.Form == syntax.Name, e.Form == syntax.This, e.Form == syntax.Select:
 		return r.named(e, s, g)
-	case opLength:
+	case e.Form == syntax.Length:
 		return length(arg(0))
-	case opIndex:
+	case e.Form == syntax.Index && len(e.Args) == 2:
 		return r.element(arg(0), arg(1))
-	case opSuffix:
+	case e.Is(syntax.Slice, "low.."):
 		rest, isSeq := asSuffix(arg(0))
-		if from, ok := arg(1).(linear); ok && isSeq {
-			return suffix{rest.of, rest.from.plus(from)}
+		from, isNumber := arg(1).(sum)
+		if isSeq && isNumber {
+			return suffix{rest.of, rest.from.Plus(from)}
 		}
-	case "as":
-		if n, ok := arg(0).(linear); ok && (e.text == "real" || !n.real) {
-			n.real = e.text == "real"
-			return n
-		}
-	case "+", "-", "*", "/", "%":
-		if !r.wraps {
-			return arithmetic(e.op, arg(0), arg(1))
-		}
-	case opCall:
-		if inner, ok := r.enter(e, s, g); ok && !slices.Contains(r.active, inner.decl) {
+	case e.Is(syntax.Conversion, "as"):
+		return converted(arg(0), e.Types[0].Name)
+	case e.Is(syntax.Unary, "-") && !r.wraps:
+		return arithmetic("-", sum{}, arg(0))
+	case e.Is(syntax.Binary, "+", "-", "*", "/", "%") && !r.wraps:
+		return arithmetic(e.Text, arg(0), arg(1))
+	case e.Form == syntax.Call:
+		inner, ok := r.enter(e, s, g)
+		if ok && !slices.Contains(r.active, inner.decl) {
 			return r.evalBody(inner, g)
 		}
 	}
 	return nil
 }
 
+func converted(m meaning, to string) meaning {
+	n, isNumber := m.(sum)
+	if !isNumber || to != "real" && (n.Real || to != "int" && to != "nat") {
+		return nil
+	}
+	n.Real = to == "real"
+	return n
+}
+
 func (r *reader) evalBody(s scope, g guard) meaning {
 	defer r.within(s.decl)()
-	return r.eval(r.body(s.decl), s, g)
+	return r.eval(s.decl.Body, s, g)
 }
 
 // number reads a literal. Only a whole real has a meaning, since a fact's offset is an integer.
@@ -105,53 +119,43 @@ func number(text string) meaning {
 	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
 		digits, base = hex, 16
 	}
-	if len(digits) > maxBits/4 || strings.Trim(fraction, "0") != "" {
+	if len(digits) > linear.MaxBits/4 || strings.Trim(fraction, "0") != "" {
 		return nil
 	}
 	n, ok := new(big.Int).SetString(digits, base)
 	if !ok {
 		return nil
 	}
-	return linear{constant: numeric.IntOfBig(n), real: isReal}
+	return sum{Constant: numeric.IntOfBig(n), Real: isReal}
 }
 
-// maxBits is the size of the largest constant that is folded.
-const maxBits = 4096
-
 func arithmetic(op string, left, right meaning) meaning {
-	a, isNumber := left.(linear)
-	b, bothNumbers := right.(linear)
+	a, isNumber := left.(sum)
+	b, bothNumbers := right.(sum)
 	if !isNumber || !bothNumbers {
-		if first, second := parts(left), parts(right); op == "+" && first != nil && second != nil {
+		first, second := parts(left), parts(right)
+		if op == "+" && first != nil && second != nil {
 			return append(joined{}, slices.Concat(first, second)...)
 		}
 		return nil
 	}
-	if op == "*" && len(a.terms) == 0 {
-		a, b = b, a
-	}
-	whole := len(a.terms)+len(b.terms) == 0 && !a.real && !b.real && !b.constant.IsZero()
+	whole := len(a.Terms)+len(b.Terms) == 0 && !a.Real && !b.Real && !b.Constant.IsZero()
 	switch {
 	case op == "+":
-		return a.plus(b)
+		return a.Plus(b)
 	case op == "-":
-		return a.minus(b)
-	case op == "*" && len(b.terms) == 0 && a.bits()+b.bits() <= maxBits:
-		return a.times(b.constant).plus(linear{real: b.real})
+		return a.Minus(b)
+	case op == "*":
+		product, isLinear := a.Times(b)
+		if isLinear {
+			return product
+		}
 	case op == "/" && whole:
-		return linear{constant: a.constant.Div(b.constant)}
+		return sum{Constant: a.Constant.Div(b.Constant)}
 	case op == "%" && whole:
-		return linear{constant: a.constant.Mod(b.constant)}
+		return sum{Constant: a.Constant.Mod(b.Constant)}
 	}
 	return nil
-}
-
-func (a linear) bits() int {
-	bits := a.constant.BitLen()
-	for _, t := range a.terms {
-		bits = max(bits, t.factor.BitLen())
-	}
-	return bits
 }
 
 func parts(m meaning) joined {
@@ -177,13 +181,13 @@ func length(m meaning) meaning {
 			return atom(m.length())
 		}
 	case suffix:
-		return atom(m.of.length()).minus(m.from)
+		return atom(m.of.length()).Minus(m.from)
 	case joined:
-		var sum linear
+		var total sum
 		for _, part := range m {
-			sum = sum.plus(atom(part.length()))
+			total = total.Plus(atom(part.length()))
 		}
-		return sum
+		return total
 	}
 	return nil
 }
@@ -202,8 +206,8 @@ func (r *reader) element(collection, index meaning) meaning {
 		return meaningOf(m.then(last, r.types[m.typ.Elem]))
 	}
 	rest, isSeq := asSuffix(collection)
-	at, isNumber := index.(linear)
-	variable, shift, ok := rest.from.plus(at).position()
+	at, isNumber := index.(sum)
+	variable, shift, ok := asPosition(rest.from.Plus(at))
 	switch {
 	case !isSeq || !isNumber || !ok:
 		return nil
@@ -217,30 +221,21 @@ func (r *reader) element(collection, index meaning) meaning {
 	return nil
 }
 
-// declaration returns what a dotted name declares, unless a variable hides it.
-func (r *reader) declaration(e *expr, s scope) *syntax.Decl {
-	name := e.dotted()
-	root, _, _ := strings.Cut(name, ".")
-	if _, hidden := s.names[root]; hidden || name == "" {
-		return nil
-	}
-	return r.program.Lookup(s.decl, name)
-}
-
-func (r *reader) named(e *expr, s scope, g guard) meaning {
-	switch d := r.declaration(e, s); {
-	case d != nil && d.Kind == syntax.Const && d.Parent.Kind == syntax.Module && !slices.Contains(r.active, d):
+func (r *reader) named(e *syntax.Node, s scope, g guard) meaning {
+	d := r.program.Lookup(s.decl, e.Path())
+	switch {
+	case d != nil && d.Kind == syntax.Const && d.Parent.Kind == syntax.Module && d.Body != nil && !slices.Contains(r.active, d):
 		return r.evalBody(scope{d, map[string]meaning{}}, g)
-	case d != nil && d.Kind == syntax.Field && e.op == opName:
-		return r.field(s.names["this"], e.text, g)
-	case e.op == ".":
-		return r.field(r.eval(e.args[0], s, g), e.text, g)
+	case d != nil && d.Kind == syntax.Field && e.Form == syntax.Name:
+		return r.field(s.names["this"], e.Text, g)
+	case e.Form == syntax.Select:
+		return r.field(r.eval(e.Args[0], s, g), e.Text, g)
 	}
-	m := s.names[e.text]
-	if p, ok := placeOf(m); ok && p.root < 0 {
-		if member, ok := g.members[p.root]; ok {
-			return meaningOf(member)
-		}
+	m := s.names[e.Text]
+	p, isPlace := placeOf(m)
+	member, ranges := g.members[p.root]
+	if isPlace && ranges {
+		return meaningOf(member)
 	}
 	return m
 }
@@ -250,7 +245,8 @@ func (r *reader) field(owner meaning, name string, g guard) meaning {
 	if !ok {
 		return nil
 	}
-	if index, err := strconv.Atoi(name); err == nil && p.typ.Kind == value.Tuple && index < len(p.typ.Items) {
+	index, err := strconv.Atoi(name)
+	if err == nil && p.typ.Kind == value.Tuple && index < len(p.typ.Items) {
 		return meaningOf(p.then(step{Step: manifest.Step{Move: manifest.Item, Index: index}}, r.types[p.typ.Items[index]]))
 	}
 	if p.typ.Kind == value.Optional && name == "value" {
@@ -258,7 +254,8 @@ func (r *reader) field(owner meaning, name string, g guard) meaning {
 	}
 	var found []place
 	for variant := range p.typ.Variants {
-		if index := r.fieldIndex(p.typ, variant, name); index >= 0 {
+		index := r.fieldIndex(p.typ, variant, name)
+		if index >= 0 {
 			found = append(found, r.inside(p, variant, index))
 		}
 	}
@@ -272,21 +269,21 @@ func (r *reader) field(owner meaning, name string, g guard) meaning {
 }
 
 // enter returns the scope of the body of a called function.
-func (r *reader) enter(call *expr, s scope, g guard) (scope, bool) {
-	callee := call.args[0]
-	if callee.op == "." && callee.args[0].dotted() == "this" {
-		callee = &expr{op: opName, text: callee.text}
+func (r *reader) enter(call *syntax.Node, s scope, g guard) (scope, bool) {
+	callee, arguments := call.Args[0], call.Args[1:]
+	if callee.Form == syntax.Select && callee.Args[0].Form == syntax.This {
+		callee = &syntax.Node{Form: syntax.Name, Text: callee.Text}
 	}
-	d := r.declaration(callee, s)
-	if d == nil || !d.IsFunction() || d.Has("least") || d.Has("greatest") || len(d.Params) != len(call.args)-1 {
+	d := r.program.Lookup(s.decl, callee.Path())
+	if d == nil || !d.IsFunction() || d.Body == nil || d.IsExtreme() || len(d.Params) != len(arguments) {
 		return scope{}, false
 	}
 	inner := scope{d, map[string]meaning{}}
-	if d.Parent == s.decl.Parent && callee.op == opName {
+	if d.Parent == s.decl.Parent && callee.Form == syntax.Name {
 		inner.names["this"] = s.names["this"]
 	}
 	for i, param := range d.Params {
-		inner.names[param.Name] = r.eval(call.args[i+1], s, g)
+		inner.names[param.Name] = r.eval(arguments[i], s, g) // unknown for one that is passed by name
 	}
 	return inner, true
 }

@@ -1,9 +1,16 @@
 // Package facts reads from Dafny's clauses what the search can use to draw valid inputs.
 //
 // Every fact follows from the clauses. What the package does not understand yields none.
+//
+// The reader goes down a clause with the truth value that each part must have (assume.go), and
+// gathers on the way the conditions under which it must (guard.go). At a comparison it turns both
+// sides into sums of places in the arguments (eval.go). The comparison becomes a fact if the
+// conditions hold wherever those places have a value (state.go). It enters the bodies of helpers,
+// and reads a recursive one by induction (induction.go).
 package facts
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -37,7 +44,7 @@ func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types 
 // newtype implies, or nil for a side that has none. The constraint may say more.
 func Bounds(program *syntax.Program, d *syntax.Decl) (low, high *numeric.Int) {
 	s := scope{d, map[string]meaning{d.Variable: atom(place{typ: integer})}}
-	for _, fact := range read(program, nil, s, []syntax.Span{d.Constraint}) {
+	for _, fact := range read(program, nil, s, []*syntax.Node{d.Constraint}) {
 		if fact.Relation != manifest.AtMost && (low == nil || low.Cmp(fact.Offset) < 0) {
 			low = &fact.Offset
 		}
@@ -53,23 +60,32 @@ func Bounds(program *syntax.Program, d *syntax.Decl) (low, high *numeric.Int) {
 func Literals(decls []*syntax.Decl) manifest.Literals {
 	var literals manifest.Literals
 	for _, d := range decls {
-		tokens := d.Span.Tokens()
-		for i := 1; i < len(tokens); i++ {
-			switch token, before := tokens[i], tokens[i-1].Text; token.Kind {
-			case syntax.String, syntax.Char:
-				literals.Strings = append(literals.Strings, token.Unquote())
-			case syntax.Number:
-				if n, ok := number(token.Text).(linear); ok && before != "." {
-					if literals.Ints = append(literals.Ints, n.constant); before == "-" {
-						literals.Ints = append(literals.Ints, n.constant.Neg())
-					}
-				}
-			}
+		for n := range syntax.All(d.Nodes()...) {
+			addLiteral(&literals, n)
 		}
 	}
 	slices.SortFunc(literals.Ints, numeric.Int.Cmp)
 	slices.Sort(literals.Strings)
 	return manifest.Literals{Ints: slices.CompactFunc(literals.Ints, numeric.Int.Equal), Strings: slices.Compact(literals.Strings)}
+}
+
+func addLiteral(literals *manifest.Literals, n *syntax.Node) {
+	subtracts := n.Is(syntax.Unary, "-") || n.Is(syntax.Binary, "-")
+	if subtracts {
+		n = n.Args[len(n.Args)-1]
+	}
+	if n.Form != syntax.Literal {
+		return
+	}
+	whole, isWhole := number(n.Text).(sum)
+	switch token := n.Token(); {
+	case token.Kind == syntax.String || token.Kind == syntax.Char:
+		literals.Strings = append(literals.Strings, token.Unquote())
+	case isWhole && subtracts:
+		literals.Ints = append(literals.Ints, whole.Constant.Neg())
+	case isWhole:
+		literals.Ints = append(literals.Ints, whole.Constant)
+	}
 }
 
 // maxSteps bounds the work on one declaration, which helpers that call helpers can multiply.
@@ -79,32 +95,34 @@ type reader struct {
 	program *syntax.Program
 	types   value.Table
 	wraps   bool // the program has bit vectors, whose arithmetic is not linear
-	bodies  map[*syntax.Decl]*expr
 
-	facts []manifest.Fact
-	known []linear // at least 0 for every input
+	found []finding
+	known []sum // at least 0 for every input
 
 	steps       int
 	variables   int
 	active      []*syntax.Decl // the helpers being read
-	probing     bool
+	listing     bool           // whether only recursive calls are wanted, and no facts
 	recurrences []recurrence
 }
 
 var bitVector = regexp.MustCompile(`\bbv\d+\b`)
 
-func read(program *syntax.Program, types value.Table, s scope, clauses []syntax.Span) []manifest.Fact {
+func read(program *syntax.Program, types value.Table, s scope, clauses []*syntax.Node) []manifest.Fact {
 	if len(clauses) == 0 {
 		return nil
 	}
-	r := &reader{program: program, types: types, wraps: bitVector.MatchString(program.Text), bodies: map[*syntax.Decl]*expr{}}
-	all := node("true")
-	for _, clause := range clauses {
-		all = node("&&", all, parse(clause))
-	}
+	r := &reader{program: program, types: types, wraps: bitVector.MatchString(program.Text)}
+	all := connected("&&", clauses)
 	r.learn(all, s)
 	r.assume(all, true, s, guard{})
-	return r.facts
+	var facts []manifest.Fact
+	for _, f := range r.found {
+		if !slices.ContainsFunc(facts, func(known manifest.Fact) bool { return reflect.DeepEqual(known, f.Fact) }) {
+			facts = append(facts, f.Fact)
+		}
+	}
+	return facts
 }
 
 func (r *reader) spend() bool {
@@ -121,15 +139,4 @@ func (r *reader) fresh() int {
 func (r *reader) within(d *syntax.Decl) (leave func()) {
 	r.active = append(r.active, d)
 	return func() { r.active = r.active[:len(r.active)-1] }
-}
-
-func (r *reader) body(d *syntax.Decl) *expr {
-	if r.bodies[d] == nil {
-		span := d.Body
-		if d.IsFunction() {
-			span = span.Inner()
-		}
-		r.bodies[d] = parse(span)
-	}
-	return r.bodies[d]
 }

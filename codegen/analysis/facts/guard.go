@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/codegen/analysis/linear"
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
 
 // guard is the conditions under which a part of a clause must hold.
 type guard struct {
-	nonNegative []linear
-	nonZero     []linear
+	nonNegative []sum
+	nonZero     []sum
 	variants    []variantOf
 	members     map[int]place // bound variables that range over the elements or keys of a collection
 }
 
-func (g guard) atLeastZero(all ...linear) guard {
+func (g guard) atLeastZero(all ...sum) guard {
 	g.nonNegative = slices.Concat(g.nonNegative, all)
 	return g
 }
@@ -45,10 +47,12 @@ func (r *reader) withMember(g guard, variable int, collection place, keys bool) 
 }
 
 // collection reads the right side of `in`, where a map stands for its keys.
-func (r *reader) collection(e *expr, s scope, g guard) (p place, keys, ok bool) {
-	if e.op == "." && (e.text == "Keys" || e.text == "Values") {
-		if p, ok = r.eval(e.args[0], s, g).(place); ok && p.typ.Kind == value.Map {
-			return p, e.text == "Keys", true
+func (r *reader) collection(e *syntax.Node, s scope, g guard) (p place, keys, ok bool) {
+	e = e.Ungrouped()
+	if e.Is(syntax.Select, "Keys", "Values") {
+		p, ok = r.eval(e.Args[0], s, g).(place)
+		if ok && p.typ.Kind == value.Map {
+			return p, e.Text == "Keys", true
 		}
 	}
 	p, ok = r.eval(e, s, g).(place)
@@ -56,22 +60,24 @@ func (r *reader) collection(e *expr, s scope, g guard) (p place, keys, ok bool) 
 }
 
 // suppose adds to a guard that e has some truth value. It fails where a guard cannot say that.
-func (r *reader) suppose(e *expr, truth bool, s scope, g guard) (guard, bool) {
+func (r *reader) suppose(e *syntax.Node, truth bool, s scope, g guard) (guard, bool) {
 	if !r.spend() {
 		return g, false
 	}
-	switch e.op {
-	case "true", "false":
-		return g, truth == (e.op == "true")
-	case "!":
-		return r.suppose(e.args[0], !truth, s, g)
-	case "&&", "||":
-		if g, ok := r.suppose(e.args[0], truth, s, g); ok && truth == (e.op == "&&") {
-			return r.suppose(e.args[1], truth, s, g)
+	e = simplified(e)
+	switch {
+	case e.Is(syntax.Literal, "true", "false"):
+		return g, truth == (e.Text == "true")
+	case e.Is(syntax.Unary, "!"):
+		return r.suppose(e.Args[0], !truth, s, g)
+	case e.Is(syntax.Binary, "&&") && truth, e.Is(syntax.Binary, "||") && !truth:
+		within, ok := r.suppose(e.Args[0], truth, s, g)
+		if ok {
+			return r.suppose(e.Args[1], truth, s, within)
 		}
-	case ".":
-		p, _ := r.eval(e.args[0], s, g).(place)
-		name, isTest := strings.CutSuffix(e.text, "?")
+	case e.Form == syntax.Select:
+		p, _ := r.eval(e.Args[0], s, g).(place)
+		name, isTest := strings.CutSuffix(e.Text, "?")
 		variant := slices.Index(constructors(p.typ), name)
 		if isTest && variant >= 0 && truth {
 			return g.withVariant(p, variant), true
@@ -79,19 +85,20 @@ func (r *reader) suppose(e *expr, truth bool, s scope, g guard) (guard, bool) {
 		if isTest && variant >= 0 && len(constructors(p.typ)) == 2 {
 			return g.withVariant(p, 1-variant), true
 		}
-	case "in":
-		variable, isPlace := placeOf(r.eval(e.args[0], s, g))
-		if collection, keys, ok := r.collection(e.args[1], s, g); ok && truth && isPlace && variable.root < 0 {
+	case e.Is(syntax.Binary, "in"):
+		variable, isPlace := placeOf(r.eval(e.Args[0], s, g))
+		collection, keys, ok := r.collection(e.Args[1], s, g)
+		if ok && truth && isPlace && variable.root < 0 {
 			return r.withMember(g, variable.root, collection, keys)
 		}
-	case "==":
-		difference, ok := difference(r.eval(e.args[0], s, g), r.eval(e.args[1], s, g))
+	case e.Is(syntax.Binary, "=="):
+		difference, ok := difference(r.eval(e.Args[0], s, g), r.eval(e.Args[1], s, g))
 		if truth {
-			return g.atLeastZero(difference, difference.negated()), ok
+			return g.atLeastZero(difference, difference.Negated()), ok
 		}
 		g.nonZero = append(slices.Clip(g.nonZero), difference)
 		return g, ok
-	case "<", "<=", ">", ">=":
+	case isOrdering(e):
 		slack, ok := r.slack(e, truth, s, g)
 		return g.atLeastZero(slack), ok
 	}
@@ -99,36 +106,30 @@ func (r *reader) suppose(e *expr, truth bool, s scope, g guard) (guard, bool) {
 }
 
 // difference returns a number that is 0 exactly when two values are equal.
-func difference(left, right meaning) (linear, bool) {
+func difference(left, right meaning) (sum, bool) {
 	for _, side := range []meaning{left, right} {
-		if all, ok := side.(joined); ok && len(all) == 0 {
+		all, ok := side.(joined)
+		if ok && len(all) == 0 {
 			left, right = length(left), length(right)
 			break
 		}
 	}
-	a, isNumber := left.(linear)
-	b, ok := right.(linear)
-	return a.minus(b), isNumber && ok
+	a, isNumber := left.(sum)
+	b, ok := right.(sum)
+	return a.Minus(b), isNumber && ok
 }
 
 // slack returns a number that is at least 0 when a comparison has some truth value. For integers
 // the converse holds too.
-func (r *reader) slack(e *expr, truth bool, s scope, g guard) (linear, bool) {
-	a, isNumber := r.eval(e.args[0], s, g).(linear)
-	b, ok := r.eval(e.args[1], s, g).(linear)
-	slack := a.minus(b)
-	if (e.op[0] == '<') == truth {
-		slack = slack.negated()
-	}
-	if strict := (len(e.op) == 1) == truth; strict && !slack.real {
-		slack = slack.add(-1)
-	}
-	return slack, isNumber && ok
+func (r *reader) slack(e *syntax.Node, truth bool, s scope, g guard) (sum, bool) {
+	a, isNumber := r.eval(e.Args[0], s, g).(sum)
+	b, ok := r.eval(e.Args[1], s, g).(sum)
+	return linear.Slack(a, e.Text, b, truth), isNumber && ok
 }
 
 // met reports whether the guard holds whenever all the places have a value. A fact says nothing
 // when one has none, so a fact about them then needs no guard.
-func (r *reader) met(g guard, places []place, premises ...linear) bool {
+func (r *reader) met(g guard, places []place, premises ...sum) bool {
 	for _, p := range places {
 		if p.root < 0 {
 			return false
@@ -136,14 +137,14 @@ func (r *reader) met(g guard, places []place, premises ...linear) bool {
 		premises = append(premises, p.ranges()...)
 	}
 	premises = append(premises, r.known...)
-	holds := func(goal linear) bool { return !goal.real && follows(goal, premises, maxPremises) }
+	holds := func(goal sum) bool { return !goal.Real && linear.Follows(goal, premises) }
 	for _, goal := range g.nonNegative {
 		if !holds(goal) {
 			return false
 		}
 	}
 	for _, goal := range g.nonZero {
-		if !holds(goal.add(-1)) && !holds(goal.negated().add(-1)) {
+		if !holds(goal.Add(-1)) && !holds(goal.Negated().Add(-1)) {
 			return false
 		}
 	}

@@ -23,25 +23,25 @@ func (r *reader) assumeBody(s scope, truth bool, g guard) {
 		return
 	}
 	defer r.within(s.decl)()
-	if slices.Contains(r.program.SpanRefs(s.decl, s.decl.Body), s.decl) {
+	if slices.Contains(r.program.NodeRefs(s.decl, s.decl.Body), s.decl) {
 		for _, param := range s.decl.Params {
 			if r.assumeWalk(s, param.Name, truth, g) {
 				return
 			}
 		}
 	}
-	r.assume(r.body(s.decl), truth, s, g)
+	r.assume(s.decl.Body, truth, s, g)
 }
 
 // cursor returns the position that an argument stands for, and how to put it at another.
-func cursor(m meaning) (position linear, move func(linear) meaning) {
+func cursor(m meaning) (position sum, move func(sum) meaning) {
 	if rest, ok := asSuffix(m); ok {
-		return rest.from, func(to linear) meaning { return suffix{rest.of, to} }
+		return rest.from, func(to sum) meaning { return suffix{rest.of, to} }
 	}
-	if number, ok := m.(linear); ok && !number.real {
-		return number, func(to linear) meaning { return to }
+	if number, ok := m.(sum); ok && !number.Real {
+		return number, func(to sum) meaning { return to }
 	}
-	return linear{}, nil
+	return sum{}, nil
 }
 
 func (r *reader) assumeWalk(s scope, param string, truth bool, g guard) bool {
@@ -52,14 +52,14 @@ func (r *reader) assumeWalk(s scope, param string, truth bool, g guard) bool {
 	id := r.fresh()
 	at := boundVariable(id)
 	anywhere := s.with(param, move(at))
-	for _, call := range r.probe(anywhere, truth) {
+	for _, call := range r.recursiveCalls(anywhere, truth) {
 		for _, direction := range []int{1, -1} {
-			if call.truth != truth || !sameArguments(call.scope, s.with(param, move(at.add(direction)))) {
+			if call.truth != truth || !sameArguments(call.scope, s.with(param, move(at.Add(direction)))) {
 				continue
 			}
 			if bounds, ok := walkBounds(call.guard, id, direction); ok {
-				started := at.minus(first).times(constant(direction).constant)
-				r.assume(r.body(s.decl), truth, anywhere, g.atLeastZero(append(bounds, started)...))
+				started := at.Minus(first).Scaled(constant(direction).Constant)
+				r.assume(s.decl.Body, truth, anywhere, g.atLeastZero(append(bounds, started)...))
 				return true
 			}
 		}
@@ -67,13 +67,13 @@ func (r *reader) assumeWalk(s scope, param string, truth bool, g guard) bool {
 	return false
 }
 
-// probe returns the recursive calls that a body implies, and records nothing.
-func (r *reader) probe(s scope, truth bool) []recurrence {
-	recurrences, probing := r.recurrences, r.probing
-	r.recurrences, r.probing = nil, true
-	r.assume(r.body(s.decl), truth, s, guard{})
+// recursiveCalls returns the recursive calls that a body implies, and records nothing.
+func (r *reader) recursiveCalls(s scope, truth bool) []recurrence {
+	recurrences, listing := r.recurrences, r.listing
+	r.recurrences, r.listing = nil, true
+	r.assume(s.decl.Body, truth, s, guard{})
 	calls := r.recurrences
-	r.recurrences, r.probing = recurrences, probing
+	r.recurrences, r.listing = recurrences, listing
 	return calls
 }
 
@@ -88,26 +88,26 @@ func sameArguments(a, b scope) bool {
 }
 
 func normal(m meaning) meaning {
-	if number, ok := m.(linear); ok {
-		return number.add(0)
+	if number, ok := m.(sum); ok {
+		return number.Add(0)
 	}
 	return m
 }
 
 // walkBounds returns conditions that imply the guard of a recursive call, and that hold at every
 // earlier position when they hold at one.
-func walkBounds(g guard, id, direction int) ([]linear, bool) {
+func walkBounds(g guard, id, direction int) ([]sum, bool) {
 	key := place{root: id}.key()
 	bounds := slices.Clone(g.nonNegative)
 	for _, gap := range g.nonZero {
-		if gap.terms[key].factor.Sign() == direction {
-			gap = gap.negated()
+		if gap.Terms[key].Factor.Sign() == direction {
+			gap = gap.Negated()
 		}
-		bounds = append(bounds, gap.add(-1))
+		bounds = append(bounds, gap.Add(-1))
 	}
 	for _, bound := range bounds {
-		for other, t := range bound.terms {
-			if other == key && t.factor.Sign() == direction || other != key && slices.ContainsFunc(t.variables(), func(v int) bool { return v <= id }) {
+		for other, t := range bound.Terms {
+			if other == key && t.Factor.Sign() == direction || other != key && slices.ContainsFunc(t.Unknown.variables(), func(v int) bool { return v <= id }) {
 				return nil, false
 			}
 		}

@@ -5,54 +5,68 @@ import (
 	"reflect"
 	"slices"
 
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
 
+// finding is a fact with the identity of its places. Unlike its paths, that tells which element of
+// a collection is meant. It is empty for a fact about a collection as a whole.
+type finding struct {
+	manifest.Fact
+	about string
+}
+
+func (f finding) same(other finding) bool {
+	return f.about == other.about && reflect.DeepEqual(f.Fact, other.Fact)
+}
+
 // state records a fact, if it holds without its guard.
 func (r *reader) state(g guard, fact manifest.Fact, subject place, terms ...place) {
+	about := subject.key()
 	for _, t := range terms {
 		if len(t.variables()) > 0 {
 			return
 		}
-		fact.Terms = append(fact.Terms, t.path())
+		fact.Terms, about = append(fact.Terms, t.path()), about+" "+t.key()
 	}
-	if fact.Subject = subject.path(); r.met(g, append(terms, subject)) {
-		r.record(fact)
+	fact.Subject = subject.path()
+	if r.met(g, append(terms, subject)) {
+		r.record(finding{fact, about})
 	}
 }
 
-func (r *reader) record(fact manifest.Fact) {
-	if !r.probing && !slices.ContainsFunc(r.facts, func(f manifest.Fact) bool { return reflect.DeepEqual(f, fact) }) {
-		r.facts = append(r.facts, fact)
+func (r *reader) record(f finding) {
+	if !r.listing && !slices.ContainsFunc(r.found, f.same) {
+		r.found = append(r.found, f)
 	}
 }
 
 // relate records that a number is at least 0, or equal to it.
-func (r *reader) relate(n linear, equal bool, g guard) {
+func (r *reader) relate(n sum, equal bool, g guard) {
 	var above, below []place
-	terms := n.sorted()
+	terms := n.Sorted()
 	for _, t := range terms {
 		switch {
-		case (t.typ.Kind == value.Real) != (terms[0].typ.Kind == value.Real):
+		case (t.Unknown.typ.Kind == value.Real) != (terms[0].Unknown.typ.Kind == value.Real):
 			return
-		case len(terms) == 1 && !equal && t.typ.Kind == value.Int:
-			n.constant = n.constant.Div(t.factor.Abs()) // rounds down
-		case !t.factor.Abs().Equal(one):
+		case len(terms) == 1 && !equal && t.Unknown.typ.Kind == value.Int:
+			n.Constant = n.Constant.Div(t.Factor.Abs()) // rounds down
+		case !t.Factor.Abs().Equal(one):
 			return
 		}
-		if t.factor.Sign() > 0 {
-			above = append(above, t.place)
+		if t.Factor.Sign() > 0 {
+			above = append(above, t.Unknown)
 		} else {
-			below = append(below, t.place)
+			below = append(below, t.Unknown)
 		}
 	}
-	if len(above) == 1 && len(below) == 1 && !equal && n.constant.Sign() <= 0 {
-		r.order(below[0], above[0], n.constant.Sign() < 0, g)
+	if len(above) == 1 && len(below) == 1 && !equal && n.Constant.Sign() <= 0 {
+		r.order(below[0], above[0], n.Constant.Sign() < 0, g)
 	}
-	fact := manifest.Fact{Relation: manifest.AtLeast, Offset: n.constant.Neg()}
+	fact := manifest.Fact{Relation: manifest.AtLeast, Offset: n.Constant.Neg()}
 	if len(above) != 1 || len(below) == 1 && leads(below[0], above[0]) {
-		fact = manifest.Fact{Relation: manifest.AtMost, Offset: n.constant}
+		fact = manifest.Fact{Relation: manifest.AtMost, Offset: n.Constant}
 		above, below = below, above
 	}
 	if equal {
@@ -64,13 +78,15 @@ func (r *reader) relate(n linear, equal bool, g guard) {
 }
 
 // learn keeps an unguarded relation, which may show that a guard covers a whole collection.
-func (r *reader) learn(e *expr, s scope) {
-	switch e.op {
-	case "&&":
-		r.learn(e.args[0], s)
-		r.learn(e.args[1], s)
-	case "==", "<", "<=", ">", ">=":
-		if g, ok := r.suppose(e, true, s, guard{}); ok && !g.nonNegative[0].real && len(r.known) < maxKnown {
+func (r *reader) learn(e *syntax.Node, s scope) {
+	e = simplified(e)
+	switch {
+	case e.Is(syntax.Binary, "&&"):
+		r.learn(e.Args[0], s)
+		r.learn(e.Args[1], s)
+	case e.Is(syntax.Binary, "==") || isOrdering(e):
+		g, ok := r.suppose(e, true, s, guard{})
+		if ok && !g.nonNegative[0].Real && len(r.known) < maxKnown {
 			r.known = append(r.known, g.nonNegative...)
 		}
 	}
@@ -116,10 +132,10 @@ func (r *reader) order(low, high place, strict bool, g guard) {
 		return
 	}
 	if r.allPairs(low, high, true, g) {
-		r.record(manifest.Fact{Subject: low.path(), Relation: manifest.Ascending, Strict: strict})
+		r.record(finding{Fact: manifest.Fact{Subject: low.path(), Relation: manifest.Ascending, Strict: strict}})
 	}
 	if r.allPairs(high, low, true, g) {
-		r.record(manifest.Fact{Subject: low.path(), Relation: manifest.Descending, Strict: strict})
+		r.record(finding{Fact: manifest.Fact{Subject: low.path(), Relation: manifest.Descending, Strict: strict}})
 	}
 }
 
@@ -127,7 +143,7 @@ func (r *reader) distinguish(left, right meaning, g guard) {
 	a, isPlace := placeOf(left)
 	b, ok := placeOf(right)
 	if isPlace && ok && !a.isLength() && (r.allPairs(a, b, false, g) || r.allPairs(b, a, false, g)) {
-		r.record(manifest.Fact{Subject: a.path(), Relation: manifest.Distinct})
+		r.record(finding{Fact: manifest.Fact{Subject: a.path(), Relation: manifest.Distinct}})
 	}
 }
 
@@ -147,6 +163,6 @@ func (r *reader) allPairs(first, second place, transitive bool, g guard) bool {
 	if a.variable == b.variable {
 		return transitive && b.shift == a.shift+1 && r.met(g, []place{first, second})
 	}
-	gap := boundVariable(b.variable).minus(boundVariable(a.variable)).add(b.shift - a.shift - 1)
+	gap := boundVariable(b.variable).Minus(boundVariable(a.variable)).Add(b.shift - a.shift - 1)
 	return r.met(g, []place{first, second}, gap)
 }

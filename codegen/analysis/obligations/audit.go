@@ -11,9 +11,10 @@ import (
 // restsOn returns all of the model that the proof of a supported unit may use.
 func (a *Analysis) restsOn(u *Unit) []*syntax.Decl {
 	roots := []*syntax.Decl{u.model}
-	for _, callee := range u.Reach() {
-		for _, called := range callee.calls {
-			if lemma := a.contractOf(called); lemma != nil {
+	for _, caller := range u.Reach() {
+		for _, called := range caller.callees {
+			lemma := a.contractOf(called)
+			if lemma != nil {
 				roots = append(roots, lemma)
 			}
 		}
@@ -26,7 +27,7 @@ func (a *Analysis) restsOn(u *Unit) []*syntax.Decl {
 func (a *Analysis) mayAssume(d *syntax.Decl) bool {
 	generated := a.generated.Lookup(nil, d.FullName())
 	return generated == nil || !sameTokens(generated.Span, d.Span) ||
-		slices.ContainsFunc(d.Span.Tokens(), func(t syntax.Token) bool { return t.Text == "assume" || t.Text == "axiom" })
+		d.HasAttribute("axiom") || d.Contains(func(n *syntax.Node) bool { return n.Is(syntax.Assertion, "assume") })
 }
 
 // Assumptions returns, for each of some supported units, what its proof takes on trust: the

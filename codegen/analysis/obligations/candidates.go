@@ -23,9 +23,9 @@ const candidateLength = 8
 type Candidate struct {
 	unit *Unit
 	// equal maps the text of each side of an equation to the other side.
-	equal map[string]syntax.Span
+	equal map[string]*syntax.Node
 	// members maps the text of a collection to what is in it, and holds all else that is stated.
-	members map[string][]syntax.Span
+	members map[string][]*syntax.Node
 	holds   map[string]bool
 }
 
@@ -47,7 +47,8 @@ func (a *Analysis) Candidates(ctx context.Context, units []*Unit) (map[*Unit][]C
 	candidates := map[*Unit][]Candidate{}
 	for _, u := range units {
 		for _, failure := range cmp.Or(symbolOf(v, u, a.twinName(u)), &tool.Symbol{}).Errors {
-			if state := initialState.FindStringSubmatch(failure.Message); state != nil {
+			state := initialState.FindStringSubmatch(failure.Message)
+			if state != nil {
 				candidates[u] = append(candidates[u], readCandidate(u, state[1]))
 			}
 		}
@@ -57,41 +58,34 @@ func (a *Analysis) Candidates(ctx context.Context, units []*Unit) (map[*Unit][]C
 
 // readCandidate reads a conjunction such as `2 == |xs| && 71 == xs[1] && o.Some?`.
 func readCandidate(u *Unit, state string) Candidate {
-	c := Candidate{u, map[string]syntax.Span{}, map[string][]syntax.Span{}, map[string]bool{}}
+	c := Candidate{u, map[string]*syntax.Node{}, map[string][]*syntax.Node{}, map[string]bool{}}
 	p, err := syntax.Parse("const state := (" + state + ")")
 	if err != nil {
 		return c
 	}
-	all := p.Decls[0].Body.Inner()
-	if body := p.Find(all.Start, all.End, "::"); body < all.End {
-		all.Start = body + 1
+	all := p.Decls[0].Body.Ungrouped()
+	if all.Form == syntax.Quantifier {
+		all = all.Body
 	}
-	for _, conjunct := range split(all, "&&") {
-		if sides := split(conjunct, "=="); len(sides) == 2 {
+	for _, conjunct := range syntax.Conjuncts(all) {
+		c.holds[conjunct.String()] = true
+		switch sides := conjunct.Args; {
+		case conjunct.Is(syntax.Binary, "=="):
 			for i, side := range sides {
-				if known, ok := c.equal[side.Compact()]; !ok || known.Tokens()[0].IsName() {
-					c.equal[side.Compact()] = sides[1-i]
+				if !isValue(c.equal[side.String()]) {
+					c.equal[side.String()] = sides[1-i]
 				}
 			}
-		} else if sides := split(conjunct, "in"); len(sides) == 2 {
-			c.members[sides[1].Compact()] = append(c.members[sides[1].Compact()], sides[0])
+		case conjunct.Is(syntax.Binary, "in"):
+			c.members[sides[1].String()] = append(c.members[sides[1].String()], sides[0])
 		}
-		c.holds[conjunct.Compact()] = true
 	}
 	return c
 }
 
-// split leaves out empty parts.
-func split(span syntax.Span, separator string) []syntax.Span {
-	var parts []syntax.Span
-	for !span.Empty() {
-		part := span
-		if part.End = span.Program.Find(span.Start, span.End, separator); !part.Empty() {
-			parts = append(parts, part)
-		}
-		span.Start = part.End + 1
-	}
-	return parts
+// isValue tells a literal, a display or a constructor's call from a path such as rs[0].name.
+func isValue(term *syntax.Node) bool {
+	return term != nil && !slices.Contains([]syntax.Form{syntax.Name, syntax.Select, syntax.Index}, term.Form)
 }
 
 // Values returns the candidate as arguments of the unit's target, with zeros for what it omits.
@@ -106,7 +100,7 @@ func (c Candidate) Values(target manifest.Target, types value.Table) []value.Val
 	d := decoder{c, types, maxCandidateParts}
 	values := make([]value.Value, len(target.Params))
 	for i, param := range target.Params[:min(len(names), len(values))] {
-		values[i] = d.decode(param.Type, names[i], syntax.Span{})
+		values[i] = d.decode(param.Type, names[i], nil)
 		types.Dedupe(param.Type, &values[i])
 	}
 	return values
@@ -115,6 +109,9 @@ func (c Candidate) Values(target manifest.Target, types value.Table) []value.Val
 // maxCandidateParts ends the decoding of a recursive type.
 const maxCandidateParts = 2000
 
+// unstated stands for a value of which the solver says nothing.
+var unstated = &syntax.Node{Form: syntax.Wildcard}
+
 type decoder struct {
 	Candidate
 	types value.Table
@@ -122,38 +119,38 @@ type decoder struct {
 }
 
 // decode reads the value at a path, from a term if there is one and else from the equations.
-func (d *decoder) decode(id value.ID, path string, term syntax.Span) value.Value {
-	if d.parts--; d.parts < 0 {
+func (d *decoder) decode(id value.ID, path string, term *syntax.Node) value.Value {
+	d.parts--
+	if d.parts < 0 {
 		return value.Value{}
 	}
-	if known, ok := d.equal[term.Compact()]; term.Empty() {
+	if term == nil {
 		term = d.equal[path]
-	} else if ok && term.Tokens()[0].IsName() && term.Tokens()[len(term.Tokens())-1].Text != ")" {
-		term = known
+	} else if !isValue(term) {
+		term = cmp.Or(d.equal[term.String()], term)
 	}
-	var items []syntax.Span // of a display or a constructor
+	term = cmp.Or(term.Ungrouped(), unstated)
+	var items []*syntax.Node // of a display or a constructor
 	head := term
-	if !term.Empty() && term.Program.At(term.End-1).Closes() {
-		head.End = term.Program.At(term.End - 1).Partner
-		items = split(syntax.Span{Program: term.Program, Start: head.End + 1, End: term.End - 1}, ",")
+	if term.Form == syntax.Call {
+		head, items = term.Args[0], term.Args[1:]
+	} else if term.Form == syntax.Display {
+		items = term.Args
 	}
 	var v value.Value
 	switch t := d.types[id]; t.Kind {
 	case value.Bool:
-		return value.OfBool(term.Compact() == "true")
+		return value.OfBool(term.Text == "true")
 	case value.Int:
-		v.Int, _ = numeric.ParseInt(strings.Trim(term.Compact(), "()")) // zero for anything else
+		v.Int, _ = numeric.ParseInt(term.String()) // zero for anything else
 	case value.String:
-		for _, token := range term.Tokens() {
-			if token.Kind == syntax.Char {
-				v.Text += token.Unquote()
+		for _, item := range items {
+			if item.Token().Kind == syntax.Char {
+				v.Text += item.Token().Unquote()
 			}
 		}
 		v.Text += strings.Repeat("a", max(d.length(path)-len(v.Text), 0))
 	case value.Seq:
-		if !head.Empty() {
-			items = nil
-		}
 		for i := range max(d.length(path), len(items)) {
 			v.Items = append(v.Items, d.decode(t.Elem, fmt.Sprintf("%s[%d]", path, i), nth(items, i)))
 		}
@@ -163,11 +160,11 @@ func (d *decoder) decode(id value.ID, path string, term syntax.Span) value.Value
 		}
 	case value.Set:
 		for _, member := range d.members[path] {
-			v.Items = append(v.Items, d.decode(t.Elem, member.Compact(), member))
+			v.Items = append(v.Items, d.decode(t.Elem, member.String(), member))
 		}
 	case value.Map:
 		for _, key := range d.members[path] {
-			v.Items = append(v.Items, d.decode(t.Key, key.Compact(), key), d.decode(t.Elem, path+"["+key.Compact()+"]", syntax.Span{}))
+			v.Items = append(v.Items, d.decode(t.Key, key.String(), key), d.decode(t.Elem, path+"["+key.String()+"]", nil))
 		}
 	case value.Optional:
 		if d.is(path, head, "Some") {
@@ -182,7 +179,7 @@ func (d *decoder) decode(id value.ID, path string, term syntax.Span) value.Value
 }
 
 // datatype minds that Dafny prints a constructor's arguments in the alphabetical order of its fields.
-func (d *decoder) datatype(t value.Type, path string, head syntax.Span, items []syntax.Span) value.Value {
+func (d *decoder) datatype(t value.Type, path string, head *syntax.Node, items []*syntax.Node) value.Value {
 	v := value.Value{Tag: max(slices.IndexFunc(t.Variants, func(v value.Variant) bool { return d.is(path, head, v.Name) }), 0)}
 	fields := t.Variants[v.Tag].Fields
 	sorted := slices.SortedFunc(slices.Values(fields), func(a, b value.Field) int {
@@ -194,12 +191,12 @@ func (d *decoder) datatype(t value.Type, path string, head syntax.Span, items []
 	return v
 }
 
-func (d *decoder) is(path string, head syntax.Span, constructor string) bool {
-	return d.holds[path+"."+constructor+"?"] || strings.HasSuffix(head.Compact(), "."+constructor)
+func (d *decoder) is(path string, head *syntax.Node, constructor string) bool {
+	return d.holds[path+"."+constructor+"?"] || head.Is(syntax.Select, constructor)
 }
 
 func (d *decoder) length(path string) int {
-	length, _ := strconv.Atoi(d.equal["|"+path+"|"].Compact()) // zero when it is not stated
+	length, _ := strconv.Atoi(cmp.Or(d.equal["|"+path+"|"], unstated).Text) // zero when it is not stated
 	for at := length; at < candidateLength; at++ {
 		if d.holds[fmt.Sprintf("|%s| > %d", path, at)] {
 			length = at + 1
@@ -208,9 +205,9 @@ func (d *decoder) length(path string) int {
 	return min(length, candidateLength)
 }
 
-func nth(items []syntax.Span, i int) syntax.Span {
+func nth(items []*syntax.Node, i int) *syntax.Node {
 	if i < len(items) {
 		return items[i]
 	}
-	return syntax.Span{}
+	return nil
 }

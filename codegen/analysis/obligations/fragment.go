@@ -30,9 +30,9 @@ var bitOperators = []string{"<<", ">>", ">>>", "&", "|", "^", "~"}
 func (a *Analysis) outsideFragment(u *Unit) string {
 	code := a.sourceCode(u)
 	switch {
-	case u.generated.Body.Empty():
+	case u.generated.Body == nil:
 		return "an extern, whose code the model does not have"
-	case !u.generated.ByMethod.Empty():
+	case u.generated.ByMethod != nil:
 		return "a loop in a `//@ pure` function (by method)"
 	case code == nil && strings.HasSuffix(u.Name, "Real"):
 		return realArithmetic
@@ -49,7 +49,7 @@ func (a *Analysis) outsideFragment(u *Unit) string {
 		case e.Kind == "bigint" || e.Kind == "var" && e.Name == "BigInt":
 			why = "bigint"
 		case e.Kind == "havoc":
-			why = "a value that the model leaves open (havoc)"
+			why = havoc
 		}
 	})
 	if why != "" {
@@ -84,8 +84,8 @@ func (a *Analysis) droppedArithmetic(u *Unit) string {
 			missing[e.Op]++
 		}
 	})
-	for _, s := range u.sites {
-		missing[s.op()]--
+	for _, operation := range u.operations() {
+		missing[operation.Text]--
 	}
 	if max(missing["+"], missing["-"], missing["*"]) > 0 {
 		return "arithmetic that the model leaves out"

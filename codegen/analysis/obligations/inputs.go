@@ -149,7 +149,7 @@ func (w *inputWalk) walkDatatype(in input, t *syntax.Type, depth int) {
 
 func (u *Unit) mentions(name string) bool {
 	return slices.ContainsFunc(u.Reach(), func(other *Unit) bool {
-		return slices.ContainsFunc(other.generated.Body.Tokens(), func(t syntax.Token) bool { return t.Text == name })
+		return other.generated.Body.Contains(func(n *syntax.Node) bool { return n.Text == name })
 	})
 }
 

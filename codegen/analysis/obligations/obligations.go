@@ -55,11 +55,10 @@ type Unit struct {
 	helper           bool // one of lsc's own, whose results are never larger than its inputs
 	id               int
 	addedRequires    []string // that the .dfy has and the source does not
-	lines            []line
-	pieces           []piece
 	callees          []*Unit
-	calls            map[int]*Unit // by the index of the callee's name
-	sites            map[int]*site // by the index of the opening parenthesis
+	annotations      map[*syntax.Node]bool         // the generated statements that are only proof
+	counterparts     map[*syntax.Node]*syntax.Node // from the generated code to the model's copy of it
+	sites            map[*syntax.Node]*site        // by the model's node
 }
 
 // helperName matches the functions of lsc's preamble that stand for JavaScript's built-ins.
@@ -111,20 +110,19 @@ func (a *Analysis) sourceNames() map[string]string {
 
 // read fills in a unit, and returns why it is unsupported, if it is.
 func (a *Analysis) read(u *Unit) string {
-	u.lines = executableLines(u.generated)
+	u.annotations = generatedProofs(u.generated)
 	a.findCalls(u)
-	if !u.helper {
-		if why := a.outsideFragment(u); why != "" {
-			return why
-		}
-		if why := a.findSites(u); why != "" {
-			return why
-		}
-		if why := a.droppedArithmetic(u); why != "" {
-			return why
-		}
+	if u.helper {
+		return a.align(u)
 	}
-	return a.align(u)
+	why := cmp.Or(a.outsideFragment(u), u.unsupportedValue(), a.droppedArithmetic(u))
+	if why == "" {
+		why = a.align(u)
+	}
+	if why == "" {
+		a.addSites(u)
+	}
+	return why
 }
 
 // Unit finds a unit by its name in the source. It returns nil for none.

@@ -67,7 +67,9 @@ func TestOnlyProofMayBeAddedByHand(t *testing.T) {
 		"total := 0;":                                                       false,
 		"total := (total + 1);":                                             false,
 		"var total := 0;":                                                   false,
-		"ghost var by_ := 0;":                                               false,
+		"ghost var by_ := 0;":                                               true,
+		"var self := this; self.size := 0;":                                 false,
+		"var box := new Box;":                                               false,
 		"size := 0;":                                                        false,
 		"this.size := 0;":                                                   false,
 		"res := 0;":                                                         false,
@@ -151,14 +153,10 @@ func FuzzAlign(f *testing.F) {
 			return
 		}
 		_, u := analyze(t, "//STATEMENT", added)
-		kept := 0
-		for _, p := range u.pieces {
-			if p.line != nil {
-				kept++
+		u.inspectGenerated(func(n *syntax.Node) {
+			if u.Unsupported == "" && n.Form != syntax.Group && u.counterparts[n] == nil {
+				t.Errorf("the model has no %s", n)
 			}
-		}
-		if u.Unsupported == "" && kept != len(u.lines) {
-			t.Errorf("%d of %d generated lines are kept", kept, len(u.lines))
-		}
+		})
 	})
 }

@@ -24,7 +24,10 @@ func (s *scratch) add(u *Unit, text string) {
 }
 
 func (s *scratch) addTwin(u *Unit, site func(*writer, *site) string, inputs []string) {
-	w := &writer{Analysis: s.Analysis, unit: u, site: site}
+	w := &writer{Analysis: s.Analysis, unit: u, site: site, code: map[*syntax.Node]bool{}}
+	for _, counterpart := range u.counterparts {
+		w.code[counterpart] = true
+	}
 	s.add(u, w.twin(inputs))
 	s.roots = append(s.roots, w.lemmas...)
 }

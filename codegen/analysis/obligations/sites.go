@@ -9,113 +9,88 @@ import (
 	"xcheck/numeric"
 )
 
-// site is one `(L op R)`, the form in which lsc writes every binary operation of the source.
+// site is a binary operation in the model's copy of the generated code.
 type site struct {
-	syntax.Span
-	unit     *Unit
-	id       int
-	operator int  // the index of its token
-	integer  bool // set by Type
+	*syntax.Node
+	unit    *Unit
+	id      int
+	integer bool // set by Type
 }
 
-func (s *site) op() string       { return s.Program.At(s.operator).Text }
-func (s *site) arithmetic() bool { return syntax.IsArithmetic(s.op()) }
-func (s *site) left() syntax.Span {
-	return syntax.Span{Program: s.Program, Start: s.Start + 1, End: s.operator}
-}
-func (s *site) right() syntax.Span {
-	return syntax.Span{Program: s.Program, Start: s.operator + 1, End: s.End - 1}
+func (s *site) arithmetic() bool { return syntax.IsArithmetic(s.Text) }
+
+// isProduct reports whether the site multiplies two variables.
+func (s *site) isProduct() bool { return s.Text == "*" && !slices.ContainsFunc(s.Args, isLiteral) }
+
+func isLiteral(n *syntax.Node) bool {
+	return !n.Contains(func(part *syntax.Node) bool {
+		return !slices.Contains([]syntax.Form{syntax.Literal, syntax.Group, syntax.Unary, syntax.Binary}, part.Form)
+	})
 }
 
 var siteOperators = []string{"+", "-", "*", "/", "%", "<", "<=", ">", ">="}
 
-// operandEnd returns the index past the operand that starts at a token: a name, literal, length or
-// bracket, with the selections, subscripts and arguments after it.
-func operandEnd(p *syntax.Program, i int) int {
-	for {
-		switch token := p.At(i); {
-		case token.Opens():
-			i = token.Partner + 1
-		case token.IsName() || token.Kind == syntax.Number || token.Kind == syntax.String ||
-			slices.Contains([]string{".", "this", "seq", "map"}, token.Text):
-			i++
-		default:
-			return i
-		}
-	}
-}
-
-// lengthEnd returns the index past the |x| that starts at a token, or 0.
-func lengthEnd(p *syntax.Program, i int) int {
-	before := p.At(i - 1)
-	if p.At(i).Text != "|" || before.Line == p.At(i).Line && (before.IsName() || before.Closes() || before.Kind == syntax.String || before.Kind == syntax.Number) {
-		return 0
-	}
-	if end := operandEnd(p, i+1); end > i+1 && p.At(end).Text == "|" {
-		return end + 1
-	}
-	return 0
-}
-
-// isSign tells the minus of a negative literal from a subtraction, which lsc sets between spaces.
-// It also takes |s|-2, lsc's position from the end, which stays between -2 and |s|.
-func isSign(p *syntax.Program, i int) bool {
-	return p.At(i).Text == "-" && p.At(i+1).Kind == syntax.Number && p.At(i).EndOffset() == p.At(i+1).Offset
-}
-
-func siteAt(p *syntax.Program, open int) *site {
-	operand := func(i int) int {
-		if isSign(p, i) {
-			return i + 2
-		}
-		return max(lengthEnd(p, i), operandEnd(p, i))
-	}
-	if p.At(open).Text != "(" {
-		return nil
-	}
-	operator, closer := operand(open+1), p.At(open).Partner
-	if operator == open+1 || !slices.Contains(siteOperators, p.At(operator).Text) || operand(operator+1) != closer {
-		return nil
-	}
-	return &site{Span: syntax.Span{Program: p, Start: open, End: closer + 1}, operator: operator}
-}
-
-// findSites accounts for every + - * in the unit's code, or says which it cannot.
-func (a *Analysis) findSites(u *Unit) string {
-	p := a.generated
-	u.sites = map[int]*site{}
-	accounted := map[int]bool{}
-	for _, l := range u.lines {
-		if isLoopStep(l) {
-			accounted[l.Start+3] = true
-		}
-	}
-	for i := range u.code {
-		token, before := p.At(i), p.At(i-1)
-		if s := siteAt(p, i); s != nil {
-			s.unit, s.id = u, len(a.sites)
-			u.sites[i], a.sites, accounted[s.operator] = s, append(a.sites, s), true
-		}
-		negation := isSign(p, i) || token.Text == "-" && before.Text == "("
+// operations returns the binary operations in the generated code that JavaScript computes too. lsc
+// puts each of those in parentheses. Without them, it writes only its own steps through an array.
+func (u *Unit) operations() []*syntax.Node {
+	var all []*syntax.Node
+	parenthesized := map[*syntax.Node]bool{}
+	u.inspectGenerated(func(n *syntax.Node) {
 		switch {
-		case token.Text == "*" && !accounted[i]:
-			return "a value that the model leaves open (havoc)"
-		case syntax.IsArithmetic(token.Text) && !accounted[i] && !negation:
-			return "arithmetic in a form that lsc is not known to write"
-		case token.Text == "real" || token.Kind == syntax.Number && strings.Contains(token.Text, "."):
-			return realArithmetic
-		case token.Kind == syntax.Number:
-			if n, ok := numeric.ParseInt(token.Text); !ok || !n.IsSafe() {
-				return fmt.Sprintf("the literal %.40s, which is no safe integer", token.Text)
+		case n.Is(syntax.Group, "("):
+			parenthesized[n.Args[0]] = true
+		case n.Is(syntax.Binary, siteOperators...) && (parenthesized[n] || syntax.IsArithmetic(n.Text) && !u.walksArray(n)):
+			all = append(all, n)
+		}
+	})
+	return all
+}
+
+// walksArray recognises |s|-2, a position from the end, and the `i := i + 1;` of a for-of loop.
+func (u *Unit) walksArray(operation *syntax.Node) bool {
+	left, right := operation.Args[0], operation.Args[1]
+	if operation.Text == "-" {
+		return left.Form == syntax.Length && right.Form == syntax.Literal
+	}
+	return operation.Text == "+" && left.Form == syntax.Name && right.Is(syntax.Literal, "1") && u.generated.Body.Contains(func(n *syntax.Node) bool {
+		return n.Form == syntax.Assign && n.Args[0] == operation && n.Vars[0].Binder == left.Binder
+	})
+}
+
+// addSites finds the unit's operations in the model, once the two are aligned.
+func (a *Analysis) addSites(u *Unit) {
+	u.sites = map[*syntax.Node]*site{}
+	for _, operation := range u.operations() {
+		s := &site{Node: u.counterparts[operation], unit: u, id: len(a.sites)}
+		u.sites[s.Node], a.sites = s, append(a.sites, s)
+	}
+}
+
+const (
+	realArithmetic = "arithmetic on fractions"
+	havoc          = "a value that the model leaves open (havoc)"
+)
+
+// unsupportedValue names the first value in the generated code that is no safe integer by nature.
+func (u *Unit) unsupportedValue() (why string) {
+	u.inspectGenerated(func(n *syntax.Node) {
+		isNumber := n.Form == syntax.Literal && n.Token().Kind == syntax.Number
+		switch {
+		case why != "":
+		case n.Form == syntax.Wildcard:
+			why = havoc
+		case slices.ContainsFunc(n.Types, mentionsReal) || isNumber && strings.Contains(n.Text, "."):
+			why = realArithmetic
+		case isNumber:
+			literal, ok := numeric.ParseInt(n.Text)
+			if !ok || !literal.IsSafe() {
+				why = fmt.Sprintf("the literal %.40s, which is no safe integer", n.Text)
 			}
 		}
-	}
-	return ""
+	})
+	return why
 }
 
-const realArithmetic = "arithmetic on fractions"
-
-// isLoopStep recognises the `i := i + 1;` that lsc adds to a for-of loop, and JavaScript never computes.
-func isLoopStep(l line) bool {
-	return l.Compact() == fmt.Sprintf("%s := %[1]s + 1;", l.first())
+func mentionsReal(t *syntax.Type) bool {
+	return t.Name == "real" || slices.ContainsFunc(t.Args, mentionsReal)
 }

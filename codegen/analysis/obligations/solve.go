@@ -48,10 +48,12 @@ func (a *Analysis) Type(ctx context.Context, units []*Unit) error {
 	}
 	for _, site := range sites {
 		name := "a type that Dafny did not print"
-		if t, err := syntax.ParseType(inference.Types[a.prefix+strconv.Itoa(site.id)]); err == nil {
+		t, err := syntax.ParseType(inference.Types[a.prefix+strconv.Itoa(site.id)])
+		if err == nil {
 			name = a.underlying(t).Name
 		}
-		switch site.integer = name == "int" || name == "nat"; {
+		site.integer = name == "int" || name == "nat"
+		switch {
 		case name == "real":
 			site.unit.Unsupported = realArithmetic
 		case !site.integer && !slices.Contains([]string{"seq", "string", "set", "map", "char"}, name):
@@ -144,7 +146,8 @@ func (a *Analysis) verdict(u *Unit, twin *tool.Symbol) Verdict {
 	verdict := Verdict{Proved: twin.Outcome == tool.Verified, TimedOut: twin.Outcome == tool.TimedOut}
 	for _, failure := range twin.Errors {
 		tag, _, _ := strings.Cut(failure.Message, "\n")
-		if id, err := strconv.Atoi(strings.TrimPrefix(tag, a.prefix)); err == nil && id >= 0 && id < len(a.sites) {
+		id, err := strconv.Atoi(strings.TrimPrefix(tag, a.prefix))
+		if err == nil && id >= 0 && id < len(a.sites) {
 			verdict.Open = append(verdict.Open, a.sites[id].obligation())
 		} else if !verdict.TimedOut {
 			verdict.Other = syntax.Restore(tag)
@@ -159,16 +162,10 @@ func (a *Analysis) verdict(u *Unit, twin *tool.Symbol) Verdict {
 }
 
 func (s *site) obligation() Obligation {
-	o := Obligation{Expression: syntax.Restore(s.Inner().Compact()), Product: s.op() == "*" && !isLiteral(s.left()) && !isLiteral(s.right())}
-	for i, l := range s.unit.lines {
-		if l.first() != "while" || l.Start > s.Start {
-			continue
-		}
-		if body := slices.IndexFunc(s.unit.lines[i:], func(l line) bool { return l.first() == "{" }); body >= 0 {
-			o.InLoop = o.InLoop || s.Start < s.Program.At(s.unit.lines[i+body].Start).Partner
-		}
-	}
-	return o
+	inLoop := s.unit.model.Body.Contains(func(n *syntax.Node) bool {
+		return n.Form == syntax.While && n.Span.Start <= s.At && s.At < n.Span.End
+	})
+	return Obligation{Expression: syntax.Restore(s.String()), InLoop: inLoop, Product: s.isProduct()}
 }
 
 // Bound is a power of two under which a unit's own arithmetic is proved safe.
@@ -198,9 +195,12 @@ func (a *Analysis) Bounds(ctx context.Context, units []*Unit) (map[*Unit]Bound, 
 		}
 		units = slices.DeleteFunc(units, func(u *Unit) bool {
 			power := (open[u].proved + open[u].failed) / 2
-			if !verdicts[u].Proved {
+			if verdicts[u].Proved {
+				open[u].proved = power
+			} else {
 				open[u].failed = power
-			} else if open[u].proved = power; !verdicts[u].Vacuous {
+			}
+			if verdicts[u].Proved && !verdicts[u].Vacuous {
 				bounds[u] = Bound{power, specification(a.inputsOf(u), *narrowed[u].bound)}
 			}
 			return open[u].failed-open[u].proved <= 1

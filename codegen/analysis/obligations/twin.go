@@ -11,39 +11,55 @@ import (
 // maxLength bounds the size of every array, string, set and map that JavaScript engines can hold.
 const maxLength = 1 << 32
 
-// writer copies generated code, and puts something of its own in place of each site.
+// writer copies the model's code, and puts something of its own in place of each site.
 type writer struct {
 	*Analysis
 	unit   *Unit
+	code   map[*syntax.Node]bool // the nodes of the model that are no proof
 	site   func(w *writer, s *site) string
 	lemmas []*syntax.Decl // that the copy calls
 }
 
-// copy returns a span with its sites replaced, and with what is known of lengths and calls.
-func (w *writer) copy(span syntax.Span) string {
-	p := span.Program
-	var text strings.Builder
-	for i := span.Start; i < span.End; {
-		if i > span.Start && p.At(i-1).EndOffset() < p.At(i).Offset {
-			text.WriteByte(' ')
-		}
-		part := syntax.Span{Program: p, Start: i, End: i + 1}
-		if s := w.unit.sites[i]; s != nil {
-			part = s.Span
-			text.WriteString(w.site(w, s))
-		} else if end := lengthEnd(p, i); end > 0 {
-			part.End = end
-			fmt.Fprintf(&text, "(assume {:axiom} |%s| < %d; %s)", w.copy(part.Inner()), maxLength, part.Compact())
-		} else if lemma := w.contractOf(w.unit.calls[i]); lemma != nil {
-			args := syntax.Span{Program: p, Start: i + 1, End: p.At(i+1).Partner + 1}
-			part.End, w.lemmas = args.End, append(w.lemmas, lemma)
-			fmt.Fprintf(&text, "(%s%s; %s(%s))", lemma.Name, args.Compact(), p.At(i).Text, w.copy(args.Inner()))
-		} else {
-			text.WriteString(p.At(i).Text)
-		}
-		i = part.End
+// copy returns a node with its sites replaced, and with what is known of lengths and calls.
+func (w *writer) copy(n *syntax.Node) string { return n.Rewrite(w.replacement) }
+
+func (w *writer) replacement(n *syntax.Node) (text string, replaced bool) {
+	switch {
+	case !w.code[n]:
+	case w.unit.sites[n] != nil:
+		return w.site(w, w.unit.sites[n]), true
+	case n.Form == syntax.Length:
+		return fmt.Sprintf("(assume {:axiom} |%s| < %d; %s)", w.copy(n.Args[0]), maxLength, n), true
+	case n.Form == syntax.Call:
+		return w.callWithContract(n)
+	case n.Form == syntax.While:
+		return w.endlessLoop(n), true
 	}
-	return text.String()
+	return "", false
+}
+
+func (w *writer) callWithContract(call *syntax.Node) (text string, replaced bool) {
+	lemma := w.contractOf(w.calledBy(w.unit, call))
+	if lemma == nil {
+		return "", false
+	}
+	w.lemmas = append(w.lemmas, lemma)
+	var plain, copied []string
+	for _, argument := range call.Args[1:] {
+		plain, copied = append(plain, argument.String()), append(copied, w.copy(argument))
+	}
+	return fmt.Sprintf("(%s(%s); %s(%s))", lemma.Name, strings.Join(plain, ", "), call.Args[0], strings.Join(copied, ", ")), true
+}
+
+// endlessLoop lets a loop run forever, which keeps Dafny from guessing a measure from a rewritten guard.
+func (w *writer) endlessLoop(loop *syntax.Node) string {
+	text := "while " + w.copy(loop.Args[0])
+	for _, clause := range loop.Clauses {
+		if clause.Keyword != "decreases" {
+			text += " " + clause.Span.Compact()
+		}
+	}
+	return text + " decreases * " + w.copy(loop.Body)
 }
 
 // contractOf returns the lemma that holds a function's ensures, if it is proved and applies to
@@ -70,31 +86,27 @@ func (a *Analysis) contractOf(u *Unit) *syntax.Decl {
 
 // typed binds the left operand to a variable, whose type Dafny then prints.
 func typed(w *writer, s *site) string {
-	return fmt.Sprintf("((var %s%d := %s; %[1]s%[2]d) %[4]s %[5]s)", w.prefix, s.id, w.copy(s.left()), s.op(), w.copy(s.right()))
+	return fmt.Sprintf("((var %s%d := %s; %[1]s%[2]d) %[4]s %[5]s)", w.prefix, s.id, w.copy(s.Args[0]), s.Text, w.copy(s.Args[1]))
 }
 
 // checked states a site's obligation. An operand is assumed safe only after the checks inside it:
 // assuming f(x + 1) safe before checking x + 1 would be circular.
 func checked(w *writer, s *site) string {
-	operand := func(span syntax.Span) string {
-		if !s.integer || isLiteral(span) {
-			return w.copy(span)
+	operand := func(n *syntax.Node) string {
+		if !s.integer || isLiteral(n) {
+			return w.copy(n)
 		}
-		return fmt.Sprintf("(assume {:axiom} %ssafe(%s); %s)", w.prefix, w.copy(span), span.Compact())
+		return fmt.Sprintf("(assume {:axiom} %ssafe(%s); %s)", w.prefix, w.copy(n), n)
 	}
-	operation := fmt.Sprintf("(%s %s %s)", operand(s.left()), s.op(), operand(s.right()))
+	operation := fmt.Sprintf("(%s %s %s)", operand(s.Args[0]), s.Text, operand(s.Args[1]))
 	if !s.integer || !s.arithmetic() {
 		return operation
 	}
 	var lemma string
-	if s.op() == "*" && !isLiteral(s.left()) && !isLiteral(s.right()) {
-		lemma = fmt.Sprintf("%sproduct(%s, %s); ", w.prefix, s.left().Compact(), s.right().Compact())
+	if s.isProduct() {
+		lemma = fmt.Sprintf("%sproduct(%s, %s); ", w.prefix, s.Args[0], s.Args[1])
 	}
-	return fmt.Sprintf(`(%sassert {:error "%s%d"} %[2]ssafe%[4]s; %[5]s)`, lemma, w.prefix, s.id, operation, s.Compact())
-}
-
-func isLiteral(span syntax.Span) bool {
-	return !slices.ContainsFunc(span.Tokens(), func(t syntax.Token) bool { return t.Kind == syntax.Word || t.Text == "|" })
+	return fmt.Sprintf(`(%sassert {:error "%s%d"} %[2]ssafe%[4]s; %[5]s)`, lemma, w.prefix, s.id, operation, s.Node)
 }
 
 // solverHints are the attributes that a twin keeps.
@@ -121,8 +133,7 @@ func clauses(d *syntax.Decl, inputs []string, keywords ...string) string {
 	return text.String()
 }
 
-// twin writes the copy of the unit, without its ensures and with further preconditions. It need
-// not terminate, which keeps Dafny from guessing a measure from a rewritten loop guard.
+// twin writes the copy of the unit, without its ensures and with further preconditions.
 func (w *writer) twin(inputs []string) string {
 	d := w.unit.model
 	var text strings.Builder
@@ -144,31 +155,12 @@ func (w *writer) twin(inputs []string) string {
 	}
 	fmt.Fprintf(&text, "%s %s%s%s\n%s", keyword, w.twinName(w.unit), signature(d), result, clauses(d, inputs, "requires", "reads", "modifies"))
 	if d.Kind == syntax.Const {
-		return text.String() + "{ " + w.copy(w.unit.generated.Body) + " }\n"
+		return text.String() + "{ " + w.copy(d.Body) + " }\n"
 	}
 	if d.Kind == syntax.Method {
 		text.WriteString("  decreases *\n")
 	}
-	for _, p := range w.unit.pieces {
-		text.WriteString(w.piece(p) + "\n")
-	}
-	return text.String()
-}
-
-func (w *writer) piece(p piece) string {
-	span := p.proof
-	if p.line != nil {
-		span = p.line.Span
-	}
-	switch first := span.Tokens()[0].Text; {
-	case first == "decreases":
-		return ""
-	case p.line == nil || !p.line.executable:
-		return span.Compact()
-	case first == "while":
-		return w.copy(span) + " decreases *"
-	}
-	return w.copy(span)
+	return text.String() + w.copy(d.Body) + "\n"
 }
 
 func (a *Analysis) twinName(u *Unit) string    { return fmt.Sprintf("%stwin%d", a.prefix, u.id) }

@@ -136,7 +136,7 @@ func variants(decl *syntax.Decl) []syntax.Variant {
 	}
 	state := syntax.Variant{Name: decl.Name}
 	for _, member := range decl.Members {
-		isState := member.Kind == syntax.Field || member.Kind == syntax.Const && member.Body.Empty()
+		isState := member.Kind == syntax.Field || member.Kind == syntax.Const && member.Body == nil
 		if isState && member.Type != nil && !member.IsGhost() && !member.Has("static") {
 			state.Fields = append(state.Fields, syntax.Param{Name: member.Name, Type: member.Type})
 		}

@@ -23,7 +23,7 @@ func (b *Builder) refined(t *syntax.Type, decl *syntax.Decl, spelled hints) (val
 		return 0, unsupported("the constraint of %s is on a recursive or generic type", written(t))
 	}
 	shape, model := b.Table[id], b.Models[id]
-	if !decl.Constraint.Empty() {
+	if decl.Constraint != nil {
 		model.Refinements = append(slices.Clone(model.Refinements), Refinement{decl, written(base)})
 		if shape.Kind == value.Int {
 			low, high := facts.Bounds(b.program, decl)

@@ -42,16 +42,23 @@ type Decl struct {
 	ParamList Span     // with the parentheses
 	Results   []Param  // one for a function or predicate, whose Name may be empty
 	Clauses   []Clause // in the order written
-	// Body includes the braces, and is empty when there is none. For a const it is the initialiser.
-	Body     Span
-	ByMethod Span // with the braces
+	// Body is nil when there is none. It is a Group in braces for a function, the initialiser for a
+	// const, and otherwise a Block.
+	Body     *Node
+	ByMethod *Node
 
 	// Type is that of a const or field, the base of a synonym, subset type or newtype, or the
 	// module that an import names or a module refines. It is nil where Dafny infers it.
-	Type *Type
+	Type    *Type
+	Extends []*Type
 	// Variable and Constraint are x and P in `type T = x: int | P`, and likewise in a newtype.
 	Variable   string
-	Constraint Span
+	Constraint *Node
+	Witness    *Node
+	variable   *Node
+
+	// Header is Span without the block of members. ExportSet is the backquote of an import and what follows it.
+	Header, ExportSet Span
 
 	Variants []Variant // of a datatype
 	Members  []*Decl   // of a module, class, trait or any other type
@@ -61,9 +68,10 @@ type Decl struct {
 
 // Attribute is `{:Name Args}` or `@Name(Args)`.
 type Attribute struct {
-	Name string
-	Args Span
-	Span Span
+	Name   string
+	Args   Span
+	Values []*Node // the expressions in Args
+	Span   Span
 }
 
 // TypeParam is a type parameter.
@@ -77,19 +85,33 @@ type Param struct {
 	Name    string // empty where it has none
 	Type    *Type
 	Ghost   bool
-	Default Span
+	Default *Node
+	// Variable is the Binder of the names that mean the parameter. It is nil without a Name.
+	Variable *Node
 }
 
 // Clause is one clause of a specification.
 type Clause struct {
-	Keyword string // requires, ensures, reads, modifies or decreases
-	Expr    Span   // without label, attributes or a closing semicolon
-	Span    Span   // from the keyword on
+	Keyword    string  // requires, ensures, reads, modifies, decreases or invariant
+	Label      string  // by which a proof reveals it
+	Exprs      []*Node // one, unless the keyword takes a list
+	Attributes []Attribute
+	Span       Span // from the keyword on
+}
+
+// Children returns the clause's expressions and those of its attributes.
+func (c Clause) Children() []*Node {
+	children := slices.Clip(c.Exprs)
+	for _, attribute := range c.Attributes {
+		children = append(children, attribute.Values...)
+	}
+	return children
 }
 
 // Variant is one constructor of a datatype.
 type Variant struct {
 	Name   string
+	NameAt int
 	Fields []Param
 	Ghost  bool
 }
@@ -120,21 +142,56 @@ func (d *Decl) IsCallable() bool {
 
 // IsGhost reports whether Dafny leaves d out of compiled code.
 func (d *Decl) IsGhost() bool {
-	return d.Kind == Lemma || d.Has("ghost") || d.Has("twostate") || d.Has("least") || d.Has("greatest")
+	return d.Kind == Lemma || d.Has("ghost") || d.Has("twostate") || d.IsExtreme()
 }
 
+// IsExtreme reports whether d is a least or a greatest predicate or lemma.
+func (d *Decl) IsExtreme() bool { return d.Has("least") || d.Has("inductive") || d.Has("greatest") }
+
 // Requires returns the expressions of the requires clauses.
-func (d *Decl) Requires() []Span { return d.clauses("requires") }
+func (d *Decl) Requires() []*Node { return d.Exprs("requires") }
 
 // Ensures returns the expressions of the ensures clauses.
-func (d *Decl) Ensures() []Span { return d.clauses("ensures") }
+func (d *Decl) Ensures() []*Node { return d.Exprs("ensures") }
 
-func (d *Decl) clauses(keyword string) []Span {
-	var spans []Span
+// Exprs returns the expressions of the clauses that have a keyword.
+func (d *Decl) Exprs(keyword string) []*Node {
+	var exprs []*Node
 	for _, clause := range d.Clauses {
 		if clause.Keyword == keyword {
-			spans = append(spans, clause.Expr)
+			exprs = append(exprs, clause.Exprs...)
 		}
 	}
-	return spans
+	return exprs
+}
+
+// allParams returns the parameters, the results and the fields of the variants.
+func (d *Decl) allParams() []Param {
+	params := slices.Concat(d.Params, d.Results)
+	for _, variant := range d.Variants {
+		params = append(params, variant.Fields...)
+	}
+	return params
+}
+
+// Nodes returns the expressions and bodies of d, but not those of its members or its own attributes.
+func (d *Decl) Nodes() []*Node {
+	nodes := []*Node{d.Body, d.ByMethod, d.Constraint, d.Witness}
+	for _, param := range d.allParams() {
+		nodes = append(nodes, param.Default)
+	}
+	for _, clause := range d.Clauses {
+		nodes = append(nodes, clause.Children()...)
+	}
+	return slices.DeleteFunc(nodes, func(n *Node) bool { return n == nil })
+}
+
+// Contains reports whether some node in the Nodes of d passes a test.
+func (d *Decl) Contains(test func(*Node) bool) bool {
+	return slices.ContainsFunc(d.Nodes(), func(n *Node) bool { return n.Contains(test) })
+}
+
+// IsTypeParam reports whether a name means a type parameter inside d, which may be nil.
+func (d *Decl) IsTypeParam(name string) bool {
+	return d != nil && (d.Parent.IsTypeParam(name) || slices.ContainsFunc(d.TypeParams, func(t TypeParam) bool { return t.Name == name }))
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // longSymbols has each symbol before its own prefixes.
 var longSymbols = []string{
 	"<==>", "==>", "<==", "-->", "...", "{:", ":=", ":|", ":-", "::", "..", "==", "!=", "<=", ">=",
-	"&&", "||", "!!", "=>", "->", "~>", "<-",
+	"&&", "||", "=>", "->", "~>",
 }
 
 var (
@@ -49,12 +50,10 @@ func lexeme(rest string, afterDot bool) (kind TokenKind, size int, problem strin
 		comment, _, _ := strings.Cut(rest, "\n")
 		return End, len(comment), ""
 	case strings.HasPrefix(rest, "/*"):
-		if size = commentSize(rest); size == 0 {
-			return End, 0, "this comment is never closed"
-		}
-		return End, size, ""
+		return End, cmp.Or(commentSize(rest), len(rest)), ""
 	case first == '"' || strings.HasPrefix(rest, `@"`):
-		if size = len(stringLiteral.FindString(rest)); size == 0 {
+		size = len(stringLiteral.FindString(rest))
+		if size == 0 {
 			return End, 0, "this string is never closed"
 		}
 		return String, size, ""
@@ -79,6 +78,20 @@ func lexeme(rest string, afterDot bool) (kind TokenKind, size int, problem strin
 	return Punctuation, width, ""
 }
 
+// withoutOpenComment drops a comment that is never closed from text that holds no token. Dafny lets
+// it run to the end of its file, and it must not run on into what is joined to that file.
+func withoutOpenComment(text string) string {
+	for at := 0; at < len(text); {
+		if strings.HasPrefix(text[at:], "/*") && commentSize(text[at:]) == 0 {
+			return text[:at]
+		}
+		_, size, _ := lexeme(text[at:], false)
+		at += max(size, 1)
+	}
+	return text
+}
+
+// commentSize is 0 for a comment that is never closed.
 func commentSize(rest string) int {
 	depth := 0
 	for at := 0; at+1 < len(rest); at++ {
@@ -115,8 +128,9 @@ func pairBrackets(tokens []Token) error {
 	for i, token := range tokens {
 		switch {
 		case token.Opens():
-			if open = append(open, i); len(open) > MaxDepth {
-				return &SyntaxError{Line: token.Line, Message: fmt.Sprintf("brackets nest deeper than the limit of %d", MaxDepth)}
+			open = append(open, i)
+			if len(open) > MaxDepth {
+				return &SyntaxError{Line: token.Line, Message: fmt.Sprintf("brackets nest deeper than the limit of %d", MaxDepth), PastLimit: true}
 			}
 		case token.Closes():
 			if len(open) == 0 || closers[tokens[open[len(open)-1]].Text] != token.Text {

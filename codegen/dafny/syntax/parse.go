@@ -1,16 +1,19 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // parser keeps its first error and from then on sees only the end of the text.
 type parser struct {
 	program *Program
 	at      int
-	depth   int
-	err     error
+	depth   int // of types
+	height  int // of expressions and statements
+	err     *SyntaxError
 }
 
 func (p *parser) ahead(n int) Token {
@@ -28,6 +31,13 @@ func (p *parser) accept(text string) bool {
 		p.at++
 	}
 	return found
+}
+
+// next passes over the token at hand and returns its text.
+func (p *parser) next() string {
+	text := p.ahead(0).Text
+	p.at++
+	return text
 }
 
 func (p *parser) expect(text string) {
@@ -50,6 +60,14 @@ func (p *parser) fail(message string) {
 	}
 }
 
+// limit fails where something nests deeper than it may.
+func (p *parser) limit(what string, depth, most int) {
+	if depth > most && p.err == nil {
+		p.fail(fmt.Sprintf("%s nest deeper than the limit of %d", what, most))
+		p.err.PastLimit = true
+	}
+}
+
 // name admits keywords, which leaves it to Dafny to refuse them in its own words.
 func (p *parser) name() string {
 	token := p.ahead(0)
@@ -63,10 +81,14 @@ func (p *parser) name() string {
 
 func (p *parser) since(start int) Span { return Span{p.program, start, p.at} }
 
-// group passes over the bracket at hand and all that it holds.
-func (p *parser) group() Span {
+// skipGroup passes over a bracket that must be at hand, and all that it holds.
+func (p *parser) skipGroup(opener string) Span {
 	start := p.at
-	p.at = p.ahead(0).Partner + 1
+	if p.is(opener) {
+		p.at = p.ahead(0).Partner + 1
+	} else {
+		p.expect(opener)
+	}
 	return p.since(start)
 }
 
@@ -89,7 +111,7 @@ func (p *parser) members(parent *Decl, end int) {
 }
 
 func (p *parser) exportSet() {
-	for p.ahead(0).IsName() && !modifiers[p.ahead(0).Text] || p.is("provides", "reveals", "extends", ",", ".", "*", "...") {
+	for p.ahead(0).IsName() && !modifiers[p.ahead(0).Text] || p.ahead(0).Kind == Number || p.is("provides", "reveals", "extends", ",", ".", "*", "...") {
 		p.at++
 	}
 }
@@ -105,13 +127,16 @@ func (p *parser) declaration(parent *Decl) {
 	keyword := p.ahead(0).Text
 	switch keyword {
 	case "function", "predicate", "method", "lemma", "constructor", "iterator":
-		p.callable(d)
+		p.callable(d, Kind(keyword))
+	case "copredicate", "colemma": // the older spellings
+		d.Modifiers = append(d.Modifiers, "greatest")
+		p.callable(d, Kind(strings.TrimPrefix(keyword, "co")))
 	case "datatype", "codatatype":
 		p.datatype(d)
 	case "type", "newtype":
 		p.typeDecl(d)
 	case "const", "var":
-		p.variable(d)
+		p.field(d)
 	case "class", "trait", "module":
 		p.container(d)
 	case "import":
@@ -119,14 +144,14 @@ func (p *parser) declaration(parent *Decl) {
 	default:
 		p.expected("a declaration")
 	}
-	d.Span = p.since(start)
+	d.Span, d.Header = p.since(start), Span{p.program, start, cmp.Or(d.Header.End, p.at)}
 	parent.adopt(d)
 	for keyword == "var" && p.is(",") {
 		next := &Decl{Parent: parent, Modifiers: d.Modifiers}
 		p.program.Decls = append(p.program.Decls, next)
 		start = p.at + 1
-		p.variable(next)
-		next.Span = p.since(start)
+		p.field(next)
+		next.Span, next.Header = p.since(start), p.since(start)
 		parent.adopt(next)
 	}
 }
@@ -149,7 +174,7 @@ func (p *parser) head(d *Decl, kind Kind) {
 		p.accept("method")
 	}
 	d.Attributes = append(d.Attributes, p.attributes()...)
-	if kind == Constructor && p.is("(", "<") {
+	if kind == Constructor && p.is("(", "<", "...") {
 		d.Name = "_ctor"
 	} else {
 		d.NameAt = p.at
@@ -161,35 +186,43 @@ func (p *parser) head(d *Decl, kind Kind) {
 	d.TypeParams = p.typeParams()
 }
 
+// attributes reads those of a declaration, in either notation.
 func (p *parser) attributes() []Attribute {
-	var attributes []Attribute
-	for {
+	attributes := p.braceAttributes()
+	for p.is("@") {
 		start := p.at
-		switch {
-		case p.is("{:"):
-			name := p.ahead(1).Text
-			all := p.group()
-			attributes = append(attributes, Attribute{name, Span{p.program, start + 2, all.End - 1}, all})
-		case p.accept("@"):
-			attribute := Attribute{Name: p.name()}
-			if p.is("(") {
-				attribute.Args = p.group().Inner()
-			}
-			attribute.Span = p.since(start)
-			attributes = append(attributes, attribute)
-		default:
-			return attributes
+		p.at++
+		attribute := Attribute{Name: p.name()}
+		if p.accept("(") {
+			attribute.Values = p.listUntil(")", p.argument)
+			attribute.Args = Span{p.program, start + 3, p.at - 1}
 		}
+		attribute.Span = p.since(start)
+		attributes = append(append(attributes, attribute), p.braceAttributes()...)
 	}
+	return attributes
 }
 
-func (p *parser) callable(d *Decl) {
-	p.head(d, Kind(p.ahead(0).Text))
+func (p *parser) braceAttributes() []Attribute {
+	var attributes []Attribute
+	for p.is("{:") {
+		start := p.at
+		p.at++
+		name, values := p.name(), p.listUntil("}", p.enclosedExpression)
+		attributes = append(attributes, Attribute{name, Span{p.program, start + 2, p.at - 1}, values, p.since(start)})
+	}
+	return attributes
+}
+
+func (p *parser) callable(d *Decl, kind Kind) {
+	p.head(d, kind)
 	if p.is("[") {
-		p.group()
+		p.skipGroup("[")
 	}
 	start := p.at
-	d.Params = p.params()
+	if !p.accept("...") { // which stands for the signature of what it refines
+		d.Params = p.params()
+	}
 	d.ParamList = p.since(start)
 	switch {
 	case p.accept("returns") || p.accept("yields"):
@@ -203,54 +236,75 @@ func (p *parser) callable(d *Decl) {
 	case d.Kind == Predicate:
 		d.Results = []Param{{Type: &Type{Name: "bool"}}}
 	}
-	for p.accept("yield") || p.is("requires", "ensures", "reads", "modifies", "decreases") {
-		d.Clauses = append(d.Clauses, p.clause())
+	for more := true; more; more = p.accept("yield") {
+		d.Clauses = append(d.Clauses, p.clauses(inClause, "requires", "ensures", "reads", "modifies", "decreases")...)
 	}
-	if p.is("{") {
-		d.Body = p.group()
+	switch {
+	case !p.is("{"):
+	case d.IsFunction():
+		body := p.keyword(Group)
+		body.Args = []*Node{p.enclosedExpression()}
+		p.expect("}")
+		d.Body = p.finish(body)
+	default:
+		d.Body = p.block()
 	}
 	if p.accept("by") {
 		p.expect("method")
-		if p.is("{") {
-			d.ByMethod = p.group()
-		}
+		d.ByMethod = p.block()
 	}
 }
 
-func (p *parser) clause() Clause {
-	start := p.at
-	clause := Clause{Keyword: p.name()}
-	p.attributes()
-	if p.ahead(0).IsName() && p.ahead(1).Text == ":" {
-		p.at += 2
+// clauses reads the clauses at hand that start with one of the keywords.
+func (p *parser) clauses(c context, keywords ...string) []Clause {
+	var all []Clause
+	for p.is(keywords...) {
+		start := p.at
+		clause := Clause{Keyword: p.next(), Attributes: p.braceAttributes(), Label: p.label()}
+		if slices.Contains([]string{"reads", "modifies", "decreases"}, clause.Keyword) {
+			clause.Exprs = p.list(func() *Node { return p.frame(c) })
+		} else {
+			clause.Exprs = []*Node{p.expression(c)}
+		}
+		p.accept(";")
+		clause.Span = p.since(start)
+		all = append(all, clause)
 	}
-	clause.Expr = p.expression(true)
-	p.accept(";")
-	clause.Span = p.since(start)
-	return clause
+	return all
+}
+
+// label reads `Name:` if it is at hand.
+func (p *parser) label() string {
+	if p.ahead(1).Text != ":" || p.ahead(0).Kind == Punctuation {
+		return ""
+	}
+	name := p.name()
+	p.at++
+	return name
 }
 
 func (p *parser) params() []Param {
 	var params []Param
 	p.expect("(")
-	for p.err == nil && !p.is(")") {
+	for more := !p.is(")"); more; more = p.accept(",") {
 		var param Param
 		p.attributes()
 		for p.is("ghost", "new", "nameonly", "older") && p.ahead(1).Text != ":" {
 			param.Ghost = p.name() == "ghost" || param.Ghost
 		}
 		if p.ahead(1).Text == ":" {
-			param.Name = p.name()
-			p.at++
+			param.Variable = p.variable()
+			param.Name = param.Variable.Text
 		}
-		param.Type = p.typ()
+		if param.Variable != nil && param.Variable.Types != nil {
+			param.Type = param.Variable.Types[0]
+		} else {
+			param.Type = p.typ()
+		}
 		if p.accept(":=") {
-			param.Default = p.expression(false)
+			param.Default = p.enclosedExpression()
 		}
 		params = append(params, param)
-		if !p.accept(",") {
-			break
-		}
 	}
 	p.expect(")")
 	return params

@@ -50,12 +50,12 @@ func TestDeclarations(t *testing.T) {
 	for _, pair := range [][2]string{
 		{pick.Params[1].Type.String(), "(int, int) -> int"},
 		{pick.Results[0].Name, "r"},
-		{pick.Requires()[0].Text(), `x' != '}' && @"a""}" != "\"{"`},
-		{pick.Ensures()[1].Text(), "r in {1, 2} && |set y | y in {r}| == |{r}|"},
-		{pick.Body.Text(), "{ var size := Deep.size(); size + LIMIT }"},
-		{program.Lookup(nil, "size").ByMethod.Text(), "{ return 1; }"},
+		{pick.Requires()[0].String(), `x' != '}' && @"a""}" != "\"{"`},
+		{pick.Ensures()[1].String(), "r in {1, 2} && |set y | y in {r}| == |{r}|"},
+		{pick.Body.String(), "{ var size := Deep.size(); size + LIMIT }"},
+		{program.Lookup(nil, "size").ByMethod.String(), "{ return 1; }"},
 		{program.Lookup(nil, "Names").Type.String(), "map<string, seq<(int, Id)>>"},
-		{program.Lookup(nil, "Digit").Constraint.Text(), "0 <= d < LIMIT"},
+		{program.Lookup(nil, "Digit").Constraint.String(), "0 <= d < LIMIT"},
 		{program.Lookup(nil, "Box").FullName(), "Shapes.Shape"},
 		{fmt.Sprint(program.Lookup(nil, "Shape").TypeParams), "[{T [== !new]}]"},
 	} {
@@ -86,7 +86,7 @@ func TestReach(t *testing.T) {
 func TestLoadFollowsIncludesOnce(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"a é.dfy": "include \"b.dfy\"\nconst A := B", "b.dfy": "include \"a é.dfy\"\n\nconst B := 1", "broken.dfy": "\nconst := 1",
+		"a é.dfy": "include \"b.dfy\"\nconst A := B /* never closed", "b.dfy": "include \"a é.dfy\"\n\nconst B := 1", "broken.dfy": "\nconst := 1",
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -115,12 +115,14 @@ func TestSanitizeLeavesStringsAlone(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"/* open":                               "never closed",
-		"const a := (]":                         "closes nothing",
-		"banana":                                "expected a declaration",
-		strings.Repeat("(", syntax.MaxDepth+1):  "limit of 1000",
-		"type T = " + strings.Repeat("a<", 2e3): "limit of 1000",
-		strings.Repeat(" ", syntax.MaxSize+1):   "limit of 16 MiB",
+		"const a := " + strings.Repeat("1 + ", 3e4) + "1": "limit of 20000",
+		"const a := " + strings.Repeat("!", 3e4) + "b":    "limit of 20000",
+		"method m() { x := ; }":                           "expected an expression",
+		"const a := (]":                                   "closes nothing",
+		"banana":                                          "expected a declaration",
+		strings.Repeat("(", syntax.MaxDepth+1):            "limit of 1000",
+		"type T = " + strings.Repeat("a<", 2e3):           "limit of 1000",
+		strings.Repeat(" ", syntax.MaxSize+1):             "limit of 16 MiB",
 	} {
 		if _, err := syntax.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20s: %v", text, err)
@@ -139,8 +141,10 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, d := range program.Reach(program.Decls...) {
-			if !strings.Contains(d.Span.Text(), d.Body.Text()) {
-				t.Errorf("the body of %s lies outside it", d.Name)
+			for n := range syntax.All(d.Nodes()...) {
+				if n.Span.Start < d.Span.Start || d.Span.End < n.Span.End {
+					t.Errorf("%s lies outside %s", n, d.Name)
+				}
 			}
 		}
 	})

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"strings"
 )
 
@@ -20,6 +19,8 @@ type Type struct {
 	Kind TypeKind
 	Name string // with dots, where it is qualified
 	Args []*Type
+	// NameAt is the index of the last token of Name, in a Named type that was read from a Program.
+	NameAt int
 }
 
 // String writes the type in Dafny's syntax.
@@ -60,39 +61,43 @@ func ParseType(text string) (*Type, error) {
 	return t, nil
 }
 
-// TypeAt reads the type that starts at a token and gives the index past it. It is nil if none does.
-func (p *Program) TypeAt(index int) (t *Type, end int) {
-	reader := &parser{program: p, at: index}
-	if t = reader.typ(); reader.err != nil {
-		return nil, index
-	}
-	return t, reader.at
-}
+func (p *parser) typ() *Type { return p.typeWith(p.typeArguments) }
 
-func (p *parser) typ() *Type {
+// typeWith reads a type whose own type arguments, if it has any, are read by arguments.
+func (p *parser) typeWith(arguments func() []*Type) *Type {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.depth > MaxDepth {
-		p.fail(fmt.Sprintf("types nest deeper than the limit of %d", MaxDepth))
-	}
+	p.limit("types", p.depth, MaxDepth)
 	t := &Type{}
 	domain := []*Type{t}
 	if p.accept("(") {
 		t.Kind, t.Args = Tuple, p.types(")")
-		if domain = t.Args; len(domain) == 1 {
+		domain = t.Args
+		if len(domain) == 1 {
 			t = domain[0]
 		}
 	} else {
+		if p.ahead(0).Kind != Word || p.is("true", "false", "null", "this") {
+			p.expected("a type")
+		}
 		t.Name = p.qualifiedName()
-		if p.accept("<") {
-			t.Args = p.types(">")
+		t.NameAt, t.Args = p.at-1, arguments()
+		for t.Args != nil && p.accept(".") { // the constructor in `new C<int>.Init()`
+			p.name()
+			arguments()
 		}
 	}
-	if arrow := p.ahead(0).Text; p.is("->", "-->", "~>") {
-		p.at++
-		return &Type{Arrow, arrow, append(domain, p.typ())}
+	if p.is("->", "-->", "~>") {
+		return &Type{Kind: Arrow, Name: p.next(), Args: append(domain, p.typ())}
 	}
 	return t
+}
+
+func (p *parser) typeArguments() []*Type {
+	if p.touching("<", "-") || !p.accept("<") {
+		return nil
+	}
+	return p.types(">")
 }
 
 func (p *parser) qualifiedName() string {
@@ -107,7 +112,8 @@ func (p *parser) types(closer string) []*Type {
 	var types []*Type
 	for p.err == nil && !p.is(closer) {
 		p.accept("ghost")
-		if types = append(types, p.typ()); !p.accept(",") {
+		types = append(types, p.typ())
+		if !p.accept(",") {
 			break
 		}
 	}
@@ -136,7 +142,7 @@ func (p *parser) typeParams() []TypeParam {
 func (p *parser) characteristics() []string {
 	var all []string
 	for p.is("(") {
-		all = append(all, strings.Split(strings.ReplaceAll(p.group().Inner().Compact(), " ", ""), ",")...)
+		all = append(all, strings.Split(strings.ReplaceAll(p.skipGroup("(").Inner().Compact(), " ", ""), ",")...)
 	}
 	return all
 }
@@ -146,14 +152,16 @@ func (p *parser) datatype(d *Decl) {
 		d.Modifiers = append(d.Modifiers, "co")
 	}
 	p.head(d, Datatype)
-	p.parents()
-	p.expect("=")
+	p.parents(d)
+	hasVariants := p.accept("=")
 	p.accept("|")
-	for more := true; more; more = p.accept("|") {
+	for more := hasVariants; more; more = p.accept("|") {
 		p.attributes()
 		variant := Variant{Ghost: p.accept("ghost")}
 		p.attributes()
-		if variant.Name = p.name(); p.is("(") {
+		variant.NameAt = p.at
+		variant.Name = p.name()
+		if p.is("(") {
 			variant.Fields = p.params()
 		}
 		d.Variants = append(d.Variants, variant)
@@ -167,16 +175,19 @@ func (p *parser) typeDecl(d *Decl) {
 		kind = Newtype
 	}
 	p.head(d, kind)
-	p.parents()
+	p.parents(d)
 	switch {
 	case !p.accept("="):
 		d.Kind = AbstractType
 	case p.ahead(1).Text == ":" || p.ahead(1).Text == "|":
-		if d.Variable = p.name(); p.accept(":") {
-			d.Type = p.typ()
+		d.variable = p.variable()
+		d.Variable = d.variable.Text
+		if d.variable.Types != nil {
+			d.Type = d.variable.Types[0]
 		}
 		p.expect("|")
-		if d.Constraint = p.expression(false); kind == Synonym {
+		d.Constraint = p.expressionBeforeSemicolon()
+		if kind == Synonym {
 			d.Kind = SubsetType
 		}
 	default:
@@ -186,21 +197,23 @@ func (p *parser) typeDecl(d *Decl) {
 		p.at++
 	}
 	if p.accept("witness") {
-		p.expression(false)
+		d.Witness = p.frame(endsAtSemicolon)
 	}
 	p.memberBlock(d)
 }
 
-func (p *parser) variable(d *Decl) {
+func (p *parser) field(d *Decl) {
 	kind := Field
 	if p.is("const") {
 		kind = Const
 	}
-	if p.head(d, kind); p.accept(":") {
+	p.head(d, kind)
+	if p.accept(":") {
 		d.Type = p.typ()
 	}
+	p.accept("...")
 	if p.accept(":=") {
-		d.Body = p.expression(false)
+		d.Body = p.expressionBeforeSemicolon()
 	}
 }
 
@@ -212,14 +225,15 @@ func (p *parser) container(d *Decl) {
 	if p.accept("refines") || p.accept("replaces") {
 		d.Type = p.typ()
 	}
-	p.parents()
+	p.parents(d)
 	p.memberBlock(d)
 }
 
-func (p *parser) parents() {
+func (p *parser) parents(d *Decl) {
 	for more := p.accept("extends"); more; more = p.accept(",") {
-		p.typ()
+		d.Extends = append(d.Extends, p.typ())
 	}
+	p.accept("...")
 }
 
 func (p *parser) memberBlock(d *Decl) {
@@ -227,6 +241,7 @@ func (p *parser) memberBlock(d *Decl) {
 		return
 	}
 	end := p.ahead(0).Partner
+	d.Header.End = p.at
 	p.at++
 	p.members(d, end)
 	p.expect("}")
@@ -245,11 +260,13 @@ func (p *parser) importDecl(d *Decl) {
 		path = p.qualifiedName()
 	}
 	d.Type = &Type{Name: path}
+	start := p.at
 	if p.accept("`") {
 		if p.is("{") {
-			p.group()
+			p.skipGroup("{")
 		} else {
 			p.name()
 		}
 	}
+	d.ExportSet = p.since(start)
 }

@@ -48,6 +48,9 @@ func Parse(text string) (*Program, error) {
 		return nil, p.err
 	}
 	program.Root.Span = Span{program, 0, len(program.Tokens)}
+	for _, d := range program.Decls {
+		program.bindNames(d)
+	}
 	return program, nil
 }
 

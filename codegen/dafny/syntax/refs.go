@@ -1,116 +1,98 @@
 package syntax
 
 import (
-	"slices"
 	"strings"
 )
 
-// Use is a name in a span that may mean a declaration.
+// Use is a name that may mean a declaration.
 type Use struct {
 	At   int // the index of the name's token
 	Decl *Decl
 }
 
-// Uses lists the names in a span of scope that mean declarations. Parameters, bound variables and
-// the fields of datatypes are left out. Where only types could tell, as in x.f(), it lists every
-// member of that name, so it may hold too much and never too little.
-func (p *Program) Uses(scope *Decl, span Span) []Use {
-	bound := p.bindings(scope, span)
+// Uses lists the names in some nodes of scope that mean declarations. Where only types could tell,
+// as in x.f(), it lists every member of that name, so it may hold too much and never too little.
+func (p *Program) Uses(scope *Decl, nodes ...*Node) []Use {
 	var uses []Use
-	for i := span.Start; i < span.End; i++ {
-		token, before, after := p.At(i), p.At(i-1).Text, p.At(i+1).Text
-		if !token.IsName() || before == "{:" || after == ":=" && before != ":" && before != "." || bound.covers(p, i) {
-			continue
-		}
-		found := p.resolve(scope, []string{token.Text}, 0)
-		if before == "." {
-			found = p.selected(scope, i)
-		}
-		for _, decl := range found {
+	for n := range All(nodes...) {
+		for _, decl := range p.Meanings(scope, n) {
 			if decl.Kind != Module {
-				uses = append(uses, Use{i, decl})
+				uses = append(uses, Use{n.At, decl})
 			}
+		}
+		for _, t := range n.Types {
+			uses = append(uses, p.typeUses(scope, t)...)
 		}
 	}
 	return uses
 }
 
-// selected returns what the name at index, which follows a dot, may mean.
-func (p *Program) selected(scope *Decl, index int) []*Decl {
-	name := p.At(index).Text
-	path := []string{name}
-	for i := index; p.At(i-1).Text == "." && p.At(i-2).IsName() && len(path) < maxQualifiers; i -= 2 {
-		path = slices.Insert(path, 0, p.At(i-2).Text)
+// Meanings returns the declarations that a name, a selection or a constructor's pattern may mean.
+func (p *Program) Meanings(scope *Decl, n *Node) []*Decl {
+	switch {
+	case n.Form == Name && n.Binder == nil || n.Form == Pattern && n.Text != "":
+		return p.resolve(scope, []string{n.Text}, 0)
+	case n.Form != Select && n.Form != Frame:
+		return nil
 	}
-	if len(path) > 1 {
-		if found := p.resolve(scope, path, 0); found != nil {
-			return found
-		}
+	found := p.resolve(scope, strings.Split(n.Path(), "."), 0)
+	if found != nil {
+		return found
 	}
-	var members []*Decl
 	for _, decl := range p.Decls {
-		if decl.Name == name && decl.Parent.Kind != Module {
-			members = append(members, decl)
+		if decl.Name == n.Text && decl.Parent.Kind != Module {
+			found = append(found, decl)
 		}
 	}
-	return members
+	return found
 }
 
-const maxQualifiers = 16
-
-// SpanRefs returns the declarations of Uses, each once.
-func (p *Program) SpanRefs(scope *Decl, span Span) []*Decl {
-	var refs []*Decl
-	for _, use := range p.Uses(scope, span) {
-		refs = append(refs, use.Decl)
-	}
-	return distinct(refs)
-}
-
-// TypeRefs returns the declarations that a type written in scope names. The type may be nil.
-func (p *Program) TypeRefs(scope *Decl, t *Type) []*Decl {
+func (p *Program) typeUses(scope *Decl, t *Type) []Use {
 	if t == nil {
 		return nil
 	}
-	var refs []*Decl
-	if t.Kind == Named && !isTypeParam(scope, t.Name) {
-		if decl := p.Lookup(scope, strings.TrimSuffix(t.Name, "?")); decl != nil {
-			refs = append(refs, decl)
+	var uses []Use
+	if t.Kind == Named && !scope.IsTypeParam(t.Name) {
+		for _, decl := range p.resolve(scope, strings.Split(strings.TrimSuffix(t.Name, "?"), "."), 0) {
+			uses = append(uses, Use{t.NameAt, decl})
 		}
 	}
 	for _, arg := range t.Args {
-		refs = append(refs, p.TypeRefs(scope, arg)...)
+		uses = append(uses, p.typeUses(scope, arg)...)
 	}
-	return refs
+	return uses
 }
 
-func isTypeParam(scope *Decl, name string) bool {
-	return scope != nil && (isTypeParam(scope.Parent, name) ||
-		slices.ContainsFunc(scope.TypeParams, func(t TypeParam) bool { return t.Name == name }))
+// DeclUses lists the Uses in the signature, clauses and bodies of d, but not in its members.
+func (p *Program) DeclUses(d *Decl) []Use {
+	uses := p.typeUses(d, d.Type)
+	for _, t := range d.Extends {
+		uses = append(uses, p.typeUses(d, t)...)
+	}
+	for _, param := range d.allParams() {
+		uses = append(uses, p.typeUses(d, param.Type)...)
+	}
+	return append(uses, p.Uses(d, d.Nodes()...)...)
+}
+
+// NodeRefs returns the declarations of Uses, each once.
+func (p *Program) NodeRefs(scope *Decl, nodes ...*Node) []*Decl { return used(p.Uses(scope, nodes...)) }
+
+// TypeRefs returns the declarations that a type written in scope names. The type may be nil.
+func (p *Program) TypeRefs(scope *Decl, t *Type) []*Decl { return used(p.typeUses(scope, t)) }
+
+func used(uses []Use) []*Decl {
+	var decls []*Decl
+	for _, use := range uses {
+		decls = append(decls, use.Decl)
+	}
+	return distinct(decls)
 }
 
 // Refs returns the declarations that d's signature, clauses and bodies refer to. A member refers
 // to its type, and a class to its fields and constructors but not to its other members.
 func (p *Program) Refs(d *Decl) []*Decl {
-	refs := p.TypeRefs(d, d.Type)
-	params := slices.Concat(d.Params, d.Results)
-	for _, variant := range d.Variants {
-		params = append(params, variant.Fields...)
-	}
-	spans := []Span{d.Body, d.ByMethod}
-	if !d.Constraint.Empty() { // with the witness
-		spans = append(spans, Span{p, d.Constraint.Start, d.Span.End})
-	}
-	for _, param := range params {
-		refs = append(refs, p.TypeRefs(d, param.Type)...)
-		spans = append(spans, param.Default)
-	}
-	for _, clause := range d.Clauses {
-		spans = append(spans, clause.Expr)
-	}
-	for _, span := range spans {
-		refs = append(refs, p.SpanRefs(d, span)...)
-	}
+	refs := used(p.DeclUses(d))
 	if d.Parent != nil && d.Parent.Kind != Module {
 		refs = append(refs, d.Parent)
 	}

@@ -11,13 +11,15 @@ import (
 	"unicode/utf8"
 )
 
-// Sanitize drops a byte-order mark, reads CRLF as LF, and passes every identifier through
-// SanitizeName. Strings and comments stay as they are, and so does every line's number.
+// Sanitize drops a byte-order mark and an unclosed comment, reads CRLF as LF, and passes every
+// identifier through SanitizeName. Strings and other comments stay as they are, and so does every line's number.
 func Sanitize(text string) string {
 	text = strings.ReplaceAll(strings.TrimLeft(text, "\uFEFF"), "\r\n", "\n")
 	tokens, _ := scan(text) // Parse reports the error
 	var edits []Edit
+	end := 0
 	for _, token := range tokens {
+		end = token.EndOffset()
 		if token.Kind != Word {
 			continue
 		}
@@ -25,7 +27,7 @@ func Sanitize(text string) string {
 			edits = append(edits, Edit{token.Offset, token.EndOffset(), name})
 		}
 	}
-	return Apply(text, edits)
+	return Apply(text[:end]+withoutOpenComment(text[end:]), edits)
 }
 
 // SanitizeName spells out the characters that JavaScript allows in a name and Dafny does not:

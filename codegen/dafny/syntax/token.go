@@ -1,11 +1,14 @@
 // Package syntax reads a Dafny program.
 //
-// It parses signatures and types, and leaves expressions and statements as spans of tokens.
-// Dafny stays the judge of whether a program is valid.
+// A Program is a tree of declarations (Decl), whose clauses and bodies are trees of expressions and
+// statements (Node). Each name is tied to the variable or the declarations that it may mean. The
+// package infers no types and admits more than Dafny does, which stays the judge of what is valid.
 package syntax
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -25,7 +28,7 @@ const (
 	Number                       // decimal, hexadecimal or real
 	String                       // with its quotes, and the @ of a verbatim string
 	Char                         // with its quotes
-	Punctuation                  // an operator or a bracket; "{:" and "!in" are one, ">>" is two
+	Punctuation                  // an operator or a bracket; "{:" and "!in" are one, while ">>", "!!" and "<-" are two
 )
 
 // Token is one lexeme. Comments and white space make none.
@@ -59,7 +62,7 @@ var keywords = wordSet(`abstract allocated array array? as assert assume bool br
 	codatatype const constructor continue datatype decreases else ensures exists expect export extends false
 	for forall fresh function ghost if imap import in include int invariant is iset iterator label lemma map
 	match method modifies modify module multiset nameonly nat new newtype null object object? old opaque
-	opened ORDINAL predicate print provides reads real refines requires return returns reveal reveals seq set
+	opened ORDINAL predicate print provides reads real refines requires return returns reveals seq set
 	static string then this trait true twostate type unchanged var while witness yield yields`)
 
 func wordSet(words string) map[string]bool {
@@ -105,17 +108,37 @@ func (s Span) Text() string {
 }
 
 // Compact returns the span without comments, and with one space for each gap between tokens.
-func (s Span) Compact() string {
+func (s Span) Compact() string { return s.Replace(nil) }
+
+// Replacement is text that takes the place of a span, or goes before an empty one.
+type Replacement struct {
+	Span Span
+	Text string
+}
+
+// Replace is Compact with replacements that lie inside the span and do not overlap.
+func (s Span) Replace(replacements []Replacement) string {
+	replacements = slices.SortedStableFunc(slices.Values(replacements), func(a, b Replacement) int {
+		return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End)
+	})
 	var text strings.Builder
-	tokens := s.Tokens()
-	for i, token := range tokens {
-		if i > 0 && tokens[i-1].EndOffset() < token.Offset {
+	for i := s.Start; i < s.End; {
+		if i > s.Start && s.Program.At(i-1).EndOffset() < s.Program.At(i).Offset {
 			text.WriteByte(' ')
 		}
-		text.WriteString(token.Text)
+		if len(replacements) > 0 && replacements[0].Span.Start == i {
+			text.WriteString(replacements[0].Text)
+			i, replacements = replacements[0].Span.End, replacements[1:]
+			continue
+		}
+		text.WriteString(s.Program.At(i).Text)
+		i++
 	}
 	return text.String()
 }
+
+// TokenSpan returns the span of the one token at an index.
+func (p *Program) TokenSpan(index int) Span { return Span{p, index, index + 1} }
 
 // Lines returns the lines of Program.Text on which the first and the last token start.
 func (s Span) Lines() (first, last int) {
@@ -133,6 +156,8 @@ type SyntaxError struct {
 	Path    string // empty from Parse
 	Line    int
 	Message string
+	// PastLimit is set where the text may be valid, and nests too deeply.
+	PastLimit bool
 }
 
 func (e *SyntaxError) Error() string {

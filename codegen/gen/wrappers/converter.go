@@ -159,8 +159,8 @@ func (w converterWriter) holds() *Wrapper {
 		if w.model.Converted {
 			argument += " as " + refinement.Of
 		}
-		text := fmt.Sprintf("(%s: %s) { %s }", decl.Variable, variableType, decl.Constraint.Compact())
-		test := w.add(decl.Parent, "predicate", "constrain "+decl.Name, text, append(w.source.SpanRefs(decl, decl.Constraint), decl))
+		text := fmt.Sprintf("(%s: %s) { %s }", decl.Variable, variableType, decl.Constraint)
+		test := w.add(decl.Parent, "predicate", "constrain "+decl.Name, text, append(w.source.NodeRefs(decl, decl.Constraint), decl))
 		tests, needs = append(tests, w.qualified(test)+"("+argument+")"), append(needs, test)
 	}
 	return w.function("holds "+w.model.Type, w.model.Base, "bool", strings.Join(tests, " && "), needs...)

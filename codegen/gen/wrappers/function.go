@@ -42,18 +42,18 @@ func (p *Program) Add(decl *syntax.Decl, signature manifest.Signature, promises 
 		c.typeRefs = append(c.typeRefs, p.namedIn(p.types.Models[id].Type)...)
 	}
 	f.Call = c.wrap()
-	for i, span := range decl.Requires() {
-		wrapper := c.predicate(fmt.Sprint("requires ", i+1), decl, false, span)
-		f.Requires = append(f.Requires, Clause{wrapper, syntax.Restore(span.Compact())})
+	for i, clause := range decl.Requires() {
+		wrapper := c.predicate(fmt.Sprint("requires ", i+1), decl, false, clause)
+		f.Requires = append(f.Requires, Clause{wrapper, syntax.Restore(clause.String())})
 	}
 	for _, promise := range promises {
 		// A lemma may ask for more than the function does, and then promises nothing otherwise.
-		conditions := slices.DeleteFunc(promise.Requires(), func(condition syntax.Span) bool {
-			return slices.ContainsFunc(decl.Requires(), func(s syntax.Span) bool { return s.Compact() == condition.Compact() })
+		conditions := slices.DeleteFunc(promise.Requires(), func(condition *syntax.Node) bool {
+			return slices.ContainsFunc(decl.Requires(), func(own *syntax.Node) bool { return own.String() == condition.String() })
 		})
-		for _, span := range promise.Ensures() {
-			wrapper := c.predicate(fmt.Sprint("ensures ", len(f.Ensures)+1), promise, true, append(slices.Clone(conditions), span)...)
-			f.Ensures = append(f.Ensures, Clause{wrapper, syntax.Restore(span.Compact())})
+		for _, clause := range promise.Ensures() {
+			wrapper := c.predicate(fmt.Sprint("ensures ", len(f.Ensures)+1), promise, true, append(slices.Clone(conditions), clause)...)
+			f.Ensures = append(f.Ensures, Clause{wrapper, syntax.Restore(clause.String())})
 		}
 	}
 	return f
@@ -118,7 +118,7 @@ func (c *call) wrap() *Wrapper {
 
 // predicate wraps the last of some clauses of owner, under the condition of the others. The clause
 // is compiled where it was written, since its names may mean nothing elsewhere.
-func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, spans ...syntax.Span) *Wrapper {
+func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, clauses ...*syntax.Node) *Wrapper {
 	scope, before, after := c.decl.Parent, c.prefix+"This", c.prefix+"This"
 	var declared []string
 	receiver := scope.Name + typeArguments(scope, asInt)
@@ -160,19 +160,19 @@ func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, spans
 	}
 	var parts []string
 	failure := ""
-	for _, span := range spans {
+	for _, clause := range clauses {
 		r := restatement{call: c, owner: owner, before: before, after: after}
 		if afterCall && c.decl.IsFunction() {
 			r.result = result
 		}
-		parts, refs = append(parts, "("+r.restate(span)+")"), append(refs, c.source.SpanRefs(owner, span)...)
+		parts, refs = append(parts, "("+r.restate(clause)+")"), append(refs, c.source.NodeRefs(owner, clause)...)
 		if r.failure != "" {
 			failure = r.failure
 		}
 	}
 	name := c.signature.Name + " " + label
 	inner := c.add(scope, "predicate", "check "+name, "("+list(declared)+") { "+strings.Join(parts, " ==> ")+" }", append(refs, c.decl))
-	inner.probe, inner.Failure = true, failure
+	inner.holdsLogic, inner.Failure = true, failure
 	if scope == c.source.Root && (!afterCall || !c.isMethod && len(c.decl.Results) < 2) {
 		return inner
 	}
@@ -185,14 +185,9 @@ func (p *Program) qualified(w *Wrapper) string {
 	return (&syntax.Decl{Name: w.Name, Parent: w.scope}).FullName()
 }
 
-func isTypeParam(name string, scope *syntax.Decl) bool {
-	return scope != nil && (isTypeParam(name, scope.Parent) ||
-		slices.ContainsFunc(scope.TypeParams, func(t syntax.TypeParam) bool { return t.Name == name }))
-}
-
 // instantiated returns a type with int for each type parameter of its scope.
 func instantiated(t *syntax.Type, scope *syntax.Decl) *syntax.Type {
-	if t.Kind == syntax.Named && isTypeParam(t.Name, scope) {
+	if t.Kind == syntax.Named && scope.IsTypeParam(t.Name) {
 		return &syntax.Type{Name: "int"}
 	}
 	result := &syntax.Type{Kind: t.Kind, Name: t.Name}

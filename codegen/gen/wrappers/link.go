@@ -15,7 +15,7 @@ import (
 func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program {
 	other := target.Span.Program
 	needed := other.Reach(target)
-	if target.Body.Empty() || target.IsGhost() || slices.ContainsFunc(needed, func(d *syntax.Decl) bool { return d.Parent.Kind == syntax.Module && d.Parent != other.Root }) {
+	if target.Body == nil || target.IsGhost() || slices.ContainsFunc(needed, func(d *syntax.Decl) bool { return d.Parent.Kind == syntax.Module && d.Parent != other.Root }) {
 		return nil
 	}
 	needed = slices.DeleteFunc(needed, func(d *syntax.Decl) bool { return d.Parent != other.Root })
@@ -97,18 +97,24 @@ func withNames(d *syntax.Decl, renamed map[*syntax.Decl]string) string {
 	program := d.Span.Program
 	at := map[int]string{}
 	for _, scope := range append([]*syntax.Decl{d}, d.Members...) {
-		for _, use := range program.Uses(scope, scope.Span) {
-			if name := renamed[use.Decl]; name != "" && program.At(use.At).Text == use.Decl.Name {
+		for _, use := range program.DeclUses(scope) {
+			name := renamed[use.Decl]
+			if name != "" && program.At(use.At).Text == use.Decl.Name {
 				at[use.At] = name
 			}
 		}
 	}
-	if name := renamed[d]; name != "" {
-		at[d.NameAt] = name
+	if renamed[d] != "" {
+		at[d.NameAt] = renamed[d]
+		for _, variant := range d.Variants {
+			if variant.Name == d.Name {
+				at[variant.NameAt] = renamed[d]
+			}
+		}
 	}
 	var edits []syntax.Edit
 	for index, name := range at {
-		edits = append(edits, replace(syntax.Span{Program: program, Start: index, End: index + 1}, name))
+		edits = append(edits, replace(program.TokenSpan(index), name))
 	}
 	return edited(d.Span, edits)
 }

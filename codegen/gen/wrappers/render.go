@@ -76,8 +76,8 @@ func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 			d.write(fmt.Sprintf("ghost var %s: %s", member.Name, member.Type), member, nil)
 		case member.Kind == syntax.AbstractType:
 			d.write(fmt.Sprintf("datatype %s%s = %[1]s(id: nat)", member.Name, typeParams(member, false)), member, nil)
-		case header(member) != member.Span:
-			d.write(edited(header(member), cleaned(member, false))+" {", member, nil)
+		case member.Header != member.Span:
+			d.write(edited(member.Header, cleaned(member, false))+" {", member, nil)
 			p.renderMembers(d, member)
 			d.write("}", member, nil)
 		default:
@@ -98,26 +98,16 @@ func (p *Program) renderImport(d *draft, decl *syntax.Decl) {
 		return
 	}
 	span := decl.Span
-	span.End = p.source.Find(span.Start, span.End, "`")
+	span.End = decl.ExportSet.Start
 	d.write(span.Text(), decl, nil)
-}
-
-// header returns a declaration without its block of members.
-func header(d *syntax.Decl) syntax.Span {
-	span := d.Span
-	last := span.Program.At(span.End - 1)
-	if last.Text == "}" && (len(d.Members) > 0 || d.Kind == syntax.Module || d.Kind == syntax.Class || d.Kind == syntax.Trait) {
-		span.End = last.Partner
-	}
-	return span
 }
 
 // keepsClause tells the clauses that Dafny needs even when it proves nothing.
 func keepsClause(d *syntax.Decl, clause syntax.Clause) bool {
 	if clause.Keyword == "requires" { // the body may reveal a labelled one
-		return d.Kind != syntax.Lemma && clause.Span.Program.At(clause.Expr.Start-1).Text == ":"
+		return d.Kind != syntax.Lemma && clause.Label != ""
 	}
-	return clause.Keyword == "decreases" && clause.Expr.Text() == "*"
+	return clause.Keyword == "decreases" && clause.Exprs[0].Form == syntax.Wildcard
 }
 
 // callable returns a function or method without its specification, and with a body that compiles.
@@ -144,11 +134,11 @@ func (p *Program) callable(d *syntax.Decl, compileGhost bool) string {
 
 	supplied := ""
 	switch {
-	case d.Kind == syntax.Lemma && !d.Body.Empty():
-		edits = append(edits, replace(d.Body, "{}"))
-	case !d.ByMethod.Empty():
-		edits = append(edits, replace(d.Body, "{ "+selfCall+" }"))
-	case !d.Body.Empty() || d.IsGhost() && d.IsFunction():
+	case d.Kind == syntax.Lemma && d.Body != nil:
+		edits = append(edits, replace(d.Body.Span, "{}"))
+	case d.ByMethod != nil:
+		edits = append(edits, replace(d.Body.Span, "{ "+selfCall+" }"))
+	case d.Body != nil || d.IsGhost() && d.IsFunction():
 	case HasSuppliedBody(d):
 		supplied = "\n" + bodies.StringSplit
 	case d.IsFunction(): // a placeholder, which the rewrite of the Go replaces
@@ -166,20 +156,13 @@ func accumulates(d *syntax.Decl) bool {
 	if !d.IsFunction() || slices.ContainsFunc(d.Results, isCollection) {
 		return false
 	}
-	p := d.Span.Program
-	for i := d.Body.Start; i < d.Body.End; i++ {
-		if p.At(i).Text != d.Name {
-			continue
-		}
-		before, after := i-1, p.At(p.Find(i, d.Body.End, "(")).Partner+1
-		for p.At(before).Text == "(" && p.At(before).Partner == after {
-			before, after = before-1, after+1
-		}
-		if syntax.IsArithmetic(p.At(before).Text) || syntax.IsArithmetic(p.At(after).Text) {
-			return true
-		}
+	isOwnCall := func(operand *syntax.Node) bool {
+		call := operand.Ungrouped()
+		return call.Form == syntax.Call && call.Args[0].Text == d.Name
 	}
-	return false
+	return d.Body.Contains(func(n *syntax.Node) bool {
+		return n.Form == syntax.Binary && syntax.IsArithmetic(n.Text) && slices.ContainsFunc(n.Args, isOwnCall)
+	})
 }
 
 func isCollection(result syntax.Param) bool {
@@ -188,7 +171,7 @@ func isCollection(result syntax.Param) bool {
 
 // HasSuppliedBody reports whether the scratch program gives a bodiless function a real body.
 func HasSuppliedBody(d *syntax.Decl) bool {
-	return d.Body.Empty() && d.Name == "StringSplit" && d.ParamList.Compact() == "(s: string, d: string)"
+	return d.Body == nil && d.Name == "StringSplit" && d.ParamList.Compact() == "(s: string, d: string)"
 }
 
 // cleaned removes the attributes, which may name what was dropped or tie a declaration to foreign
@@ -200,8 +183,10 @@ func cleaned(d *syntax.Decl, compileGhost bool) []syntax.Edit {
 			edits = append(edits, replace(attribute.Span, ""))
 		}
 	}
-	if at := d.Span.Program.Find(d.Span.Start, d.NameAt, "ghost"); compileGhost && at < d.NameAt {
-		edits = append(edits, replace(syntax.Span{Program: d.Span.Program, Start: at, End: at + 1}, ""))
+	for i, token := range d.Span.Program.Tokens[d.Span.Start:d.NameAt] {
+		if compileGhost && token.Text == "ghost" {
+			edits = append(edits, replace(d.Span.Program.TokenSpan(d.Span.Start+i), ""))
+		}
 	}
 	return edits
 }

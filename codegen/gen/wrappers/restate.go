@@ -2,7 +2,6 @@ package wrappers
 
 import (
 	"slices"
-	"strings"
 
 	"xcheck/codegen/dafny/syntax"
 )
@@ -18,77 +17,81 @@ type restatement struct {
 	failure string
 }
 
-func (r *restatement) restate(span syntax.Span) string {
-	source := r.source
-	members := map[int]bool{} // the names that mean a member of the receiver without saying `this`
-	calls := map[int]bool{}
-	for _, use := range source.Uses(r.owner, span) {
-		members[use.At] = members[use.At] || r.isMethod && use.Decl.Parent == r.decl.Parent && source.At(use.At-1).Text != "."
-		calls[use.At] = calls[use.At] || use.Decl == r.decl && source.At(use.At-1).Text != "."
-	}
-	var text strings.Builder
-	oldUntil := 0
-	for i := span.Start; i < span.End; i++ {
-		token, receiver := source.At(i), r.after
-		if i < oldUntil {
-			receiver = r.before
-		}
-		if i > span.Start && source.At(i-1).EndOffset() < token.Offset {
-			text.WriteByte(' ')
-		}
-		switch end := r.ownCallEnd(i); {
-		case token.Text == "old" && source.At(i+1).Text == "(":
-			oldUntil = max(oldUntil, source.At(i+1).Partner)
-			if r.changesArguments() {
-				r.failure = "it speaks of an object argument before the call"
-			}
-		case slices.Contains([]string{"fresh", "unchanged", "allocated"}, token.Text):
-			r.failure = "it speaks of the heap"
-		case token.Text == "this":
-			text.WriteString(receiver)
-		case calls[i] && r.result != "" && end > i:
-			text.WriteString(r.result)
-			i = end
-		case members[i]:
-			text.WriteString(receiver + "." + token.Text)
-		case isTypeParam(token.Text, r.owner) && source.At(i-1).Text != "." && !r.isParam(token.Text):
-			text.WriteString("int")
-		default:
-			text.WriteString(token.Text)
-		}
-	}
-	if r.result == "" && r.changesArguments() && slices.ContainsFunc(r.decl.Ensures(), func(s syntax.Span) bool { return s == span }) {
+func (r *restatement) restate(clause *syntax.Node) string {
+	if r.result == "" && r.changesArguments() && slices.Contains(r.decl.Ensures(), clause) {
 		r.failure = "the call may change an object argument"
 	}
-	return text.String()
+	return r.inState(clause, r.after)
 }
 
-func (r *restatement) isParam(name string) bool {
-	return slices.ContainsFunc(r.owner.Params, func(p syntax.Param) bool { return p.Name == name })
+// inState restates an expression in which the receiver has some name.
+func (r *restatement) inState(e *syntax.Node, receiver string) string {
+	var replacements []syntax.Replacement
+	e.Inspect(func(n *syntax.Node) bool {
+		text := r.replacement(n, receiver)
+		if text != "" {
+			replacements = append(replacements, syntax.Replacement{Span: n.Span, Text: text})
+			return false
+		}
+		if n.Form == syntax.Name && r.isMethod && slices.ContainsFunc(r.source.Meanings(r.owner, n), r.isSibling) {
+			replacements = append(replacements, syntax.Replacement{Span: r.source.TokenSpan(n.At), Text: receiver + "." + n.Text})
+		}
+		for _, t := range n.Types {
+			replacements = append(replacements, r.typeParamsAsInt(t)...)
+		}
+		return true
+	})
+	return e.Span.Replace(replacements)
 }
 
-// ownCallEnd returns the closing parenthesis of `name(parameters)` at a token, or 0.
-func (r *restatement) ownCallEnd(at int) int {
-	open := at + 1
-	if r.source.At(at).Text != r.decl.Name || r.source.At(open).Text != "(" {
-		return 0
+// replacement returns what takes the place of a whole node, or "" where the node stays.
+func (r *restatement) replacement(n *syntax.Node, receiver string) string {
+	switch {
+	case n.Is(syntax.Builtin, "old") && len(n.Args) == 1:
+		if r.changesArguments() {
+			r.failure = "it speaks of an object argument before the call"
+		}
+		return "(" + r.inState(n.Args[0], r.before) + ")"
+	case n.Is(syntax.Builtin, "fresh", "unchanged", "allocated"):
+		r.failure = "it speaks of the heap"
+	case n.Form == syntax.This:
+		return receiver
+	case r.isOwnCall(n):
+		return r.result
 	}
-	var params []string
-	for _, param := range r.owner.Params {
-		params = append(params, param.Name)
+	return ""
+}
+
+func (r *restatement) isSibling(d *syntax.Decl) bool { return d.Parent == r.decl.Parent }
+
+func (r *restatement) typeParamsAsInt(t *syntax.Type) []syntax.Replacement {
+	if t.Kind == syntax.Named && r.owner.IsTypeParam(t.Name) {
+		return []syntax.Replacement{{Span: r.source.TokenSpan(t.NameAt), Text: "int"}}
 	}
-	end := r.source.At(open).Partner
-	arguments := syntax.Span{Program: r.source, Start: open + 1, End: end}
-	if strings.ReplaceAll(arguments.Compact(), " ", "") != strings.Join(params, ",") {
-		return 0
+	var replacements []syntax.Replacement
+	for _, argument := range t.Args {
+		replacements = append(replacements, r.typeParamsAsInt(argument)...)
 	}
-	return end
+	return replacements
+}
+
+// isOwnCall reports whether n calls the function on the parameters of the clause's owner.
+func (r *restatement) isOwnCall(n *syntax.Node) bool {
+	if n.Form != syntax.Call || n.Args[0].Form != syntax.Name || !slices.Contains(r.source.Meanings(r.owner, n.Args[0]), r.decl) {
+		return false
+	}
+	return slices.EqualFunc(n.Args[1:], r.owner.Params, func(argument *syntax.Node, param syntax.Param) bool {
+		return argument.Binder == param.Variable
+	})
 }
 
 // changesArguments reports whether the call may modify more than its receiver. A clause gets only
 // the receiver on both sides of the call.
 func (r *restatement) changesArguments() bool {
-	return slices.ContainsFunc(r.decl.Clauses, func(clause syntax.Clause) bool {
-		return clause.Keyword == "modifies" && slices.ContainsFunc(clause.Expr.Tokens(), func(t syntax.Token) bool { return r.isParam(t.Text) })
-	})
+	for n := range syntax.All(r.decl.Exprs("modifies")...) {
+		if slices.ContainsFunc(r.decl.Params, func(param syntax.Param) bool { return n.Binder == param.Variable }) {
+			return true
+		}
+	}
+	return false
 }

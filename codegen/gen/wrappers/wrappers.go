@@ -51,7 +51,8 @@ type Wrapper struct {
 	text  string
 	refs  []*syntax.Decl
 	needs []*Wrapper
-	probe bool // whether it holds the user's logic, and so gets probes
+	// holdsLogic is set where it holds code of the user's, which is instrumented like the model.
+	holdsLogic bool
 }
 
 // New starts the scratch program of a model whose types the Builder collects.
@@ -63,7 +64,7 @@ func New(source *syntax.Program, types *typemap.Builder) *Program {
 	}
 	p.chooseNames()
 	for _, d := range source.Decls {
-		if d.IsFunction() && d.IsGhost() && (d.Body.Empty() || d.Has("twostate") || d.Has("least") || d.Has("greatest")) {
+		if d.IsFunction() && d.IsGhost() && (d.Body == nil || d.Has("twostate") || d.IsExtreme()) {
 			p.staysGhost[d] = fmt.Sprintf("%s is a ghost function that cannot run", syntax.Restore(d.Name))
 		}
 	}
@@ -189,12 +190,12 @@ func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
 	}
 	bare := *d
 	bare.Clauses = slices.DeleteFunc(slices.Clone(d.Clauses), func(c syntax.Clause) bool { return !keepsClause(d, c) })
-	if d.Kind == syntax.Lemma || !d.ByMethod.Empty() {
-		bare.Body = syntax.Span{}
+	if d.Kind == syntax.Lemma || d.ByMethod != nil {
+		bare.Body = nil
 	}
 	refs := p.source.Refs(&bare)
-	if head := header(d); d.Kind == syntax.Trait || p.source.Find(head.Start, head.End, "extends") < head.End {
-		refs = slices.Concat(refs, p.source.SpanRefs(d, head), d.Members)
+	if d.Kind == syntax.Trait || d.Extends != nil {
+		refs = slices.Concat(refs, d.Members)
 	}
 	p.refs[d] = refs
 	return refs
@@ -209,7 +210,7 @@ func (p *Program) Exported() []*Wrapper {
 func (p *Program) Converting() []string {
 	var keys []string
 	for _, w := range p.wrappers {
-		if !w.probe {
+		if !w.holdsLogic {
 			keys = append(keys, p.Key(&syntax.Decl{Name: w.Name, Parent: w.scope}))
 		}
 	}

@@ -190,7 +190,7 @@ func (c *compilation) rewrite(translated map[string]string) (err error) {
 func (c *compilation) roleOf(decl *syntax.Decl) rewrite.Function {
 	function := rewrite.Function{Name: syntax.Restore(decl.FullName())}
 	at := slices.IndexFunc(c.targets, func(t *target) bool { return t.callable.Decl == decl })
-	bodiless := decl.Body.Empty() && decl.IsCallable() && !wrappers.HasSuppliedBody(decl)
+	bodiless := decl.Body == nil && decl.IsCallable() && !wrappers.HasSuppliedBody(decl)
 	switch fromLsc := c.metadata != nil && at < 0; {
 	case bodiless && fromLsc && decl.Name == "SeqSort" && len(decl.Params) == 1:
 		function.Role = rewrite.SortDefault

@@ -96,13 +96,10 @@ func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *syntax.Decl {
 
 // havocs reports whether a declaration leaves a value or a branch to chance.
 func havocs(decl *syntax.Decl) bool {
-	tokens := decl.Span.Tokens()
-	for i := 1; i < len(tokens); i++ {
-		if tokens[i].Text == "*" && slices.Contains([]string{":=", ",", "if", "while"}, tokens[i-1].Text) {
-			return true
-		}
-	}
-	return false
+	return decl.Body.Contains(func(n *syntax.Node) bool {
+		isWildcard := func(arg *syntax.Node) bool { return arg.Form == syntax.Wildcard }
+		return n.Form != syntax.Reveal && n.Form != syntax.For && slices.ContainsFunc(n.Args, isWildcard)
+	})
 }
 
 // whyNotRun says why the model cannot evaluate a clause, or nothing.
@@ -145,18 +142,18 @@ func (c *compilation) assumptions(t *target) []string {
 		switch {
 		case !decl.IsCallable():
 			continue
-		case c.linked[decl.Name] != "" && decl.Body.Empty():
+		case c.linked[decl.Name] != "" && decl.Body == nil:
 			all = append(all, fmt.Sprintf("%s is linked to the model of %s", name, c.linked[decl.Name]))
 		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
-		case decl.Body.Empty():
+		case decl.Body == nil:
 			all = append(all, name+" is an axiom")
 		case slices.ContainsFunc(decl.Attributes, func(a syntax.Attribute) bool { return a.Name == "verify" && a.Args.Text() == "false" }):
 			all = append(all, name+" is marked {:verify false}")
 		}
-		for _, token := range decl.Span.Tokens() {
-			if token.Text == "assume" {
-				file, line := c.written.Locate(token.Line)
+		for n := range syntax.All(decl.Nodes()...) {
+			if n.Is(syntax.Assertion, "assume") {
+				file, line := c.written.Locate(n.Token().Line)
 				all = append(all, fmt.Sprintf("%s has an assume at %s:%d", name, filepath.Base(file), line))
 			}
 		}

@@ -21,7 +21,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 10
+const Revision = 11
 
 // Request names one source.
 type Request struct {

@@ -19,7 +19,7 @@ func (g *generator) link(ctx context.Context, program *syntax.Program, project *
 	importers = append(slices.Clone(importers), project.Path)
 	siblings := map[string]*syntax.Program{}
 	for _, declared := range slices.Clone(program.Root.Members) {
-		if !declared.IsFunction() || !declared.Body.Empty() {
+		if !declared.IsFunction() || declared.Body != nil {
 			continue
 		}
 		home, name := homeOf(project, syntax.Restore(declared.Name))

@@ -131,23 +131,33 @@ func (g *generator) load(ctx context.Context, artifact string) (*syntax.Program,
 	return program, nil
 }
 
-// malformed explains a model that cannot be parsed, in Dafny's own words where it has some.
+// malformed explains a model that xcheck cannot parse: in Dafny's own words if Dafny cannot either.
 func malformed(ctx context.Context, name, text string, cause error) error {
-	message := name + ": " + cause.Error()
-	if problem, ok := errors.AsType[*syntax.SyntaxError](cause); ok {
-		message = fmt.Sprintf("%s(%d): %s", name, problem.Line, problem.Message)
-		translation, err := tool.TranslateGo(ctx, syntax.Sanitize(text), "model")
-		if err != nil {
-			return err
-		}
-		for _, d := range translation.Errors {
-			if d.Phase == "Parser" && d.Line > 0 {
-				message = tool.Describe(&syntax.Program{Files: []syntax.File{{Path: name, FirstLine: 1}}}, d) + quoteLine(text, d.Line)
-				break
-			}
+	problem, isSyntax := errors.AsType[*syntax.SyntaxError](cause)
+	if !isSyntax {
+		return notCompiled(name + ": " + cause.Error())
+	}
+	if problem.PastLimit {
+		return &report.Obstacle{
+			ReasonCode: report.LimitExceeded,
+			Reason:     fmt.Sprintf("%s(%d): %s.", name, problem.Line, problem.Message),
+			NextStep:   "Move part of that expression into a function of its own.",
 		}
 	}
-	return notCompiled(message)
+	translation, err := tool.TranslateGo(ctx, syntax.Sanitize(text), "model")
+	if err != nil {
+		return err
+	}
+	for _, d := range translation.Errors {
+		if d.Phase == "Parser" && d.Line > 0 {
+			return notCompiled(tool.Describe(&syntax.Program{Files: []syntax.File{{Path: name, FirstLine: 1}}}, d) + quoteLine(text, d.Line))
+		}
+	}
+	return &report.Obstacle{
+		ReasonCode: report.CompilationFailed,
+		Reason:     fmt.Sprintf("xcheck's own parser cannot read %s(%d), although Dafny's can: %s%s", name, problem.Line, problem.Message, quoteLine(text, problem.Line)),
+		NextStep:   "This is a fault in xcheck. Please report that line, and write it another way for now.",
+	}
 }
 
 // quoteLine shows how a line starts, since the user may have no file in which to look it up.
