@@ -49,7 +49,9 @@ func (c *buildCommand) Run(ctx context.Context) error {
 			return err
 		}
 		if len(c.Paths) == 0 && c.Common.Only == "" {
-			warnOfUnbuilt(o.Harness, nil)
+			for _, unbuilt := range build.Unbuilt(o.Harness, nil) {
+				printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(report.Relative(".", unbuilt.Path)))
+			}
 		}
 		switch {
 		case c.Common.JSON:
@@ -105,13 +107,14 @@ func printBuilt(summary build.Summary, harness string) {
 			printLines(os.Stdout, indent, source.Obstacle.Reason, source.Obstacle.NextStep)
 		}
 		printLines(os.Stdout, indent, source.Warnings...)
+		printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
 		for _, target := range source.Targets {
 			if target.Obstacle == nil {
 				ready++
 				continue
 			}
 			stopped++
-			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+target.Obstacle.Reason)
+			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+target.Obstacle.Reason, target.Obstacle.NextStep)
 		}
 	}
 	for _, folder := range summary.Removed {

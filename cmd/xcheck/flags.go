@@ -30,6 +30,7 @@ func (f commonFlags) jobs() int { return cmp.Or(min(int(f.Jobs), maxJobs), runti
 // buildFlags shape a harness.
 type buildFlags struct {
 	VerifyTimeout positive `placeholder:"MS" default:"300000" help:"Limit for each start of Dafny (default 300000)."`
+	LscTimeout    positive `placeholder:"MS" help:"Limit for lsc on one source (default 300000)."`
 	TimeLimit     positive `placeholder:"SEC" help:"The solver's limit for one proof."`
 	ExtraFlags    string   `placeholder:"TEXT" help:"Further flags for dafny verify, as in --extra-flags=--isolate-assertions."`
 	NoVerify      bool     `help:"Skip verification. Reports then say so."`
@@ -40,7 +41,7 @@ func (f buildFlags) options(common commonFlags, paths []string) build.Options {
 	return build.Options{
 		Harness: common.harness(), Paths: paths, Only: common.Only, Jobs: common.jobs(),
 		VerifyTimeout: f.VerifyTimeout.milliseconds(), TimeLimit: int(f.TimeLimit), ExtraFlags: f.ExtraFlags,
-		NoVerify: f.NoVerify, Model: f.Model,
+		LscTimeout: f.LscTimeout.milliseconds(), NoVerify: f.NoVerify, Model: f.Model,
 	}
 }
 

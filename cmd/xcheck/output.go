@@ -14,7 +14,6 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"xcheck/codegen/workflow/build"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/render"
@@ -40,13 +39,6 @@ func (f reportFile) Validate() error {
 		return fmt.Errorf("takes the file to write, and %q is named like a source", string(f))
 	}
 	return nil
-}
-
-// warnOfUnbuilt keeps a new source from going unchecked in silence.
-func warnOfUnbuilt(harness string, paths []string) {
-	for _, source := range build.Unbuilt(harness, paths) {
-		printLines(os.Stderr, "", "Warning: "+source+" is not in the harness, so it is not checked. Give it to `xcheck build`.")
-	}
 }
 
 func jsonIf(wanted bool, document any) any {

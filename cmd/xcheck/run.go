@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"xcheck/codegen/workflow/build"
 	"xcheck/driver/host/merge"
 	"xcheck/driver/host/record"
 	"xcheck/driver/host/render"
@@ -48,15 +49,15 @@ func (c *runCommand) Run(ctx context.Context) error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
 		o.Shard, o.Progress = c.Shard, bar
+		if c.Common.Only == "" && c.Check.Replay == "" {
+			o.Unbuilt = build.Unbuilt(o.Harness, c.Paths)
+		}
 		plan, err := schedule.Prepare(ctx, o)
 		if err != nil {
 			return err
 		}
 		result, err := plan.Run(ctx)
 		bar.Close()
-		if c.Common.Only == "" && c.Check.Replay == "" {
-			warnOfUnbuilt(c.Common.harness(), c.Paths)
-		}
 		err = errors.Join(err, writeRecord(c.Record, func() (*record.Statement, error) { return record.OfRun(ctx, version, plan, result) }))
 		return c.Output.publish(result, jsonIf(c.Common.JSON, result), err)
 	})

@@ -53,7 +53,7 @@ var locationDefines = map[string]string{
 var asksLocation = regexp.MustCompile(`import\s*\.\s*meta|__filename|__dirname`)
 
 // amend edits files as they load, keeping every line in its place.
-func amend(entry, appended string) api.Plugin {
+func amend(entry string, o Options) api.Plugin {
 	return api.Plugin{Name: "amend", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			content, err := os.ReadFile(args.Path)
@@ -61,6 +61,15 @@ func amend(entry, appended string) api.Plugin {
 				return api.OnLoadResult{}, err
 			}
 			text := strings.TrimPrefix(string(content), "\uFEFF")
+			if edits := o.Edits[args.Path]; edits != nil {
+				text = strings.ReplaceAll(text, "\r\n", "\n")
+				for _, edit := range slices.Backward(edits) {
+					if edit.Start < 0 || edit.End < edit.Start || edit.End > len(text) {
+						return api.OnLoadResult{}, fmt.Errorf("%s is not the file that the harness was built from", args.Path)
+					}
+					text = text[:edit.Start] + edit.Text + text[edit.End:]
+				}
+			}
 			if asksLocation.MatchString(text) {
 				if strings.HasPrefix(text, "#!") {
 					text = "//" + text
@@ -70,7 +79,7 @@ func amend(entry, appended string) api.Plugin {
 					quote(address.String()), quote(args.Path), quote(filepath.Dir(args.Path))) + text
 			}
 			if args.Path == entry {
-				text += appended
+				text += exposures(o.Bindings)
 			}
 			return api.OnLoadResult{Contents: &text, Loader: api.LoaderDefault}, nil
 		})

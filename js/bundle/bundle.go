@@ -22,18 +22,22 @@ type Bundle struct {
 	packages []string
 }
 
-// Source bundles a source. Beside its own exports the module has __xcheck, an object with a
-// getter for each of the given top-level names, private or not. A name that the source does not
-// bind reads as undefined.
-//
-// A package that is not installed throws when it is used, after adding its name to the array
-// globalThis.__xcheckMissing.
-func Source(path string, bindings []string) (Bundle, error) {
-	return bundle(path, exposingBanner, exposures(bindings))
+// Options say how the bundle differs from the files.
+type Options struct {
+	// Expose gives the module, beside its own exports, __xcheck: an object with a getter for each
+	// of the top-level names in Bindings, private or not. A name that the source does not bind
+	// reads as undefined.
+	Expose   bool
+	Bindings []string
+	// Edits are applied first. They are listed by the real path of their file, in its order.
+	Edits map[string][]Edit
 }
 
-// Module is Source for a module that is used only through its own exports.
-func Module(path string) (Bundle, error) { return bundle(path, "", "") }
+// Edit replaces the bytes from Start up to End of a file, with CRLF as LF and no byte-order mark.
+type Edit struct {
+	Start, End int
+	Text       string
+}
 
 // Inputs lists a JavaScript module and the project files that it imports, as Bundle.Inputs does.
 func Inputs(path string) ([]string, error) {
@@ -53,23 +57,28 @@ func trace(path string, packages api.Packages) (Bundle, error) {
 		return Bundle{}, err
 	}
 	options.Packages = packages
-	options.Plugins = []api.Plugin{unresolved(func(api.OnResolveArgs) api.OnResolveResult {
+	options.Plugins = []api.Plugin{resolver(func(api.OnResolveArgs) api.OnResolveResult {
 		return api.OnResolveResult{External: true}
 	})}
 	return build(options)
 }
 
-func bundle(path, banner, appended string) (Bundle, error) {
+// Build bundles a module. A package that is not installed throws when it is used, after adding its
+// name to the array globalThis.__xcheckMissing.
+func Build(path string, o Options) (Bundle, error) {
 	options, err := optionsFor(path)
 	if err != nil {
 		return Bundle{}, err
 	}
 	entry := options.EntryPoints[0]
-	options.Banner = map[string]string{"js": fmt.Sprintf(requireBanner, quote(entry)) + banner}
+	options.Banner = map[string]string{"js": fmt.Sprintf(requireBanner, quote(entry))}
+	if o.Expose {
+		options.Banner["js"] += exposingBanner
+	}
 	options.Define = maps.Clone(locationDefines)
 	options.Define["module"] = "__xcheckModule"
 	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
-	options.Plugins = []api.Plugin{unresolved(stubOrFail), stubs, amend(entry, appended)}
+	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, o)}
 	return build(options)
 }
 
@@ -99,7 +108,7 @@ func optionsFor(path string) (api.BuildOptions, error) {
 		Platform:          api.PlatformNode,
 		Engines:           []api.Engine{{Name: api.EngineNode, Version: "20"}},
 		IgnoreAnnotations: true, // keep the side effects that Node would run
-		ResolveExtensions: []string{".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs", ".cjs", ".json"},
+		ResolveExtensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"},
 		Loader:            loaders,
 	}, err
 }

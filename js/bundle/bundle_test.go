@@ -105,7 +105,7 @@ func TestSource(t *testing.T) {
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			built, err := Source(filepath.Join(project(t, test.files), test.entry), strings.Fields(test.bindings))
+			built, err := Build(filepath.Join(project(t, test.files), test.entry), Options{Expose: true, Bindings: strings.Fields(test.bindings)})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -127,7 +127,7 @@ func TestInputsAreTheProjectFiles(t *testing.T) {
 	if diff := cmp.Diff(want, listed); err != nil || diff != "" {
 		t.Errorf("Inputs: %v %s", err, diff)
 	}
-	built, err := Module(want[0])
+	built, err := Build(want[0], Options{})
 	if diff := cmp.Diff(want, built.Inputs); err != nil || diff != "" {
 		t.Fatalf("Module: %v %s", err, diff)
 	}
@@ -138,7 +138,7 @@ func TestInputsAreTheProjectFiles(t *testing.T) {
 
 func TestErrorsNameThePlace(t *testing.T) {
 	path := filepath.Join(project(t, map[string]string{"a.ts": "\nimport './gone';"}), "a.ts")
-	if _, err := Source(path, nil); err == nil || !strings.HasPrefix(err.Error(), path+":2:8: ") {
+	if _, err := Build(path, Options{}); err == nil || !strings.HasPrefix(err.Error(), path+":2:8: ") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import { builtins } from "./builtins.mjs";
  * @typedef {{ find: (name: string) => any, names: () => string[], common?: object }} Exports
  */
 
+const { apply } = Reflect;
 const { cache, resolve } = createRequire(import.meta.url);
 
 /**
@@ -18,15 +19,22 @@ export async function load(path) {
   // A promise would call an export named `then`, so the namespace comes wrapped.
   const wrapper = `export * as namespace from ${builtins.stringify(pathToFileURL(path).href)};`;
   const { namespace } = await import(`data:text/javascript,${encodeURIComponent(wrapper)}`);
-  // Node sees only the CommonJS exports that it can find without running the module.
+  // Node sees only those exports of CommonJS that it can find without running the module.
   const common = cache[resolve(path)]?.exports;
-  const holders = namespace.__xcheck ? [namespace.__xcheck] : [Object(common), namespace];
+  // A bundle of CommonJS has them as its default export.
+  const bundled = builtins.keys(namespace).join() === "default" ? namespace.default : undefined;
+  const holders = namespace.__xcheck ? [namespace.__xcheck] : [Object(common ?? bundled), namespace];
   return {
     common,
     names: () => [...new Set(holders.flatMap((holder) => builtins.keys(holder)))].sort(),
     find(name) {
       try {
-        return holders[builtins.hasOwn(holders[0], name) ? 0 : 1]?.[name];
+        const [first, ...members] = name.split(".");
+        let holder = holders[builtins.hasOwn(holders[0], first) ? 0 : 1];
+        let found = holder?.[first];
+        for (const member of members) [holder, found] = [found, found[member]];
+        // A static method, or a function in an object, may use `this`. A class is left as it is.
+        return members.length === 0 || typeof found !== "function" ? found : new Proxy(found, { apply: (_, __, args) => apply(found, holder, args) });
       } catch {
         return undefined; // a name of the source that is not at its top level
       }

@@ -102,11 +102,11 @@ func (f *finder) function(name string) {
 	}
 	f.current, f.line, f.variables = name, raw.Line, map[string]*variable{}
 	for _, param := range raw.Params {
-		f.variables[param.Name] = &variable{ty: parse(param.TSType), param: true}
+		f.variables[param.Name] = &variable{ty: f.parse(param.TSType), param: true}
 	}
 	for _, annotation := range raw.TypeAnnotations {
 		if v := f.variables[annotation.Name]; v != nil && f.sort(v.ty) == number {
-			v.ty = named(number) // the annotation replaces an alias
+			v.ty = ofKind(number) // the annotation replaces an alias
 		}
 	}
 	for _, param := range raw.TSParams {
@@ -127,22 +127,21 @@ func (f *finder) function(name string) {
 // exponents finds the numbers that JavaScript prints with an exponent. lsc reads such a number
 // from that text and stops at the e, so its tree does not show them.
 func (f *finder) exponents(first, last int) {
-	for _, token := range f.file.Tokens {
-		inRange := token.Kind == typescript.Number && first <= token.Line && token.Line <= last
-		if inRange && !strings.HasSuffix(token.Text, "n") && strings.Contains(numeric.FormatDouble(token.Float()), "e") {
-			f.noteAt(construct.ExponentLiteral, token.Line)
+	for _, line := range f.file.ExponentLines {
+		if first <= line && line <= last {
+			f.noteAt(construct.ExponentLiteral, line)
 		}
 	}
 }
 
 // annotations reads from the source what leaves no mark in lsc's tree.
 func (f *finder) annotations(function typescript.Function) {
-	for _, line := range f.file.AnnotationLines("assume") {
+	for _, line := range f.file.Annotations["assume"] {
 		if function.Line <= line && line <= function.EndLine {
 			f.noteAt(construct.Assumption, line)
 		}
 	}
-	for _, line := range f.file.AnnotationLines("skip") {
+	for _, line := range f.file.Annotations["skip"] {
 		if line < function.Line || line > function.EndLine {
 			continue
 		}

@@ -14,15 +14,15 @@ import (
 func find(t *testing.T, path, target string) ([]manifest.Construct, manifest.Literals) {
 	t.Helper()
 	path = "../../../testdata/" + path
-	metadata, err := lsc.Load(t.Context(), path)
+	file, err := typescript.Open(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := typescript.Read(path)
+	metadata, err := lsc.Load(t.Context(), file, 0)
 	if err != nil || metadata.Info.Function(target) == nil {
 		t.Fatalf("no %s: %v", target, err)
 	}
-	return Find(&metadata, file, target)
+	return Find(metadata, file, target)
 }
 
 func TestConstructs(t *testing.T) {

@@ -51,7 +51,7 @@ func (f *finder) expression(e *lsc.Expr) {
 			f.share(field.Value)
 		}
 	case "emptyCollection":
-		key, _ := f.parts(parse(e.TSType))
+		key, _ := f.parts(f.parse(e.TSType))
 		f.noteIf(construct.IdentityTest, len(e.InitElems) > 1 && f.composite(key))
 	case "call":
 		f.call(e)
@@ -59,7 +59,7 @@ func (f *finder) expression(e *lsc.Expr) {
 		f.expression(e.ChainOn(e.Obj))
 		return
 	case "lambda":
-		f.lambda(e, named(unknown))
+		f.lambda(e, ofKind(unknown))
 		return
 	}
 	for _, operand := range e.Operands() {
@@ -118,10 +118,10 @@ func (f *finder) binary(e *lsc.Expr) {
 func (f *finder) call(e *lsc.Expr) {
 	if callee := f.Extract.Function(e.Fn.Name); callee != nil {
 		for i := range min(len(e.Args), len(callee.Params)) {
-			f.pass(e.Args[i], parse(callee.Params[i].TSType))
+			f.pass(e.Args[i], f.parse(callee.Params[i].TSType))
 		}
 	}
-	element := named(unknown)
+	element := ofKind(unknown)
 	if e.Fn.Kind == "field" {
 		_, element = f.parts(f.typeOf(e.Fn.Obj))
 		f.method(e.Fn.Obj, e.Fn.Field, e.Args)

@@ -25,7 +25,7 @@ func (f *finder) block(statements []lsc.Stmt) {
 			f.assign(s)
 		case "return":
 			if raw := f.Extract.Function(f.current); s.Value != nil {
-				f.pass(s.Value, parse(raw.ReturnType))
+				f.pass(s.Value, f.parse(raw.ReturnType))
 			}
 		case "if":
 			f.condition(s.Cond)
@@ -83,7 +83,7 @@ func (f *finder) iterate(s lsc.Stmt) {
 func (f *finder) declare(s lsc.Stmt) {
 	v := &variable{ty: f.typeOf(s.Init)}
 	if s.TSType != "" {
-		v.ty = parse(s.TSType)
+		v.ty = f.parse(s.TSType)
 		f.pass(s.Init, v.ty)
 	}
 	f.bind(v, s.Init)
@@ -177,7 +177,7 @@ func (f *finder) condition(e *lsc.Expr) {
 		f.condition(e.Right)
 		return
 	}
-	f.noteIf(construct.AliasCondition, f.aliases(f.typeOf(e), number, text, bigint, "boolean"))
+	f.noteIf(construct.AliasCondition, f.aliases(f.typeOf(e), number, text, bigint, typescript.Boolean))
 }
 
 // lambda walks a function whose parameters, unless annotated, are elements of a container.
@@ -188,7 +188,7 @@ func (f *finder) lambda(e *lsc.Expr, element *typescript.Type) {
 	for _, param := range e.Params {
 		f.variables[param.Name] = &variable{ty: element, shared: true}
 		if param.TSType != "" {
-			f.variables[param.Name].ty = parse(param.TSType)
+			f.variables[param.Name].ty = f.parse(param.TSType)
 		}
 	}
 	if e.Body.Expr != nil {

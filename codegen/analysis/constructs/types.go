@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,32 +9,31 @@ import (
 	"xcheck/codegen/source/typescript"
 )
 
-// The sorts of value that matter here, named as TypeScript names them where it can.
+// The sorts of value that matter here: TypeScript's kinds, with dictionaries apart from other objects.
 const (
-	unknown = "unknown"
-	number  = "number"
-	bigint  = "bigint"
-	text    = "string"
-	array   = "array"
-	object  = "object"
-	table   = "Record"
-	mapping = "Map"
-	set     = "Set"
+	unknown = typescript.Unknown
+	number  = typescript.Number
+	bigint  = typescript.BigInt
+	text    = typescript.String
+	array   = typescript.Array
+	object  = typescript.Object
+	table   = typescript.TypeKind("record")
+	mapping = typescript.Map
+	set     = typescript.Set
 )
 
-func named(name string) *typescript.Type { return &typescript.Type{Name: name} }
+func ofKind(kind typescript.TypeKind) *typescript.Type { return &typescript.Type{Kind: kind} }
 
-func parse(spelling string) *typescript.Type {
-	parsed, err := typescript.ParseType(spelling)
-	if err != nil {
-		return named(unknown)
-	}
-	return parsed
+// parse returns a type that lsc reports as text.
+func (f *finder) parse(spelling string) *typescript.Type {
+	return cmp.Or(f.Types[spelling], ofKind(unknown))
 }
 
 // present drops null and undefined from a union.
 func present(t *typescript.Type) *typescript.Type {
-	members := slices.DeleteFunc(slices.Clone(t.Members()), func(m *typescript.Type) bool { return m.Name == "null" || m.Name == "undefined" })
+	members := slices.DeleteFunc(slices.Clone(t.Members()), func(m *typescript.Type) bool {
+		return m.Kind == typescript.Null || m.Kind == typescript.Undefined
+	})
 	if len(members) == 1 {
 		return members[0]
 	}
@@ -51,13 +51,13 @@ func (f *finder) resolve(t *typescript.Type) *typescript.Type {
 	t = present(t)
 	for range f.Info.TypeDecls {
 		if declaration := f.declaration(t); declaration != nil && declaration.Kind == "alias" {
-			t = present(parse(declaration.AliasOf))
+			t = present(f.parse(declaration.AliasOf))
 		}
 	}
 	return t
 }
 
-func (f *finder) sort(t *typescript.Type) string {
+func (f *finder) sort(t *typescript.Type) typescript.TypeKind {
 	t = f.resolve(t)
 	switch declaration := f.declaration(t); {
 	case t.Kind == typescript.Array || t.Kind == typescript.Tuple:
@@ -69,38 +69,38 @@ func (f *finder) sort(t *typescript.Type) string {
 	case t.Name == "nat" || t.Name == "int" || t.Name == "real":
 		return number
 	}
-	return strings.TrimPrefix(t.Name, "Readonly")
+	return t.Kind
 }
 
 func (f *finder) composite(t *typescript.Type) bool {
-	return slices.Contains([]string{array, object, table, mapping, set}, f.sort(t))
+	return slices.Contains([]typescript.TypeKind{array, object, table, mapping, set}, f.sort(t))
 }
 
 // aliases reports whether t is another name for one of the sorts.
-func (f *finder) aliases(t *typescript.Type, sorts ...string) bool {
+func (f *finder) aliases(t *typescript.Type, sorts ...typescript.TypeKind) bool {
 	return f.declaration(present(t)) != nil && slices.Contains(sorts, f.sort(t))
 }
 
 // parts returns the types of a container's keys and values. An array's or a set's are both its elements.
 func (f *finder) parts(t *typescript.Type) (key, value *typescript.Type) {
 	switch t = f.resolve(t); {
-	case t.Kind == typescript.Array && t.Elem != nil:
+	case t.Key == nil && t.Elem != nil:
 		return t.Elem, t.Elem
 	case t.Key != nil && t.Elem != nil:
 		return t.Key, t.Elem
 	case len(t.Items) > 0 && t.Kind != typescript.Union:
 		return t.Items[0], t.Items[len(t.Items)-1]
-	case t.Name == text:
+	case t.Kind == text:
 		return t, t
 	}
-	return named(unknown), named(unknown)
+	return ofKind(unknown), ofKind(unknown)
 }
 
 func (f *finder) property(owner *lsc.Expr, name string) *typescript.Type {
 	if class, _, _ := strings.Cut(f.current, "."); owner.Name == "this" {
 		for _, candidate := range f.Extract.Classes {
 			if i := slices.IndexFunc(candidate.Fields, func(p lsc.Param) bool { return p.Name == name }); i >= 0 && candidate.Name == class {
-				return parse(candidate.Fields[i].TSType)
+				return f.parse(candidate.Fields[i].TSType)
 			}
 		}
 	}
@@ -111,33 +111,33 @@ func (f *finder) property(owner *lsc.Expr, name string) *typescript.Type {
 			fields = append(fields, variant.Fields...)
 		}
 		if i := slices.IndexFunc(fields, func(field lsc.Field) bool { return field.Name == name }); i >= 0 {
-			return parse(fields[i].TSType)
+			return f.parse(fields[i].TSType)
 		}
 	}
 	if i := slices.IndexFunc(t.Properties, func(p typescript.Property) bool { return p.Name == name && p.Type != nil }); i >= 0 {
 		return t.Properties[i].Type
 	}
 	if name == "length" || name == "size" {
-		return named(number)
+		return ofKind(number)
 	}
-	return named(unknown)
+	return ofKind(unknown)
 }
 
 // typeOf infers as lsc does where it matters: arithmetic has the type of its left operand.
 func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 	switch e.Kind {
 	case "num":
-		return named(number)
+		return ofKind(number)
 	case "str":
-		return named(text)
+		return ofKind(text)
 	case "bigint":
-		return named(bigint)
+		return ofKind(bigint)
 	case "var":
 		if v := f.variables[e.Name]; v != nil {
 			return v.ty
 		}
 		if constant := f.constant(e.Name); constant != nil {
-			return parse(constant.TSType)
+			return f.parse(constant.TSType)
 		}
 	case "field":
 		return f.property(e.Obj, e.Field)
@@ -153,7 +153,7 @@ func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 		}
 		return literal
 	case "emptyCollection", "havoc":
-		return parse(e.TSType)
+		return f.parse(e.TSType)
 	case "nonNull", "unop":
 		if e.Op == "" || e.Op == "-" {
 			return f.typeOf(e.Expr)
@@ -171,12 +171,12 @@ func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 	case "call":
 		return f.resultOf(e.Fn)
 	}
-	return named(unknown)
+	return ofKind(unknown)
 }
 
 func (f *finder) resultOf(fn *lsc.Expr) *typescript.Type {
 	if callee := f.Extract.Function(fn.Name); callee != nil {
-		return parse(callee.ReturnType)
+		return f.parse(callee.ReturnType)
 	}
 	switch fn.Field {
 	case "get", "pop", "shift", "find", "findLast":
@@ -185,11 +185,11 @@ func (f *finder) resultOf(fn *lsc.Expr) *typescript.Type {
 	case "slice", "substring", "concat", "filter", "sort", "with", "set":
 		return f.typeOf(fn.Obj)
 	case "trim", "trimStart", "trimEnd", "toLowerCase", "toUpperCase", "repeat", "join":
-		return named(text)
+		return ofKind(text)
 	case "floor", "ceil", "abs", "min", "max", "indexOf", "charCodeAt":
-		return named(number)
+		return ofKind(number)
 	}
-	return named(map[string]string{"BigInt": bigint, "Number": number}[fn.Name])
+	return ofKind(map[string]typescript.TypeKind{"BigInt": bigint, "Number": number}[fn.Name])
 }
 
 func (f *finder) constant(name string) *lsc.Constant {

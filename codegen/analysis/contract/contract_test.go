@@ -23,15 +23,15 @@ func load(t *testing.T) (*lsc.Metadata, *typescript.File) {
 	t.Helper()
 	lsctest.Use(t)
 	t.Setenv("XCHECK_CACHE", t.TempDir())
-	metadata, err := lsc.Load(t.Context(), fixture)
+	file, err := typescript.Open(t.Context(), fixture)
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := typescript.Read(fixture)
+	metadata, err := lsc.Load(t.Context(), file, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &metadata, file
+	return metadata, file
 }
 
 // call gives a target's arguments and result in JavaScript. want has a letter for each requires,
@@ -40,7 +40,7 @@ type call struct{ target, params, result, want string }
 
 func evaluate(t *testing.T, contracts Contracts, calls []call) {
 	t.Helper()
-	source, err := bundle.Source(fixture, contracts.Bindings)
+	source, err := bundle.Build(fixture, bundle.Options{Expose: true, Bindings: contracts.Bindings})
 	if err != nil {
 		t.Fatal(err)
 	}

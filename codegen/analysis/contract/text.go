@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/lsc"
-	"xcheck/codegen/source/typescript"
 )
+
+// significant matches what decides where a clause splits: strings, brackets and the loosest operators.
+var significant = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|<==>|==>|&&|\|\||\?[?.]?|\S`)
 
 // conjuncts splits the text of an annotation where lsc splits its tree: at each && that is
 // outermost, parentheses aside.
@@ -16,21 +18,21 @@ func conjuncts(text string) []string {
 	text = strings.TrimSpace(text)
 	var parts []string
 	depth, start, outermost := 0, 0, 0
-	for _, token := range typescript.Scan(text) {
-		if strings.Contains(")]}", token.Text) {
+	for _, span := range significant.FindAllStringIndex(text, -1) {
+		token := text[span[0]:span[1]]
+		if strings.Contains(")]}", token) {
 			depth--
 		}
 		if depth == 0 {
 			outermost++
-			rest := text[token.Offset:]
-			switch {
-			case token.Text == "||" || token.Text == "?" || strings.HasPrefix(rest, "==>") || strings.HasPrefix(rest, "<==>"):
+			switch token {
+			case "||", "?", "==>", "<==>":
 				return []string{text}
-			case token.Text == "&&":
-				parts, start = append(parts, text[start:token.Offset]), token.Offset+len(token.Text)
+			case "&&":
+				parts, start = append(parts, text[start:span[0]]), span[1]
 			}
 		}
-		if strings.Contains("([{", token.Text) {
+		if strings.Contains("([{", token) {
 			depth++
 		}
 	}

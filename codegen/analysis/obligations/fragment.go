@@ -63,7 +63,7 @@ var computes = regexp.MustCompile(`[+*(<]|\S\s*-`)
 // hiddenCode finds JavaScript that runs and that the model leaves out.
 func (a *Analysis) hiddenCode(u *Unit) string {
 	function, found := a.Source.Functions[u.Name]
-	for _, at := range a.Source.AnnotationLines("skip") {
+	for _, at := range a.Source.Annotations["skip"] {
 		if raw := a.Metadata.Extract.Function(u.Name); raw != nil && at >= raw.Line && (!found || at <= function.EndLine) {
 			return fmt.Sprintf("the statement under `//@ skip` on line %d", at)
 		}

@@ -49,7 +49,7 @@ func analyze(t *testing.T, place, added string) (*Analysis, *Unit) {
 	metadata.Info.Dafny.EmittedNames = map[string]string{"by": "by_"}
 	metadata.Info.Classes = []lsc.Class{{Name: "Box", Methods: []lsc.Function{{Name: "grow"}}}}
 	metadata.Extract.Classes = []lsc.RawClass{{Name: "Box", Methods: []lsc.RawFunction{{Name: "grow"}}}}
-	a, err := Analyze(Input{Model: model, Metadata: metadata, Source: typescript.Parse(""), TimeLimit: time.Minute, Timeout: time.Hour})
+	a, err := Analyze(Input{Model: model, Metadata: metadata, Source: &typescript.File{}, TimeLimit: time.Minute, Timeout: time.Hour})
 	if err != nil {
 		t.Fatal(err)
 	}

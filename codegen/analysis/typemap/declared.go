@@ -8,22 +8,25 @@ import (
 	"xcheck/driver/data/value"
 )
 
+// anyObject is the spelling that {:record} asks for.
+var anyObject = &typescript.Type{Kind: typescript.Object}
+
 // declared returns the ID of a closed type that is not built into Dafny.
 func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 	if t.Name == libraryOption && len(t.Args) == 1 {
 		return b.optional(t, Model{}, Field{Name: "value"}, t.Args[0], spelled)
 	}
 	decl := b.lookUpType(nil, t.Name)
-	if decl == nil && b.info != nil {
+	if decl == nil && b.lsc != nil {
 		return 0, unsupported("lsc wrote the type %s, which the model does not declare", written(t))
 	}
 	if decl == nil {
 		return 0, unsupported("%s has no JavaScript form", written(t))
 	}
 	if decl.HasAttribute("bigint") {
-		spelled = hints{{Kind: typescript.Named, Name: "bigint"}}
+		spelled = hints{{Kind: typescript.BigInt}}
 	} else if decl.HasAttribute("record") {
-		spelled = append(hints{{Kind: typescript.Object}}, spelled...)
+		spelled = append(spelled.keep(func(t *typescript.Type) bool { return t.Kind == typescript.Object }), anyObject)
 	}
 	switch {
 	case decl.Kind == syntax.Synonym:
@@ -89,11 +92,7 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	if err != nil {
 		return 0, err
 	}
-	var arguments hints
-	for i := range t.Args {
-		arguments = append(arguments, append(spelled.item(i), &typescript.Type{Kind: typescript.Other})[0])
-	}
-	key := t.String() + arguments.signature() + layout.signature()
+	key := t.String() + layout.identity()
 	if id, ok := b.known[key]; ok {
 		return id, nil
 	}
@@ -111,9 +110,7 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 		spelling := value.Variant{Name: syntax.Restore(variant.Name), Tag: layout.variants[i].tag}
 		for j, field := range variant.Fields {
 			property, fieldType := layout.variants[i].properties[j], b.closed(field.Type, decl, t.Args)
-			fieldID, err := b.of(fieldType, property.spelled.pick(func(h *typescript.Type) *typescript.Type {
-				return substitute(h, layout.typeParams, arguments)
-			}))
+			fieldID, err := b.of(fieldType, property.spelled)
 			if err == nil && property.optional {
 				fieldID, err = b.omittable(fieldID)
 			}

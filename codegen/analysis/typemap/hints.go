@@ -1,229 +1,193 @@
 package typemap
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/value"
 )
 
-// hints are the TypeScript types that may describe one value, the most trusted first: lsc's
-// reading, then the source's annotation. Each question is answered by the first that can.
+// hints are the TypeScript types that may describe one value, the most trusted first: the
+// checker's, then lsc's text, which knows the types that only `//@ declare-type` declares. Each
+// question is answered by the first that can.
 type hints []*typescript.Type
 
-// hint collects lsc's text of a type and the source's annotation. Either may be missing.
-func hint(text string, annotation *typescript.Type) hints {
-	var all hints
-	if parsed, err := typescript.ParseType(text); err == nil {
-		all = append(all, parsed)
-	}
-	if annotation != nil {
-		all = append(all, annotation)
-	}
-	return all
-}
-
-// expand replaces aliases, and wrappers that change no value, by what they stand for.
-func (b *Builder) expand(all hints) hints {
-	return all.pick(func(t *typescript.Type) *typescript.Type { return b.expandOne(t, 0) })
+// hint collects the types that are there.
+func hint(types ...*typescript.Type) hints {
+	return slices.DeleteFunc(types, func(t *typescript.Type) bool { return t == nil })
 }
 
 // maxAliases ends a chain of aliases that name each other.
 const maxAliases = 12
 
+// expand drops the types that say nothing, and replaces lsc's aliases by what they stand for.
+func (b *Builder) expand(all hints) hints {
+	return all.pick(func(t *typescript.Type) *typescript.Type { return b.expandOne(t, 0) })
+}
+
 func (b *Builder) expandOne(t *typescript.Type, aliases int) *typescript.Type {
 	switch {
-	case aliases > maxAliases:
+	case t == nil || t.Kind == typescript.Unknown || aliases > maxAliases:
+		return nil
 	case t.Kind == typescript.Union:
-		union := &typescript.Type{Kind: typescript.Union, Text: t.Text}
+		var members hints
 		for _, member := range t.Items {
-			union.Items = append(union.Items, b.expandOne(member, aliases+1).Members()...)
-		}
-		return union
-	case t.Kind == typescript.Intersection: // a brand, such as `bigint & { unit: "cents" }`
-		for _, item := range t.Items {
-			if item.Kind == typescript.Named && slices.Contains([]string{"bigint", "number", "string"}, item.Name) {
-				return item
+			expanded := b.expandOne(member, aliases+1)
+			if expanded != nil {
+				members = append(members, expanded.Members()...)
 			}
 		}
-	case t.Kind != typescript.Named:
-	case len(t.Items) == 1 && slices.Contains([]string{"Promise", "Readonly", "Partial", "Required"}, t.Name):
-		return b.expandOne(t.Items[0], aliases+1)
-	default:
-		if params, target := b.alias(t.Name); target != nil {
-			return b.expandOne(substitute(target, params, t.Items), aliases+1)
+		return members.union(t.Text)
+	case t.Kind == typescript.Named && b.lsc != nil:
+		decl := b.lsc.Info.TypeDecl(t.Name)
+		if decl != nil && decl.AliasOf != "" {
+			return b.expandOne(b.lsc.Types[decl.AliasOf], aliases+1)
 		}
 	}
 	return t
 }
 
-// alias returns what a name stands for, unless the model has a datatype for it.
-func (b *Builder) alias(name string) (params []string, target *typescript.Type) {
-	if b.info != nil {
-		if decl := b.info.TypeDecl(name); decl != nil {
-			target, _ = typescript.ParseType(decl.AliasOf) // nil for all but an alias
-			if source := b.project.Type(name); target != nil && source != nil && target.Text != "bigint" && source.Type.Kind == typescript.Intersection {
-				target = source.Type
-			}
-			return decl.TypeParams, target
-		}
+// union joins types into one, which is nil for none.
+func (all hints) union(text string) *typescript.Type {
+	switch len(all) {
+	case 0:
+		return nil
+	case 1:
+		return all[0]
 	}
-	decl := b.project.Type(name)
-	if decl == nil || decl.Members != nil {
-		return nil, nil
-	}
-	return decl.TypeParams, decl.Type
-}
-
-func substitute(t *typescript.Type, params []string, arguments []*typescript.Type) *typescript.Type {
-	if t == nil || len(params) == 0 {
-		return t
-	}
-	if i := slices.Index(params, t.Name); t.Kind == typescript.Named && i >= 0 && i < len(arguments) {
-		return arguments[i]
-	}
-	result := *t
-	result.Key, result.Elem = substitute(t.Key, params, arguments), substitute(t.Elem, params, arguments)
-	result.Items, result.Properties = nil, nil
-	for _, item := range t.Items {
-		result.Items = append(result.Items, substitute(item, params, arguments))
-	}
-	for _, property := range t.Properties {
-		property.Type = substitute(property.Type, params, arguments)
-		result.Properties = append(result.Properties, property)
-	}
-	return &result
+	return &typescript.Type{Kind: typescript.Union, Text: text, Items: all}
 }
 
 func (all hints) pick(part func(*typescript.Type) *typescript.Type) hints {
 	var picked hints
 	for _, t := range all {
-		if found := part(t); found != nil {
-			picked = append(picked, found)
-		}
+		picked = append(picked, hint(part(t))...)
 	}
 	return picked
 }
 
-func (all hints) named(names ...string) bool {
-	return slices.ContainsFunc(all, func(t *typescript.Type) bool {
-		return t.Kind == typescript.Named && slices.Contains(names, t.Name)
+// keep narrows each type to those of its members that pass a test.
+func (all hints) keep(passes func(*typescript.Type) bool) hints {
+	return all.pick(func(t *typescript.Type) *typescript.Type {
+		return hints(slices.DeleteFunc(slices.Clone(t.Members()), func(member *typescript.Type) bool { return !passes(member) })).union(t.Text)
 	})
+}
+
+// first returns the first member of the most trusted type.
+func (all hints) first() *typescript.Type {
+	if len(all) == 0 {
+		return &typescript.Type{Kind: typescript.Unknown}
+	}
+	return all[0].Members()[0]
+}
+
+// are reports whether the most trusted type has only members of one kind.
+func (all hints) are(kind typescript.TypeKind) bool {
+	return len(all) > 0 && !slices.ContainsFunc(all[0].Members(), func(member *typescript.Type) bool { return member.Kind != kind })
 }
 
 // element describes the elements of a collection, the values of a map or a function's result.
 func (all hints) element() hints {
-	return all.pick(func(t *typescript.Type) *typescript.Type {
-		if t.Elem == nil && len(t.Items) > 0 && t.Kind != typescript.Union {
-			return t.Items[len(t.Items)-1]
+	return all.pick(func(whole *typescript.Type) *typescript.Type {
+		switch t := whole.Members()[0]; {
+		case t.Elem != nil:
+			return t.Elem
+		case len(t.Items) > 0:
+			return t.Items[0]
+		case len(t.Properties) > 0:
+			return t.Properties[0].Type
 		}
-		return t.Elem
+		return nil
 	})
 }
 
+// key describes the keys of a map. Those of an object without an index signature are its properties.
 func (all hints) key() hints {
 	return all.pick(func(t *typescript.Type) *typescript.Type {
-		if t.Kind == typescript.Named && len(t.Items) == 2 {
-			return t.Items[0]
+		if t.Key != nil {
+			return t.Key
 		}
-		return t.Key
+		var names hints
+		for _, property := range t.Properties {
+			names = append(names, &typescript.Type{Kind: typescript.Literal, Text: property.Name, Value: property.Name})
+		}
+		return names.union("keyof " + t.Text)
 	})
 }
 
-// item describes one item of a tuple, parameter of a function or argument of a generic type.
+// item describes one item of a tuple, or one parameter of a function.
 func (all hints) item(index int) hints {
 	return all.pick(func(t *typescript.Type) *typescript.Type {
-		if index < len(t.Items) && t.Kind != typescript.Union {
+		switch {
+		case t.Kind == typescript.Array:
+			return t.Elem
+		case t.Kind != typescript.Union && index < len(t.Items):
 			return t.Items[index]
 		}
 		return nil
 	})
 }
 
+// length returns the one length that a tuple type admits, or 0.
 func (all hints) length() int {
-	for _, t := range all {
-		if t.Kind == typescript.Tuple && !strings.Contains(t.Text, "?") {
-			return len(t.Items)
-		}
+	if !all.are(typescript.Tuple) || all[0].Kind == typescript.Union {
+		return 0
 	}
-	return 0
+	if slices.ContainsFunc(all[0].Items, func(item *typescript.Type) bool { return slices.ContainsFunc(item.Members(), isAbsent) }) {
+		return 0 // its last items may be left out
+	}
+	return len(all[0].Items)
 }
 
 func (all hints) container() value.Container {
-	for _, t := range all {
-		switch {
-		case hints{t}.named("Map", "ReadonlyMap"):
-			return value.MapContainer
-		case hints{t}.named("Record") || t.Kind == typescript.Object:
-			return value.ObjectContainer
-		}
+	switch {
+	case all.are(typescript.Map):
+		return value.MapContainer
+	case all.are(typescript.Object):
+		return value.ObjectContainer
 	}
 	return value.EitherContainer
 }
 
-// strings lists the members of a union of string literals.
+// strings lists the members of a union of string literals, sorted.
 func (all hints) strings() []string {
-	for _, t := range all {
-		var members []string
-		for _, member := range t.Members() {
-			if text, ok := member.Value.(string); ok {
-				members = append(members, text)
-			}
-		}
-		if len(members) == len(t.Members()) {
-			return members
-		}
+	if !all.are(typescript.Literal) {
+		return nil
 	}
-	return nil
+	var members []string
+	for _, member := range all[0].Members() {
+		members = append(members, fmt.Sprint(member.Value))
+	}
+	slices.Sort(members)
+	return members
+}
+
+func isAbsent(t *typescript.Type) bool {
+	return t.Kind == typescript.Null || t.Kind == typescript.Undefined
 }
 
 // optional splits a union into its spellings of no value and the rest.
 func (all hints) optional() (absent []value.Spelling, present hints) {
-	for _, t := range all {
-		var spellings []value.Spelling
-		var rest []*typescript.Type
+	for _, t := range all.keep(isAbsent) {
 		for _, member := range t.Members() {
-			switch {
-			case hints{member}.named("undefined", "void"):
-				spellings = append(spellings, value.Undefined)
-			case hints{member}.named("null"):
-				spellings = append(spellings, value.Null)
-			default:
-				rest = append(rest, member)
-			}
+			absent = append(absent, map[typescript.TypeKind]value.Spelling{typescript.Undefined: value.Undefined, typescript.Null: value.Null}[member.Kind])
 		}
-		if slices.Sort(spellings); absent == nil {
-			absent = slices.Compact(spellings)
-		}
-		if len(rest) == 1 {
-			present = append(present, rest[0])
-		} else if len(rest) > 1 {
-			present = append(present, &typescript.Type{Kind: typescript.Union, Items: rest})
-		}
+		break
 	}
-	return absent, present
+	slices.Sort(absent)
+	return slices.Compact(absent), all.keep(func(t *typescript.Type) bool { return !isAbsent(t) })
 }
 
-// signature tells apart the hints that would give different types.
-func (all hints) signature() string {
-	var text strings.Builder
-	var write func(t *typescript.Type)
-	write = func(t *typescript.Type) {
-		if t == nil {
-			return
-		}
-		text.WriteString("(" + t.Name + " " + t.Text)
-		for _, part := range append([]*typescript.Type{t.Key, t.Elem}, t.Items...) {
-			write(part)
-		}
-		for _, property := range t.Properties {
-			write(property.Type)
-		}
-		text.WriteString(")")
-	}
+// identity tells apart the hints that may give different types. It ends the reading of a recursive
+// type, whose hints come round again.
+func (all hints) identity() string {
+	var text string
 	for _, t := range all {
-		write(t)
+		for _, member := range t.Members() {
+			text += fmt.Sprintf(" %p", member)
+		}
+		text += ";"
 	}
-	return text.String()
+	return text
 }

@@ -13,16 +13,12 @@ import (
 	"xcheck/driver/data/value"
 )
 
-// defaultTagField holds the constructor's name when nothing says otherwise.
-const defaultTagField = "kind"
-
 // layout is how JavaScript writes a datatype or class, in the order of the model's declaration.
 type layout struct {
-	name       string
-	form       value.Form
-	tagField   string
-	typeParams []string
-	variants   []variantLayout
+	name     string
+	form     value.Form
+	tagField string
+	variants []variantLayout
 }
 
 type variantLayout struct {
@@ -36,12 +32,13 @@ type property struct {
 	optional bool
 }
 
-func (l layout) signature() string {
-	text := l.tagField
+// identity is the same for the layouts that give the same type.
+func (l layout) identity() string {
+	text := fmt.Sprint(l.name, l.form, l.tagField)
 	for _, variant := range l.variants {
 		text += fmt.Sprint(" ", variant.tag)
 		for _, p := range variant.properties {
-			text += fmt.Sprint(" ", p.name, p.optional, p.spelled.signature())
+			text += fmt.Sprint(" ", p.name, p.optional, p.spelled.identity())
 		}
 	}
 	return text
@@ -55,40 +52,51 @@ func DafnyName(info *lsc.Info, name string) string {
 	return syntax.SanitizeName(name)
 }
 
-// typeDecl returns lsc's description of a datatype, or nil.
+// typeDecl returns lsc's description of a datatype or class, or nil.
 func (b *Builder) typeDecl(decl *syntax.Decl) *lsc.TypeDecl {
-	if b.info == nil {
+	if b.lsc == nil {
 		return nil
 	}
-	for i, described := range b.info.TypeDecls {
-		if DafnyName(b.info, described.Name) == decl.Name && described.Kind != "alias" && described.Kind != "opaque" {
-			return &b.info.TypeDecls[i]
+	info := &b.lsc.Info
+	for i, described := range info.TypeDecls {
+		if DafnyName(info, described.Name) == decl.Name && described.Kind != "alias" && described.Kind != "opaque" {
+			return &info.TypeDecls[i]
+		}
+	}
+	for _, class := range info.Classes {
+		if DafnyName(info, class.Name) == decl.Name && decl.Kind == syntax.Class {
+			described := &lsc.TypeDecl{Name: class.Name, Kind: "class"}
+			for _, field := range class.Fields {
+				described.Fields = append(described.Fields, lsc.Field{Name: field.Name, TSType: field.TSType})
+			}
+			return described
 		}
 	}
 	return nil
 }
 
+// layOut decides how a datatype or class is written. Where the signature says nothing of it, a
+// type of the same name in the source does.
 func (b *Builder) layOut(decl *syntax.Decl, spelled hints) (layout, error) {
-	if described := b.typeDecl(decl); described != nil {
-		return b.describedLayout(decl, described)
+	described := b.typeDecl(decl)
+	name := syntax.Restore(decl.Name)
+	if described != nil {
+		name = described.Name
+		spelled = spelled.keep(func(t *typescript.Type) bool { return t.Kind != typescript.Named })
 	}
-	if b.info != nil && decl.Kind == syntax.Class {
-		for _, class := range b.info.Classes {
-			if DafnyName(b.info, class.Name) == decl.Name {
-				described := &lsc.TypeDecl{Name: class.Name, Kind: "class"}
-				for _, field := range class.Fields {
-					described.Fields = append(described.Fields, lsc.Field{Name: field.Name, TSType: field.TSType})
-				}
-				return b.describedLayout(decl, described)
-			}
-		}
+	if len(spelled) == 0 {
+		spelled = b.expand(hint(b.source.Named[name]))
 	}
-	return b.inferredLayout(decl, spelled)
+	_, spelled = spelled.optional()
+	if described != nil {
+		return b.describedLayout(decl, described, spelled)
+	}
+	return b.pairedLayout(decl, spelled)
 }
 
 // describedLayout follows lsc's description of a type.
-func (b *Builder) describedLayout(decl *syntax.Decl, described *lsc.TypeDecl) (layout, error) {
-	l := layout{name: described.Name, typeParams: described.TypeParams}
+func (b *Builder) describedLayout(decl *syntax.Decl, described *lsc.TypeDecl, spelled hints) (layout, error) {
+	l := layout{name: described.Name}
 	sources := described.Variants
 	switch {
 	case described.Kind == "string-union":
@@ -111,7 +119,6 @@ func (b *Builder) describedLayout(decl *syntax.Decl, described *lsc.TypeDecl) (l
 		Reason:     fmt.Sprintf("the model's %s does not have the members that the source gives it", described.Name),
 		NextStep:   "Run `lsc regen` on the source.",
 	}
-	members := b.members(hints{{Kind: typescript.Named, Name: described.Name}})
 	modelled := variants(decl)
 	for i, variant := range modelled {
 		source := partner(b, sources, func(v lsc.Variant) string { return v.Name }, variant.Name, i, len(modelled))
@@ -119,38 +126,48 @@ func (b *Builder) describedLayout(decl *syntax.Decl, described *lsc.TypeDecl) (l
 			return l, stale
 		}
 		var spelling variantLayout
-		annotated := b.project.Properties(&typescript.Type{Kind: typescript.Named, Name: described.Name})
-		switch l.form {
-		case value.Enum:
+		object := spelled.first()
+		if l.form == value.Enum || l.form == value.Tagged {
 			spelling.tag = source.Name
-		case value.Tagged:
-			if spelling.tag = source.Name; source.Name == "true" || source.Name == "false" {
-				spelling.tag = source.Name == "true"
-			}
-			for _, member := range members {
-				if tag := b.tagOf(member, l.tagField); tag != nil && fmt.Sprint(tag) == source.Name {
-					spelling.tag, annotated = tag, b.project.Properties(member)
-				}
-			}
+		}
+		if l.form == value.Tagged {
+			spelling.tag, object = describedTag(source.Name, l.tagField, spelled)
 		}
 		for j, field := range variant.Fields {
 			found := partner(b, source.Fields, func(f lsc.Field) string { return f.Name }, field.Name, j, len(variant.Fields))
 			if found == nil {
 				return l, stale
 			}
-			annotation := annotated[found.Name]
-			spelling.properties = append(spelling.properties, property{found.Name, hint(found.TSType, annotation.Type), annotation.Optional})
+			declared := propertyOf(object, found.Name)
+			spelling.properties = append(spelling.properties, property{found.Name, hint(declared.Type, b.lsc.Types[found.TSType]), declared.Optional})
 		}
 		l.variants = append(l.variants, spelling)
 	}
 	return l, nil
 }
 
+// describedTag returns the tag that lsc names a variant after, and the member of the union that has it.
+func describedTag(name, tagField string, spelled hints) (any, *typescript.Type) {
+	for _, t := range spelled {
+		for _, member := range t.Members() {
+			for _, tag := range tagsOf(member, tagField) {
+				if fmt.Sprint(tag.Value) == name {
+					return tag.Value, member
+				}
+			}
+		}
+	}
+	if name == "true" || name == "false" {
+		return name == "true", &typescript.Type{}
+	}
+	return name, &typescript.Type{}
+}
+
 // partner finds what the model's member of a name and position stands for. Position settles the
 // names that lsc changed, but it would mislead where the model is older than the source.
 func partner[T any](b *Builder, candidates []T, nameOf func(T) string, name string, position, count int) *T {
 	for i, candidate := range candidates {
-		if DafnyName(b.info, nameOf(candidate)) == name {
+		if DafnyName(&b.lsc.Info, nameOf(candidate)) == name {
 			return &candidates[i]
 		}
 	}
@@ -160,107 +177,20 @@ func partner[T any](b *Builder, candidates []T, nameOf func(T) string, name stri
 	return nil
 }
 
-// members lists the members of the union that the first hint names or spells out.
-func (b *Builder) members(spelled hints) []*typescript.Type {
-	if len(spelled) == 0 {
+// propertyOf returns a property of an object type, or the zero Property.
+func propertyOf(object *typescript.Type, name string) typescript.Property {
+	at := slices.IndexFunc(object.Properties, func(p typescript.Property) bool { return p.Name == name })
+	if at < 0 {
+		return typescript.Property{}
+	}
+	return object.Properties[at]
+}
+
+// tagsOf returns the literals that a property admits, or nil if it admits anything else.
+func tagsOf(object *typescript.Type, field string) []*typescript.Type {
+	declared := hint(propertyOf(object, field).Type)
+	if !declared.are(typescript.Literal) {
 		return nil
 	}
-	if decl := b.project.Type(spelled[0].Name); spelled[0].Kind == typescript.Named && decl != nil && decl.Type != nil {
-		return decl.Type.Members()
-	}
-	return spelled[0].Members()
-}
-
-// tagOf returns the value of a property that has a literal type, or nil.
-func (b *Builder) tagOf(member *typescript.Type, field string) any {
-	if t := b.project.Properties(member)[field].Type; t != nil {
-		return t.Value
-	}
-	return nil
-}
-
-// inferredLayout pairs a hand-written type with its annotation by the names of their members.
-func (b *Builder) inferredLayout(decl *syntax.Decl, spelled hints) (layout, error) {
-	l := layout{name: syntax.Restore(decl.Name), form: value.Tagged}
-	if len(spelled) == 0 {
-		spelled = hints{{Kind: typescript.Named, Name: l.name}}
-	}
-	members, modelled := b.members(spelled), variants(decl)
-	hasFields := slices.ContainsFunc(modelled, func(v syntax.Variant) bool { return len(v.Fields) > 0 })
-	switch l.tagField = b.tagField(decl, members); {
-	case decl.Kind == syntax.Class:
-		l.form, l.tagField = value.Class, ""
-	case l.tagField != "":
-	case !hasFields:
-		l.form = value.Enum
-	case len(modelled) == 1:
-		l.form = value.Record
-	default:
-		l.tagField = defaultTagField
-	}
-	for _, variant := range modelled {
-		var spelling variantLayout
-		annotation := spelled[0]
-		if l.form == value.Enum || l.form == value.Tagged {
-			spelling.tag, annotation = b.inferredTag(variant.Name, l.tagField, spelled[0], members)
-		}
-		annotated := b.project.Properties(annotation)
-		for _, field := range variant.Fields {
-			if field.Name == "" {
-				return l, unsupported("a field of %s has no name to give its JavaScript property", decl.Name)
-			}
-			name := syntax.Restore(field.Name)
-			if _, ok := annotated[name]; !ok {
-				name = strings.TrimSuffix(name, "_") // for the names that Dafny reserves
-			}
-			spelling.properties = append(spelling.properties, property{name, hint("", annotated[name].Type), annotated[name].Optional})
-		}
-		l.variants = append(l.variants, spelling)
-	}
-	return l, nil
-}
-
-// tagField returns the property that {:tag "name"} gives, or else one that has a literal type in
-// every member of a union.
-func (b *Builder) tagField(decl *syntax.Decl, members []*typescript.Type) string {
-	for _, attribute := range decl.Attributes {
-		if tokens := attribute.Args.Tokens(); attribute.Name == "tag" && len(tokens) == 1 && tokens[0].Kind == syntax.String {
-			return tokens[0].Unquote()
-		}
-	}
-	if len(members) < 2 {
-		return ""
-	}
-	var fields []string
-	for field := range b.project.Properties(members[0]) {
-		if !slices.ContainsFunc(members, func(member *typescript.Type) bool { return b.tagOf(member, field) == nil }) {
-			fields = append(fields, field)
-		}
-	}
-	if fields == nil {
-		return ""
-	}
-	return slices.Min(fields)
-}
-
-// inferredTag returns a constructor's tag, and the member of the union that has it.
-func (b *Builder) inferredTag(constructor, tagField string, whole *typescript.Type, members []*typescript.Type) (any, *typescript.Type) {
-	name := syntax.Restore(constructor)
-	if enum := b.project.Type(whole.Name); enum != nil {
-		for _, member := range enum.Members {
-			if member.Value != nil && names.Fold(member.Name) == names.Fold(name) {
-				return member.Value, whole
-			}
-		}
-	}
-	for _, member := range members {
-		tag := member.Value
-		if tagField != "" {
-			tag = b.tagOf(member, tagField)
-		}
-		if tag != nil && names.Fold(fmt.Sprint(tag)) == names.Fold(name) {
-			return tag, member
-		}
-	}
-	return name, whole
+	return declared[0].Members()
 }

@@ -1,6 +1,7 @@
 package typemap
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,14 +25,25 @@ type Callable struct {
 // IsMethod reports whether the first parameter of the signature is a receiver.
 func (c Callable) IsMethod() bool { return c.Decl.Parent.Kind == syntax.Class }
 
-// Signature returns the types of a callable. Its error is a *report.Obstacle.
+// Signature returns the types of a callable. Of the overloads of a hand-written one it takes the
+// first that fits the model. Its error is a *report.Obstacle.
 func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
-	before := value.ID(len(b.Table))
-	signature, err := b.signature(c)
-	if err != nil {
-		b.forget(before)
+	candidates := c.Annotated.Overloads
+	if c.Raw != nil || candidates == nil {
+		candidates = []typescript.Signature{c.Annotated.Signature}
 	}
-	return signature, err
+	var firstErr error
+	for _, candidate := range candidates {
+		before := value.ID(len(b.Table))
+		c.Annotated.Signature = candidate
+		signature, err := b.signature(c)
+		if err == nil {
+			return signature, nil
+		}
+		b.forget(before)
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return manifest.Signature{Name: c.Name}, firstErr
 }
 
 func (b *Builder) signature(c Callable) (manifest.Signature, error) {
@@ -47,15 +59,18 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 			NextStep:   "Run `lsc regen` on the source.",
 		}
 	}
+	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(decl.Params)) {
+		return signature, unsupported("No overload takes the model's %d parameters.", len(decl.Params))
+	}
 	if c.IsMethod() {
-		id, err := b.of(b.closed(&syntax.Type{Name: decl.Parent.Name}, decl.Parent, nil), nil)
+		id, err := b.of(b.closed(&syntax.Type{Name: decl.Parent.Name}, decl.Parent, nil), hint(c.Annotated.Receiver))
 		if err != nil {
 			return signature, about("this", err)
 		}
 		signature.Params = append(signature.Params, manifest.Param{Name: "this", Type: id})
 	}
 	for i, param := range decl.Params {
-		name, spelled := c.param(i)
+		name, spelled := b.param(c, i)
 		id, err := b.of(b.closed(param.Type, decl, nil), spelled)
 		if err != nil {
 			return signature, about(name, err)
@@ -63,7 +78,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		signature.Params = append(signature.Params, manifest.Param{Name: name, Type: id})
 	}
 
-	result, text := &syntax.Type{Kind: syntax.Tuple}, ""
+	result, spelled := &syntax.Type{Kind: syntax.Tuple}, hint(c.Annotated.Result)
 	for _, out := range decl.Results {
 		result.Args = append(result.Args, b.closed(out.Type, decl, nil))
 	}
@@ -71,10 +86,12 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		result = result.Args[0]
 	}
 	if c.Raw != nil {
-		text = c.Raw.ReturnType
+		spelled = append(spelled, hint(b.lsc.Types[c.Raw.ReturnType])...)
 	}
+	b.inferred = c.Annotated.Inferred
+	defer func() { b.inferred = false }()
 	var err error
-	if signature.Result, err = b.of(result, hint(text, c.Annotated.Result)); err == nil && c.IsMethod() {
+	if signature.Result, err = b.of(result, spelled); err == nil && c.IsMethod() {
 		items := []value.ID{signature.Result, signature.Params[0].Type}
 		both := Model{Type: "(" + b.Models[items[0]].Type + ", " + b.Models[items[1]].Type + ")"}
 		signature.Result, err = b.intern(value.Type{Kind: value.Tuple, Items: items}, both)
@@ -86,21 +103,24 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 }
 
 // param returns the source's name for a parameter of the model, and its spelling.
-func (c Callable) param(index int) (string, hints) {
+func (b *Builder) param(c Callable, index int) (string, hints) {
 	if c.Raw == nil {
 		name := syntax.Restore(c.Decl.Params[index].Name)
 		if index < len(c.Annotated.Params) {
-			return name, hint("", c.Annotated.Params[index].Type)
+			return name, hint(c.Annotated.Params[index].Type)
 		}
 		return name, nil
 	}
 	raw := c.Raw.Params[index]
 	for _, annotated := range c.Annotated.Params {
+		if key, isBound := annotated.Keys[raw.Name]; isBound {
+			return raw.Name, hint(propertyOf(annotated.Type, key).Type, b.lsc.Types[raw.TSType])
+		}
 		if annotated.Name == raw.Name {
-			return raw.Name, hint(raw.TSType, annotated.Type)
+			return raw.Name, hint(annotated.Type, b.lsc.Types[raw.TSType])
 		}
 	}
-	return raw.Name, hint(raw.TSType, nil)
+	return raw.Name, hint(b.lsc.Types[raw.TSType])
 }
 
 // about turns a type's obstacle into a sentence about the parameter that has the type.

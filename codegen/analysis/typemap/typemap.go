@@ -29,12 +29,14 @@ type Builder struct {
 	Models []Model // by value.ID
 
 	program *syntax.Program
-	info    *lsc.Info // nil for a hand-written model
-	project *typescript.Project
+	lsc     *lsc.Metadata // nil for a hand-written model
+	source  *typescript.File
 
 	known map[string]value.ID
 	open  map[value.ID]bool // the datatypes whose fields are being read
 	depth int
+	// inferred is set while reading a result whose type the source does not state.
+	inferred bool
 }
 
 // Model is the Dafny side of a type. Its type names hold at the top level of the program.
@@ -64,9 +66,9 @@ type Constructor struct {
 // Field is one field of a Constructor.
 type Field struct{ Name, Type string }
 
-// New returns a Builder for a model. The info is nil for a hand-written one.
-func New(program *syntax.Program, info *lsc.Info, project *typescript.Project) *Builder {
-	return &Builder{program: program, info: info, project: project, known: map[string]value.ID{}, open: map[value.ID]bool{}}
+// New returns a Builder for a model. The metadata is nil for a hand-written one.
+func New(program *syntax.Program, metadata *lsc.Metadata, source *typescript.File) *Builder {
+	return &Builder{program: program, lsc: metadata, source: source, known: map[string]value.ID{}, open: map[value.ID]bool{}}
 }
 
 // forget drops the types from an ID on, since some of them are unfinished.
@@ -119,56 +121,79 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 			NextStep:   "Check a function with a simpler signature.",
 		}
 	}
-	spelled = b.expand(spelled)
-	var shape value.Type
-	var err error
-	model := Model{Type: written(t)}
-	switch name := t.Name; {
-	case t.Kind == syntax.Tuple && len(t.Args) == 0:
-		shape.Kind = value.Void
-	case t.Kind == syntax.Tuple:
-		shape.Kind = value.Tuple
+	kind, isBuiltIn := kindOf(t)
+	if !isBuiltIn {
+		return b.declared(t, b.expand(spelled))
+	}
+	if t.Name == generic || kind == value.Void {
+		return b.intern(value.Type{Kind: kind, Generic: t.Name == generic}, Model{Type: written(t)})
+	}
+	spelled, err := b.spelledAs(kind, t, b.expand(spelled))
+	if err != nil {
+		return 0, err
+	}
+	shape, model := value.Type{Kind: kind}, Model{Type: written(t)}
+	switch kind {
+	case value.Tuple:
 		shape.Items, err = b.each(t.Args, spelled)
-	case t.Kind == syntax.Arrow:
+	case value.Function:
 		last := len(t.Args) - 1
-		shape.Kind = value.Function
 		if shape.Items, err = b.each(t.Args[:last], spelled); err == nil {
 			shape.Elem, err = b.of(t.Args[last], spelled.element())
 		}
-	case name == generic:
-		shape = value.Type{Kind: value.Int, Generic: true}
-	case name == "int" || name == "nat" || bitVector.MatchString(name):
-		shape = value.Type{Kind: value.Int, BigInt: spelled.named("bigint")}
-		if name != "int" {
+	case value.Int:
+		shape.BigInt = spelled.are(typescript.BigInt)
+		if t.Name != "int" {
 			shape.Min = &numeric.Int{}
 		}
-		if width, err := strconv.Atoi(name[len("bv"):]); err == nil {
+		if width, err := strconv.Atoi(t.Name[len("bv"):]); err == nil {
 			shape.Max = new(numeric.Pow2(width).Sub(numeric.IntOf(1)))
 			model.Base, model.Converted = "int", true
 		}
-	case name == "bool":
-		shape.Kind = value.Bool
-	case name == "real":
-		shape.Kind = value.Real
-	case name == "char":
-		shape.Kind = value.Char
-	case name == "string" || name == "seq" && len(t.Args) == 1 && t.Args[0].Name == "char":
-		shape = value.Type{Kind: value.String, Members: spelled.strings()}
-	case name == "seq" && len(t.Args) == 1:
-		shape = value.Type{Kind: value.Seq, Length: spelled.length()}
+	case value.String:
+		shape.Members = spelled.strings()
+	case value.Seq:
+		shape.Length = spelled.length()
 		shape.Elem, err = b.of(t.Args[0], spelled.element())
-	case name == "set" && len(t.Args) == 1:
-		shape.Kind = value.Set
+	case value.Set:
 		shape.Elem, err = b.of(t.Args[0], spelled.element())
-	case name == "map" && len(t.Args) == 2:
+	case value.Map:
 		shape, err = b.mapping(t, spelled)
-	default:
-		return b.declared(t, spelled)
+	default: // it has no parts, and one spelling
 	}
 	if err != nil {
 		return 0, err
 	}
 	return b.intern(shape, model)
+}
+
+// kindOf returns the kind of a closed type, if it is built into Dafny.
+func kindOf(t *syntax.Type) (kind value.Kind, isBuiltIn bool) {
+	switch name := t.Name; {
+	case t.Kind == syntax.Tuple && len(t.Args) == 0:
+		return value.Void, true
+	case t.Kind == syntax.Tuple:
+		return value.Tuple, true
+	case t.Kind == syntax.Arrow:
+		return value.Function, true
+	case name == generic || name == "int" || name == "nat" || bitVector.MatchString(name):
+		return value.Int, true
+	case name == "bool":
+		return value.Bool, true
+	case name == "real":
+		return value.Real, true
+	case name == "char":
+		return value.Char, true
+	case name == "string" || name == "seq" && len(t.Args) == 1 && t.Args[0].Name == "char":
+		return value.String, true
+	case name == "seq" && len(t.Args) == 1:
+		return value.Seq, true
+	case name == "set" && len(t.Args) == 1:
+		return value.Set, true
+	case name == "map" && len(t.Args) == 2:
+		return value.Map, true
+	}
+	return 0, false
 }
 
 func (b *Builder) each(types []*syntax.Type, spelled hints) ([]value.ID, error) {
@@ -184,13 +209,17 @@ func (b *Builder) each(types []*syntax.Type, spelled hints) ([]value.ID, error) 
 
 func (b *Builder) mapping(t *syntax.Type, spelled hints) (shape value.Type, err error) {
 	shape = value.Type{Kind: value.Map, Container: spelled.container()}
-	if shape.Key, err = b.of(t.Args[0], spelled.key()); err != nil {
+	keys := spelled.key()
+	if shape.Container == value.ObjectContainer && t.Args[0].Name != "string" && !keys.are(typescript.Literal) {
+		keys = nil // an index signature says `string` of numbers and enums too
+	}
+	if shape.Key, err = b.of(t.Args[0], keys); err != nil {
 		return shape, err
 	}
 	key := b.Table[shape.Key]
 	isProperty := key.Kind == value.String || key.Kind == value.Int && !key.BigInt || key.Form == value.Enum
 	switch {
-	case shape.Container == value.EitherContainer && (b.info == nil || !isProperty):
+	case shape.Container == value.EitherContainer && (b.lsc == nil || !isProperty):
 		shape.Container = value.MapContainer
 	case shape.Container == value.ObjectContainer && !isProperty:
 		return shape, unsupported("a plain object cannot have keys of type %s", written(t.Args[0]))

@@ -46,3 +46,9 @@ func Fold(name string) string {
 func Key(module, owner, function string) string {
 	return Fold(module) + "." + Fold(owner) + "." + Fold(function)
 }
+
+// Alike reports whether two names of the user's differ only in case and in the marks between words.
+func Alike(a, b string) bool {
+	withoutMarks := strings.NewReplacer("_", "", "-", "", " ", "", ":", "", "/", "").Replace
+	return withoutMarks(a) != "" && strings.EqualFold(withoutMarks(a), withoutMarks(b))
+}

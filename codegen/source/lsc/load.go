@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,82 +25,73 @@ import (
 // schema is the version of `lsc info --typed` that these types describe.
 const schema = 1
 
-// timeout bounds lsc's work on one source. It is generous, since lsc loads the whole project.
-var timeout = 5 * time.Minute
+// DefaultTimeout bounds lsc's work on one source.
+const DefaultTimeout = 5 * time.Minute
 
 // backendDirective finds the first backend directive as lsc does: anywhere in the text.
 var backendDirective = regexp.MustCompile(`//@ backend (\w+)`)
 
-// Load returns what lsc says of a source, and writes nothing beside it. Where the source or lsc
-// is at fault, the error is a *report.Obstacle.
-func Load(ctx context.Context, source string) (Metadata, error) {
-	project, err := typescript.Open(source)
-	if err != nil {
-		return Metadata{}, &report.Obstacle{
-			ReasonCode: report.MissingFile,
-			Reason:     fmt.Sprintf("%s cannot be read: %v.", filepath.Base(source), cmp.Or(errors.Unwrap(err), err)),
-			NextStep:   "Restore the file, or stop naming it.",
-		}
-	}
-	texts := map[string]string{}
-	for _, input := range project.Inputs {
-		content, err := os.ReadFile(input)
-		if err != nil {
-			return Metadata{}, err
-		}
-		texts[input] = typescript.Normalize(content)
-	}
-	text := texts[project.Path]
-	if directive := backendDirective.FindStringSubmatch(text); directive != nil && directive[1] != "dafny" {
-		return Metadata{}, &report.Obstacle{
+// Load returns what lsc says of a source within a time limit, and writes nothing beside it. Where
+// the source or lsc is at fault, the error is a *report.Obstacle.
+func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (*Metadata, error) {
+	if directive := backendDirective.FindStringSubmatch(source.Text); directive != nil && directive[1] != "dafny" {
+		return nil, &report.Obstacle{
 			ReasonCode: report.LeanOnly,
-			Reason:     fmt.Sprintf("%s says `%s`, so it has no Dafny model.", filepath.Base(source), directive[0]),
+			Reason:     fmt.Sprintf("%s says `%s`, so it has no Dafny model.", filepath.Base(source.Path), directive[0]),
 			NextStep:   "Remove the directive and run `lsc gen` to verify the file with Dafny too.",
 		}
 	}
-	tool, err := toolchain.Lsc(ctx, filepath.Dir(project.Path))
+	config, err := FindConfig(source.Path)
+	err = cmp.Or(err, checkDirectives(source.Path, source.Text))
 	if err != nil {
-		return Metadata{}, err
+		return nil, err
 	}
-	stored, err := cache.Memo("lsc", cacheKey(tool, project, texts), func() ([]byte, error) {
-		metadata, err := describe(ctx, tool, project.Path, text)
+	files, err := takeSnapshot(source, config)
+	if err != nil {
+		return nil, err
+	}
+	tool, err := toolchain.Lsc(ctx, filepath.Dir(source.Path))
+	if err != nil {
+		return nil, err
+	}
+	stored, err := cache.Memo("lsc", cacheKey(tool, source.Path, files), func() ([]byte, error) {
+		metadata, err := describe(ctx, tool, source.Path, files, cmp.Or(timeout, DefaultTimeout))
 		if err != nil {
 			return nil, err
 		}
 		return json.Marshal(metadata)
 	})
 	if err != nil {
-		return Metadata{}, err
+		return nil, err
 	}
 	var metadata Metadata
-	return metadata, json.Unmarshal(stored, &metadata)
+	err = json.Unmarshal(stored, &metadata)
+	if err != nil {
+		return nil, err
+	}
+	return &metadata, metadata.ParseTypes(ctx)
 }
 
-func cacheKey(tool *toolchain.Tool, project *typescript.Project, texts map[string]string) string {
-	parts := []string{tool.Version, cmp.Or(tool.Entry, tool.Path)}
-	for _, input := range project.Inputs {
-		relative, _ := filepath.Rel(filepath.Dir(project.Path), input) // both are absolute
-		parts = append(parts, relative, texts[input])
+func cacheKey(tool *toolchain.Tool, source string, files snapshot) string {
+	parts := []string{tool.Version, cmp.Or(tool.Entry, tool.Path), filepath.Base(source)}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		relative, _ := filepath.Rel(filepath.Dir(source), path) // both are absolute
+		parts = append(parts, relative, string(files[path]))
 	}
-	// lsc also reads the types of installed packages.
-	for dir := project.Path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if info, err := os.Stat(filepath.Join(filepath.Dir(dir), "node_modules")); err == nil {
-			parts = append(parts, info.ModTime().String())
-		}
-	}
-	return cache.Key(append(parts, filepath.Base(project.Path))...)
+	return cache.Key(parts...)
 }
 
 // moduleQualifier is how TypeScript prints a type that the source does not import: by absolute path.
 var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
 
-func describe(ctx context.Context, tool *toolchain.Tool, source, text string) (*Metadata, error) {
+func describe(ctx context.Context, tool *toolchain.Tool, source string, files snapshot, timeout time.Duration) (*Metadata, error) {
 	root, err := os.MkdirTemp("", "xcheck-lsc-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(root) }()
-	double, err := shadow(root, source, text)
+	double := filepath.Join(root, source)
+	err = files.shadow(root, source)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +106,11 @@ func describe(ctx context.Context, tool *toolchain.Tool, source, text string) (*
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case limited.Err() != nil:
-		return nil, failed(name, fmt.Sprintf("it did not finish within %v", timeout))
+		return nil, &report.Obstacle{
+			ReasonCode: report.MetadataFailed,
+			Reason:     fmt.Sprintf("lsc failed on %s: it did not finish within %v.", name, timeout),
+			NextStep:   "Raise --lsc-timeout.",
+		}
 	case errors.As(err, &exit):
 		message := strings.NewReplacer(filepath.Dir(double)+"/", "", root, "").Replace(string(exit.Stderr))
 		return nil, failed(name, cmp.Or(lastMessage(message), exit.Error()))
@@ -122,7 +118,7 @@ func describe(ctx context.Context, tool *toolchain.Tool, source, text string) (*
 		return nil, failed(name, err.Error())
 	}
 
-	generated, err := os.ReadFile(typescript.ModelPath(double) + ".gen")
+	generated, err := os.ReadFile(modelBeside(double) + ".gen")
 	if err != nil {
 		return nil, failed(name, "it generated no model")
 	}
@@ -135,7 +131,7 @@ func describe(ctx context.Context, tool *toolchain.Tool, source, text string) (*
 	if metadata.Info.Schema != schema {
 		return nil, failed(name, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
 	}
-	return metadata, nil
+	return metadata, checkOptions(metadata.Info.Options, report.Location{File: source})
 }
 
 func failed(name, why string) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"xcheck/codegen/source/lsc/lsctest"
+	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
 )
 
@@ -22,6 +23,17 @@ func check(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func load(t *testing.T, path string) (*Metadata, error) {
+	t.Helper()
+	source, err := typescript.Open(t.Context(), path)
+	check(t, err)
+	metadata, err := Load(t.Context(), source, 0)
+	if err == nil {
+		metadata.Types = nil // they are parsed, not stored
+	}
+	return metadata, err
 }
 
 func useStandIn(t *testing.T) {
@@ -50,10 +62,10 @@ func copyProject(t *testing.T) string {
 
 func TestMetadataIsTheSameAnywhere(t *testing.T) {
 	useStandIn(t)
-	want, err := Load(t.Context(), fixtures+"project/src/girth.ts")
+	want, err := load(t, fixtures+"project/src/girth.ts")
 	check(t, err)
 	useStandIn(t)
-	got, err := Load(t.Context(), copyProject(t))
+	got, err := load(t, copyProject(t))
 	check(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -69,10 +81,10 @@ func TestRealLscAgreesWithItsRecording(t *testing.T) {
 		t.Skip("LEMMASCRIPT names no checkout of the real lsc")
 	}
 	useStandIn(t)
-	want, err := Load(t.Context(), fixtures+"project/src/girth.ts")
+	want, err := load(t, fixtures+"project/src/girth.ts")
 	check(t, err)
 	t.Setenv("LEMMASCRIPT", checkout)
-	got, err := Load(t.Context(), copyProject(t))
+	got, err := load(t, copyProject(t))
 	check(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
@@ -85,7 +97,7 @@ func TestNothingIsWrittenBesideTheSource(t *testing.T) {
 	elsewhere := filepath.Join(t.TempDir(), "kept")
 	check(t, os.WriteFile(elsewhere, []byte("kept"), 0o666))
 	check(t, os.Symlink(elsewhere, strings.TrimSuffix(source, ".ts")+".dfy.gen"))
-	_, err := Load(t.Context(), source)
+	_, err := load(t, source)
 	check(t, err)
 	entries, _ := os.ReadDir(filepath.Dir(source))
 	if content, _ := os.ReadFile(elsewhere); string(content) != "kept" || len(entries) != 3 {
@@ -101,7 +113,7 @@ func TestCacheFollowsImports(t *testing.T) {
 		if i == 2 {
 			check(t, os.WriteFile(filepath.Join(source, "../../lib/box.ts"), nil, 0o666))
 		}
-		_, err := Load(t.Context(), source)
+		_, err := load(t, source)
 		check(t, err)
 		if runs, _ := os.ReadFile(log); string(runs) != want {
 			t.Errorf("after load %d lsc has run %d times, not %d", i+1, len(runs), len(want))
@@ -111,7 +123,7 @@ func TestCacheFollowsImports(t *testing.T) {
 
 func TestLoneSurrogatesSurviveStorage(t *testing.T) {
 	useStandIn(t)
-	metadata, err := Load(t.Context(), "../../../testdata/cases/labels.ts")
+	metadata, err := load(t, "../../../testdata/cases/labels.ts")
 	check(t, err)
 	stored, err := json.Marshal(metadata)
 	check(t, err)
@@ -127,7 +139,6 @@ func TestObstacles(t *testing.T) {
 		source, script, want string
 		code                 report.ReasonCode
 	}{
-		{source: "absent.ts", code: report.MissingFile, want: "absent.ts cannot be read"},
 		{source: lean, code: report.LeanOnly, want: "a.ts says `//@ backend lean`"},
 		{source: fixtures + "broken.ts", code: report.MetadataFailed, want: "lsc failed on broken.ts: Unexpected '#'"},
 		{source: fixtures + "broken.ts", script: "exit 0", code: report.MetadataFailed, want: "generated no model"},
@@ -137,11 +148,13 @@ func TestObstacles(t *testing.T) {
 			if useStandIn(t); test.script != "" {
 				useScript(t, test.script)
 			}
+			timeout := DefaultTimeout
 			if strings.HasPrefix(test.script, "sleep") {
-				defer func(usual time.Duration) { timeout = usual }(timeout)
 				timeout = 50 * time.Millisecond
 			}
-			_, err := Load(t.Context(), test.source)
+			source, err := typescript.Open(t.Context(), test.source)
+			check(t, err)
+			_, err = Load(t.Context(), source, timeout)
 			var obstacle *report.Obstacle
 			if !errors.As(err, &obstacle) || obstacle.ReasonCode != test.code || !strings.Contains(obstacle.Reason, test.want) {
 				t.Errorf("got %#v", err)

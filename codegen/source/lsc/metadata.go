@@ -1,7 +1,15 @@
 // Package lsc runs the LemmaScript compiler and holds what it says about a source.
 package lsc
 
-import "strings"
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/source/typescript"
+)
 
 // Metadata is all that lsc says about one source. Its JSON holds no absolute path, and is the
 // same wherever the source lies.
@@ -9,6 +17,29 @@ type Metadata struct {
 	Info      Info    `json:"info"`
 	Extract   Extract `json:"extract"`
 	Generated string  `json:"generated"` // what `lsc gen` writes to the .dfy.gen
+
+	// Types holds, once ParseTypes has run, each text of a type that the documents have.
+	Types map[string]*typescript.Type `json:"-"`
+}
+
+// typeText matches, in the JSON of Metadata, the members that hold the text of a type.
+var typeText = regexp.MustCompile(`"(?:tsType|returnType|aliasOf)":("(?:\\.|[^"\\])*")`)
+
+// ParseTypes fills in Types.
+func (m *Metadata) ParseTypes(ctx context.Context) error {
+	document, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	var texts []string
+	for _, match := range typeText.FindAllSubmatch(document, -1) {
+		var text string
+		_ = json.Unmarshal(match[1], &text) // Marshal has just written it
+		texts = append(texts, text)
+	}
+	slices.Sort(texts)
+	m.Types, err = typescript.ParseTypes(ctx, slices.Compact(texts))
+	return err
 }
 
 // Info is the document of `lsc info --typed`.
@@ -21,6 +52,8 @@ type Info struct {
 	Functions   []Function `json:"functions,omitempty"`
 	Classes     []Class    `json:"classes,omitempty"`
 	Dafny       Emission   `json:"dafny,omitzero"`
+
+	Options map[string]any `json:"options,omitempty"` // those in force, since lsc 0.6.4
 }
 
 // Emission is the outcome of lsc's translation to Dafny.

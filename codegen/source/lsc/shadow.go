@@ -1,38 +1,65 @@
 package lsc
 
 import (
+	"encoding/json"
+	"errors"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/manifest"
 )
 
-// shadow makes root look like the whole file system from the source's place in it, and returns
-// that place. Only the directories above the source are real, and all else in them is a link,
-// so every import, tsconfig and node_modules resolves while lsc's files land under root.
-func shadow(root, source, text string) (string, error) {
-	double := filepath.Join(root, source)
-	if err := os.MkdirAll(filepath.Dir(double), 0o777); err != nil {
-		return "", err
+// snapshot holds, by absolute path, the content of every file that lsc's answer can depend on.
+type snapshot map[string][]byte
+
+// takeSnapshot reads what the checker read. The project's options lose their proof-dir, so that lsc
+// writes beside the copy of the source wherever that folder lies.
+func takeSnapshot(source *typescript.File, config Config) (snapshot, error) {
+	files := snapshot{}
+	for _, path := range slices.Concat(source.Inputs, source.Supporting) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files[path] = manifest.Normalize(content)
 	}
-	if err := os.WriteFile(double, []byte(text), 0o666); err != nil {
-		return "", err
+	if config.Path == "" {
+		return files, nil
 	}
-	model := typescript.ModelPath(source)
-	for inner := source; inner != filepath.Dir(inner); inner = filepath.Dir(inner) {
-		dir := filepath.Dir(inner)
-		entries, _ := os.ReadDir(dir) // a parent that cannot be listed is no part of the project
-		for _, entry := range entries {
-			path := filepath.Join(dir, entry.Name())
-			// lsc would write through a link to its own files, in whatever case the disk spells them.
-			if path == inner || path == root || strings.EqualFold(path, model) || strings.EqualFold(path, model+".gen") {
-				continue
-			}
-			if err := os.Symlink(path, filepath.Join(root, path)); err != nil && !os.IsExist(err) {
-				return "", err
-			}
+	options := maps.Clone(config.options)
+	delete(options, proofDir)
+	content, err := json.Marshal(options)
+	files[config.Path] = content
+	return files, err
+}
+
+// shadow writes a copy of the project below root, each file at its own absolute path. lsc writes
+// beside the source, and no link leads from there to a file of the user's. The only links are to
+// node_modules, in which lsc's own TypeScript may read other files than xcheck's did.
+func (files snapshot) shadow(root, source string) error {
+	installed := map[string]bool{}
+	for path, content := range files {
+		if strings.Count(path, "/node_modules/") > strings.Count(source, "/node_modules/") {
+			continue
+		}
+		double := filepath.Join(root, path)
+		err := errors.Join(os.MkdirAll(filepath.Dir(double), 0o777), os.WriteFile(double, content, 0o666))
+		if err != nil {
+			return err
+		}
+		for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			installed[filepath.Join(filepath.Dir(dir), "node_modules")] = true
 		}
 	}
-	return double, nil
+	for dir := range installed {
+		err := os.Symlink(dir, filepath.Join(root, dir)) // it dangles where there is no such folder
+		if err != nil && !os.IsExist(err) {
+			return err
+		}
+	}
+	return nil
 }

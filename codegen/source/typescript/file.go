@@ -1,132 +1,127 @@
+// Package typescript asks TypeScript's own checker what a source declares. The scripts that it runs
+// are in js/compiler.
 package typescript
 
 import (
+	"context"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/toolchain"
 )
 
-// File is what one source declares at its top level.
+// Endings are those of the files that lsc can model. A hand-written model may describe a script too.
+var (
+	Endings       = []string{".ts", ".tsx", ".mts", ".cts"}
+	scriptEndings = []string{".js", ".jsx", ".mjs", ".cjs"}
+)
+
+// File is what the checker says of one source. Its paths are absolute.
 type File struct {
-	Text   string
-	Tokens []Token // comments included
-	// Functions holds declarations and function-valued variables by name, and methods by Class.method.
+	Path string
+	Text string // with CRLF as LF, and no byte-order mark
+
+	// Inputs lists the project's files that give the source its meaning, sorted: itself, what it
+	// imports, the global declarations that they use, and the tsconfig chain.
+	Inputs []string
+	// Supporting lists what else the checker read: installed packages and package.json files.
+	Supporting []string
+
+	// Values holds every name that the top level binds at run time, imported ones included.
+	Values    map[string]bool
 	Functions map[string]Function
-	// Types holds aliases, interfaces, classes and enums, those in namespaces included.
-	Types map[string]*Declaration
-	// Values holds every name that is bound at run time, imported ones included.
-	Values map[string]bool
-	// Imports holds the imported names, types too, by their local names.
-	Imports map[string]Import
-	// Specifiers lists every module that the file refers to.
-	Specifiers []string
+	// Named holds the types that ReadTypes was asked for by name, where the source knows them.
+	Named map[string]*Type
+	// Origins says where each imported value is declared. A namespace's members are dotted.
+	Origins map[string]Origin
 
-	exports   []export
-	reexports []string // the specifiers of `export *`
+	// Annotations holds the lines of the `//@` comments by their first word, such as "skip".
+	Annotations map[string][]int
+	// ExponentLines are the lines with a number that JavaScript prints with an exponent.
+	ExponentLines []int
+	// Inlined lists the uses of ambient const enums in the Inputs.
+	Inlined []manifest.Edit
 }
 
-// Declaration is a named type. An interface or class is an Object, or an Intersection of what
-// it extends and an Object. An enum is a Union of its members' values.
-type Declaration struct {
-	Name       string
-	TypeParams []string
-	Type       *Type
-	Members    []Member // of an enum
+// Origin is a declaration in another file.
+type Origin struct{ Path, Name string }
+
+// request is the argument of js/compiler/describe.mjs.
+type request struct {
+	Source    string   `json:"source"`
+	Functions []string `json:"functions,omitempty"`
+	Types     []string `json:"types,omitempty"`
 }
 
-// Member is a member of an enum.
-type Member struct {
-	Name  string
-	Value any // a string or float64; nil when it is computed
-}
-
-// Import is a name in another module: "default", an export, or "*" for the module itself.
-type Import struct {
-	Specifier string
-	Name      string
-}
-
-// export gives a name to a local one, or with a specifier to one of another module.
-type export struct {
-	as string
-	Import
-}
-
-// Normalize drops a byte-order mark and reads CRLF as LF.
-func Normalize(content []byte) string {
-	return strings.ReplaceAll(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n", "\n")
-}
-
-// Read parses the file at path.
-func Read(path string) (*File, error) {
-	content, err := os.ReadFile(path)
+// Open reads a source, but not yet its types. A fault of the source is a *report.Obstacle.
+func Open(ctx context.Context, source string) (*File, error) {
+	path, err := filepath.Abs(source)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(Normalize(content)), nil
-}
-
-// Parse reads the declarations of a source. It accepts any text.
-func Parse(source string) *File {
-	f := newFile()
-	f.Text, f.Tokens = source, Scan(source)
-	c := newCursor(source, f.Tokens)
-	f.findSpecifiers(c)
-	f.statements(&c)
-	return f
-}
-
-func newFile() *File {
-	return &File{
-		Functions: map[string]Function{},
-		Types:     map[string]*Declaration{},
-		Values:    map[string]bool{},
-		Imports:   map[string]Import{},
+	if _, err := os.ReadFile(path); err != nil {
+		return nil, err
 	}
-}
-
-// ExportName returns the name under which a top-level name is exported, "default" included, or
-// "" for a private one. Of several it prefers the name itself.
-func (f *File) ExportName(local string) string {
-	name := ""
-	for _, e := range f.exports {
-		if e.Specifier == "" && e.Name == local && (name == "" || e.as == local) {
-			name = e.as
+	if !slices.Contains(Endings, filepath.Ext(path)) && !slices.Contains(scriptEndings, filepath.Ext(path)) {
+		return nil, &report.Obstacle{
+			ReasonCode: report.ImportFailed,
+			Reason:     fmt.Sprintf("%s is not named as a TypeScript or JavaScript file.", filepath.Base(path)),
+			NextStep:   "Give it one of the endings " + strings.Join(slices.Concat(Endings, scriptEndings), ", ") + ".",
 		}
 	}
-	return name
+	file := &File{Path: path}
+	return file, file.describe(ctx, request{Source: path})
 }
 
-// AnnotationLines lists the lines of the annotations with a keyword, such as `//@ skip`.
-func (f *File) AnnotationLines(keyword string) []int {
-	var lines []int
-	for _, token := range f.Tokens {
-		if words := annotation(token); len(words) > 0 && words[0] == keyword {
-			lines = append(lines, token.Line)
+// ReadTypes reads the signatures of some functions, and some types by name. Reading every type
+// would be slow, since one that a framework declares may refer to thousands of others.
+func (f *File) ReadTypes(ctx context.Context, functions, types []string) error {
+	return f.describe(ctx, request{f.Path, functions, types})
+}
+
+func (f *File) describe(ctx context.Context, r request) error {
+	var answer struct {
+		File
+		Types   table
+		Problem *struct {
+			Line    int
+			Message string
 		}
 	}
-	return lines
-}
-
-// Annotated reports whether the file has a `//@` annotation. Like lsc it wants a space after
-// the sign, which `//@ts-ignore` lacks.
-func (f *File) Annotated() bool {
-	return slices.ContainsFunc(f.Tokens, func(t Token) bool { return len(annotation(t)) > 0 })
-}
-
-func annotation(t Token) []string {
-	if text, ok := strings.CutPrefix(t.Text, "//@ "); ok && t.Kind == Comment {
-		return strings.Fields(text)
-	}
-	return nil
-}
-
-func (f *File) findSpecifiers(c cursor) {
-	for ; !c.done(); c.at++ {
-		before, earlier := c.peek(-1).Text, c.peek(-2).Text
-		called := before == "(" && (earlier == "import" || earlier == "require")
-		if c.peek(0).Kind == String && (before == "from" || before == "import" || called) {
-			f.Specifiers = append(f.Specifiers, c.peek(0).Value())
+	err := toolchain.AskTypeScript(ctx, "describe", r, &answer)
+	if err != nil && strings.Contains(err.Error(), "RangeError") {
+		return &report.Obstacle{
+			ReasonCode: report.LimitExceeded,
+			Reason:     fmt.Sprintf("%s, or a file that it imports, is nested too deeply for TypeScript to read.", filepath.Base(f.Path)),
+			NextStep:   "Give names to the inner parts of the expression or type.",
 		}
+	}
+	if err != nil {
+		return err
+	}
+	answer.Types.link()
+	for name, function := range answer.Functions {
+		function.link(answer.Types)
+		answer.Functions[name] = function
+	}
+	for name, reference := range answer.Named {
+		answer.Named[name] = answer.Types.resolve(reference)
+	}
+	slices.Sort(answer.Inputs)
+	answer.Path, answer.Inputs = f.Path, slices.Compact(answer.Inputs)
+	*f = answer.File
+	if answer.Problem == nil {
+		return nil
+	}
+	return &report.Obstacle{
+		ReasonCode: report.ImportFailed,
+		Reason:     fmt.Sprintf("TypeScript cannot parse %s:%d: %s", filepath.Base(f.Path), answer.Problem.Line, answer.Problem.Message),
+		NextStep:   "Mend the syntax, then run `xcheck build` again.",
+		Location:   report.Location{File: f.Path, Line: answer.Problem.Line},
 	}
 }

@@ -1,128 +1,61 @@
 package typescript
 
-// Function is the signature of a function or method, as it is written.
-type Function struct {
-	Line, EndLine int
-	Async         bool
-	TypeParams    []string
-	Params        []Param // a `this` parameter aside
-	Result        *Type   // nil without an annotation
+import "slices"
 
-	fields []Property // that a constructor declares through its parameters
+// Function is a function that can be reached from the top level of a source. Its name is dotted
+// when it is a member of a class, a namespace or an object.
+type Function struct {
+	Signature             // of the implementation
+	Overloads []Signature // what callers see, where that differs
+
+	Line, EndLine int // 0 for a function of another file
+
+	// Export is the name under which the first part of the function's name is exported, "default"
+	// included, and Bound says whether that part also has a value at the source's top level.
+	Export string
+	Bound  bool
+
+	Method      bool  // it is called on an instance of its class
+	OwnProperty bool  // the constructor gives it to each instance, as it does an arrow function
+	Private     bool  // it is a private or protected member
+	Receiver    *Type // of a method
+}
+
+// Signature is one way to call a function. Its types are nil until File.ReadTypes has read them.
+type Signature struct {
+	Params   []Param // a `this` parameter aside
+	Result   *Type   // without its Promise
+	Async    bool    // the result is a promise
+	Inferred bool    // the source does not state the result's type
 }
 
 // Param is one parameter.
 type Param struct {
-	Name     string // empty when destructured
-	Type     *Type  // nil without an annotation
-	Optional bool   // declared with `?`
+	Name     string // empty when it is destructured
+	Type     *Type
+	Optional bool
 	Default  string // the text of its default value
 	Rest     bool
 	// Keys gives, for each name that an object pattern binds directly, the property that it reads.
 	Keys map[string]string
 }
 
-func (f Function) asType() *Type {
-	function := &Type{Kind: Func, Elem: f.Result}
-	for _, param := range f.Params {
-		if param.Type == nil {
-			param.Type = &Type{Kind: Named, Name: "any", Text: "any"}
-		}
-		function.Items = append(function.Items, param.Type)
-	}
-	return function
+// Takes reports whether a call may have so many arguments, a rest parameter counting as one.
+func (s Signature) Takes(arguments int) bool {
+	return arguments <= len(s.Params) && !slices.ContainsFunc(s.Params[arguments:], func(p Param) bool { return !p.Optional && !p.Rest })
 }
 
-// signature reads type parameters, parameters and, after the separator, a result. It stays in
-// place where there are none.
-func (c *cursor) signature(separator string) (Function, bool) {
-	start := c.at
-	function := Function{TypeParams: c.typeParameters()}
-	if !c.is("(") {
-		c.at = start
-		return function, false
+func (s *Signature) link(types table) {
+	s.Result = types.resolve(s.Result)
+	for i, param := range s.Params {
+		s.Params[i].Type = types.resolve(param.Type)
 	}
-	for inside := c.enter(); !inside.done(); inside.skipPast(",") {
-		isField := false
-		for modifiers[inside.peek(0).Text] && inside.peek(1).Kind == Word {
-			inside.next()
-			isField = true
-		}
-		param := inside.parameter()
-		if isField {
-			function.fields = append(function.fields, Property{param.Name, param.Optional, param.Type})
-		}
-		if param.Name != "this" {
-			function.Params = append(function.Params, param)
-		}
-	}
-	if c.take(separator) {
-		c.take("asserts")
-		if function.Result = c.parseType(); c.take("is") {
-			c.parseType()
-			function.Result = &Type{Kind: Named, Name: "boolean", Text: "boolean"}
-		}
-	}
-	return function, true
 }
 
-func (c *cursor) typeParameters() []string {
-	var names []string
-	if !c.take("<") {
-		return nil
+func (f *Function) link(types table) {
+	f.Signature.link(types)
+	f.Receiver = types.resolve(f.Receiver)
+	for i := range f.Overloads {
+		f.Overloads[i].link(types)
 	}
-	for c.peek(0).Kind == Word {
-		for c.peek(1).Kind == Word && c.peek(1).Text != "extends" && c.take("const", "in", "out") {
-		}
-		names = append(names, c.next().Text)
-		for c.take("extends", "=") {
-			c.parseType()
-		}
-		c.take(",")
-	}
-	c.take(">")
-	return names
-}
-
-func (c *cursor) parameter() Param {
-	param := Param{Rest: c.take("...")}
-	if c.is("{") {
-		param.Keys = map[string]string{}
-		for inside := c.enter(); !inside.done(); inside.skipPast(",") {
-			key := inside.next()
-			bound := key
-			if inside.take(":") {
-				bound = inside.next()
-			}
-			if bound.Kind == Word && key.Kind != Punctuation {
-				param.Keys[bound.Text] = key.Value()
-			}
-		}
-	} else if name := c.next(); name.Kind == Word {
-		param.Name = name.Text
-	}
-	param.Optional = c.take("?")
-	if c.take(":") {
-		param.Type = c.parseType()
-	}
-	if c.take("=") {
-		start := c.at
-		c.skipExpression()
-		param.Default = c.since(start)
-	}
-	return param
-}
-
-// functionValue reads the head of an arrow function or function expression.
-func (c *cursor) functionValue() (Function, bool) {
-	async := c.take("async")
-	keyword := c.take("function")
-	if c.peek(0).Kind == Word {
-		if name := c.next(); !keyword {
-			return Function{Async: async, Params: []Param{{Name: name.Text}}}, c.is("=>")
-		}
-	}
-	function, ok := c.signature(":")
-	function.Async = async
-	return function, ok && (keyword || c.is("=>"))
 }

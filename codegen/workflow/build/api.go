@@ -20,6 +20,7 @@ type Options struct {
 	NoVerify bool
 
 	VerifyTimeout time.Duration // for each start of Dafny
+	LscTimeout    time.Duration // for lsc on one source
 	TimeLimit     int           // the solver's seconds for one proof
 	ExtraFlags    string        // for dafny verify
 
@@ -47,6 +48,7 @@ type Source struct {
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it failed
 	Targets  []Target         `json:"targets,omitempty"`
 	Warnings []string         `json:"warnings,omitempty"`
+	Unpaired report.Unpaired  `json:"unpaired,omitzero"`
 }
 
 // Status is what happened to a source.

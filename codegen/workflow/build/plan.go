@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/gen/names"
-	"xcheck/codegen/source/typescript"
+	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -20,7 +20,7 @@ import (
 
 // unit is one source and its folder.
 type unit struct {
-	typescript.Source
+	lsc.Source
 	folder   string
 	previous *manifest.Manifest // nil where the folder is new or damaged
 	model    string
@@ -57,7 +57,7 @@ func (b *builder) plan() (*plan, error) {
 		if err != nil && len(b.Paths) == 0 {
 			p.damaged = append(p.damaged, Source{Source: report.Relative(".", b.disk.path(folder)), Folder: folder, Status: Failed, Obstacle: generate.Obstacle(err)})
 		} else if err == nil {
-			u := &unit{Source: typescript.Source{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
+			u := &unit{Source: lsc.Source{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
 			if previous.Plain {
 				u.model, u.entries = b.disk.resolve(previous.Artifact), previous.Entries
 			}
@@ -98,26 +98,31 @@ func (b *builder) plan() (*plan, error) {
 	return p, nil
 }
 
-func (b *builder) sources(existing []*unit, someDamaged bool) ([]typescript.Source, error) {
+func (b *builder) sources(existing []*unit, someDamaged bool) ([]lsc.Source, error) {
 	switch {
 	case b.Model != "":
 		return b.plainSource()
 	case len(b.Paths) > 0:
 		return discover(b.Paths, existing)
 	case len(existing) == 0:
-		return typescript.Discover([]string{"."})
+		return lsc.Discover([]string{"."})
 	}
-	var sources []typescript.Source
+	var sources []lsc.Source
 	for _, u := range existing {
 		if !isGone(u.Path) {
 			sources = append(sources, u.Source)
+		}
+	}
+	for _, unbuilt := range Unbuilt(b.disk.root, nil) {
+		if unbuilt.ListedIn != "" {
+			sources = append(sources, lsc.Source{Path: unbuilt.Path})
 		}
 	}
 	if !someDamaged {
 		return sources, nil
 	}
 	// A folder's name tells its source, if that lies beside the harness.
-	nearby, err := typescript.Discover([]string{filepath.Dir(b.disk.root)})
+	nearby, err := lsc.Discover([]string{filepath.Dir(b.disk.root)})
 	for _, source := range nearby {
 		if !isGone(b.disk.path(names.SourceFolder(report.Relative(b.disk.root, source.Path)))) {
 			sources = append(sources, source)
@@ -127,8 +132,8 @@ func (b *builder) sources(existing []*unit, someDamaged bool) ([]typescript.Sour
 }
 
 // discover also finds the sources that have a hand-written model, which nothing in them shows.
-func discover(paths []string, existing []*unit) ([]typescript.Source, error) {
-	var plain []typescript.Source
+func discover(paths []string, existing []*unit) ([]lsc.Source, error) {
+	var plain []lsc.Source
 	others := slices.Clone(paths)
 	for _, u := range existing {
 		for _, path := range paths {
@@ -143,11 +148,11 @@ func discover(paths []string, existing []*unit) ([]typescript.Source, error) {
 			plain = append(plain, u.Source)
 		}
 	}
-	found, err := typescript.Discover(others)
+	found, err := lsc.Discover(others)
 	return append(found, plain...), err
 }
 
-func (b *builder) plainSource() ([]typescript.Source, error) {
+func (b *builder) plainSource() ([]lsc.Source, error) {
 	if len(b.Paths) != 1 {
 		return nil, errors.New("--model needs exactly one source file")
 	}
@@ -159,18 +164,13 @@ func (b *builder) plainSource() ([]typescript.Source, error) {
 		}
 	}
 	path, err := filepath.Abs(b.Paths[0])
-	return []typescript.Source{{Path: path}}, err
+	return []lsc.Source{{Path: path}}, err
 }
 
 // listed gives a source the settings of the nearest list above it, however it was named.
-func listed(source typescript.Source) typescript.Source {
-	for dir := source.Path; source.TimeLimit == 0 && source.Flags == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if entries, err := typescript.Discover([]string{filepath.Join(filepath.Dir(dir), typescript.ListName)}); err == nil {
-			if at := slices.IndexFunc(entries, func(entry typescript.Source) bool { return entry.Path == source.Path }); at >= 0 {
-				return entries[at]
-			}
-			break
-		}
+func listed(source lsc.Source) lsc.Source {
+	if list, entry := lsc.Listed(source.Path); list != "" && source.TimeLimit == 0 && source.Flags == nil {
+		return entry
 	}
 	return source
 }
@@ -188,7 +188,7 @@ func (b *builder) mayHaveOnly(u *unit) bool {
 const libraryCost = 100_000
 
 func (u *unit) cost() int {
-	text, err := os.ReadFile(cmp.Or(u.model, typescript.ModelPath(u.Path)))
+	text, err := os.ReadFile(cmp.Or(u.model, lsc.ModelPath(u.Path)))
 	if err != nil {
 		text, _ = os.ReadFile(u.Path) // only the order of work depends on it
 	}

@@ -22,7 +22,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	folder, err := generate.Source(ctx, generate.Request{
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Remembered: b.remembered(u),
-		CompileTimeout: b.VerifyTimeout,
+		CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {
 		return Source{}, err
@@ -94,7 +94,7 @@ func (b *builder) remembered(u *unit) []byte {
 }
 
 func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifest.Verification, status Status) Source {
-	source := Source{Source: report.Relative(".", u.Path), Folder: u.folder, Status: status, Obstacle: m.Failure}
+	source := Source{Source: report.Relative(".", u.Path), Folder: u.folder, Status: status, Obstacle: m.Failure, Unpaired: m.Unpaired}
 	rejected := 0
 	for _, t := range m.Targets {
 		if b.Only != "" && t.Name != b.Only {

@@ -38,10 +38,7 @@ type helper struct {
 }
 
 func (g *generator) compile(ctx context.Context) error {
-	c := &compilation{generator: g, types: typemap.New(g.program, nil, g.project)}
-	if g.metadata != nil {
-		c.types = typemap.New(g.program, &g.metadata.Info, g.project)
-	}
+	c := &compilation{generator: g, types: typemap.New(g.program, g.metadata, g.source)}
 	c.scratch = wrappers.New(g.program, c.types)
 	for _, t := range g.targets {
 		if t.Obstacle == nil {
@@ -90,6 +87,7 @@ func (g *generator) compile(ctx context.Context) error {
 	g.manifest.Types = c.types.Table
 	c.findProducers()
 	for _, t := range g.targets {
+		t.Obstacle = g.placed(t.Obstacle)
 		g.manifest.Targets = append(g.manifest.Targets, t.Target)
 	}
 	if len(source.Functions) == 0 {

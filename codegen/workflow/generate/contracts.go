@@ -12,12 +12,12 @@ import (
 func (g *generator) translateContracts() (helpers []string) {
 	var contracts contract.Contracts
 	if g.metadata != nil {
-		contracts = contract.Generate(g.metadata, g.project.Source)
+		contracts = contract.Generate(g.metadata, g.source)
 		g.files[manifest.ContractsName] = contracts.Code
 	}
 	bindings := contracts.Bindings
 	for _, t := range g.targets {
-		if t.Contract = contracts.Targets[t.Name]; g.project.Source.Values[t.binding] {
+		if t.Contract = contracts.Targets[t.Name]; t.binding != "" {
 			bindings = append(bindings, t.binding)
 		}
 	}

@@ -64,7 +64,7 @@ func (c *compilation) describe(t *target) {
 	}))
 	if c.metadata != nil {
 		var spelled manifest.Literals
-		t.Constructs, spelled = constructs.Find(c.metadata, c.project.Source, t.Name)
+		t.Constructs, spelled = constructs.Find(c.metadata, c.source, t.Name)
 		ints, texts := append(t.Literals.Ints, spelled.Ints...), append(t.Literals.Strings, spelled.Strings...)
 		slices.SortFunc(ints, numeric.Int.Cmp)
 		slices.Sort(texts)
@@ -142,8 +142,8 @@ func (c *compilation) assumptions(t *target) []string {
 		switch {
 		case !decl.IsCallable():
 			continue
-		case c.linked[decl.Name] != "" && decl.Body == nil:
-			all = append(all, fmt.Sprintf("%s is linked to the model of %s", name, c.linked[decl.Name]))
+		case c.links[decl.Name] != "" && decl.Body == nil:
+			all = append(all, name+" "+c.links[decl.Name])
 		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
 		case decl.Body == nil:

@@ -33,6 +33,7 @@ type Request struct {
 	Entries map[string]string // as manifest.Manifest has them
 
 	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
+	LscTimeout     time.Duration // 0 for lsc.DefaultTimeout
 
 	// Remembered is the MetadataName file of an earlier build, if there is a sound one.
 	Remembered []byte
@@ -56,20 +57,20 @@ type generator struct {
 	files    map[string][]byte
 	inputs   map[string]string // hashes by path relative to the harness
 
-	project  *typescript.Project
+	source   *typescript.File
 	memory   *memory
 	metadata *lsc.Metadata // nil for a hand-written model
 
-	written *syntax.Program // the .dfy
-	program *syntax.Program // the same with its externs linked
-	linked  map[string]string
+	written *syntax.Program   // the .dfy
+	program *syntax.Program   // the same with its externs linked
+	links   map[string]string // by extern, a clause on what it is linked to, or why it is not
 	targets []*target
 }
 
 // Source generates a folder. What is wrong with the source, its model or a tool becomes the
 // manifest's Failure; an error means that the context has ended.
 func Source(ctx context.Context, request Request) (*Folder, error) {
-	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, linked: map[string]string{}}
+	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, links: map[string]string{}}
 	g.manifest = &manifest.Manifest{
 		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
 		Plain: request.Model != "", Entries: request.Entries,
@@ -90,7 +91,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 	}
 	folder := &Folder{Manifest: g.manifest, Files: g.files}
 	if failure != nil {
-		return folder, folder.Fail(Obstacle(failure))
+		return folder, folder.Fail(g.placed(Obstacle(failure)))
 	}
 	folder.Program, folder.Proofs = g.written, map[string][]string{}
 	for _, t := range g.targets {
@@ -105,6 +106,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 func (f *Folder) Fail(why *report.Obstacle) error {
 	m := f.Manifest
 	m.Failure, m.Types, m.Targets, m.Helpers, m.Bindings = why, nil, nil, nil, nil
+	m.Unpaired, m.Inlined = manifest.Unpaired{}, nil
 	f.Program, f.Proofs = nil, nil
 	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != MetadataName && name != generatedName })
 	return f.seal()
@@ -154,14 +156,24 @@ func (g *generator) generate(ctx context.Context) (err error) {
 	}
 	g.manifest.Dafny = dafny.Version
 	if g.metadata == nil {
-		err = g.pairTargets()
+		err = g.pairTargets(ctx)
 	} else {
-		err = g.listTargets()
+		err = g.listTargets(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	return g.compile(ctx)
+}
+
+// placed returns an obstacle with its location as a manifest spells it.
+func (g *generator) placed(obstacle *report.Obstacle) *report.Obstacle {
+	if obstacle == nil || obstacle.Location.File == "" {
+		return obstacle
+	}
+	placed := *obstacle
+	placed.Location.File = g.relative(obstacle.Location.File)
+	return &placed
 }
 
 func (g *generator) relative(path string) string { return report.Relative(g.Harness, path) }

@@ -3,88 +3,119 @@ package generate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/wrappers"
+	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
 )
 
 // link gives each extern of a source's model the body that the model of its home file has.
 // Importers lists the sources that are waiting for this one, which ends a cycle of imports.
-func (g *generator) link(ctx context.Context, program *syntax.Program, project *typescript.Project, importers []string) (*syntax.Program, error) {
-	importers = append(slices.Clone(importers), project.Path)
-	siblings := map[string]*syntax.Program{}
-	for _, declared := range slices.Clone(program.Root.Members) {
-		if !declared.IsFunction() || declared.Body != nil {
+func (g *generator) link(ctx context.Context, program *syntax.Program, source *typescript.File, importers []string) (*syntax.Program, error) {
+	importers = append(slices.Clone(importers), source.Path)
+	homes := map[string]home{}
+	for _, extern := range slices.Clone(program.Root.Members) {
+		origin, isImported := originOf(source, syntax.Restore(extern.Name))
+		if !extern.IsFunction() || extern.Body != nil || !isImported {
 			continue
 		}
-		home, name := homeOf(project, syntax.Restore(declared.Name))
-		if home == "" || slices.Contains(importers, home) {
-			continue
-		}
-		if _, tried := siblings[home]; !tried {
-			sibling, err := g.sibling(ctx, home, importers)
-			if obstacle, ok := errors.AsType[*report.Obstacle](err); err != nil && (!ok || obstacle.ReasonCode == report.ToolUnavailable) {
+		if _, tried := homes[origin.Path]; !tried {
+			found, err := g.openHome(ctx, origin.Path, importers)
+			if err != nil {
 				return nil, err
 			}
-			siblings[home] = sibling // nil where the file has no usable model
+			homes[origin.Path] = found
 		}
-		if siblings[home] == nil {
-			continue
-		}
-		for _, body := range siblings[home].Root.Members {
-			if !body.IsCallable() || !slices.Contains([]string{name, name + "_", "i" + name}, syntax.Restore(body.Name)) {
-				continue
-			}
-			if linked := wrappers.Link(program, program.Lookup(nil, declared.Name), body); linked != nil {
-				program = linked
-				if len(importers) == 1 {
-					g.linked[declared.Name] = filepath.Base(home)
-				}
-				break
-			}
+		var outcome string
+		program, outcome = homes[origin.Path].link(program, extern.Name, origin)
+		if len(importers) == 1 {
+			g.links[extern.Name] = outcome
 		}
 	}
 	return program, nil
 }
 
-// homeOf returns the file that declares what an extern stands for, and its name there. lsc writes
-// the dot of `namespace.name` as an underscore, and escapes the names that Dafny reserves.
-func homeOf(project *typescript.Project, extern string) (home, name string) {
+// originOf finds the declaration that an extern stands for. lsc writes the dot of `namespace.name`
+// as an underscore, and escapes the names that Dafny reserves.
+func originOf(source *typescript.File, extern string) (typescript.Origin, bool) {
 	spellings := []string{extern, strings.TrimSuffix(extern, "_"), strings.Replace(extern, "_", ".", 1)}
 	if strings.HasPrefix(extern, "i_") {
 		spellings = append(spellings, extern[1:])
 	}
 	for _, spelling := range spellings {
-		if home, name, ok := project.Origin(spelling); ok {
-			return home, name
+		if origin, ok := source.Origins[spelling]; ok {
+			return origin, true
 		}
 	}
-	return "", ""
+	return typescript.Origin{}, false
 }
 
-// sibling returns the model of an imported file, with its own externs linked, or nil.
-func (g *generator) sibling(ctx context.Context, source string, importers []string) (*syntax.Program, error) {
-	project, err := typescript.Open(source)
+// home is the model of an imported file, with its own externs linked, or the reason why there is none.
+type home struct {
+	program *syntax.Program
+	problem string
+}
+
+// link returns the program with one extern linked if it can be, and a clause that says so or why not.
+func (h home) link(program *syntax.Program, extern string, origin typescript.Origin) (*syntax.Program, string) {
+	file, problem := filepath.Base(origin.Path), h.problem
+	if h.program != nil {
+		problem = "has no model of " + origin.Name
+		for _, body := range h.program.Root.Members {
+			if !body.IsCallable() || !slices.Contains([]string{origin.Name, origin.Name + "_", "i" + origin.Name}, syntax.Restore(body.Name)) {
+				continue
+			}
+			if linked := wrappers.Link(program, program.Lookup(nil, extern), body); linked != nil {
+				return linked, "is linked to the model of " + file
+			}
+			problem = "models it without a body, or with other types"
+		}
+	}
+	return program, fmt.Sprintf("is an axiom, not linked because %s %s", file, problem)
+}
+
+// openHome fails only where a tool does, since a source can be checked without its links.
+func (g *generator) openHome(ctx context.Context, path string, importers []string) (home, error) {
+	switch {
+	case slices.Contains(importers, path):
+		return home{problem: "imports this source in turn"}, nil
+	case !slices.Contains(g.source.Inputs, path):
+		return home{problem: "belongs to an installed package"}, nil
+	case strings.Contains(filepath.Base(path), ".d."):
+		return home{problem: "only declares it: resolve the import to its TypeScript source"}, nil
+	}
+	program, err := g.modelOf(ctx, path, importers)
+	obstacle, isObstacle := errors.AsType[*report.Obstacle](err)
+	if isObstacle && obstacle.ReasonCode != report.ToolUnavailable {
+		return home{problem: "has no usable model: " + strings.TrimSuffix(obstacle.Reason, ".")}, nil
+	}
+	return home{program, "has no model"}, err
+}
+
+// modelOf returns the linked model of an imported file, or nil if it has none.
+func (g *generator) modelOf(ctx context.Context, path string, importers []string) (*syntax.Program, error) {
+	source, err := g.open(ctx, path)
 	if err != nil {
-		return nil, unreadable(source, err)
+		return nil, err
 	}
 	var program *syntax.Program
-	switch exists, err := g.depend(typescript.ModelPath(source)); {
+	switch exists, err := g.depend(lsc.ModelPath(path)); {
 	case err != nil:
 		return nil, err
 	case exists:
-		if program, err = g.load(ctx, typescript.ModelPath(source)); err != nil {
+		if program, err = g.load(ctx, lsc.ModelPath(path)); err != nil {
 			return nil, err
 		}
-	case !project.Source.Annotated():
+	case len(source.Annotations) == 0:
 		return nil, nil
 	default:
-		metadata, err := g.memory.describe(ctx, source, g.relative(source))
+		metadata, err := g.askLsc(ctx, source)
 		if err != nil {
 			return nil, err
 		}
@@ -92,5 +123,5 @@ func (g *generator) sibling(ctx context.Context, source string, importers []stri
 			return nil, notCompiled(err.Error())
 		}
 	}
-	return g.link(ctx, program, project, importers)
+	return g.link(ctx, program, source, importers)
 }

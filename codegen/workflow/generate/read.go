@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,48 +36,83 @@ type recollection struct {
 }
 
 func (g *generator) readSource(ctx context.Context) (err error) {
-	if _, err := g.depend(g.Source); err != nil {
+	g.source, err = g.open(ctx, g.Source)
+	if err != nil {
 		return err
 	}
-	if g.project, err = typescript.Open(g.Source); err != nil {
-		return unreadable(g.Source, err)
-	}
-	for _, input := range g.project.Inputs {
-		if _, err := g.depend(input); err != nil {
-			return err
-		}
+	for _, edit := range g.source.Inlined {
+		edit.Path = g.relative(edit.Path)
+		g.manifest.Inlined = append(g.manifest.Inlined, edit)
 	}
 	if g.Model != "" {
 		return nil
+	}
+	err = g.readOptions()
+	if err != nil {
+		return err
 	}
 	m := &memory{used: recollection{Inputs: maps.Clone(g.inputs), Sources: map[string]*lsc.Metadata{}}}
 	if json.Unmarshal(g.Remembered, &m.known) != nil || !maps.Equal(m.known.Inputs, g.inputs) {
 		m.known = recollection{}
 	}
-	if g.metadata, err = m.describe(ctx, g.Source, g.manifest.Source); err != nil {
+	g.memory = m
+	g.metadata, err = g.askLsc(ctx, g.source)
+	if err != nil {
+		g.memory = nil
 		return err
 	}
-	g.memory, g.manifest.Lemmascript = m, g.metadata.Info.Lemmascript
+	g.manifest.Lemmascript = g.metadata.Info.Lemmascript
 	return nil
 }
 
-func (m *memory) describe(ctx context.Context, source, name string) (*lsc.Metadata, error) {
-	metadata := m.known.Sources[name]
-	if metadata == nil {
-		loaded, err := lsc.Load(ctx, source)
-		if err != nil {
-			return nil, err
-		}
-		metadata = &loaded
+// open reads a source, and records the files that give it its meaning as inputs.
+func (g *generator) open(ctx context.Context, path string) (*typescript.File, error) {
+	_, err := g.depend(path)
+	if err != nil {
+		return nil, err
 	}
-	m.used.Sources[name] = metadata
-	return metadata, nil
+	source, err := typescript.Open(ctx, path)
+	if source == nil && errors.As(err, new(*fs.PathError)) {
+		return nil, unreadable(path, err)
+	}
+	for i := 0; source != nil && i < len(source.Inputs); i++ {
+		_, dependErr := g.depend(source.Inputs[i])
+		err = cmp.Or(err, dependErr)
+	}
+	return source, err
+}
+
+// readOptions makes the project's lemmascript.json an input. Where there is none, the input is the
+// absence of one beside the harness, which is where a project would add it.
+func (g *generator) readOptions() error {
+	config, configErr := lsc.FindConfig(g.Source)
+	path := cmp.Or(config.Path, filepath.Join(filepath.Dir(g.Harness), lsc.ConfigName))
+	if config.Path == "" && !filepath.IsLocal(report.Relative(filepath.Dir(g.Harness), g.Source)) {
+		path = filepath.Join(filepath.Dir(g.Source), lsc.ConfigName)
+	}
+	_, err := g.depend(path)
+	return cmp.Or(err, configErr, lsc.CheckModelPlace(g.Source))
+}
+
+// askLsc returns what lsc says of a source, or said at the last build.
+func (g *generator) askLsc(ctx context.Context, source *typescript.File) (metadata *lsc.Metadata, err error) {
+	name := g.relative(source.Path)
+	metadata = g.memory.known.Sources[name]
+	if metadata == nil {
+		metadata, err = lsc.Load(ctx, source, g.LscTimeout)
+	} else {
+		err = metadata.ParseTypes(ctx)
+	}
+	if err == nil {
+		g.memory.used.Sources[name] = metadata
+	}
+	return metadata, err
 }
 
 func (g *generator) readModel(ctx context.Context) error {
 	artifact := g.Model
 	if artifact == "" {
-		artifact = typescript.ModelPath(g.Source)
+		artifact = lsc.ModelPath(g.Source)
 	}
 	g.manifest.Artifact = g.relative(artifact)
 	exists, err := g.depend(artifact)
@@ -97,8 +133,12 @@ func (g *generator) readModel(ctx context.Context) error {
 		}
 		g.written.Files = []syntax.File{{Path: generatedName, FirstLine: 1}}
 	}
-	if g.program = g.written; err == nil && g.metadata != nil {
-		g.program, err = g.link(ctx, g.written, g.project, nil)
+	if err != nil {
+		return err
+	}
+	g.program, err = g.written, lsc.CheckHeader(artifact, g.written.Text)
+	if err == nil && g.metadata != nil {
+		g.program, err = g.link(ctx, g.written, g.source, nil)
 	}
 	return err
 }

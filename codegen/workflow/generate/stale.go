@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/source/lsc"
 )
 
 // temporary matches the variables that lsc numbers through a whole file.
@@ -55,4 +56,10 @@ func isSubsequence(part, whole []string) bool {
 		}
 	}
 	return len(part) == 0
+}
+
+// optionsChanged reports whether the model was generated under other options than lsc now applies.
+// An lsc from before there were options cannot tell.
+func (g *generator) optionsChanged() bool {
+	return g.metadata.Info.Options != nil && !slices.Equal(lsc.Header(g.metadata.Generated), lsc.Header(g.written.Text))
 }

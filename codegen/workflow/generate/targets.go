@@ -1,15 +1,17 @@
 package generate
 
 import (
+	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"xcheck/codegen/analysis/pairing"
 	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/wrappers"
+	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -26,18 +28,25 @@ type target struct {
 }
 
 // listTargets takes the functions and methods that lsc models.
-func (g *generator) listTargets() error {
+func (g *generator) listTargets(ctx context.Context) error {
+	modelled := g.metadata.Info.Names()
+	var types []string
+	for _, decl := range g.metadata.Info.TypeDecls {
+		types = append(types, decl.Name)
+	}
+	err := g.source.ReadTypes(ctx, modelled, types)
+	if err != nil {
+		return err
+	}
 	fresh, _ := syntax.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
-	recorded := lastGenerated(typescript.ModelPath(g.Source))
-	for _, name := range g.metadata.Info.Names() {
+	recorded := lastGenerated(lsc.ModelPath(g.Source))
+	for _, name := range modelled {
 		t := &target{callable: g.callable(name)}
-		t.Name, t.Line = name, t.callable.Annotated.Line
-		t.binding, t.Method, _ = strings.Cut(name, ".")
+		t.Name = name
+		t.locate(name, t.callable.Annotated)
 		if t.callable.Raw != nil {
 			t.Line = t.callable.Raw.Line
 		}
-		t.Export = g.project.Source.ExportName(t.binding)
-		t.Exported = t.Export != ""
 		g.targets = append(g.targets, t)
 		if t.callable.Decl == nil {
 			t.Stale, t.Obstacle = true, &report.Obstacle{
@@ -49,9 +58,9 @@ func (g *generator) listTargets() error {
 		}
 		t.promises = g.promisesOf(g.program, name)
 		t.restsOn = g.written.Reach(g.promisesOf(g.written, name)...)
-		t.Stale = fresh == nil || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...)) ||
+		t.Stale = fresh == nil || g.optionsChanged() || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...)) ||
 			recorded != nil && keepsDeleted(g.written, fresh, recorded.Reach(g.promisesOf(recorded, name)...))
-		if !g.project.Source.Values[t.binding] {
+		if t.binding == "" {
 			t.Obstacle = &report.Obstacle{
 				ReasonCode: report.MissingExport,
 				Reason:     fmt.Sprintf("%s has no name at the top level of the source, so nothing can call it.", name),
@@ -73,7 +82,7 @@ func (g *generator) listTargets() error {
 func (g *generator) callable(name string) typemap.Callable {
 	return typemap.Callable{
 		Name: name, Decl: g.declOf(g.program, name),
-		Raw: g.metadata.Extract.Function(name), Annotated: g.project.Source.Functions[name],
+		Raw: g.metadata.Extract.Function(name), Annotated: g.source.Functions[name],
 	}
 }
 
@@ -109,86 +118,59 @@ func (g *generator) promisesOf(program *syntax.Program, name string) []*syntax.D
 }
 
 // pairTargets takes the functions and methods of a hand-written model that the source has too.
-func (g *generator) pairTargets() error {
-	var candidates []*syntax.Decl
-	count := map[string]int{}
-	for _, decl := range g.program.Decls {
-		inModule, inClass := decl.Parent.Kind == syntax.Module, decl.Parent.Kind == syntax.Class && !decl.Has("static")
-		if (decl.IsFunction() || decl.Kind == syntax.Method) && (inModule || inClass) && !isAbstract(decl) {
-			candidates = append(candidates, decl)
-			count[localName(decl)]++
-		}
-	}
-	unused := maps.Clone(g.Entries)
-	for _, decl := range candidates {
-		local, full := localName(decl), syntax.Restore(decl.FullName())
-		name, counterpart := local, local
-		if count[local] > 1 {
-			name = full
-		}
-		if entry, ok := g.Entries[full]; ok {
-			name, counterpart = full, entry
-		} else if entry, ok := g.Entries[local]; ok && count[local] == 1 {
-			counterpart = entry
-		} else if count[local] > 1 && full != local {
-			continue
-		}
-		delete(unused, name)
-		if t := g.pair(decl, name, counterpart); t != nil {
-			g.targets = append(g.targets, t)
-		}
-	}
+func (g *generator) pairTargets(ctx context.Context) error {
+	matched := pairing.Match(g.program, g.source, g.Entries)
 	obstacle := &report.Obstacle{ReasonCode: report.NoTarget, NextStep: "Pair a function of the model with an export: `--entry Module.Function=export`."}
 	switch model := filepath.Base(g.Model); {
-	case len(unused) > 0:
-		obstacle.Reason = fmt.Sprintf("%s has no single function named %s.", model, slices.Min(slices.Collect(maps.Keys(unused))))
-	case g.targets == nil:
+	case matched.UnknownEntries != nil:
+		obstacle.Reason = fmt.Sprintf("%s has no single function named %s.", model, matched.UnknownEntries[0])
+		return obstacle
+	case matched.Pairs == nil:
 		obstacle.Reason = fmt.Sprintf("No function of %s has the name of one in %s.", model, filepath.Base(g.Source))
-	default:
-		return nil
+		return obstacle
 	}
-	return obstacle
-}
-
-// pair joins a function of a hand-written model to an export, or else to a top-level name. It
-// returns nil where the source has neither.
-func (g *generator) pair(decl *syntax.Decl, name, counterpart string) *target {
-	source := g.project.Source
-	t := &target{promises: []*syntax.Decl{decl}, restsOn: g.written.Reach(decl)}
-	t.Name = name
-	wanted, method, _ := strings.Cut(counterpart, ".")
-	t.binding = wanted
-	for _, local := range slices.Sorted(maps.Keys(source.Values)) {
-		if source.ExportName(local) == wanted {
-			t.binding = local
+	var functions, types []string
+	for _, pair := range matched.Pairs {
+		functions = append(functions, pair.Function)
+	}
+	for _, decl := range g.program.Decls {
+		if decl.Kind == syntax.Datatype || decl.Kind == syntax.Class {
+			types = append(types, syntax.Restore(decl.Name))
 		}
 	}
-	function := t.binding
-	if decl.Parent.Kind == syntax.Class {
-		t.Method, function = method, t.binding+"."+method
+	err := g.source.ReadTypes(ctx, functions, types)
+	if err != nil {
+		return err
 	}
-	annotated, declared := source.Functions[function]
-	t.callable = typemap.Callable{Name: name, Decl: decl, Annotated: annotated}
-	t.Line, t.Export = annotated.Line, source.ExportName(t.binding)
-	if g.Entries[name] != "" {
-		t.Export = wanted // it may come from another file, which only running shows
-	} else if !source.Values[t.binding] || decl.Parent.Kind == syntax.Class && !declared {
-		return nil
+	g.manifest.Unpaired = matched.Unpaired
+	for _, pair := range matched.Pairs {
+		t := &target{promises: []*syntax.Decl{pair.Decl}, restsOn: g.written.Reach(pair.Decl)}
+		function, declared := g.source.Functions[pair.Function]
+		if !declared { // an entry's, which only running can find
+			function.Export, _, _ = strings.Cut(pair.Function, ".")
+			function.Method = pair.Decl.Parent.Kind == syntax.Class && !pair.Decl.Has("static")
+		}
+		t.callable = typemap.Callable{Name: pair.Name, Decl: pair.Decl, Annotated: function}
+		t.Name, t.Obstacle = pair.Name, pair.Obstacle
+		t.locate(pair.Function, function)
+		g.targets = append(g.targets, t)
 	}
-	if t.Exported = t.Export != ""; function != name {
-		t.binding = "" // so that it is found by its export, not by the model's name
-	}
-	return t
+	return nil
 }
 
-// localName is a declaration's name without its modules.
-func localName(decl *syntax.Decl) string {
-	if decl.Parent.Kind == syntax.Class {
-		return syntax.Restore(decl.Parent.Name + "." + decl.Name)
+// locate records how a function of the source is reached: through a binding, an export or both.
+func (t *target) locate(name string, function typescript.Function) {
+	holder, exported := name, pairing.ExportedName(name, function)
+	if function.Method {
+		dot := strings.LastIndexByte(name, '.')
+		holder, t.Method = name[:max(dot, 0)], name[dot+1:]
+		exported = strings.TrimSuffix(exported, "."+t.Method)
 	}
-	return syntax.Restore(decl.Name)
-}
-
-func isAbstract(decl *syntax.Decl) bool {
-	return decl != nil && (decl.Has("abstract") || isAbstract(decl.Parent))
+	t.Line, t.Export, t.Exported = function.Line, exported, exported != ""
+	if function.Bound {
+		t.binding, _, _ = strings.Cut(name, ".")
+	}
+	if name != t.Name {
+		t.Binding = holder
+	}
 }

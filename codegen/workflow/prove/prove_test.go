@@ -5,7 +5,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -40,9 +39,10 @@ func proveSource(t *testing.T, text string) (results map[string]prove.Result, so
 	options := build.Options{Paths: []string{source}, Jobs: 1, TimeLimit: 60, VerifyTimeout: time.Hour}
 	report := must(prove.Run(t.Context(), prove.Options{Build: options, Progress: render.NewProgress(io.Discard, "", 0)}))
 
-	metadata := must(lsc.Load(t.Context(), must(filepath.Abs(source))))
+	file := must(typescript.Open(t.Context(), source))
+	metadata := must(lsc.Load(t.Context(), file, 0))
 	analysis := must(obligations.Analyze(obligations.Input{
-		Model: must(syntax.Parse(metadata.Generated)), Metadata: &metadata, Source: typescript.Parse(text),
+		Model: must(syntax.Parse(metadata.Generated)), Metadata: metadata, Source: file,
 		Verified: func(string) bool { return true }, TimeLimit: time.Minute, Timeout: time.Hour,
 	}))
 	results = map[string]prove.Result{}

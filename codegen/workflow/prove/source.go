@@ -52,7 +52,7 @@ func reach(targets []*target) []*obligations.Unit {
 func (s *source) read(ctx context.Context) error {
 	why := s.Obstacle
 	if why == nil {
-		why = s.analyze()
+		why = s.analyze(ctx)
 	}
 	if why != nil && why.ReasonCode == report.ToolUnavailable {
 		return why
@@ -80,7 +80,7 @@ func (s *source) read(ctx context.Context) error {
 	return nil
 }
 
-func (s *source) analyze() *report.Obstacle {
+func (s *source) analyze(ctx context.Context) *report.Obstacle {
 	if s.Manifest.Plain {
 		return &report.Obstacle{Reason: "The model is written by hand, so its arithmetic need not be that of the JavaScript."}
 	}
@@ -89,7 +89,7 @@ func (s *source) analyze() *report.Obstacle {
 	var modelErr, metadataErr, sourceErr error
 	in.Model, modelErr = syntax.Load(s.Resolve(s.Manifest.Artifact))
 	in.Metadata, metadataErr = generate.Metadata(s.Folder, s.Manifest)
-	in.Source, sourceErr = typescript.Read(s.Path)
+	in.Source, sourceErr = typescript.Open(ctx, s.Path)
 	err := errors.Join(modelErr, metadataErr, sourceErr)
 	if err == nil {
 		s.analysis, err = obligations.Analyze(in)

@@ -50,7 +50,23 @@ type Manifest struct {
 	Helpers []Signature `json:"helpers,omitempty"`
 	// Bindings are the top-level names of the source that targets and clauses need at run time.
 	Bindings []string `json:"bindings,omitempty"`
+	// Inlined holds the values of ambient const enums, which tsc writes in where they are used.
+	Inlined []Edit `json:"inlined,omitempty"`
+
+	// Unpaired is what a hand-written model and its source do not have in common.
+	Unpaired Unpaired `json:"unpaired,omitzero"`
 }
+
+// Edit replaces the bytes from Start up to End of an input, read as Normalize returns it.
+type Edit struct {
+	Path  string `json:"path"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// Unpaired lists the functions that no target covers.
+type Unpaired = report.Unpaired
 
 // File is a path and the SHA-256 of its content with CRLF read as LF and no byte-order mark.
 // An empty hash records that the file did not exist.
@@ -79,6 +95,9 @@ type Target struct {
 	Line     int    `json:"line,omitempty"`   // in the source, from 1
 	Exported bool   `json:"exported,omitempty"`
 	Export   string `json:"export,omitempty"` // the name under which it, or its class, is exported; "default" included
+	// Binding is the source's name for it, or for its class, where that is not the model's. Like
+	// Export, it is dotted for a member of a namespace, class or object.
+	Binding string `json:"binding,omitempty"`
 
 	// Obstacle says why the target cannot be checked.
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"`

@@ -16,7 +16,9 @@ type Run struct {
 	Reports []Report `json:"reports"`
 	// UnusedExceptions are sentences on the entries of xcheck.toml that matched nothing.
 	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
-	Shard            *Shard   `json:"shard,omitempty"` // set when this is one share of a larger run
+	// Unbuilt lists the sources near the harness's own that it lacks and that no list names.
+	Unbuilt []string `json:"unbuilt,omitempty"`
+	Shard   *Shard   `json:"shard,omitempty"` // set when this is one share of a larger run
 }
 
 // Report holds the verdicts of one source.
@@ -27,6 +29,14 @@ type Report struct {
 	// Imports are the other project files that the source imports. A replay compares their hashes.
 	Imports []Import `json:"imports,omitempty"`
 	Targets []Target `json:"targets"`
+	// Unpaired is set only for a hand-written model.
+	Unpaired Unpaired `json:"unpaired,omitzero"`
+}
+
+// Unpaired lists the functions that a source and its hand-written model do not have in common.
+type Unpaired struct {
+	Exports []string `json:"exports,omitempty"` // of the source, without a model
+	Model   []string `json:"model,omitempty"`   // of the model, without a counterpart; ghost ones are left out
 }
 
 // Import is a file, relative to the source's directory and with forward slashes, and its hash.

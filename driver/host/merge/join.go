@@ -35,7 +35,7 @@ func (j *joiner) take(part Part, unit report.Unit) error {
 func (j *joiner) add(part Part, from report.Report, target report.Target) error {
 	if _, ok := j.reports[from.Source]; !ok {
 		j.reports[from.Source] = len(j.merged.Reports)
-		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source})
+		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source, Unpaired: from.Unpaired})
 	}
 	into := &j.merged.Reports[j.reports[from.Source]]
 	if into.Provenance == nil {

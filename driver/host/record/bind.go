@@ -116,7 +116,7 @@ func digest(content []byte) string {
 }
 
 func (b *binder) source(s *schedule.Source, withHarness bool) {
-	if withHarness {
+	if withHarness && s.Folder != "" {
 		for _, path := range []string{s.Resolve("go.mod"), s.Resolve("go.sum"), filepath.Join(s.Folder, manifest.FileName), filepath.Join(s.Folder, manifest.VerificationName)} {
 			b.file(Harness, path, nil)
 		}

@@ -66,6 +66,8 @@ type Predicate struct {
 	// Absent lists the files whose absence shaped the model, such as a .dfy that was generated.
 	Absent  []string  `json:"absent,omitempty"`
 	Results []Verdict `json:"results"`
+	// Warnings name the sources and functions that the results do not cover.
+	Warnings []report.Warning `json:"warnings,omitempty"`
 }
 
 // Command is what made a record.

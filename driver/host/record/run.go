@@ -12,7 +12,7 @@ import (
 
 // OfRun returns the record of a plan's run.
 func OfRun(ctx context.Context, version string, plan *schedule.Plan, result *report.Run) (*Statement, error) {
-	return New(ctx, version, plan, Predicate{Command: Run, Settings: runSettings(plan.Options), Results: runVerdicts(plan, result)})
+	return New(ctx, version, plan, Predicate{Command: Run, Settings: runSettings(plan.Options), Results: runVerdicts(plan, result), Warnings: result.Warnings()})
 }
 
 func runSettings(o schedule.Options) Settings {

@@ -45,8 +45,8 @@ func HTML(w io.Writer, run *report.Run) error {
 	p := page{Totals: tally(all), Passes: run.ExitCode() == report.ExitClean, Shard: run.Shard}
 	p.Cases, p.Findings = grouped(p.Totals.Cases), len(p.Totals.findings)
 	p.Causes = byCause(p.Totals.findings)
-	for _, unused := range run.UnusedExceptions {
-		p.Warnings = append(p.Warnings, jsvalue.Printable(unused))
+	for _, warning := range runWarnings(run) {
+		p.Warnings = append(p.Warnings, jsvalue.Printable(warning))
 	}
 	for _, e := range all {
 		target := pageTargetOf(e)

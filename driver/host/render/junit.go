@@ -52,7 +52,7 @@ type junitOutcome struct {
 
 // JUnit writes a run as JUnit XML that agrees with the gate: a suite for each source and a test
 // for each target. A finding is a failure and an unchecked target an error; a target whose
-// trouble xcheck.toml excuses is skipped.
+// trouble xcheck.toml excuses is skipped, and so is a test that stands for each warning.
 func JUnit(w io.Writer, run *report.Run) error {
 	all := junitSuites{Name: "xcheck"}
 	for i := range run.Reports {
@@ -64,6 +64,14 @@ func JUnit(w io.Writer, run *report.Run) error {
 			suite.add(test)
 			all.add(test)
 		}
+		all.Suites = append(all.Suites, suite)
+	}
+	for _, warning := range run.Warnings() {
+		source := jsvalue.Printable(warning.Source)
+		test := junitCase{Name: string(warning.Code), Classname: source, File: source, Time: "0", Skipped: &junitOutcome{Message: jsvalue.Printable(warning.Message)}}
+		suite := junitSuite{Name: source, Cases: []junitCase{test}}
+		suite.add(test)
+		all.add(test)
 		all.Suites = append(all.Suites, suite)
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")

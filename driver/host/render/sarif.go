@@ -41,7 +41,9 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 	for _, category := range report.Categories {
 		rules = append(rules, sarifRule(string(category), ruleDescriptions[category]))
 	}
-	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."))
+	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."),
+		sarifRule(string(report.UnbuiltSource), "A LemmaScript source is not in the harness."),
+		sarifRule(string(report.UnpairedFunction), "A source and its hand-written model do not have the same functions."))
 	results := []object{}
 	for _, e := range entries(run) {
 		for i := range e.Issues {
@@ -57,6 +59,12 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 			result["message"] = sarifMessage(e.name()+" was not checked.", caveatRows(e))
 			results = append(results, result)
 		}
+	}
+	for _, warning := range run.Warnings() {
+		place := entry{&report.Target{Target: filepath.Base(warning.Source)}, &report.Report{Source: warning.Source}}
+		result := sarifResult(place, string(warning.Code), warning.Message, 0, "")
+		result["level"], result["message"] = "warning", sarifMessage(warning.Message, nil)
+		results = append(results, result)
 	}
 	return report.Encode(w, object{
 		"$schema": sarifSchema,

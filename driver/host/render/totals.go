@@ -94,8 +94,8 @@ func (t *textWriter) closing(run *report.Run) {
 	for _, warning := range t.warnings {
 		t.warn(warning + " This holds for every target that ran.")
 	}
-	for _, unused := range run.UnusedExceptions {
-		t.warn(unused)
+	for _, warning := range runWarnings(run) {
+		t.warn(warning)
 	}
 	t.gap()
 	if shard := run.Shard; shard != nil {
@@ -105,6 +105,15 @@ func (t *textWriter) closing(run *report.Run) {
 	if several {
 		t.line(t.paint(bold, t.totals.String()))
 	}
+}
+
+// runWarnings are the sentences that concern no one target.
+func runWarnings(run *report.Run) []string {
+	var all []string
+	for _, warning := range run.Warnings() {
+		all = append(all, warning.Message)
+	}
+	return append(all, run.UnusedExceptions...)
 }
 
 func (t *textWriter) warn(text string) {

@@ -62,12 +62,22 @@ func (ms modules) named(deployed string, byExport bool) module {
 	case deployed != "":
 		m = deployedModule(deployed)
 	case byExport:
-		m = bundled(s.Path, bundle.Module)
+		m = bundled(s.Path, bundle.Options{Edits: s.edits()})
 	default:
-		m = bundled(s.Path, func(path string) (bundle.Bundle, error) { return bundle.Source(path, s.Manifest.Bindings) })
+		m = bundled(s.Path, bundle.Options{Edits: s.edits(), Expose: true, Bindings: s.Manifest.Bindings})
 	}
 	ms.made[key] = m
 	return m
+}
+
+// edits returns the constants that tsc would write into the source and its imports.
+func (s *Source) edits() map[string][]bundle.Edit {
+	edits := map[string][]bundle.Edit{}
+	for _, edit := range s.Manifest.Inlined {
+		path := physical(s.Resolve(edit.Path))
+		edits[path] = append(edits[path], bundle.Edit{Start: edit.Start, End: edit.End, Text: edit.Text})
+	}
+	return edits
 }
 
 func deployedModule(path string) module {
@@ -79,7 +89,7 @@ func deployedModule(path string) module {
 		}}
 	}
 	if isTypeScript(path) {
-		return bundled(path, bundle.Module) // Node cannot run it as it is
+		return bundled(path, bundle.Options{}) // Node cannot run it as it is
 	}
 	// Whether the module loads is for Node to say, even where its imports cannot be listed.
 	inputs, _ := bundle.Inputs(path)
@@ -95,8 +105,8 @@ func isTypeScript(path string) bool {
 	return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(path))
 }
 
-func bundled(path string, pack func(string) (bundle.Bundle, error)) module {
-	b, err := pack(path)
+func bundled(path string, options bundle.Options) module {
+	b, err := bundle.Build(path, options)
 	if err != nil {
 		return module{obstacle: obstacleOr(err, report.ImportFailed, "Mend the import, or install the project's packages.")}
 	}

@@ -127,6 +127,9 @@ func (t *Task) byExport() bool {
 
 // binding is the top-level name that the source gives the function, or its class.
 func (t *Task) binding() string {
+	if t.Target.Binding != "" {
+		return t.Target.Binding
+	}
 	if m := t.Source.Manifest; m != nil && m.Entries[t.Target.Name] != "" {
 		name, _, _ := strings.Cut(m.Entries[t.Target.Name], ".")
 		return name

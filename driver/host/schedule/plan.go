@@ -46,7 +46,16 @@ type Options struct {
 	// Rerun is how a replay command starts, for a harness that the user does not know of.
 	Rerun []string
 
+	// Unbuilt are the project's sources that the harness lacks.
+	Unbuilt []Unbuilt
+
 	Progress Progress // may be nil
+}
+
+// Unbuilt is a source that a harness lacks. One that a list names is NOT CHECKED, and any other a warning.
+type Unbuilt struct {
+	Path     string // absolute
+	ListedIn string // the list, relative to the working directory, or empty
 }
 
 // Plan is the work that Options select.
@@ -55,8 +64,9 @@ type Plan struct {
 	// Tasks are in the order of the report. They are those of the shard, when there is one.
 	Tasks []*Task
 
-	shard  *report.Shard
-	corpus *casefile.Corpus
+	shard    *report.Shard
+	corpus   *casefile.Corpus
+	unlisted []string // the unbuilt sources that are only warned of
 }
 
 // Task is one target to check. For a source that has none, it is a placeholder with an Obstacle.
@@ -140,6 +150,19 @@ func (p *Plan) selectTargets(sources []*Source) error {
 	}
 	if len(p.Tasks) == 0 {
 		return p.nothingSelected(sources)
+	}
+	for _, unbuilt := range o.Unbuilt {
+		s := &Source{Path: unbuilt.Path, Name: report.Relative(".", unbuilt.Path), harness: sources[0].harness}
+		if unbuilt.ListedIn == "" {
+			p.unlisted = append(p.unlisted, s.Name)
+			continue
+		}
+		s.Obstacle = &report.Obstacle{
+			ReasonCode: report.NotBuilt,
+			Reason:     fmt.Sprintf("%s lists %s, which is not in the harness.", unbuilt.ListedIn, s.Name),
+			NextStep:   "Run `" + command(append([]string{"xcheck", "build"}, p.harnessFlag()...)) + "`.",
+		}
+		p.Tasks = append(p.Tasks, p.placeholder(s, "", s.Obstacle))
 	}
 	return nil
 }

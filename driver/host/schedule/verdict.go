@@ -23,7 +23,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 	p.Options.Progress.Set(0, len(ready))
 	search(ctx, ready, p.Options.Jobs, p.Options.Progress)
 
-	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard}
+	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard, Unbuilt: p.unlisted}
 	positions := map[string]int{}
 	var unsaved error
 	for _, t := range p.Tasks {
@@ -56,6 +56,7 @@ func (t *Task) heading(code *Code) report.Report {
 	if code == nil {
 		return r
 	}
+	r.Unpaired = s.Manifest.Unpaired
 	r.Provenance = &report.Provenance{
 		Source: s.Path, SourceSHA256: s.recorded(s.Manifest.Source),
 		Artifact: s.Resolve(s.Manifest.Artifact), ArtifactSHA256: s.recorded(s.Manifest.Artifact),
@@ -102,6 +103,10 @@ func (t *Task) verdict() report.Target {
 	if obstacle := cmp.Or(t.Obstacle, t.Code.changed()); obstacle != nil {
 		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, obstacle)
 		target.Line = t.Target.Line
+		target.Location = report.Location{File: t.Source.Name, Line: t.Target.Line}
+		if obstacle.Location.File != "" {
+			target.Location = report.Location{File: report.Relative(".", t.Source.Resolve(obstacle.Location.File)), Line: obstacle.Location.Line}
+		}
 	} else {
 		target = job.Conclude(&t.Job, t.lanes)
 	}

@@ -12,13 +12,17 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	sources, err := typescript.Discover(os.Args[1:])
+	sources, err := lsc.Discover(os.Args[1:])
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, source := range sources {
 		// Some fixtures are meant to fail, and the failure is recorded too.
-		if _, err := lsc.Load(context.Background(), source.Path); err != nil {
+		file, err := typescript.Open(context.Background(), source.Path)
+		if err == nil {
+			_, err = lsc.Load(context.Background(), file, 0)
+		}
+		if err != nil {
 			log.Print(err)
 		}
 	}

@@ -3,6 +3,7 @@ package bundle
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -10,10 +11,11 @@ import (
 
 const stubNamespace = "xcheck-missing"
 
-// unresolved hands fallback the imports that esbuild cannot resolve.
-func unresolved(fallback func(api.OnResolveArgs) api.OnResolveResult) api.Plugin {
+// resolver makes esbuild choose the files that tsc would, and hands fallback the imports that it
+// cannot resolve.
+func resolver(fallback func(api.OnResolveArgs) api.OnResolveResult) api.Plugin {
 	type asking struct{}
-	return api.Plugin{Name: "unresolved", Setup: func(build api.PluginBuild) {
+	return api.Plugin{Name: "resolver", Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 			if args.PluginData == (asking{}) || args.Kind == api.ResolveEntryPoint {
 				return api.OnResolveResult{}, nil
@@ -26,10 +28,28 @@ func unresolved(fallback func(api.OnResolveArgs) api.OnResolveResult) api.Plugin
 				return fallback(args), nil
 			case filepath.Ext(found.Path) == ".node": // a native addon, which only Node can load
 				return api.OnResolveResult{Path: found.Path, External: true}, nil
+			case !found.External && !installed(found.Path) && typeScriptFile.MatchString(args.Importer):
+				return api.OnResolveResult{Path: sourceOf(found.Path)}, nil
 			}
 			return api.OnResolveResult{}, nil
 		})
 	}}
+}
+
+var typeScriptFile = regexp.MustCompile(`\.[cm]?tsx?$`)
+
+// sourceEndings lists, for the ending of a compiled file, those that tsc looks for first.
+var sourceEndings = map[string][]string{".js": {".ts", ".tsx"}, ".jsx": {".tsx", ".ts"}, ".mjs": {".mts"}, ".cjs": {".cts"}}
+
+// sourceOf returns the TypeScript file beside a JavaScript one, which may be out of date, or "".
+func sourceOf(path string) string {
+	for _, ending := range sourceEndings[filepath.Ext(path)] {
+		source, err := filepath.EvalSymlinks(strings.TrimSuffix(path, filepath.Ext(path)) + ending)
+		if err == nil {
+			return source
+		}
+	}
+	return ""
 }
 
 func stubOrFail(args api.OnResolveArgs) api.OnResolveResult {

@@ -1,4 +1,4 @@
-package typescript
+package lsc
 
 import (
 	"errors"
@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
+
+	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
 )
 
@@ -22,9 +25,6 @@ type Source struct {
 	TimeLimit int      // for Dafny, in seconds; 0 for none
 	Flags     []string // for Dafny
 }
-
-// ModelPath returns where lsc keeps the .dfy of a source. It strips no other ending than .ts.
-func ModelPath(source string) string { return strings.TrimSuffix(source, ".ts") + ".dfy" }
 
 // Discover finds the LemmaScript sources among files, directories and lists, each once and
 // sorted by path. A file that is named is always a source. In a directory a list is the
@@ -45,7 +45,7 @@ func Discover(paths []string) ([]Source, error) {
 		case info.Name() == ListName:
 			found, err = readList(path)
 		case !isTypeScript(path):
-			err = fmt.Errorf("%s is not a TypeScript source (.ts, .tsx or .mts), a directory or a %s", given, ListName)
+			err = fmt.Errorf("%s is not a TypeScript source (.ts, .tsx, .mts or .cts), a directory or a %s", given, ListName)
 		}
 		if err != nil {
 			return nil, err
@@ -58,7 +58,7 @@ func Discover(paths []string) ([]Source, error) {
 
 func isTypeScript(path string) bool {
 	ending := filepath.Ext(path)
-	return slices.Contains([]string{".ts", ".tsx", ".mts"}, ending) && !strings.HasSuffix(path, ".d"+ending)
+	return slices.Contains(typescript.Endings, ending) && !strings.HasSuffix(path, ".d"+ending)
 }
 
 // search follows links to directories, but not back into one of its parents.
@@ -87,11 +87,11 @@ func search(dir string, parents []fs.FileInfo) ([]Source, error) {
 			}
 			sources = append(sources, inside...)
 		case info.Mode().IsRegular() && isTypeScript(path):
-			file, err := Read(path)
+			content, err := os.ReadFile(path)
 			if err != nil {
 				return nil, err
 			}
-			if _, err := os.Stat(ModelPath(path)); err == nil || file.Annotated() {
+			if _, err := os.Stat(ModelPath(path)); err == nil || isAnnotated(path, string(content)) {
 				sources = append(sources, Source{Path: path})
 			}
 		}
@@ -99,9 +99,38 @@ func search(dir string, parents []fs.FileInfo) ([]Source, error) {
 	return sources, nil
 }
 
+// isAnnotated reports whether a source has a `//@ ` comment. `xcheck run` asks too, and has no
+// TypeScript. So the slashes are replaced and esbuild parses the result: it finds a syntax error
+// only where they opened a comment, and not inside a string or another comment.
+func isAnnotated(path, text string) bool {
+	const opener = "//@ " // lsc wants the space, which //@ts-ignore lacks
+	if !strings.Contains(text, opener) {
+		return false
+	}
+	options := api.TransformOptions{Sourcefile: path, Loader: api.LoaderDefault}
+	return len(api.Transform(strings.ReplaceAll(text, opener, "#@ "), options).Errors) > 0
+}
+
 func isHarness(dir string) bool {
 	content, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
-	return slices.Contains(strings.Split(Normalize(content), "\n"), "module "+manifest.Module)
+	return slices.Contains(strings.Split(string(manifest.Normalize(content)), "\n"), "module "+manifest.Module)
+}
+
+// Listed returns the nearest list above a source, with the source's entry in it. The list is ""
+// where there is none, or it does not name the source.
+func Listed(source string) (list string, entry Source) {
+	for dir := source; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		list = filepath.Join(filepath.Dir(dir), ListName)
+		entries, err := readList(list)
+		at := slices.IndexFunc(entries, func(entry Source) bool { return entry.Path == source })
+		if at >= 0 {
+			return list, entries[at]
+		}
+		if err == nil {
+			break
+		}
+	}
+	return "", Source{}
 }
 
 // readList reads lines of a path, optional seconds and optional flags, split at blanks as lsc does.
@@ -111,7 +140,7 @@ func readList(path string) ([]Source, error) {
 		return nil, err
 	}
 	var sources []Source
-	for line := range strings.Lines(Normalize(content)) {
+	for line := range strings.Lines(string(manifest.Normalize(content))) {
 		words := strings.Fields(line)
 		if len(words) == 0 {
 			continue

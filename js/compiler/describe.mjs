@@ -1,0 +1,134 @@
+// Describes one source. codegen/source/typescript/project.go documents the answer.
+
+import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
+import { isInstalled, lineOf, load, walk } from "./program.mjs";
+import { TypeTable } from "./types.mjs";
+import { ts } from "./typescript.mjs";
+
+/** @import TS from "typescript" */
+/** @import { Root } from "./functions.mjs" */
+
+/**
+ * @param {TS.SourceFile} source
+ * @returns {Record<string, number[]>} the lines of the `//@` comments, by their first word
+ */
+function annotationsOf(source) {
+  /** @type {Map<number, string>} */
+  const keywords = new Map();
+  /** @type {(node: TS.Node) => void} */
+  const visit = (node) => {
+    if (ts.isJsxText(node) || ts.isJSDoc(node)) return;
+    const children = node.getChildren();
+    const comments = children.length > 0 ? [] : [ts.getLeadingCommentRanges, ts.getTrailingCommentRanges].flatMap((find) => find(source.text, node.pos) ?? []);
+    for (const { pos, end } of comments) {
+      const keyword = /^\/\/@ \s*(\S+)/.exec(source.text.slice(pos, end))?.[1];
+      if (keyword) keywords.set(lineOf(source, pos), keyword);
+    }
+    children.forEach(visit);
+  };
+  visit(source);
+  /** @type {Record<string, number[]>} */
+  const lines = Object.create(null);
+  for (const [line, keyword] of [...keywords].sort(([a], [b]) => a - b)) (lines[keyword] ??= []).push(line);
+  return lines;
+}
+
+/**
+ * @param {TS.SourceFile} source
+ * @returns {number[]} the lines with a number that JavaScript prints with an exponent
+ */
+function exponentLines(source) {
+  /** @type {number[]} */
+  const lines = [];
+  walk(source, (node) => {
+    if (ts.isNumericLiteral(node) && String(Number(node.text)).includes("e")) lines.push(lineOf(node));
+  });
+  return lines;
+}
+
+/**
+ * @param {TS.TypeChecker} checker
+ * @param {TS.SourceFile} source
+ * @param {Root[]} roots
+ * @returns {Record<string, { path: string, name: string }>} where each imported value is declared
+ */
+function originsOf(checker, source, roots) {
+  /** @type {(name: string, symbol: TS.Symbol) => [string, { path: string, name: string }][]} */
+  const origin = (name, symbol) => {
+    const declaration = symbol.valueDeclaration;
+    if (!declaration || declaration.getSourceFile() === source) return [];
+    return [[name, { path: declaration.getSourceFile().fileName, name: ts.getNameOfDeclaration(declaration)?.getText() ?? symbol.name }]];
+  };
+  return Object.fromEntries(roots.flatMap(({ name, symbol }) => {
+    if (!(symbol.flags & ts.SymbolFlags.ValueModule)) return origin(name, symbol);
+    return checker.getExportsOfModule(symbol).flatMap((member) => origin(`${name}.${member.name}`, pastImports(checker, member)));
+  }));
+}
+
+/**
+ * Finds the uses of ambient const enums, which exist nowhere at run time: tsc writes their values in.
+ * @param {TS.TypeChecker} checker
+ * @param {TS.SourceFile} file
+ * @returns {{ path: string, start: number, end: number, text: string }[]} with offsets in UTF-8
+ */
+function inlinedConstants(checker, file) {
+  /** @type {ReturnType<typeof inlinedConstants>} */
+  const edits = [];
+  /** @type {(position: number) => number} */
+  const offset = (position) => Buffer.byteLength(file.text.slice(0, position));
+  walk(file, (node) => {
+    if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node)) return;
+    const value = checker.getConstantValue(node); // only for a const enum
+    const declaration = value !== undefined && checker.getTypeAtLocation(node.expression).symbol?.valueDeclaration;
+    if (!declaration || !isAmbient(declaration)) return;
+    const newlines = node.getText().replace(/[^\n]/g, "");
+    const text = `${typeof value === "string" ? JSON.stringify(value) : value}${newlines}`;
+    // Parentheses keep a sign or a following dot right, but at the start of a line they could make a call.
+    const needsParentheses = typeof value === "number" && (value < 0 || ts.isPropertyAccessExpression(node.parent));
+    edits.push({ path: file.fileName, start: offset(node.getStart()), end: offset(node.end), text: needsParentheses ? `(${text})` : text });
+  });
+  return edits;
+}
+
+/**
+ * @param {object} request
+ * @param {string} request.source
+ * @param {string[]} [request.functions] those whose types are wanted
+ * @param {string[]} [request.types] the names of further types
+ */
+export default function describe(request) {
+  const { program, source, files, configs, packages } = load(request.source);
+  const own = files.filter((file) => !isInstalled(file.fileName, request.source));
+  const read = [...files.map((file) => file.fileName), ...configs];
+  const inputs = read.filter((path) => !isInstalled(path, request.source));
+  const supporting = [...read.filter((path) => !inputs.includes(path)), ...packages];
+  const [problem] = program.getSyntacticDiagnostics(source);
+  if (problem) {
+    return { inputs, problem: { line: lineOf(source, problem.start), message: ts.flattenDiagnosticMessageText(problem.messageText, " ") } };
+  }
+
+  const checker = program.getTypeChecker();
+  const table = new TypeTable(program);
+  const roots = rootsOf(checker, source);
+  const functions = roots.flatMap((root) => functionsOf(program, root)).map((found) =>
+    [found.name, describeFunction(checker, source, found, request.functions?.includes(found.name) ? table : undefined)]);
+  const named = (request.types ?? []).flatMap((name) => {
+    const symbol = checker.resolveName(name, source, ts.SymbolFlags.Type, false);
+    const isOwn = symbol?.declarations?.some((declaration) => own.includes(declaration.getSourceFile()));
+    return symbol && isOwn ? [[name, table.add(checker.getDeclaredTypeOfSymbol(pastImports(checker, symbol)))]] : [];
+  });
+  const hasAmbientEnum = files.some((file) => /\bconst\s+enum\b/.test(file.text));
+  return {
+    inputs,
+    supporting,
+    text: source.text,
+    values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
+    functions: Object.fromEntries(functions),
+    named: Object.fromEntries(named),
+    types: table.entries,
+    annotations: annotationsOf(source),
+    exponentLines: exponentLines(source),
+    origins: originsOf(checker, source, roots),
+    inlined: hasAmbientEnum ? own.filter((file) => !file.isDeclarationFile).flatMap((file) => inlinedConstants(checker, file)) : [],
+  };
+}

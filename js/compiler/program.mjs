@@ -1,0 +1,180 @@
+// Loads a source as TypeScript does, and finds the files that give its names their meaning.
+//
+// A tsconfig may cover thousands of files, of which only the source's imports and some global
+// declarations matter. So the program starts from the source alone. Each file of the tsconfig that
+// declares a global name which the program mentions is then added, until no more are found.
+
+import { dirname } from "node:path";
+import { ts } from "./typescript.mjs";
+
+/** @import TS from "typescript" */
+
+/**
+ * @typedef {object} Loaded
+ * @property {TS.Program} program
+ * @property {TS.SourceFile} source
+ * @property {TS.SourceFile[]} files all but TypeScript's own library
+ * @property {string[]} configs the tsconfig and those that it extends
+ * @property {string[]} packages the package.json files that module resolution read
+ */
+
+/**
+ * These override the project's options. They describe how xcheck bundles and runs the code, and
+ * keep `null` and `undefined` in the types that mention them.
+ * @type {TS.CompilerOptions}
+ */
+const FIXED_OPTIONS = {
+  target: ts.ScriptTarget.ESNext,
+  lib: ["lib.esnext.d.ts"],
+  noLib: false,
+  noResolve: false,
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  jsx: ts.JsxEmit.Preserve,
+  allowJs: true,
+  resolveJsonModule: true,
+  strictNullChecks: true,
+  noEmit: true,
+};
+
+/** @type {Map<string, TS.SourceFile>} */
+const parsed = new Map();
+
+/**
+ * Parses a file, with CRLF read as LF, unless it is as it was at the last request.
+ * @param {string} path
+ * @param {TS.CreateSourceFileOptions | TS.ScriptTarget} options
+ */
+function parse(path, options) {
+  const text = ts.sys.readFile(path)?.replaceAll("\r\n", "\n");
+  if (text === undefined) return undefined;
+  if (parsed.get(path)?.text !== text) parsed.set(path, ts.createSourceFile(path, text, options, true));
+  return parsed.get(path);
+}
+
+/**
+ * Reads the nearest tsconfig.json above a source, which is the one that lsc reads.
+ * @param {string} source
+ * @returns {{ options: TS.CompilerOptions, fileNames: string[], configs: string[] }}
+ */
+function readConfig(source) {
+  const path = ts.findConfigFile(dirname(source), ts.sys.fileExists);
+  if (!path) return { options: {}, fileNames: [], configs: [] };
+  const config = ts.readJsonConfigFile(path, ts.sys.readFile);
+  const { options, fileNames } = ts.parseJsonSourceFileConfigFileContent(config, ts.sys, dirname(path), undefined, path);
+  return { options, fileNames, configs: [path, ...(config.extendedSourceFiles ?? []).filter(ts.sys.fileExists)] };
+}
+
+/**
+ * @param {TS.Statement} statement
+ * @returns {string[]} the names that it declares, or the specifier of a `declare module`
+ */
+function declaredNames(statement) {
+  const declarations = ts.isVariableStatement(statement) ? statement.declarationList.declarations : [statement];
+  return declarations.flatMap((declaration) => {
+    const { name } = /** @type {{ name?: TS.Node }} */ (declaration);
+    return name && (ts.isIdentifier(name) || ts.isStringLiteral(name)) ? [name.text] : [];
+  });
+}
+
+/**
+ * @param {string} path
+ * @returns {string[]} the global names and the modules that the file declares or augments
+ */
+function globalNames(path) {
+  const text = ts.sys.readFile(path) ?? "";
+  const isPlainModule = /^(import|export)\s/m.test(text) && !/\bdeclare\s+(global|module)\b/.test(text);
+  if (isPlainModule && !path.endsWith(".d.ts")) return []; // most files, which need not be parsed
+  const file = ts.createSourceFile(path, text, ts.ScriptTarget.ESNext);
+  return file.statements.flatMap((statement) => {
+    if (!ts.isModuleDeclaration(statement)) return ts.isExternalModule(file) ? [] : declaredNames(statement);
+    if (statement.flags & ts.NodeFlags.GlobalAugmentation) return /** @type {TS.ModuleBlock} */ (statement.body).statements.flatMap(declaredNames);
+    if (!ts.isStringLiteral(statement.name)) return ts.isExternalModule(file) ? [] : declaredNames(statement);
+    // A relative specifier is spelled differently in each file, so the augmented names stand for it.
+    const members = statement.body && ts.isModuleBlock(statement.body) ? statement.body.statements.flatMap(declaredNames) : [];
+    return statement.name.text.startsWith(".") ? members.map((name) => `.${name}`) : [statement.name.text];
+  });
+}
+
+/**
+ * @param {TS.SourceFile} file
+ * @returns {Set<string>} what globalNames may list for a file that this one depends on
+ */
+function mentionedNames(file) {
+  const own = file.statements.flatMap(declaredNames);
+  const names = new Set(own.map((name) => `.${name}`));
+  /** @type {(node: TS.Node) => void} */
+  const visit = (node) => {
+    const isProperty = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+    if (ts.isStringLiteral(node) || (ts.isIdentifier(node) && !isProperty)) names.add(node.text);
+    ts.forEachChild(node, visit);
+  };
+  ts.forEachChild(file, visit);
+  for (const name of own) names.delete(name);
+  return names;
+}
+
+/**
+ * Tells an installed package from the project. A workspace package is known by its real path,
+ * which lies outside node_modules.
+ * @param {string} path
+ * @param {string} source
+ */
+export function isInstalled(path, source) {
+  return path.split("/node_modules/").length > source.split("/node_modules/").length;
+}
+
+/**
+ * @param {string} path of the source
+ * @returns {Loaded}
+ */
+export function load(path) {
+  const config = readConfig(path);
+  const options = { ...config.options, ...FIXED_OPTIONS, customConditions: ["node", ...(config.options.customConditions ?? [])] };
+  /** @type {Set<string>} */
+  const packages = new Set();
+  /** @type {TS.CompilerHost} */
+  const host = {
+    ...ts.createCompilerHost(options),
+    getSourceFile: parse,
+    getCurrentDirectory: () => dirname(path),
+    readFile(name) {
+      if (name.endsWith("/package.json")) packages.add(name);
+      return ts.sys.readFile(name);
+    },
+  };
+  const globals = config.fileNames.map((name) => ({ name, declares: globalNames(name) })).filter(({ declares }) => declares.length > 0);
+
+  const roots = [path];
+  for (;;) {
+    const program = ts.createProgram(roots, options, host);
+    const files = program.getSourceFiles().filter((file) => !program.isSourceFileDefaultLibrary(file));
+    const mentioned = globals.length === 0 ? [] : files.filter((file) => !isInstalled(file.fileName, path)).map(mentionedNames);
+    const needed = globals.filter(({ name, declares }) =>
+      !roots.includes(name) && !program.getSourceFile(name) && declares.some((declared) => mentioned.some((names) => names.has(declared))));
+    if (needed.length === 0) {
+      const source = /** @type {TS.SourceFile} */ (program.getSourceFile(path));
+      return { program, source, files, configs: config.configs, packages: [...packages] };
+    }
+    roots.push(...needed.map(({ name }) => name));
+  }
+}
+
+/**
+ * @param {TS.Node} node
+ * @param {number} [position] in the node's file; by default the node's start
+ * @returns {number} its line, from 1
+ */
+export function lineOf(node, position = node.getStart()) {
+  return node.getSourceFile().getLineAndCharacterOfPosition(position).line + 1;
+}
+
+/**
+ * Calls visit for a node and for all that lie in it.
+ * @param {TS.Node} node
+ * @param {(node: TS.Node) => void} visit
+ */
+export function walk(node, visit) {
+  visit(node);
+  ts.forEachChild(node, (child) => walk(child, visit));
+}
