@@ -30,7 +30,7 @@ export const pastImports = (checker, symbol) => (symbol.flags & ts.SymbolFlags.A
 /** @type {(declaration: TS.Declaration) => boolean} */
 export const isAmbient = (declaration) =>
   declaration.getSourceFile().isDeclarationFile ||
-  Boolean(ts.findAncestor(declaration, (node) => ts.canHaveModifiers(node) && Boolean(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient)));
+  Boolean(ts.findAncestor(declaration, (node) => ts.canHaveModifiers(node) && Boolean(ts.getModifiers(node)?.some(({ kind }) => kind === ts.SyntaxKind.DeclareKeyword))));
 
 /**
  * @param {TS.TypeChecker} checker

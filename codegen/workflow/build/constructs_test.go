@@ -93,7 +93,7 @@ func TestTypesFollowTheirSpelling(t *testing.T) {
 	p.wantTypes(p.manifest("types"), map[string]string{
 		"inStock":     "map(map string int(big))",
 		"keepTables":  "seq(map(object string set(int)))",
-		"ownerOf":     "data(record name:string alias:optional([omitted undefined] string) owner:optional([null] string) size:string([small large]))",
+		"ownerOf":     "data(record name:string alias:optional([omitted undefined] string) owner:optional([null] string) size:string([large small]))",
 		"flip":        "seq(2 int)",
 		"labelOf":     "tuple(int string)",
 		"succeed->":   `data(tagged ok true value:data(enum "dark-red" "light") false error:string)`,
