@@ -16,8 +16,10 @@ import (
 const (
 	// heapMegabytes makes a function that allocates without end die soon, and alike on every machine.
 	heapMegabytes = 512
-	// ownFault is the exit code with which the worker reports a fault in its own code.
-	ownFault = 70
+	// OwnFaultStatus is the exit code with which the worker reports a fault in its own code.
+	OwnFaultStatus = 70
+	// largeStackKilobytes stays within the 8 MB that Linux and macOS give a main thread.
+	largeStackKilobytes = 6000
 	// lastWordsBytes is how much of a dead worker's output is searched for the reason.
 	lastWordsBytes = 16 << 10
 )
@@ -53,8 +55,14 @@ const (
 
 func (d *Death) Error() string { return d.Reason }
 
-// Start runs the worker's main file. With maps, stack traces go through source maps.
-func Start(node, main string, maps bool) (process *Process, err error) {
+// Options are the ways in which workers differ.
+type Options struct {
+	SourceMaps bool // stack traces go through source maps
+	LargeStack bool // the stack is about six times its usual size
+}
+
+// Start runs the worker's main file.
+func Start(node, main string, options Options) (process *Process, err error) {
 	p := &Process{}
 	defer func() {
 		if err != nil {
@@ -79,8 +87,11 @@ func Start(node, main string, maps bool) (process *Process, err error) {
 	p.replies, p.buffered = replies, bufio.NewReader(replies)
 
 	args := []string{fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings"}
-	if maps {
+	if options.SourceMaps {
 		args = append(args, "--enable-source-maps")
+	}
+	if options.LargeStack {
+		args = append(args, fmt.Sprintf("--stack-size=%d", largeStackKilobytes))
 	}
 	p.command = exec.Command(node, append(args, main)...)
 	// With this variable set, Node parses every root certificate first, which takes longer than the rest of its start.
@@ -125,7 +136,7 @@ func (p *Process) Receive(patience time.Duration) (Frame, error) {
 		death.Manner, death.Reason = Hung, fmt.Sprintf("Node gave no answer in %v", patience)
 	case errors.Is(err, ErrBrokenFrame):
 		death.Manner, death.Reason = OwnFault, err.Error()
-	case state.ExitCode() == ownFault && words != "":
+	case state.ExitCode() == OwnFaultStatus && words != "":
 		death.Manner, death.Reason = OwnFault, words
 	case signal == syscall.SIGKILL || signal == syscall.SIGTERM || signal == syscall.SIGINT || signal == syscall.SIGHUP:
 		death.Manner = Killed

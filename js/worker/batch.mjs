@@ -1,11 +1,18 @@
 // Runs one batch of cases under a watchdog, and reports those that Go has to look at.
+//
+// 1. Each case gets fresh arguments from the frame, and is called.
+// 2. If it returns a promise, the loop leaves the watchdog, waits, and goes on from there.
+// 3. A case passes in silence when its result is the expected one, or meets the contract, and it
+//    changed neither its arguments nor the result of the call before it.
+// 4. Any other case ends with an event, which describes its values for Go to judge.
 import vm from "node:vm";
-import { pending, turn } from "./aftermath.mjs";
 import { builtins } from "./builtins.mjs";
 import { Reply } from "./channel.mjs";
-import { describe, errorText, stackText } from "./describe.mjs";
-import { share } from "./drawn.mjs";
+import { classify, describe, errorText, stackText } from "./describe.mjs";
 import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
+import { pending, turn } from "./pending.mjs";
+import { share } from "./standins.mjs";
+import { FLAG, HEADER, MODE } from "./wire.mjs";
 
 /**
  * @typedef {(params: unknown[], result: unknown) => boolean} Clause
@@ -14,13 +21,9 @@ import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
  * @property {import("./codec.mjs").Codec} codec
  * @property {(params: any[]) => unknown} call
  * @property {boolean} receiver
+ * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
  * @property {Contract} contract
  */
-
-// Package driver/target/runner has the same three tables.
-const MODE = { contract: 1, detail: 2, shared: 4, vouched: 8, listen: 16 };
-const FLAG = { returned: 1, threw: 2, timedOut: 4, mutated: 8, random: 16, clock: 32, token: 64, rejected: 128, idle: 256 };
-const HEADER = { count: 1, mode: 2, timeout: 3, size: 4 };
 
 const { now } = builtins;
 
@@ -30,6 +33,13 @@ const WAIT_STEPS = 8;
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
 const guarded = new vm.Script("run()");
+
+/** @type {(value: unknown) => Reply} */
+function snapshot(value) {
+  const described = new Reply();
+  describe(described, value);
+  return described;
+}
 
 /** One pass over a frame. */
 class Batch {
@@ -55,9 +65,21 @@ class Batch {
    * The clauses of this case that were false or could not be evaluated, as Go reads them.
    * @type {number[]}
    */
-  doubts = [];
+  unmet = [];
   /** The clause being evaluated, from 1, negative for requires, and 0 during the call. */
   clause = 0;
+  /** Whether the call returned a promise. */
+  promised = false;
+  /**
+   * The object that the previous call returned, if it returned one. It must still equal the
+   * expected result at `earlierSlot` and `earlierUnit`, or else `earlierSnapshot`.
+   * @type {unknown}
+   */
+  earlier;
+  earlierSlot = 0;
+  earlierUnit = 0;
+  /** @type {Reply | undefined} */
+  earlierSnapshot;
 
   /**
    * @param {Target} target
@@ -114,7 +136,8 @@ class Batch {
         result = /** @type {any} */ (this.target.call(this.params));
         this.leftWork ||= pending.work;
         this.leftTimer ||= pending.timer;
-        if ((typeof result === "object" && typeof result?.then === "function") || (pending.work && this.listens())) {
+        this.promised = typeof result === "object" && typeof result?.then === "function";
+        if (this.promised || (pending.work && this.listens())) {
           this.awaits = true;
           this.promise = result;
           return;
@@ -144,37 +167,64 @@ class Batch {
       } catch {
         // Go names the clause.
       }
-      if (verdict < 1) this.doubt(verdict);
-      holds = verdict === 1 || (verdict < 0 && (sign > 0 || (this.mode & MODE.vouched) !== 0));
+      if (verdict < 1) this.noteUnmet(verdict);
+      holds = verdict === 1 || (verdict < 0 && (sign > 0 || (this.mode & MODE.modelAccepted) !== 0));
     }
     this.clause = 0;
     return holds;
   }
 
   /** @param {number} verdict 0 for false, -1 for unknown */
-  doubt(verdict) {
-    this.doubts[this.doubts.length] = this.clause;
-    this.doubts[this.doubts.length] = verdict;
+  noteUnmet(verdict) {
+    this.unmet[this.unmet.length] = this.clause;
+    this.unmet[this.unmet.length] = verdict;
+  }
+
+  /**
+   * Compares a result with the expected one, at which the codec stands, and remembers an object.
+   * @param {unknown} result
+   */
+  agrees(result) {
+    const { codec } = this.target;
+    this.earlierSlot = codec.slot();
+    this.earlierUnit = codec.unit();
+    const agrees = codec.agrees(result);
+    if (typeof result === "object" && (agrees || this.mode & MODE.detail)) {
+      this.earlierSnapshot = agrees ? undefined : snapshot(result);
+      this.earlier = result;
+    }
+    return agrees;
+  }
+
+  changedEarlier() {
+    const { earlier, earlierSnapshot } = this;
+    this.earlier = undefined;
+    if (earlier === undefined) return false;
+    if (earlierSnapshot) return !earlierSnapshot.equals(snapshot(earlier));
+    this.target.codec.seek(this.earlierSlot, this.earlierUnit);
+    return !this.target.codec.agrees(earlier);
   }
 
   /** @param {unknown} returned */
   judge(returned) {
     if (seen.exit) return this.report(FLAG.threw, undefined);
-    const { codec, receiver, contract } = this.target;
+    const { codec, receiver, contract, returns } = this.target;
     const result = receiver ? [returned, this.params[0]] : returned;
     let flags = FLAG.returned;
     let quiet = false;
     const { token } = seen; // only what the function itself did to a token excuses it
     if (this.mode & MODE.contract) {
-      quiet = this.holds(contract.ensures, 1, result) && this.doubts.length === 0;
+      quiet = this.holds(contract.ensures, 1, result) && this.unmet.length === 0;
     } else {
       flags |= FLAG.mutated;
       try {
+        if (this.changedEarlier()) flags |= FLAG.changedEarlier;
         codec.seek(this.slot + 2, this.unit);
         if (codec.unchanged(this.params)) {
-          flags = FLAG.returned;
-          quiet = codec.agrees(result) && !(this.mode & MODE.listen && hasOutput());
+          flags &= ~FLAG.mutated;
+          quiet = this.agrees(result) && flags === FLAG.returned && !(this.mode & MODE.listen && hasOutput());
         }
+        quiet &&= returns !== (this.promised ? "value" : "promise");
       } catch {
         // A getter or a trap threw, and will again when the value is described.
       }
@@ -191,10 +241,12 @@ class Batch {
    */
   report(flags, value) {
     flags |= (seen.random ? FLAG.random : 0) | (seen.clock ? FLAG.clock : 0) | (seen.token ? FLAG.token : 0);
+    if (flags & FLAG.returned) flags |= this.promised ? FLAG.promised : 0;
+    else this.earlier = undefined; // or the next call would be blamed for what this one did
     let values = new Reply();
     try {
       if (flags & FLAG.returned) describe(values, value);
-      if (flags & FLAG.mutated) describe(values, this.params);
+      if (flags & FLAG.mutated) describe(values, this.params, true);
     } catch (thrown) {
       values = new Reply();
       flags = (flags & ~(FLAG.returned | FLAG.mutated)) | FLAG.threw;
@@ -202,15 +254,15 @@ class Batch {
     }
     const event = new Reply();
     event.number(this.done);
-    event.number(flags);
+    event.number(flags & FLAG.threw ? flags | classify(value) : flags);
     event.append(values);
     event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
     event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
     event.string(this.listens() ? takeOutput() : "");
     event.string(missingPackage());
-    event.number(this.doubts.length / 2);
-    for (let d = 0; d < this.doubts.length; d++) event.number(this.doubts[d]);
-    this.doubts = [];
+    event.number(this.unmet.length / 2);
+    for (let d = 0; d < this.unmet.length; d++) event.number(this.unmet[d]);
+    this.unmet = [];
     this.advance(event);
   }
 
@@ -231,7 +283,7 @@ class Batch {
       if (/** @type {{ code?: string }} */ (error)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
       if (this.done === this.slots[HEADER.count]) return false;
       // A slow clause is no fault of the function.
-      if (this.clause !== 0) this.doubt(-1);
+      if (this.clause !== 0) this.noteUnmet(-1);
       this.report(this.clause === 0 ? FLAG.timedOut : FLAG.timedOut | FLAG.rejected, undefined);
       return false;
     }

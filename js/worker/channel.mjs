@@ -1,5 +1,6 @@
 // Frames to and from Go, on descriptors 3 and 4. Package js/node describes the format.
 import fs from "node:fs";
+import { builtins, every } from "./builtins.mjs";
 
 const { readSync, writeSync } = fs;
 const exit = process.exit.bind(process);
@@ -50,6 +51,12 @@ export class Reply {
   append(other) {
     for (let i = 0; i < other.slots.length; i++) this.number(other.slots[i]);
     this.text += other.text;
+  }
+
+  /** @param {Reply} other */
+  equals(other) {
+    const { slots } = other;
+    return this.text === other.text && this.slots.length === slots.length && every(this.slots, (slot, i) => builtins.is(slot, slots[i]));
   }
 
   send() {

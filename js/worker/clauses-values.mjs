@@ -1,5 +1,5 @@
 // Equality and containers as the proof reads them: by contents, whichever object holds them.
-import { tokenIds } from "./drawn.mjs";
+import { tokenIds } from "./standins.mjs";
 
 /**
  * Where a value holds records: a name in the table of shapes, [shape] for a collection, or null.

@@ -1,7 +1,8 @@
 // The hot path: code specialised to a target's types, which builds values from a frame and
 // compares values with it. Package driver/target/runner describes the encoding.
 import { builtins, contents } from "./builtins.mjs";
-import { tabulated, token } from "./drawn.mjs";
+import { tabulated, token } from "./standins.mjs";
+import { OPTIONAL } from "./wire.mjs";
 
 /**
  * @typedef {{ name: string, type: number }} Field
@@ -14,6 +15,8 @@ import { tabulated, token } from "./drawn.mjs";
  * @typedef {object} Codec
  * @property {(frame: import("./channel.mjs").Frame) => void} load
  * @property {(slot: number, unit: number) => void} seek
+ * @property {() => number} slot where it stands
+ * @property {() => number} unit
  * @property {() => any[]} params builds the next parameters
  * @property {() => unknown} result builds the next result
  * @property {(params: any[]) => boolean} unchanged whether they are still exactly the next parameters
@@ -21,12 +24,11 @@ import { tabulated, token } from "./drawn.mjs";
  */
 
 const quote = JSON.stringify;
-const OMITTED = 2;
-const PRESENT = 3;
+const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 
 const PRELUDE = `"use strict";
 const { Map, Set, BigInt, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
-  isArray, isEnumerable, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
+  isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
 let F, T, i = 0, j = 0;
 const text = () => slice(T, j, (j += F[i++]));
 const big = () => { const small = F[i++]; return BigInt(small === small ? small : text()); };
@@ -93,7 +95,7 @@ class Writer {
       case "seq": return fill("[]", `o[k] = ${elem()}`);
       case "set": return fill("new Set()", `setAdd(o, ${elem()})`);
       case "tuple": return `return ${this.buildAll(type.items)};`;
-      case "optional": return `const s = F[i++]; return s === ${PRESENT} ? ${elem()} : s === 1 ? null : undefined;`;
+      case "optional": return `const s = F[i++]; return s === ${PRESENT} ? ${elem()} : s === ${OPTIONAL.null} ? null : undefined;`;
       case "map":
         return this.isPassedAsObject(type)
           ? fill("{}", `put(o, ${this.build(type.key)}, ${elem()})`)
@@ -151,7 +153,10 @@ class Writer {
     const type = this.types[id];
     if (type.kind === "void") return "true";
     if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
-    if (!this.isPrimitive(id)) return `${this.define(`${strict ? "u" : "a"}${id}`, () => this.matchBody(strict, type))}(${value})`;
+    if (!this.isPrimitive(id)) {
+      const thawed = strict ? "if (isObject(v) && !isExtensible(v)) return false; " : "";
+      return `${this.define(`${strict ? "u" : "a"}${id}`, () => thawed + this.matchBody(strict, type))}(${value})`;
+    }
     if (strict && type.form === "enum") return `is(${value}, ${this.build(id)})`;
     if (type.bigint || (type.kind !== "int" && type.kind !== "real")) return `${value} === ${this.build(id)}`;
     if (strict) return `is(${value}, F[i++])`;
@@ -175,7 +180,7 @@ class Writer {
         return `return ${["isArray(v)", `v.length === ${items.length}`, ...items.map(item)].join(" && ")};`;
       }
       case "optional":
-        return `const s = F[i++]; return s === ${PRESENT} ? v != null && ${elem("v")} : ${strict ? "v === (s === 1 ? null : undefined)" : "v == null"};`;
+        return `const s = F[i++]; return s === ${PRESENT} ? v != null && ${elem("v")} : ${strict ? `v === (s === ${OPTIONAL.null} ? null : undefined)` : "v == null"};`;
       case "set": {
         const shape = "v instanceof Set && setSize(v) === n";
         return !strict && this.isPrimitive(type.elem) ? each(shape, `setHas(v, ${this.build(type.elem)})`) : each(shape, elem("c[k]"), listed);
@@ -227,6 +232,8 @@ export function compile({ types, params, result, signedZero, receiver }, prototy
   const members = `
     load(frame) { F = frame.slots; T = frame.text; },
     seek(slot, unit) { i = slot; j = unit; },
+    slot: () => i,
+    unit: () => j,
     params: () => ${writer.buildAll(params)},
     result: () => ${writer.build(result)},
     unchanged: (v) => ${["true", ...unchanged].join(" && ")},

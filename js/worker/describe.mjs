@@ -1,18 +1,13 @@
 // The slow path: any value, written so that Go can read it without a type.
 import { types } from "node:util";
 import { builtins, contents } from "./builtins.mjs";
-import { tables, tokenIds } from "./drawn.mjs";
+import { tables, tokenIds } from "./standins.mjs";
+import { FLAG, KIND } from "./wire.mjs";
 
 /** @typedef {import("./channel.mjs").Reply} Reply */
 
 const { isArray, isMap, isSet, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
 const { isTypedArray, isNativeError } = types;
-
-/** Package jsvalue numbers its kinds the same way. */
-const KIND = {
-  undefined: 0, null: 1, boolean: 2, number: 3, bigint: 4, string: 5, array: 6,
-  sparse: 7, set: 8, map: 9, object: 10, token: 11, function: 12, other: 13,
-};
 
 // Both are well past any result that the model is allowed to give.
 const MAX_DEPTH = 1000;
@@ -49,8 +44,9 @@ function propertyNames(object) {
  * Writes a value. It may run getters and proxy traps, and so may throw.
  * @param {Reply} reply
  * @param {unknown} root
+ * @param {boolean} [areArguments] whether freezing a part of it counts as a change
  */
-export function describe(reply, root) {
+export function describe(reply, root, areArguments = false) {
   const ancestors = new builtins.Set();
   let partsLeft = MAX_PARTS;
 
@@ -140,6 +136,7 @@ export function describe(reply, root) {
       return list(table);
     }
     if (type !== "object") return text(KIND.other, `a ${type}`);
+    if (areArguments && !builtins.isExtensible(value)) return text(KIND.other, `a frozen or sealed ${isArray(value) ? "array" : "object"}`);
     if (builtins.setHas(ancestors, value)) return text(KIND.other, "a cycle");
     if (builtins.setSize(ancestors) >= MAX_DEPTH) return text(KIND.other, `a value nested over ${MAX_DEPTH} deep`);
     builtins.setAdd(ancestors, value);
@@ -174,4 +171,19 @@ export function stackText(thrown) {
   } catch {
     return "";
   }
+}
+
+/**
+ * Tells the engine's errors apart. They have no codes, so this is the one place that reads their messages.
+ * @param {any} thrown
+ * @returns {number} flags
+ */
+export function classify(thrown) {
+  const text = errorText(thrown);
+  const has = (/** @type {string} */ words) => builtins.includes(text, words);
+  if (has("Maximum call stack size exceeded")) return FLAG.stackOverflow;
+  if (!builtins.startsWith(text, "TypeError: ")) return 0;
+  if (has(" is not a function") || has(" is not a constructor")) return FLAG.typeError | FLAG.notCallable;
+  if (has(" private member ") || has("Receiver must be an instance")) return FLAG.typeError | FLAG.noPrivateField;
+  return FLAG.typeError;
 }

@@ -1,28 +1,26 @@
 // The worker: loads one target, then answers frames until Go closes the pipe.
 import { pathToFileURL } from "node:url";
-import { watchPromises, watchTimers } from "./aftermath.mjs";
 import { runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
-import { drawnPrototypes } from "./drawn.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
+import { watchPromises, watchTimers } from "./pending.mjs";
+import { drawnPrototypes } from "./standins.mjs";
 import { caller, load } from "./subject.mjs";
+import { EXIT, OP } from "./wire.mjs";
 
 /**
  * @typedef {object} Setup
  * @property {import("./codec.mjs").Type[]} types
  * @property {{ name: string, params?: { type: number }[], result: number, method?: string,
- *   arguments?: import("./subject.mjs").Argument[] }} target
+ *   returns?: "value" | "promise", arguments?: import("./subject.mjs").Argument[] }} target
  * @property {{ name: string, result: number }[] | null} helpers
  * @property {{ module: string, entry: string, helpers?: string, contracts?: string }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
  */
-
-/** The first slot of every frame. Package driver/target/runner has the same table. */
-const OP = { ready: 0, batch: 1, patched: 2, ask: 3, importFailed: 4, missingExport: 5 };
 
 const cpuUsage = process.cpuUsage.bind(process);
 
@@ -92,7 +90,7 @@ async function prepare(setup) {
       ask,
     });
   }
-  return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry), receiver, contract };
+  return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry), receiver, contract, returns: target.returns };
 }
 
 async function serve() {
@@ -123,14 +121,11 @@ async function serve() {
   }
 }
 
-/** The exit code that tells a fault of the worker from a death of the checked code. */
-const OWN_FAULT = 70;
-
 const exit = process.exit.bind(process);
 serve().then(
   () => exit(0),
   (error) => {
     console.error(errorText(error));
-    exit(OWN_FAULT);
+    exit(EXIT.ownFault);
   },
 );

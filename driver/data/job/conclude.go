@@ -54,7 +54,9 @@ var contractWarnings = map[manifest.ContractReason]string{
 	manifest.Theorem: "The body only returns true, so its ensures clauses were evaluated on the JavaScript as well.",
 }
 
-// Conclude joins the results of all of a job's lanes, in any order, into the target's verdict.
+// Conclude joins the results of all of a job's lanes, in any order, into the target's verdict. It is
+// the one place that can call a target clean, and does so only on the word of every lane that each
+// check ran to its end.
 func Conclude(j *Job, lanes []LaneResult) report.Target {
 	lanes = slices.SortedFunc(slices.Values(lanes), func(a, b LaneResult) int { return a.Lane - b.Lane })
 	t := report.Target{
@@ -62,10 +64,10 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 		Domain: j.Settings.Domain(), Stale: j.Target.Stale,
 		Assumptions: j.Target.Assumptions, Instantiations: j.Target.Instantiations,
 	}
-	if warning := contractWarnings[j.Target.ContractOnly]; warning != "" {
-		t.Warnings = append(t.Warnings, warning)
+	if j.Target.ContractOnly != "" {
+		t.Warnings = append(t.Warnings, contractWarnings[j.Target.ContractOnly])
 	}
-	obstacle := addCounts(&t, j, lanes)
+	addCounts(&t, j, lanes)
 	for _, finding := range distinctFindings(lanes) {
 		if finding.Issue.Category == report.InputDomain && !j.Settings.Strict && j.Replay == nil {
 			t.Notes = append(t.Notes, finding.Issue)
@@ -75,22 +77,16 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	}
 	if j.Target.Stale {
 		t.Warnings = append(t.Warnings, "The .dfy is not what lsc generates from the source now, so this is a comparison with an older model.")
-		if obstacle == nil && !j.Settings.AllowStale && !hasFailure(t.Issues) {
-			obstacle = &report.Obstacle{
-				ReasonCode: report.StaleModel,
-				Reason:     "No difference was found, but the .dfy is behind the source, or comes from another version of lsc.",
-				NextStep:   "Run `lsc regen` on the source and then `xcheck build`, or pass --allow-stale.",
-			}
-		}
 	}
+	gap := j.gap(lanes)
 	switch {
-	case obstacle != nil && !hasFailure(t.Issues):
-		t.Conclusion, t.Evidence, t.Obstacle = report.NotChecked, report.ToolFailure, *obstacle
+	case gap != nil && !slices.ContainsFunc(t.Issues, j.outranksGap):
+		t.Conclusion, t.Evidence, t.Obstacle = report.NotChecked, report.ToolFailure, *gap
 		t.Notes, t.Issues = append(t.Notes, t.Issues...), []report.Issue{}
 	case len(t.Issues) > 0:
-		t.Conclusion, t.Evidence, t.Issue = report.IssueFound, report.Counterexample, &t.Issues[0]
-		if obstacle != nil && obstacle.ReasonCode != report.NoAcceptedInput {
-			t.Warnings = append(t.Warnings, "The check is incomplete. "+obstacle.Reason)
+		t.Conclusion, t.Evidence, t.Issue, t.Incomplete = report.IssueFound, report.Counterexample, &t.Issues[0], gap
+		if gap != nil && gap.ReasonCode != report.NoAcceptedInput && gap.ReasonCode != report.StaleModel {
+			t.Warnings = append(t.Warnings, "The check is incomplete. "+gap.Reason)
 		}
 	case lanes[0].Exhaustive:
 		t.Conclusion, t.Evidence, t.Cases = report.NoIssue, report.Exhaustive, lanes[0].Cases
@@ -100,19 +96,60 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	return t
 }
 
-// hasFailure reports whether an issue rests on a run of the JavaScript. An input-domain issue does
-// not, so it must not hide that the check itself fell through.
-func hasFailure(issues []report.Issue) bool {
-	return slices.ContainsFunc(issues, func(issue report.Issue) bool { return issue.Category != report.InputDomain })
+// gap returns why the lanes, which are in order, do not add up to a whole check of today's source.
+func (j *Job) gap(lanes []LaneResult) *report.Obstacle {
+	var first *report.Obstacle
+	for _, lane := range lanes {
+		// An interruption comes first, because no waiver covers it.
+		if lane.Obstacle != nil && (first == nil || lane.Obstacle.ReasonCode == report.Interrupted) {
+			first = lane.Obstacle
+		}
+	}
+	switch {
+	case first != nil:
+		return first
+	case !j.completed(lanes):
+		return &report.Obstacle{
+			ReasonCode: report.WorkerFailed,
+			Reason:     "A part of the search did not report that it ran to its end.",
+			NextStep:   "Run again. If this stays, it is a fault in xcheck.",
+		}
+	case j.Target.Stale && !j.Settings.AllowStale:
+		return &report.Obstacle{
+			ReasonCode: report.StaleModel,
+			Reason:     "The .dfy is behind the source, or comes from another version of lsc, so agreeing with it shows nothing.",
+			NextStep:   "Run `lsc regen` on the source and then `xcheck build`, or pass --allow-stale.",
+		}
+	}
+	return nil
 }
 
-func addCounts(t *report.Target, j *Job, lanes []LaneResult) (obstacle *report.Obstacle) {
+func (j *Job) completed(lanes []LaneResult) bool {
+	wanted := j.Checks()
+	if j.Replay != nil {
+		wanted = []report.Check{j.Replay.Category.Check()}
+	}
+	for number, lane := range lanes {
+		if lane.Lane != number || !slices.Equal(lane.Completed, wanted) {
+			return false
+		}
+	}
+	return len(lanes) == j.LaneCount()
+}
+
+// outranksGap reports whether an issue is the verdict even though the check was not whole. An
+// accepted one is not, nor an input-domain issue, which rests on no run of the JavaScript.
+func (j *Job) outranksGap(issue report.Issue) bool {
+	return issue.Category != report.InputDomain && !slices.Contains(j.Accepted[issue.Category], issue.Cause)
+}
+
+func addCounts(t *report.Target, j *Job, lanes []LaneResult) {
 	rejected, reached := make([]int, len(j.Target.Requires)), map[int]bool{}
 	for _, lane := range lanes {
-		obstacle = cmp.Or(obstacle, lane.Obstacle)
 		t.Checks = lane.Checks
 		t.Cases += lane.Cases
 		t.ContractCases += lane.ContractCases
+		t.UncountedCases += lane.UncountedCases
 		t.SavedCases += lane.SavedCases
 		t.Skipped += lane.Skipped
 		t.Distinct = max(t.Distinct, lane.Distinct)
@@ -134,10 +171,10 @@ func addCounts(t *report.Target, j *Job, lanes []LaneResult) (obstacle *report.O
 		t.RejectedBy = j.Target.RequiresText(slices.Index(rejected, slices.Max(rejected)))
 	}
 	// With arbitrary values in it, the model's path says nothing of JavaScript's.
-	if only := j.Target.ContractOnly; j.Replay == nil && t.Cases > 0 && only != manifest.Havoc && only != manifest.Extern {
+	only := j.Target.ContractOnly
+	if j.Replay == nil && t.Cases > 0 && only != manifest.Havoc && only != manifest.Extern {
 		t.Coverage = coverage(j.Target.Branches, reached)
 	}
-	return obstacle
 }
 
 func coverage(branches []manifest.Branch, reached map[int]bool) *report.Coverage {
@@ -153,7 +190,7 @@ func coverage(branches []manifest.Branch, reached map[int]bool) *report.Coverage
 }
 
 // distinctFindings keeps the smallest witness of each category and cause, by precedence and then
-// ordinary inputs before extreme ones.
+// the most severe first.
 func distinctFindings(lanes []LaneResult) (distinct []Finding) {
 	var all []Finding
 	for _, lane := range lanes {
@@ -163,6 +200,7 @@ func distinctFindings(lanes []LaneResult) (distinct []Finding) {
 	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(
 			slices.Index(report.Categories, a.Issue.Category)-slices.Index(report.Categories, b.Issue.Category),
+			a.Issue.Severity.Cmp(b.Issue.Severity),
 			extreme[a.Issue.Extreme]-extreme[b.Issue.Extreme],
 			a.Size-b.Size,
 			len(a.Issue.Call)-len(b.Issue.Call),

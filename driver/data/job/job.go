@@ -51,6 +51,8 @@ type Job struct {
 
 	// Unverified is set when Dafny has not proved the target's clauses.
 	Unverified bool `json:"unverified,omitempty"`
+	// Accepted lists, by category, the causes that xcheck.toml accepts for this target.
+	Accepted map[report.Category][]string `json:"accepted,omitempty"`
 	// Saved cases are tried first. Those that no longer fit are passed over.
 	Saved []Case `json:"saved,omitempty"`
 	// Replay is the only case to run, when set.
@@ -114,18 +116,20 @@ type LaneResult struct {
 	Findings []Finding        `json:"findings,omitempty"`
 	Overflow *Overflow        `json:"overflow,omitempty"`
 
-	Checks        []report.Check `json:"checks,omitempty"`
-	Cases         int            `json:"cases"`
-	ContractCases int            `json:"contractCases"`
-	SavedCases    int            `json:"savedCases"`
-	Distinct      int            `json:"distinct"`
-	Skipped       int            `json:"skipped"`
-	Rejected      []int          `json:"rejected"`   // by requires clause
-	Reached       []int          `json:"reached"`    // coverage probes
-	InputSize     int            `json:"inputSize"`  // numbers, characters and other leaves over all cases
-	Exhaustive    bool           `json:"exhaustive"` // Cases is the whole domain
-	Warnings      []string       `json:"warnings,omitempty"`
-	Seconds       float64        `json:"seconds"`
+	Checks         []report.Check `json:"checks,omitempty"`
+	Completed      []report.Check `json:"completed,omitempty"` // those that ran to their end, with no obstacle
+	Cases          int            `json:"cases"`
+	UncountedCases int            `json:"uncountedCases"`
+	ContractCases  int            `json:"contractCases"`
+	SavedCases     int            `json:"savedCases"`
+	Distinct       int            `json:"distinct"`
+	Skipped        int            `json:"skipped"`
+	Rejected       []int          `json:"rejected"`   // by requires clause
+	Reached        []int          `json:"reached"`    // coverage probes
+	InputSize      int            `json:"inputSize"`  // numbers, characters and other leaves over all cases
+	Exhaustive     bool           `json:"exhaustive"` // Cases is the whole domain
+	Warnings       []string       `json:"warnings,omitempty"`
+	Seconds        float64        `json:"seconds"`
 }
 
 // Finding is an Issue that still lacks its ID and replay command.

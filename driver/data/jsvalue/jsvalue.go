@@ -15,7 +15,7 @@ const maxArrayLength = 1<<32 - 1
 // Kind tells which fields of a Value are set.
 type Kind uint8
 
-// The kinds. The worker numbers them the same way.
+// The kinds. The worker gets their numbers from package runner.
 const (
 	Undefined Kind = iota
 	Null

@@ -107,6 +107,9 @@ type Target struct {
 	// Method is set for a class method. Params[0] is then the receiver, of form Class, and Result
 	// is a Tuple of the method's result and the receiver after the call.
 	Method string `json:"method,omitempty"`
+	// Returns says what the source declares that a call gives. It is empty unless the source's types
+	// state how every part of the result is spelled.
+	Returns Returns `json:"returns,omitempty"`
 	// Arguments arranges Params, the receiver aside, into the arguments of the JavaScript call.
 	Arguments []Argument `json:"arguments,omitempty"`
 
@@ -148,6 +151,15 @@ func (t *Target) sourceText(compiled, written []Clause, i int) string {
 	}
 	return written[i].Text
 }
+
+// Returns is what a call gives at once.
+type Returns string
+
+// What a call can give.
+const (
+	ReturnsValue   Returns = "value"
+	ReturnsPromise Returns = "promise"
+)
 
 // ContractReason is why a target has no single model result worth comparing.
 type ContractReason string

@@ -21,15 +21,22 @@ func (run *Run) ExitCode() int {
 	return code
 }
 
-// ExitCode is what the target alone would exit with. A waiver never covers a finding.
+// ExitCode is what the target alone would exit with. It is clean only when no finding fails the
+// gate, and the check was whole or its gap is waived. A waiver never covers a finding, and an
+// accepted finding never covers a gap.
 func (t *Target) ExitCode() int {
+	waived := t.Waiver != ""
 	switch {
-	case t.Conclusion == NotChecked && t.Waiver == "":
+	case t.Conclusion == NotChecked && !waived:
 		return ExitNotChecked
 	case slices.ContainsFunc(t.Issues, func(issue Issue) bool { return issue.Accepted == "" }):
 		return ExitIssue
+	case t.Incomplete != nil && !waived:
+		return ExitNotChecked
+	case t.Conclusion == NoIssue, t.Conclusion == NotChecked, t.Conclusion == IssueFound && len(t.Issues) > 0:
+		return ExitClean
 	}
-	return ExitClean
+	return ExitNotChecked
 }
 
 // Targets yields every target with its report. Both can be changed in place.

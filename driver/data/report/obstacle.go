@@ -48,6 +48,7 @@ const (
 	OpaqueInput        ReasonCode = "opaque-input"
 	PatchedBuiltins    ReasonCode = "patched-builtins"
 	WorkerFailed       ReasonCode = "worker-failed"
+	SearchStopped      ReasonCode = "search-stopped"
 	ReplayRefused      ReasonCode = "replay-refused"
 	ProofUnknown       ReasonCode = "proof-unknown"
 	ProofUnsupported   ReasonCode = "proof-unsupported"

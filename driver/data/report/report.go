@@ -101,16 +101,20 @@ type Target struct {
 
 	Issue  *Issue  `json:"issue,omitempty"` // the first of Issues
 	Issues []Issue `json:"issues"`
-	// Notes are findings that fail nothing: input-domain, unless the run is strict.
+	// Notes are findings that fail nothing: input-domain, unless the run is strict, and the accepted
+	// findings of a target that is NotChecked.
 	Notes []Issue `json:"notes,omitempty"`
 
 	Obstacle // set when NotChecked
+	// Incomplete says why a target with issues may have more that were not looked for.
+	Incomplete *Obstacle `json:"incomplete,omitempty"`
 
-	Domain         string    `json:"domain,omitempty"`     // in words
-	Distinct       int       `json:"distinct"`             // a lower bound on the different inputs among Cases
-	Rejected       int       `json:"rejected"`             // drawn inputs that failed requires
-	RejectedBy     string    `json:"rejectedBy,omitempty"` // the clause that rejected most
-	Skipped        int       `json:"skipped,omitempty"`    // accepted inputs that could not be compared
+	Domain         string    `json:"domain,omitempty"`         // in words
+	Distinct       int       `json:"distinct"`                 // a lower bound on the different inputs among Cases
+	Rejected       int       `json:"rejected"`                 // drawn inputs that failed requires
+	RejectedBy     string    `json:"rejectedBy,omitempty"`     // the clause that rejected most
+	Skipped        int       `json:"skipped,omitempty"`        // accepted inputs that could not be compared
+	UncountedCases int       `json:"uncountedCases,omitempty"` // compared as well, beyond the budget
 	SavedCases     int       `json:"savedCases,omitempty"`
 	Coverage       *Coverage `json:"coverage,omitempty"`
 	Verified       bool      `json:"verified"` // false under --no-verify, or after a solver timeout
@@ -165,6 +169,7 @@ type Issue struct {
 	ID         string   `json:"id"`
 	Category   Category `json:"category"`
 	Cause      string   `json:"cause"`
+	Severity   Severity `json:"severity,omitempty"`
 	Summary    string   `json:"summary"`        // one sentence on what was seen
 	Diagnosis  string   `json:"diagnosis"`      // the observation behind the cause
 	Resolution string   `json:"resolution"`     // what to do
@@ -188,13 +193,15 @@ type Issue struct {
 	Call    string   `json:"call,omitempty"`
 	Prelude []string `json:"prelude,omitempty"`
 
-	ModelResult    string          `json:"modelResult,omitempty"`  // in Dafny's notation
-	ModelValue     *jsvalue.Value  `json:"modelValue,omitempty"`   // in its JavaScript shape; BigInt or Rational where no double holds it
-	ModelDisplay   string          `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
-	RuntimeResult  *jsvalue.Value  `json:"runtimeResult,omitempty"`
-	RuntimeExact   string          `json:"runtimeExact,omitempty"`  // in Dafny's notation
-	ResultDisplay  string          `json:"resultDisplay,omitempty"` // RuntimeResult as JavaScript, with exact numbers
-	Difference     *Difference     `json:"difference,omitempty"`
+	ModelResult   string         `json:"modelResult,omitempty"`  // in Dafny's notation
+	ModelValue    *jsvalue.Value `json:"modelValue,omitempty"`   // in its JavaScript shape; BigInt or Rational where no double holds it
+	ModelDisplay  string         `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
+	RuntimeResult *jsvalue.Value `json:"runtimeResult,omitempty"`
+	RuntimeExact  string         `json:"runtimeExact,omitempty"`  // in Dafny's notation
+	ResultDisplay string         `json:"resultDisplay,omitempty"` // RuntimeResult as JavaScript, with exact numbers
+	Difference    *Difference    `json:"difference,omitempty"`
+	// DeclaredAs is "value" or "promise" when the result has another type than the source declares.
+	DeclaredAs     string          `json:"declaredAs,omitempty"`
 	MutationBefore []jsvalue.Value `json:"mutationBefore,omitzero"`
 	MutationAfter  []jsvalue.Value `json:"mutationAfter,omitzero"`
 	Console        []string        `json:"console,omitzero"`

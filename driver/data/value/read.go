@@ -15,12 +15,20 @@ import (
 // FromRuntime reads what JavaScript holds. A part of the wrong shape becomes Foreign, as do an
 // array with holes and a required field that is missing. A number outside its type becomes Double.
 // Equal objects in a Set, or among the keys of a Map, stay repeated, since JavaScript counts each.
-func (t Table) FromRuntime(id ID, js jsvalue.Value) Value { return reader{t, runtime}.read(id, js) }
+func (t Table) FromRuntime(id ID, js jsvalue.Value) Value {
+	return reader{Table: t, notation: runtime}.read(id, js)
+}
+
+// FromDeclared is FromRuntime for a value whose type the source declares. A bigint for a number is
+// then Foreign too, and so is the reverse.
+func (t Table) FromDeclared(id ID, js jsvalue.Value) Value {
+	return reader{Table: t, notation: runtime, declared: true}.read(id, js)
+}
 
 // FromFormal reads an input that Formal wrote, and any other spelling of it. An undefined field
 // is omitted where its type allows that. It fails unless the value Fits.
 func (t Table) FromFormal(id ID, js jsvalue.Value) (Value, error) {
-	v := reader{t, formal}.read(id, js)
+	v := reader{Table: t, notation: formal}.read(id, js)
 	var err error
 	t.Walk(id, &v, "", func(id ID, part *Value, path string) {
 		if typ := &t[id]; err == nil && !typ.admits(part) {
@@ -41,6 +49,7 @@ func (t Table) FromFormal(id ID, js jsvalue.Value) (Value, error) {
 type reader struct {
 	Table
 	notation notation
+	declared bool
 }
 
 func foreign(js jsvalue.Value) Value { return Value{Tag: Foreign, Text: jsvalue.Display(js)} }
@@ -55,7 +64,9 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 			return OfBool(js.Bool)
 		}
 	case Int, Real:
-		return readNumber(typ.Kind, js)
+		if !r.declared || typ.BigInt == (js.Kind == jsvalue.BigInt) {
+			return readNumber(typ.Kind, js)
+		}
 	case Char, String:
 		if js.Kind == jsvalue.String && (typ.Kind == String || len(wtf8.Runes(js.Text)) == 1) {
 			return Value{Text: js.Text}
@@ -118,7 +129,8 @@ func (r reader) collection(id ID, js jsvalue.Value) Value {
 	for i, item := range js.Items {
 		switch child, params := r.Child(id, v, i), r.Table[id].Items; {
 		case js.Kind == jsvalue.Object && i%2 == 0:
-			v.Items[i] = r.read(child, r.Table[child].keyNamed(item.Text))
+			// A property's name is a string whatever the key's type.
+			v.Items[i] = reader{Table: r.Table, notation: r.notation}.read(child, r.Table[child].keyNamed(item.Text))
 		case child != NoID:
 			v.Items[i] = r.read(child, item)
 		case len(item.Items) != len(params):

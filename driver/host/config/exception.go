@@ -65,6 +65,17 @@ func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason s
 	return reason
 }
 
+// Accepted lists, by category, the causes that are accepted for a target.
+func (c *Config) Accepted(source, target string) map[report.Category][]string {
+	causes := map[report.Category][]string{}
+	for _, e := range c.accepted {
+		if e.holds(c.unit(source, target)) {
+			causes[e.category] = append(causes[e.category], e.cause)
+		}
+	}
+	return causes
+}
+
 // forProofs reports whether only `xcheck prove` can need the exception.
 func (e exception) forProofs() bool {
 	return e.code == report.ProofUnknown || e.code == report.ProofUnsupported

@@ -92,9 +92,18 @@ func expectations(issue *report.Issue, set func(key, value string)) {
 		if strings.Contains(issue.ModelResult, "map[") {
 			set("exactKeys", "true")
 		}
+		if strings.HasPrefix(issue.ModelResult, "map[") {
+			set("ownKeys", "true")
+		}
 		if issue.Cause == "negative-zero" {
 			set("signedZero", "true")
 		}
+	}
+	if issue.DeclaredAs != "" {
+		set("declaredAs", jsvalue.Quote(issue.DeclaredAs))
+	}
+	if issue.Cause == "shared-result" {
+		set("keepsEarlierResults", "true")
 	}
 	switch issue.Category {
 	case report.InputMutation:

@@ -198,6 +198,7 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
 			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
+			Accepted: p.Options.Config.Accepted(s.Path, target.Name),
 		},
 	}
 	if options.Runtime != "" && physical(options.Runtime) != physical(s.Path) {

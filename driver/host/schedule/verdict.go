@@ -169,6 +169,10 @@ func absorb(into *report.Target, other report.Target) {
 			into.Issues = append(into.Issues, issue)
 		}
 	}
+	into.Incomplete = cmp.Or(into.Incomplete, other.Incomplete)
+	if into.Conclusion == report.IssueFound && other.Conclusion == report.NotChecked {
+		into.Incomplete = &other.Obstacle
+	}
 	if other.Conclusion == report.NotChecked && other.Reason != into.Reason {
 		into.Warnings = append(into.Warnings, "Another finding was not replayed: "+other.Reason)
 	}

@@ -28,7 +28,7 @@ type cause struct {
 }
 
 // causes is in the order of asking: the first firm evidence settles the matter.
-var causes = slices.Concat(runCauses, domainCauses, absenceCauses, numberCauses, textCauses, objectCauses, annotationCauses)
+var causes = slices.Concat(runCauses, domainCauses, absenceCauses, numberCauses, textCauses, objectCauses, stackCauses, annotationCauses)
 
 // evidence is what a test found for one cause.
 type evidence struct {

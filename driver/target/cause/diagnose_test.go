@@ -38,7 +38,7 @@ func texts(all ...string) []value.Value {
 	return values
 }
 
-// pair is a Lab over a model and a JavaScript function, both written in Go and giving integers.
+// pair is a Experiments over a model and a JavaScript function, both written in Go and giving integers.
 type pair struct {
 	model, runtime, rounded func(args []value.Value) int64
 	calls                   int
@@ -55,6 +55,8 @@ func (p *pair) Observe(args []value.Value) (Observation, bool) {
 }
 
 func (p *pair) ObserveShared(args []value.Value) (Observation, bool) { return p.Observe(args) }
+
+func (p *pair) ObserveWithLargeStack(args []value.Value) (Observation, bool) { return p.Observe(args) }
 
 func (p *pair) Rounded(args []value.Value) (value.Value, bool) {
 	p.calls++
@@ -77,12 +79,12 @@ func when(test func(first string, args []value.Value) bool) func([]value.Value) 
 
 func units(s string) []uint16 { return wtf8.AppendUTF16(nil, s) }
 
-func subject(lab Lab, param value.ID, count int, kinds string) Subject {
+func subject(lab Experiments, param value.ID, count int, kinds string) Subject {
 	target := &manifest.Target{Signature: manifest.Signature{Params: slices.Repeat([]manifest.Param{{Name: "a", Type: param}}, count)}}
 	for _, kind := range strings.Fields(kinds) {
 		target.Constructs = append(target.Constructs, manifest.Construct{Kind: kind, Line: 7, Detail: "a"})
 	}
-	return Subject{Types: types, Target: target, Lab: lab}
+	return Subject{Types: types, Target: target, Experiments: lab}
 }
 
 func TestDiagnose(t *testing.T) {
@@ -163,9 +165,9 @@ func TestDiagnose(t *testing.T) {
 	}
 }
 
-// breach is a Lab whose contract fails on the inputs that it picks.
+// breach is a Experiments whose contract fails on the inputs that it picks.
 type breach struct {
-	Lab
+	Experiments
 	fails func(float64) bool
 }
 
@@ -214,7 +216,7 @@ func TestCausesThatNeedNoExperiment(t *testing.T) {
 		"hidden-state: 2 earlier calls":   {Category: report.ResultMismatch, EarlierCalls: 2},
 		"unrepresentable-input: no value": {Category: report.InputDomain},
 		"argument-mutation: caller":       {Category: report.InputMutation},
-		"stack-depth: stack":              {Category: report.RuntimeThrew, Error: "RangeError: Maximum call stack size exceeded"},
+		"stack-depth: stack":              {Category: report.RuntimeThrew, StackOverflow: true, Steps: deepInput},
 		"unexplained: No experiment":      {Category: report.ConsoleOutput},
 	} {
 		label, words, _ := strings.Cut(want, ": ")

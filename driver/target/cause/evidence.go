@@ -18,6 +18,7 @@ type Observation struct {
 
 	Model value.Value
 	Trace rt.Trace
+	Steps int // the most turns of one loop, or calls of one recursion, in the model
 
 	Returned   bool
 	Result     jsvalue.Value     // what JavaScript returned
@@ -25,6 +26,12 @@ type Observation struct {
 	Difference *value.Difference // between Model and Runtime; for a mutation, between an argument before and after
 	Error      string            // "Name: message" of what it threw
 	Console    []string
+
+	StackOverflow bool
+	// WrongType is set when the result is not of the type that the source declares.
+	WrongType bool
+	// ChangedEarlier is set when all that is wrong is a change to the result of the call before.
+	ChangedEarlier bool
 
 	Mutated    bool
 	UsedRandom bool
@@ -37,21 +44,23 @@ type Observation struct {
 	Varies bool
 }
 
-// Lab runs experiments on a witness.
-type Lab interface {
+// Experiments runs variations of a witness.
+type Experiments interface {
 	// Observe checks another input. It reports false when the input is not accepted.
 	Observe(args []value.Value) (Observation, bool)
 	// ObserveShared is Observe with equal arrays and records of the input passed as one object.
 	ObserveShared(args []value.Value) (Observation, bool)
+	// ObserveWithLargeStack is Observe with a stack of several times the usual size.
+	ObserveWithLargeStack(args []value.Value) (Observation, bool)
 	// Rounded runs the model with each operation rounded to binary64.
 	Rounded(args []value.Value) (value.Value, bool)
 }
 
 // Subject is the target whose findings are explained.
 type Subject struct {
-	Types  value.Table
-	Target *manifest.Target
-	Lab    Lab
+	Types       value.Table
+	Target      *manifest.Target
+	Experiments Experiments
 	// Deployed is set when the code that runs is not the source, so it may have other constructs.
 	Deployed bool
 }

@@ -20,6 +20,8 @@ type finding struct {
 
 	// persisting is the latest failure on a changed input.
 	persisting *Observation
+	// inconclusive is set when an experiment spoke neither for nor against its cause.
+	inconclusive bool
 	// ordinary is the same failure on an input with fewer values from outside the model.
 	ordinary *Observation
 }
@@ -114,16 +116,18 @@ func (f *finding) retry(change visitor) outcome {
 		f.Types.Dedupe(f.Target.Params[i].Type, &args[i])
 	}
 	expected := f.Model.Clone()
-	again, accepted := f.Lab.Observe(args)
+	again, accepted := f.Experiments.Observe(args)
 	result := f.judge(again, accepted)
 	if result == persists {
 		f.persisting = &again
 	}
+	f.inconclusive = f.inconclusive || result == inconclusive
 	if result != vanishes || f.Category.Check() == report.Contract {
 		return result
 	}
 	f.walk(f.Target.Result, &expected, change)
 	if !f.Types.Equal(f.Target.Result, expected, again.Model) {
+		f.inconclusive = true
 		return moves
 	}
 	return vanishes

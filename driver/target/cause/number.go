@@ -197,7 +197,7 @@ func (f *finding) roundingShown(otherwise strength) strength {
 	if f.Category != report.ResultMismatch {
 		return otherwise
 	}
-	rounded, ok := f.Lab.Rounded(f.Args)
+	rounded, ok := f.Experiments.Rounded(f.Args)
 	if ok && f.Types.Equal(f.Target.Result, rounded, f.Runtime) {
 		return firm
 	}
@@ -206,10 +206,31 @@ func (f *finding) roundingShown(otherwise strength) strength {
 		(f.Trace.Inexact != nil || !d.Model.AsReal().IsDouble()) && numeric.ULPs(d.Model.AsReal(), d.Runtime.AsDouble()) <= closeULPs {
 		return firm
 	}
-	if ok && f.Types.Equal(f.Target.Result, rounded, f.Model) {
+	if ok && (f.Types.Equal(f.Target.Result, rounded, f.Model) && !f.nearMiss() || f.beyondRounding(rounded)) {
 		return none
 	}
 	return otherwise
+}
+
+// nearMiss reports whether JavaScript's number is off by no more than the model's largest integer
+// could be. Code that adds in another order than the model rounds where the model does not.
+func (f *finding) nearMiss() bool {
+	d := f.differing(isNumber)
+	return d != nil && f.Trace.Inexact != nil && math.Abs(d.Model.AsDouble()-d.Runtime.AsDouble()) <= math.Ldexp(closeULPs, f.Trace.Bits-53)
+}
+
+// beyondRounding reports whether rounding only nudges the model's number, while JavaScript's is far off.
+func (f *finding) beyondRounding(rounded value.Value) bool {
+	const nudge, far = 1e-9, 1e-3
+	d := f.differing(isNumber)
+	byRounding := f.Types.Diff(f.Target.Result, f.Model, rounded, false, "result")
+	if d == nil || byRounding == nil || !isNumber(&f.Types[byRounding.Type]) {
+		return false
+	}
+	relativeError := func(d *value.Difference) float64 {
+		return math.Abs(d.Model.AsDouble()-d.Runtime.AsDouble()) / max(math.Abs(d.Model.AsDouble()), math.SmallestNonzeroFloat64)
+	}
+	return relativeError(byRounding) < nudge && relativeError(d) > far && !f.nearMiss()
 }
 
 // wrapped reports whether JavaScript's result is the model's, cut to 32 bits.

@@ -36,24 +36,11 @@ var objectCauses = []cause{
 		advice: "Keep such entries in a Map, which inherits no keys.",
 	},
 	{
-		label:   "stack-depth",
-		suspect: func(f *finding) bool { return strings.HasPrefix(f.Error, "RangeError: Maximum call stack size") },
-		test: func(f *finding) evidence {
-			// A contract finding has no run of the model to show that the calls would end.
-			level := map[report.Check]strength{report.Differential: firm, report.Contract: possible}[f.Category.Check()]
-			if f.Trace.Inexact != nil {
-				level = fitting
-			}
-			return evidence{strength: level, observation: "The call runs out of JavaScript's stack, which the model does not limit."}
-		},
-		advice: "Turn the recursion into a loop, or bound its depth in `requires`.",
-	},
-	{
 		label:   "object-identity",
 		suspect: func(f *finding) bool { return f.diverges() && f.mayHave(construct.IdentityTest) },
 		test: func(f *finding) evidence {
 			const what = "compares objects by identity in JavaScript, and by contents in the model."
-			if f.hasTwoObjects() && f.judge(f.Lab.ObserveShared(f.Args)) == vanishes {
+			if f.hasTwoObjects() && f.judge(f.Experiments.ObserveShared(f.Args)) == vanishes {
 				return f.blame(firm, construct.IdentityTest, what+" The difference goes away when equal objects become one.")
 			}
 			return f.blame(possible, construct.IdentityTest, what)

@@ -8,10 +8,16 @@ import (
 	"xcheck/driver/data/report"
 )
 
+const (
+	nondeterminism = "nondeterminism"
+	hiddenState    = "hidden-state"
+	sharedResult   = "shared-result"
+)
+
 // runCauses show in how the call went, whatever its input.
 var runCauses = []cause{
 	{
-		label:   "nondeterminism",
+		label:   nondeterminism,
 		suspect: func(f *finding) bool { return f.Varies && f.Category != report.ProofDomainGap },
 		test: func(f *finding) evidence {
 			observation := "Fresh processes give different answers to the same call."
@@ -26,7 +32,19 @@ var runCauses = []cause{
 		advice: "Pass the time or the random value in as a parameter, so that the proof covers it.",
 	},
 	{
-		label:   "hidden-state",
+		label:   sharedResult,
+		suspect: func(f *finding) bool { return f.ChangedEarlier },
+		test:    settled("The call returns the right result, and changes an object that the call before it returned."),
+		advice:  "Return a new object from each call, in place of one that the module keeps and fills again.",
+	},
+	{
+		label:   "result-type",
+		suspect: func(f *finding) bool { return f.WrongType },
+		test:    settled("The result does not have the type that the source declares."),
+		advice:  "Return the declared type, or change the declaration and the callers with it.",
+	},
+	{
+		label:   hiddenState,
 		suspect: func(f *finding) bool { return f.EarlierCalls > 0 },
 		test: func(f *finding) evidence {
 			calls := fmt.Sprint(f.EarlierCalls, " earlier calls")

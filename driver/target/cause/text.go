@@ -16,6 +16,8 @@ const (
 	firstAstral = 0x10000
 	// JavaScript orders the characters from here to firstAstral after the astral ones.
 	afterSurrogates = 0xE000
+	// From here there are unassigned characters and plain letters that sort as surrogates do.
+	belowSurrogates = 0xD7A4
 )
 
 // textCauses come from the model's strings, which are sequences of code points.
@@ -78,7 +80,12 @@ var textCauses = []cause{
 			if !f.astral() {
 				return f.blame(possible, construct.StringMeasure, "counts UTF-16 units, and a literal has a character that takes two.")
 			}
-			return astralTest("JavaScript counts such a character as two UTF-16 units, and the model as one.", construct.StringMeasure)(f)
+			found := astralTest("JavaScript counts such a character as two UTF-16 units, and the model as one.", construct.StringMeasure)(f)
+			if (found.strength > none || f.inconclusive) && f.treatsPairsSpecially() {
+				f.inconclusive = false
+				return evidence{}
+			}
+			return found
 		},
 		advice: "Split the text with `[...text]` before the verified function, or require text without characters above U+FFFF.",
 	},
@@ -193,4 +200,38 @@ func (f *finding) truncated() bool {
 		units = append(units, uint16(r))
 	}
 	return wtf8.FromUTF16(units) == d.Runtime.Text
+}
+
+// treatsPairsSpecially reports whether the code does more with a surrogate pair than count it twice.
+// It spells each pair as two ordinary characters, which the model counts twice as well. If counting
+// were all, JavaScript would do just as it did before.
+func (f *finding) treatsPairsSpecially() bool {
+	if f.has(construct.CodeUnit, construct.CaseChange) || anyRune(f.Target.Literals.Strings, isAstral) || !f.Returned {
+		return false
+	}
+	var halves []uint16
+	for _, text := range f.texts {
+		halves = append(halves, wtf8.AppendUTF16(nil, text)...)
+	}
+	halves = slices.DeleteFunc(halves, func(unit uint16) bool { return !utf16.IsSurrogate(rune(unit)) })
+	slices.Sort(halves)
+	halves = slices.Compact(halves)
+	respell := func(t *value.Type, v *value.Value) {
+		if t.Kind != value.String {
+			return
+		}
+		units := wtf8.AppendUTF16(nil, v.Text)
+		for i, unit := range units {
+			at := slices.Index(halves, unit)
+			if at >= 0 {
+				units[i] = uint16(belowSurrogates + at)
+			}
+		}
+		v.Text = wtf8.FromUTF16(units)
+	}
+	args, expected := value.CloneAll(f.Args), f.Runtime.Clone()
+	f.eachPart(args, respell)
+	f.walk(f.Target.Result, &expected, respell)
+	again, accepted := f.Experiments.Observe(args)
+	return accepted && again.Returned && !f.Types.Equal(f.Target.Result, expected, again.Runtime)
 }

@@ -6,6 +6,7 @@ import (
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/target/cause"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
 	"xcheck/driver/target/space"
@@ -15,9 +16,11 @@ const (
 	maxBuckets = 32
 	// witnessesKept is how many of a bucket's smallest failures are shrunk.
 	witnessesKept = 2
-	// Once this many failures have been sorted, only one in sortedShare is.
+	// Once this many decisive failures have been sorted, only one in sortedShare of the rest is.
 	sortedInFull = 3000
 	sortedShare  = 32
+	// maxEndlessRecursions is how many of them end the search. Each takes milliseconds.
+	maxEndlessRecursions = 16
 )
 
 // witness is a failing input, as the search met it.
@@ -28,6 +31,7 @@ type witness struct {
 	position  int // among all that were sent
 	event     runner.Event
 	undecided bool
+	accepted  bool // xcheck.toml may accept it
 }
 
 // bucket holds failures that look alike.
@@ -41,7 +45,8 @@ type buckets []*bucket
 
 func (all *buckets) add(in *space.Space, key string, w witness) {
 	at := slices.IndexFunc(*all, func(b *bucket) bool { return b.key == key })
-	if at < 0 && len(*all) >= maxBuckets && slices.ContainsFunc(*all, func(b *bucket) bool { return b.first.category == w.category }) {
+	alike := func(b *bucket) bool { return b.first.category == w.category && b.first.accepted == w.accepted }
+	if at < 0 && len(*all) >= maxBuckets && slices.ContainsFunc(*all, alike) {
 		return
 	}
 	w.rank = shrink.RankOf(in, w.args)
@@ -59,24 +64,56 @@ func (all *buckets) add(in *space.Space, key string, w witness) {
 	}
 }
 
-// sort judges a trial that did not pass in silence, and files it if it failed.
-func (p *pass) sort(t *trial, event *runner.Event, position int) (standing, error) {
-	p.doubt(event.Doubts)
-	// By now the verdict is an issue, so a failure that goes unread cannot make it a false one.
-	if p.failures > sortedInFull && position%sortedShare != 0 && event.Flags&^runner.Mutated == runner.Returned && (t.role == counted || t.role == uncounted && t.rounded == nil) {
+// sort judges a call that did not pass in silence, and files it if it failed.
+func (p *pass) sort(c *call, event *runner.Event, position int) (status, error) {
+	p.noteUnevaluated(event.Unmet)
+	// By now the run fails whatever else is found, so a failure that goes unread changes no verdict.
+	isPlain := event.Flags&^runner.Mutated == runner.Returned && (c.role == counted || c.role == uncounted && c.rounded == nil)
+	if p.decisiveFailures > sortedInFull && position%sortedShare != 0 && isPlain {
 		return compared, nil
 	}
-	s, err := p.judge(p.check, t, event, quickOrders)
-	if err != nil || s.Category == "" {
-		return s.standing, err
+	o, err := p.judge(p.check, c, event, quickOrders)
+	if err != nil || o.Category == "" {
+		return o.status, err
 	}
-	if s.standing == compared && t.role != outside {
-		p.failures++
+	w := witness{category: o.Category, args: c.args, position: position, event: *event, undecided: o.status == undecided}
+	key := fmt.Sprint(o.Category, o.status, o.freedom, p.space.Magnitude(c.args) == space.Extreme, slices.ContainsFunc(p.space.Places(c.args, nil), isExplicitUndefined))
+	if o.status == compared {
+		key += p.reproducer.subject(&o).Sort(o.Observation) + p.separateFromAccepted(&o, &w)
+		p.countFailure(&o, &w)
 	}
-	key := fmt.Sprint(s.Category, s.standing, s.freedom, p.space.Extreme(t.args), slices.ContainsFunc(p.space.Places(t.args, nil), isExplicitUndefined))
-	if s.standing == compared {
-		key += p.subjectIn(nil).Sort(s.Observation)
+	p.buckets.add(p.space, key, w)
+	return o.status, nil
+}
+
+// separateFromAccepted returns the part of a bucket's key that keeps an accepted failure from
+// standing for one that is not.
+func (p *pass) separateFromAccepted(o *observation, w *witness) string {
+	switch {
+	case len(p.job.Accepted[o.Category]) == 0:
+		return ""
+	case o.event.Has(runner.TimedOut | runner.Died):
+		// Asking would cost timeouts, and these are few, so each gets a bucket.
+		w.accepted = true
+		return fmt.Sprint(w.position)
 	}
-	p.buckets.add(p.space, key, witness{category: s.Category, args: t.args, position: position, event: *event, undecided: s.standing == undecided})
-	return s.standing, nil
+	w.accepted = p.reproducer.mayBeAccepted(o)
+	return fmt.Sprint(w.accepted)
+}
+
+// countFailure counts a failure that no exception and no lenient gate can excuse.
+func (p *pass) countFailure(o *observation, w *witness) {
+	// Whether these causes apply shows only once the witness has been run alone.
+	accepted := p.job.Accepted[o.Category]
+	mayBeState := slices.ContainsFunc(accepted, cause.NeedsRerun) || len(p.job.Accepted[report.OptionalPresence]) > 0
+	if w.accepted || mayBeState || p.severity(o) != report.High {
+		return
+	}
+	p.decisiveFailures++
+	if o.StackOverflow && p.isSmall(o.Args) {
+		p.endlessRecursions++
+		if p.endlessRecursions >= maxEndlessRecursions {
+			p.stopped = &o.event
+		}
+	}
 }

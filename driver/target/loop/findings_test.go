@@ -129,7 +129,8 @@ func TestContracts(t *testing.T) {
 		{"the model cannot answer", contract(digit, "return x;", "ensures: [([x]) => $.call('ghost', x + 5) > 0]"), clean, "`ensures first` could not be evaluated on some"},
 		{"no JavaScript form", contract(digit, "return x;", "ensures: ["+holds+", null]"), string(report.UnsupportedClause), "ensures second"},
 		{"unknown requires", contract(digit, "return x;", "requires: [null], ensures: [(_, r) => r < 4]"), violated + "f(4)", "`requires before` could not"},
-		{"endless clause", contract(digit, "return x;", "ensures: [([x]) => { while (x === 9); return true; }]", timeout(brief)), clean, "could not be evaluated"},
+		{"endless clause", contract(small, "return x;", "ensures: [([x]) => { while (x > 9); return true; }]", timeout(brief)), string(report.UnsupportedClause), "too slow"},
+		{"nothing to check", contract(digit, "return -1;", "ensures: []", func(j *job.Job) { j.Target.Contract.Ensures = nil }), string(report.NoContract), "Only the contract"},
 		{"a theorem that returns something else", contract(digit, "return x || 1;", "ensures: [() => true]", only(manifest.Theorem)), "result-mismatch/unexplained f(0)", ""},
 		{"havoc with nothing to check", contract(digit, "return x;", "ensures: []", only(manifest.Havoc), func(j *job.Job) { j.Target.Contract.Ensures = nil }), string(report.NoContract), ""},
 		{"a requires that only the model has", contract(integer, "return x;", "ensures: ["+holds+"]", wholeDomain, onlySmall, func(j *job.Job) {

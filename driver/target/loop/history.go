@@ -1,3 +1,10 @@
+// Code that keeps state may fail only after earlier calls. The history remembers the search's
+// calls, so that such a failure can be brought back:
+//
+//  1. The calls before the failing one are made again in a new process.
+//  2. Runs of them are dropped, ever shorter, while the failure stays.
+//  3. The arguments of those that remain are shrunk, and then those of the last.
+
 package loop
 
 import (
@@ -17,23 +24,23 @@ const (
 	historyParts = 400_000
 	// maxHistoryStarts bounds the processes spent on finding which earlier calls matter.
 	maxHistoryStarts = 60
-	// maxTrails bounds the reruns of the history that accidents can cause.
-	maxTrails = 3
+	// maxUntraced bounds the reruns of the history that untraced failures can cause.
+	maxUntraced = 3
 )
 
 // history is the calls that the search's worker has made.
 type history struct {
-	calls    [][]value.Value
+	calls    testCase
 	parts    int
 	arena    value.Arena
 	restarts []int // the positions at which a new process took over from one that hung or died
-	trails   []trail
+	untraced []untracedFailure
 }
 
-// trail is a hang, a death or output, with calls among which its origin lies.
-type trail struct {
+// untracedFailure is a hang, a death or output, with calls among which its origin lies.
+type untracedFailure struct {
 	event runner.Event
-	calls [][]value.Value
+	calls testCase
 }
 
 func (h *history) add(args []value.Value) {
@@ -44,7 +51,7 @@ func (h *history) add(args []value.Value) {
 }
 
 // before returns the calls that the process had made when it came to a position.
-func (h *history) before(position int) [][]value.Value {
+func (h *history) before(position int) testCase {
 	first := 0
 	for _, restart := range h.restarts {
 		if restart <= position {
@@ -54,25 +61,27 @@ func (h *history) before(position int) [][]value.Value {
 	return slices.Clip(h.calls[min(first, len(h.calls)):min(position, len(h.calls))])
 }
 
-// note records what a load did to the process.
-func (h *history) note(landed *load, outcome runner.Outcome) {
+// note records what a batch did to the process.
+func (h *history) note(finished *batch, outcome runner.Outcome) {
 	for _, event := range outcome.Untraced {
-		if len(h.trails) < maxTrails || isOwnDoing(&event) && !slices.ContainsFunc(h.trails, func(t trail) bool { return isOwnDoing(&t.event) }) {
-			calls := h.before(landed.first)
-			for i := range landed.trials {
-				calls = append(calls, value.CloneAll(landed.trials[i].sent()))
+		haveOne := slices.ContainsFunc(h.untraced, func(t untracedFailure) bool { return isOwnDoing(&t.event) })
+		if len(h.untraced) < maxUntraced || isOwnDoing(&event) && !haveOne {
+			calls := h.before(finished.first)
+			for i := range finished.calls {
+				calls = append(calls, value.CloneAll(finished.calls[i].sent()))
 			}
-			h.trails = append(h.trails, trail{event, calls})
+			h.untraced = append(h.untraced, untracedFailure{event, calls})
 		}
 	}
 	for i := range outcome.Events {
-		if event := &outcome.Events[i]; event.Has(runner.TimedOut | runner.Died) {
-			h.restarts = append(h.restarts, landed.first+event.Index+1)
+		event := &outcome.Events[i]
+		if event.Has(runner.TimedOut | runner.Died) {
+			h.restarts = append(h.restarts, finished.first+event.Index+1)
 		}
 	}
 }
 
-// isOwnDoing reports whether only the checked code can have caused the event of a trail.
+// isOwnDoing reports whether only the checked code can have caused the event of an untraced failure.
 func isOwnDoing(event *runner.Event) bool {
 	if costly(event) {
 		return event.Has(runner.Died) && !event.Has(runner.Killed|runner.OutOfMemory)
@@ -80,8 +89,8 @@ func isOwnDoing(event *runner.Event) bool {
 	return true
 }
 
-// follow makes the calls of a trail again, to find the one that hangs, ends the process or prints.
-func (b *lab) follow(t trail, found *findings) error {
+// trace makes the calls of an untraced failure again, to find the one that hangs, ends the process or prints.
+func (r *reproducer) trace(t untracedFailure, found *findings) error {
 	alike := func(event *runner.Event) bool { return len(event.Console) > 0 }
 	if costly(&t.event) {
 		alike = costly
@@ -89,18 +98,17 @@ func (b *lab) follow(t trail, found *findings) error {
 	if found.has(func(f finding) bool { return alike(&f.event) }) {
 		return nil
 	}
-	in := setting{}.confirming()
-	for i, event := range b.runCalls(t.calls, trial{result: &value.Value{}, role: outside}, in) {
+	for i, event := range r.runCalls(t.calls, call{result: &value.Value{}, role: outside}, conditions{}.confirming()) {
 		if !alike(&event) {
 			continue
 		}
-		if in.earlier = t.calls[:i]; b.pursue(witness{args: t.calls[i], event: event}, found) || b.pursueSequence(t.calls[i], in, found) {
+		if r.pursue(witness{args: t.calls[i], event: event}, found) || r.pursueSequence(t.calls[:i+1], "", found) {
 			return nil
 		}
 		break
 	}
 	if t.event.Has(runner.OutOfMemory) {
-		b.warn("Node ran out of memory after many calls, and was started again. The code may keep what it is given.")
+		r.warn("Node ran out of memory after many calls, and was started again. The code may keep what it is given.")
 	}
 	if !isOwnDoing(&t.event) {
 		return nil // the machine's doing, and the cases have since passed
@@ -118,85 +126,91 @@ func (b *lab) follow(t trail, found *findings) error {
 
 // pursueState follows a failure that does not occur alone. It may need earlier calls. If even those
 // do not bring it back, it still happened, and is reported as it was seen.
-func (b *lab) pursueState(w witness, earlier [][]value.Value, found *findings) error {
+func (r *reproducer) pursueState(w witness, earlier testCase, found *findings) error {
 	if costly(&w.event) {
-		return b.follow(trail{w.event, append(earlier, w.args)}, found)
+		return r.trace(untracedFailure{w.event, append(earlier, w.args)}, found)
 	}
 	if found.has(func(f finding) bool { return f.Category == w.category && (f.EarlierCalls > 0 || f.Varies) }) ||
-		b.pursueSequence(w.args, setting{earlier: earlier}.confirming(), found) {
+		r.pursueSequence(append(earlier, w.args), w.category, found) {
 		return nil
 	}
-	if s, ok := b.observe(w.args, setting{}); !ok || s.standing != compared {
+	alone, ok := r.observe(testCase{w.args}, conditions{})
+	if !ok || alone.status != compared {
 		return nil // a closer look shows that the input says nothing
 	}
-	t, _ := b.prepare(w.args, b.check, model.MaxFuel)
-	seen, err := b.judge(b.check, &t, &w.event, thoroughOrders)
-	if err == nil && seen.Category != "" && seen.standing == compared {
-		seen.Varies, b.usual = true, setting{}
-		found.add(b.explain(seen))
+	c, _ := r.prepare(w.args, r.check, model.MaxFuel)
+	seen, err := r.judge(r.check, &c, &w.event, thoroughOrders)
+	if err == nil && seen.failed() {
+		seen.Varies = true
+		found.add(r.explain(seen))
 	}
 	return err
 }
 
-// pursueSequence reports whether a call fails after the earlier ones, and then makes a finding of
-// the shortest and simplest such sequence.
-func (b *lab) pursueSequence(args []value.Value, in setting, found *findings) bool {
-	last, ok := b.failing(args, in)
-	if !ok {
+// pursueSequence reports whether the last of some calls fails, and then makes a finding of the
+// shortest and simplest such case.
+func (r *reproducer) pursueSequence(calls testCase, wanted report.Category, found *findings) bool {
+	in := conditions{fresh: true}
+	o, ok := r.failing(calls, in.confirming())
+	if !ok || o.hides(wanted) {
 		return false
 	}
-	last = b.simplestCalls(b.fewestCalls(last))
-	b.usual = setting{fresh: true, earlier: last.earlier}
-	if smaller, ok := b.confirm(b.shrink(last, b.usual)); ok && smaller.Category == last.Category {
-		last = smaller
+	o = r.simplestCalls(r.fewestCalls(o))
+	smaller, ok := r.confirm(r.shrink(o, in), in)
+	if ok && smaller.Category == o.Category {
+		o = smaller
 	}
 	// The earlier calls are blamed only if this very input passes without them.
-	if alone, fails := b.failing(last.Args, setting{}.confirming()); fails {
-		last, b.usual = alone, settingFor(&alone.event)
+	alone, fails := r.failing(testCase{o.Args}, in.confirming())
+	if fails && !alone.hides(o.Category) {
+		o = alone
 	}
-	found.add(b.explain(last))
+	found.add(r.explain(o))
 	return true
 }
 
 // failsAfter reports whether the failure stays after other earlier calls, and then takes those.
-func (b *lab) failsAfter(earlier [][]value.Value, s *sighting) bool {
-	again, ok := b.failing(s.Args, setting{earlier: earlier}.confirming())
-	if ok = ok && again.Category == s.Category; ok {
-		*s = again
+func (r *reproducer) failsAfter(earlier testCase, o *observation) bool {
+	again, ok := r.failing(append(earlier, o.Args), conditions{}.confirming())
+	if !ok || again.Category != o.Category {
+		return false
 	}
-	return ok
+	*o = again
+	return true
 }
 
 // fewestCalls drops earlier calls, in ever shorter runs, while the failure stays.
-func (b *lab) fewestCalls(s sighting) sighting {
-	spent := b.budget(maxHistoryStarts)
-	if len(s.earlier) > 1 && b.failsAfter([][]value.Value{s.trial.sent()}, &s) {
-		return s
+func (r *reproducer) fewestCalls(o observation) observation {
+	spent := r.budget(maxHistoryStarts)
+	// Most often the same call, or the one just before, is enough.
+	if o.EarlierCalls > 1 && (r.failsAfter(testCase{o.call.sent()}, &o) || r.failsAfter(testCase{o.calls.earlier().last()}, &o)) {
+		return o
 	}
-	for run := len(s.earlier); run > 1; {
-		run = (min(run, len(s.earlier)) + 1) / 2
-		for start := 0; start < len(s.earlier) && len(s.earlier) > 1 && !spent(); {
-			if !b.failsAfter(slices.Delete(slices.Clone(s.earlier), start, min(start+run, len(s.earlier))), &s) {
+	for run := o.EarlierCalls; run > 1; {
+		run = (min(run, o.EarlierCalls) + 1) / 2
+		for start := 0; start < o.EarlierCalls && o.EarlierCalls > 1 && !spent(); {
+			if !r.failsAfter(slices.Delete(slices.Clone(o.calls.earlier()), start, min(start+run, o.EarlierCalls)), &o) {
 				start += run
 			}
 		}
 	}
-	return s
+	return o
 }
 
 // simplestCalls shrinks the arguments of the earlier calls.
-func (b *lab) simplestCalls(s sighting) sighting {
-	spent := b.budget(maxShrinkStarts)
-	for i := 0; i < len(s.earlier) && !spent(); i++ {
-		shrink.Minimize(s.earlier[i], shrink.Options{Space: b.space, Stop: spent, Try: func(call []value.Value) shrink.Verdict {
-			if t, ok := b.prepare(call, b.check, model.MaxFuel); !ok || t.rounded != nil {
+func (r *reproducer) simplestCalls(o observation) observation {
+	spent := r.budget(maxShrinkStarts)
+	for i := 0; i < o.EarlierCalls && !spent(); i++ {
+		shrink.Minimize(o.calls[i], shrink.Options{Space: r.space, Stop: spent, Try: func(args []value.Value) shrink.Verdict {
+			c, ok := r.prepare(args, r.check, model.MaxFuel)
+			if !ok || c.rounded != nil {
 				return shrink.Rejected
 			}
-			if b.failsAfter(slices.Replace(slices.Clone(s.earlier), i, i+1, call), &s) {
+			if r.failsAfter(slices.Replace(slices.Clone(o.calls.earlier()), i, i+1, args), &o) {
 				return shrink.Fails
 			}
 			return shrink.Passes
 		}})
 	}
-	return s
+	return o
 }

@@ -10,36 +10,33 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
+	"xcheck/driver/target/space"
 )
 
 // issue writes a finding as the report has it.
-func (l *lane) issue(f finding) report.Issue {
+func (l *lane) issue(check oracle, f finding) report.Issue {
 	issue := report.Issue{
 		Category: f.Category, Cause: f.diagnosis.Cause, Diagnosis: f.diagnosis.Observation, Resolution: f.diagnosis.Advice,
-		Line: cmp.Or(f.diagnosis.Line, l.target.Line), Extreme: f.rank.Extreme,
+		Line: cmp.Or(f.diagnosis.Line, l.target.Line), Extreme: l.space.Magnitude(f.Args) == space.Extreme, Severity: l.severity(&f.observation),
 		Args: l.encode(f.Args, l.types.Formal), ParamNames: []string{}, ArgDisplays: []string{},
 	}
 	for i, param := range l.target.Params {
 		issue.ParamNames = append(issue.ParamNames, param.Name)
 		issue.ArgDisplays = append(issue.ArgDisplays, l.types.Display(param.Type, f.Args[i]))
 	}
-	issue.Call = l.call(f.Args)
-	for _, call := range f.earlier {
-		issue.EarlierCalls = append(issue.EarlierCalls, l.encode(call, l.types.Runtime))
-		issue.Prelude = append(issue.Prelude, l.call(call))
+	issue.Call = l.callText(f.Args)
+	for _, args := range f.calls.earlier() {
+		issue.EarlierCalls = append(issue.EarlierCalls, l.encode(args, l.types.Runtime))
+		issue.Prelude = append(issue.Prelude, l.callText(args))
 	}
-	switch {
-	case f.Category == report.InputDomain:
+	if f.Category == report.InputDomain {
 		losses := l.losses(f.Args)
 		issue.FormalPath, issue.FormalValue, issue.FormalDisplay = losses[0].Path, &losses[0].FormalValue, losses[0].formal
-	case f.Category.Check() == report.Contract:
-		l.addOutcome(&issue, &f.sighting)
-		l.addContract(&issue, &f.sighting)
-	default:
-		l.addOutcome(&issue, &f.sighting)
-		l.addComparison(&issue, &f.sighting)
+	} else {
+		l.addOutcome(&issue, &f.observation)
+		check.describe(&issue, &f.observation)
 	}
-	issue.Summary = l.summary(&issue, &f.sighting)
+	issue.Summary = l.summary(&issue, &f.observation)
 	return issue
 }
 
@@ -51,70 +48,60 @@ func (l *lane) encode(args []value.Value, as func(value.ID, value.Value) jsvalue
 	return encoded
 }
 
-func (l *lane) errorText(s *sighting) string {
-	if s.event.Has(runner.TimedOut) {
+func (l *lane) errorText(o *observation) string {
+	if o.event.Has(runner.TimedOut) {
 		return fmt.Sprintf("<timeout after %d ms>", l.job.Settings.Timeout.Milliseconds())
 	}
-	return s.Error
+	return o.Error
 }
 
-func (l *lane) addOutcome(issue *report.Issue, s *sighting) {
-	if s.Returned {
-		issue.RuntimeResult, issue.ResultDisplay = &s.Result, jsvalue.Display(s.Result)
-	} else if s.Category != report.RuntimeTimeout {
-		issue.RuntimeError, issue.Stack = l.errorText(s), l.frames(s.event.Stack)
-	}
-}
-
-func (l *lane) addContract(issue *report.Issue, s *sighting) {
-	issue.Args = l.encode(s.Args, l.types.Runtime)
-	if s.Clause > 0 {
-		issue.PostconditionClause, issue.PostconditionText = s.Clause, l.target.Contract.Ensures[s.Clause-1].Text
-	}
-	if s.Category != report.ProofDomainGap {
-		return
-	}
-	issue.PostconditionsSatisfied = len(s.event.Doubts) == 0
-	for _, p := range slices.Backward(l.space.Places(s.Args, nil)) {
-		if len(p.Parts) == 0 && !l.types.Fits(p.ID, *p.Value) {
-			issue.RuntimePath, issue.RuntimeValue = l.pathOf(s.Args, p.Value, named), new(l.types.Runtime(p.ID, *p.Value))
-			issue.RuntimeDisplay = jsvalue.Display(*issue.RuntimeValue)
-		}
+func (l *lane) addOutcome(issue *report.Issue, o *observation) {
+	if o.Returned {
+		issue.RuntimeResult, issue.ResultDisplay = &o.Result, jsvalue.Display(o.Result)
+	} else if o.Category != report.RuntimeTimeout {
+		issue.RuntimeError, issue.Stack = l.errorText(o), l.frames(o.event.Stack)
 	}
 }
 
-func (l *lane) addComparison(issue *report.Issue, s *sighting) {
-	result, sent := l.target.Result, l.encode(s.trial.sent(), l.types.Runtime)
-	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, s.Model), l.types.Display(result, s.Model)
-	issue.ModelValue = new(l.types.Runtime(result, s.Model))
-	if s.Returned {
-		issue.RuntimeExact = l.types.Dafny(result, s.Runtime)
+func (d differential) describe(issue *report.Issue, o *observation) { d.addComparison(issue, o) }
+
+func (l *lane) addComparison(issue *report.Issue, o *observation) {
+	result, sent := l.target.Result, l.encode(o.call.sent(), l.types.Runtime)
+	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, o.Model), l.types.Display(result, o.Model)
+	issue.ModelValue = new(l.types.Runtime(result, o.Model))
+	if o.Returned {
+		issue.RuntimeExact = l.types.Dafny(result, o.Runtime)
 	}
-	if d := s.Difference; d != nil {
+	d := o.Difference
+	if d != nil {
 		issue.Difference = &report.Difference{Path: l.resultPath(d.Path), Model: l.types.Display(d.Type, d.Model), Runtime: l.exactly(d)}
 		if d.Path == "result" {
 			issue.ResultDisplay = issue.Difference.Runtime
 		}
-		if s.Category != report.InputMutation && s.trial.rounded == nil {
-			l.addProof(issue, s)
+		if o.Category != report.InputMutation && o.call.rounded == nil {
+			l.addProof(issue, o)
 		}
 	}
-	if s.Category != report.RuntimeTimeout {
-		issue.MutationBefore, issue.MutationAfter, issue.Console = sent, sent, append([]string{}, s.Console...)
-		if s.Mutated {
-			issue.MutationAfter = s.event.After
+	if o.Category != report.RuntimeTimeout {
+		issue.MutationBefore, issue.MutationAfter, issue.Console = sent, sent, append([]string{}, o.Console...)
+		if o.Mutated {
+			issue.MutationAfter = o.event.After
 		}
 	}
-	if s.Category == report.OptionalPresence {
-		_, issue.PresencePath = l.omitUndefined(s.Args)
+	if o.WrongType {
+		issue.DeclaredAs = string(l.target.Returns)
 	}
-	if s.trial.rounded != nil {
-		issue.Call = l.call(s.trial.rounded)
-		for _, loss := range l.losses(s.Args) {
+	if o.Category == report.OptionalPresence {
+		_, issue.PresencePath = l.omitUndefined(o.Args)
+	}
+	if o.call.rounded != nil {
+		issue.Call = l.callText(o.call.rounded)
+		for _, loss := range l.losses(o.Args) {
 			issue.RepresentationLosses = append(issue.RepresentationLosses, loss.Loss)
 		}
 	}
-	if reread, err := l.fromFormal(issue.Args); err != nil || !slices.EqualFunc(l.encode(reread, l.types.Runtime), sent, jsvalue.Equal) {
+	reread, err := l.fromFormal(issue.Args)
+	if err != nil || !slices.EqualFunc(l.encode(reread, l.types.Runtime), sent, jsvalue.Equal) {
 		issue.RuntimeArgs = sent
 		for _, arg := range sent {
 			issue.RuntimeArgDisplays = append(issue.RuntimeArgDisplays, jsvalue.Display(arg))
@@ -125,39 +112,40 @@ func (l *lane) addComparison(issue *report.Issue, s *sighting) {
 // exactly shows JavaScript's side of a difference.
 func (l *lane) exactly(d *value.Difference) string {
 	shown := l.types.Display(d.Type, d.Runtime)
-	if kind := l.types[d.Type].Kind; (kind == value.Real || kind == value.Int) && d.Runtime.Tag == 0 {
+	kind := l.types[d.Type].Kind
+	if (kind == value.Real || kind == value.Int) && d.Runtime.Tag == 0 {
 		return unhide(shown, d.Runtime.AsDouble(), d.Model.AsReal())
 	}
 	return shown
 }
 
 // addProof evaluates the ensures clauses on what JavaScript returned.
-func (l *lane) addProof(issue *report.Issue, s *sighting) {
+func (l *lane) addProof(issue *report.Issue, o *observation) {
 	if len(l.target.Ensures) == 0 {
 		return
 	}
-	result := s.Runtime.Clone()
+	result := o.Runtime.Clone()
 	l.types.Walk(l.target.Result, &result, "", func(_ value.ID, v *value.Value, _ string) {
 		if v.Tag == value.Double && v.AsDouble() == 0 {
 			*v = value.Value{}
 		}
 	})
-	standing := "proved"
+	proved := "proved"
 	if l.job.Unverified {
-		standing = "unproved"
+		proved = "unproved"
 	}
 	if !l.types.Fits(l.target.Result, result) {
-		issue.Proof = fmt.Sprintf("The %s clauses cannot be evaluated, because JavaScript's result is not a value of the verified type.", standing)
+		issue.Proof = fmt.Sprintf("The %s clauses cannot be evaluated, because JavaScript's result is not a value of the verified type.", proved)
 		return
 	}
-	issue.Proof = fmt.Sprintf("Every %s clause still holds of JavaScript's result on this input.", standing)
+	issue.Proof = fmt.Sprintf("Every %s clause still holds of JavaScript's result on this input.", proved)
 	for i := range l.target.Ensures {
 		clause := l.target.EnsuresText(i)
-		switch holds, evaluated := l.machine.Ensures(i, s.Args, result); {
+		switch holds, evaluated := l.machine.Ensures(i, o.Args, result); {
 		case !evaluated:
-			issue.Proof = fmt.Sprintf("The %s clause `%s` could not be evaluated on JavaScript's result; no other is false.", standing, clause)
+			issue.Proof = fmt.Sprintf("The %s clause `%s` could not be evaluated on JavaScript's result; no other is false.", proved, clause)
 		case !holds:
-			issue.Proof = fmt.Sprintf("The %s clause `%s` is false of JavaScript's result.", standing, clause)
+			issue.Proof = fmt.Sprintf("The %s clause `%s` is false of JavaScript's result.", proved, clause)
 			issue.PostconditionClause, issue.PostconditionText = i+1, clause
 			return
 		}
@@ -174,7 +162,8 @@ func (l *lane) losses(args []value.Value) (losses []loss) {
 		if !p.IsNumber() {
 			continue
 		}
-		if f, exact := p.Value.AsReal().Double(); !exact {
+		f, exact := p.Value.AsReal().Double()
+		if !exact {
 			losses = append(losses, loss{formal: l.types.Display(p.ID, *p.Value), Loss: report.Loss{
 				Path: l.pathOf(args, p.Value, named), FormalValue: l.types.Formal(p.ID, *p.Value),
 				RuntimeValue: jsvalue.Value{Kind: jsvalue.Number, Number: f},

@@ -1,5 +1,9 @@
 // Package loop is the work of a target's binary: it draws cases, has the model and Node run them,
 // and turns what differs into confirmed, shrunk and explained findings.
+//
+// A lane runs each Check of its job (check.go). The differential and contract checks make one pass
+// each (pass.go), which sends cases through a pipeline to Node, sorts those that fail into buckets,
+// and hands the buckets to triage (triage.go).
 package loop
 
 import (
@@ -38,7 +42,8 @@ type lane struct {
 func Run(program model.Program, j *job.Job, number int, progress func(cases int)) job.LaneResult {
 	started := time.Now()
 	l := newLane(program, j, number, progress)
-	if err := l.run(); err != nil && !errors.As(err, &l.result.Obstacle) {
+	err := l.run()
+	if err != nil && !errors.As(err, &l.result.Obstacle) {
 		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}
 	}
 	l.result.Seconds = time.Since(started).Seconds()
@@ -48,7 +53,7 @@ func Run(program model.Program, j *job.Job, number int, progress func(cases int)
 // Search returns the search of a job's first lane and the machine that it runs, without JavaScript.
 func Search(program model.Program, j *job.Job) (*search.Search, *model.Machine) {
 	l := newLane(program, j, 0, nil)
-	return l.newSearch(false), l.machine
+	return l.newSearch(differential{l}), l.machine
 }
 
 func newLane(program model.Program, j *job.Job, number int, progress func(cases int)) *lane {
@@ -80,27 +85,24 @@ func (l *lane) run() error {
 			Reason:     "A parameter's type has no finite value.",
 			NextStep:   "Give the recursive type a variant or an optional field in which it ends.",
 		}
-	case l.job.Hunt != nil:
-		return l.hunt()
 	case l.job.Replay != nil:
 		return l.replay(*l.job.Replay)
 	}
 	var first error
-	for _, check := range l.job.Checks() {
-		l.result.Checks = append(l.result.Checks, check)
-		first = cmp.Or(first, newPass(l, check).run())
+	for _, check := range l.checks() {
+		first = cmp.Or(first, check.run())
 	}
 	return first
 }
 
-func (l *lane) newSearch(gauge bool) *search.Search {
+func (l *lane) newSearch(check oracle) *search.Search {
 	config := search.Config{
 		Target:   search.Function{Space: l.space, Machine: l.machine, Result: l.target.Result},
 		Clauses:  len(l.target.Requires),
 		Literals: l.target.Literals,
 		// The peer reads seeds modulo 2^32.
-		Random: numeric.NewRandom(uint64(uint32(l.job.Settings.Seed)), uint64(l.result.Lane)),
-		Gauge:  gauge,
+		Random:    numeric.NewRandom(uint64(uint32(l.job.Settings.Seed)), uint64(l.result.Lane)),
+		GuideOnly: !check.comparesResults(),
 	}
 	for _, producer := range l.job.Producers {
 		index := slices.IndexFunc(l.program.Producers, func(f model.Function) bool { return f.Name == producer.Name })
@@ -113,19 +115,11 @@ func (l *lane) newSearch(gauge bool) *search.Search {
 	return search.New(config)
 }
 
-func (l *lane) newWorker(check report.Check) *runner.Worker {
-	return &runner.Worker{Job: l.job, Timeout: l.job.Settings.Timeout, Contract: check == report.Contract, Answer: l.answer}
+func (l *lane) newWorker(check oracle) *runner.Worker {
+	return &runner.Worker{Job: l.job, Timeout: l.job.Settings.Timeout, Contract: check.workerMode(counted)&runner.Contract != 0, Answer: l.answer}
 }
 
-// contractMode is how Node runs the contract on inputs that the model holds.
-func (l *lane) contractMode() runner.Mode {
-	if l.target.ModelJudgesInputs() {
-		return runner.Contract | runner.Vouched
-	}
-	return runner.Contract
-}
-
-func (l *lane) newBatch() *runner.Batch { return runner.NewBatch(l.types, &l.target.Signature) }
+func (l *lane) newEncoding() *runner.Batch { return runner.NewBatch(l.types, &l.target.Signature) }
 
 // answer has the model compute a helper that a clause calls, where the arguments are in its domain.
 func (l *lane) answer(helper int, args []jsvalue.Value) (value.Value, bool) {
@@ -139,7 +133,8 @@ func (l *lane) answer(helper int, args []jsvalue.Value) (value.Value, bool) {
 
 // fromRuntime reads JavaScript arguments, which may hold numbers and strings that the model cannot.
 func (l *lane) fromRuntime(params []manifest.Param, args []jsvalue.Value) (values []value.Value, ok bool) {
-	if ok = len(args) == len(params); ok {
+	ok = len(args) == len(params)
+	if ok {
 		values = make([]value.Value, len(args))
 		for i, param := range params {
 			values[i] = l.types.FromRuntime(param.Type, args[i])

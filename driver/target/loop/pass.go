@@ -1,3 +1,12 @@
+// A pass is one check of one lane. Its cases come in these phases:
+//
+//  1. Saved cases from the corpus.
+//  2. The budget: every input of a small domain, or else a sample.
+//  3. Further cases, while the search is still short of some branch. They are not counted.
+//  4. Boundary inputs, which only one of the two languages can hold.
+//
+// Triage then turns the failures into findings.
+
 package loop
 
 import (
@@ -8,7 +17,6 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
-	"xcheck/driver/target/runner"
 	"xcheck/driver/target/search"
 	"xcheck/driver/target/space"
 )
@@ -33,8 +41,8 @@ const (
 	persistentWork = 2500
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
 	repeatedCalls = 2000
-	// probeCount is how many inputs are tried with values that only one side can hold.
-	probeCount = 1500
+	// boundaryAttempts is how many inputs are tried with values that only one side can hold.
+	boundaryAttempts = 1500
 )
 
 // errEnough ends a search early, with findings enough to explain why.
@@ -43,31 +51,37 @@ var errEnough = errors.New("enough")
 // pass is one check of a lane.
 type pass struct {
 	*lane
-	check  report.Check
+	check  oracle
 	search *search.Search
 	budget int
 
 	pipeline
 	tally
-	history history
-	buckets buckets
+	history    history
+	buckets    buckets
+	reproducer *reproducer
 }
 
-func newPass(l *lane, check report.Check) *pass {
-	p := &pass{lane: l, check: check, search: l.newSearch(check == report.Contract)}
+func newPass(l *lane, check oracle) *pass {
+	p := &pass{lane: l, check: check, search: l.newSearch(check), reproducer: newReproducer(l, check)}
 	lanes, budget := l.job.LaneCount(), l.job.Settings.Budget()
-	if p.budget = budget / lanes; l.result.Lane < budget%lanes {
+	p.budget = budget / lanes
+	if l.result.Lane < budget%lanes {
 		p.budget++
 	}
-	p.pipeline = pipeline{worker: l.newWorker(check), filling: newLoad(l), flying: newLoad(l), limit: firstBatch}
-	if check == report.Contract {
-		p.mode = l.contractMode()
+	p.pipeline = pipeline{worker: l.newWorker(check), mode: check.workerMode(counted), filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch}
+	p.worker.MaxHangs = maxHangs
+	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
+		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
+			p.worker.MaxHangs = maxAcceptedHangs
+		}
 	}
 	return p
 }
 
 func (p *pass) run() error {
-	defer p.worker.Stop()
+	defer p.reproducer.stop()
+	p.result.Checks = append(p.result.Checks, p.check.name())
 	err := p.feed()
 	if errors.Is(err, errEnough) {
 		err = nil
@@ -75,19 +89,30 @@ func (p *pass) run() error {
 	patched := p.worker.Patched()
 	p.worker.Stop()
 	p.record()
-	lab := newLab(p.lane, p.check)
-	defer lab.worker.Stop()
-	return errors.Join(err, p.triage(lab), p.obstacle(patched))
+	err = errors.Join(err, p.triage(), p.obstacle(patched))
+	if err == nil {
+		p.result.Completed = append(p.result.Completed, p.check.name())
+	}
+	return err
 }
 
 // feed sends every case of the pass through the pipeline.
 func (p *pass) feed() error {
-	phases := []func() error{p.saved, p.cover, p.persist, p.probe}
+	err := p.runPhases(p.saved, p.cover)
+	if err != nil {
+		return err
+	}
+	p.budgetSpent = true
+	return p.runPhases(p.extend, p.boundary)
+}
+
+func (p *pass) runPhases(phases ...func() error) error {
 	for _, phase := range phases {
-		if err := phase(); err != nil {
-			return err
+		err := phase()
+		if err == nil {
+			err = p.drain()
 		}
-		if err := p.drain(); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -97,24 +122,29 @@ func (p *pass) feed() error {
 // cover enumerates a small domain, and samples any other.
 func (p *pass) cover() error {
 	limit := exhaustiveLimit
-	if given := p.job.Settings.Cases; given > 0 {
-		limit = min(given, limit)
+	if p.job.Settings.Cases > 0 {
+		limit = min(p.job.Settings.Cases, limit)
 	}
 	listing, listed := p.space.List(min(listingLimit, max(100*limit, 100_000)))
 	listed = listed && p.result.Lane == 0 && p.acceptsAtMost(listing, limit)
 	if listed && listing.Count() <= p.job.Settings.Budget() {
-		if err := p.enumerate(listing); err != nil || p.exhaustive {
-			return errors.Join(err, p.repeat(listing, err))
+		err := p.enumerate(listing)
+		if err != nil {
+			return err
+		}
+		if p.exhaustive {
+			p.budgetSpent = true
+			return p.repeat(listing)
 		}
 		listed = false
 	}
-	// Sampling comes first for a larger domain: it is quicker to a finding, and gauges the cost.
-	if err := p.sample(); err != nil {
+	// Sampling comes first for a larger domain: it is quicker to a finding, and shows the cost.
+	err := p.runPhases(p.sample)
+	if err != nil || !listed || p.decisiveFailures > 0 || p.skipped+p.search.Spent > 0 {
 		return err
 	}
-	if err := p.drain(); err != nil || !listed || p.failures > 0 || p.skipped+p.search.Spent > 0 ||
-		p.search.Work()/max(p.cases, 1) > 8*exhaustiveWork/listing.Count() {
-		return err
+	if p.search.Work()/max(p.cases, 1) > 8*exhaustiveWork/listing.Count() {
+		return nil
 	}
 	return p.enumerate(listing)
 }
@@ -131,7 +161,8 @@ func (p *pass) acceptsAtMost(listing *space.Listing, limit int) bool {
 			return false
 		}
 		outcome := p.machine.Accept(listing.At(index, &arena), rt.Options{Fuel: model.MaxFuel})
-		if work += outcome.Fuel; outcome.Status != model.Rejected {
+		work += outcome.Fuel
+		if outcome.Status != model.Rejected {
 			accepted++
 		}
 		arena.Reset()
@@ -146,29 +177,33 @@ func (p *pass) enumerate(listing *space.Listing) error {
 	for index := 0; index < listing.Count() && complete; index++ {
 		found, status := p.search.Try(listing.At(index, p.filling.arena), p.filling.arena)
 		complete = (status == model.Done || status == model.Rejected) && p.search.Work()-work < exhaustiveWork+50*listing.Count()
-		if err := p.offer(found, status == model.Done, counted); err != nil {
+		err := p.offer(found, status == model.Done, counted)
+		if err != nil {
 			return err
 		}
 	}
-	if err := p.drain(); err != nil {
+	err := p.drain()
+	if err != nil {
 		return err
 	}
-	if p.exhaustive = complete && p.skipped == before.skipped; p.exhaustive {
+	p.exhaustive = complete && p.skipped == before.skipped
+	if p.exhaustive {
 		p.cases -= before.cases
 	}
 	return nil
 }
 
 // repeat runs a small domain again, so that a result which depends on earlier calls can show.
-func (p *pass) repeat(listing *space.Listing, failed error) error {
-	if failed != nil || p.cases == 0 || p.failures > 0 {
+func (p *pass) repeat(listing *space.Listing) error {
+	if p.cases == 0 || p.decisiveFailures > 0 || p.worker.Hangs > 0 {
 		return nil
 	}
 	work := p.search.Work()
 	for turn := 0; turn < max(repeatedCalls, listing.Count()) && p.search.Work()-work < leastWork/10; turn++ {
 		args := listing.At(listing.Count()-1-turn%listing.Count(), p.filling.arena)
 		found, ok := p.search.Again(args, p.filling.arena)
-		if err := p.offer(found, ok, uncounted); err != nil {
+		err := p.offer(found, ok, uncounted)
+		if err != nil {
 			return err
 		}
 	}
@@ -177,8 +212,8 @@ func (p *pass) repeat(listing *space.Listing, failed error) error {
 
 func (p *pass) sample() error {
 	var deadline time.Time
-	if duration := p.job.Settings.Time; duration > 0 {
-		deadline = time.Now().Add(duration / time.Duration(len(p.job.Lanes)*len(p.job.Checks())))
+	if p.job.Settings.Time > 0 {
+		deadline = time.Now().Add(p.job.Settings.Time / time.Duration(len(p.job.Lanes)*len(p.job.Checks())))
 	}
 	limit := p.search.Work() + max(p.budget*workPerCase, leastWork)
 	for attempt := 0; p.search.Fault == nil; attempt++ {
@@ -194,16 +229,17 @@ func (p *pass) sample() error {
 			return nil
 		}
 		found, ok := p.search.Next(p.filling.arena)
-		if err := p.offer(found, ok, counted); err != nil {
+		err := p.offer(found, ok, counted)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// persist goes on past the cases while some branch has been taken by few of them, or by none. What
+// extend goes on past the cases while some branch has been taken by few of them, or by none. What
 // it runs is not counted.
-func (p *pass) persist() error {
+func (p *pass) extend() error {
 	if p.exhaustive || p.cutShort || p.cases == 0 || p.job.Settings.Time > 0 {
 		return nil
 	}
@@ -214,38 +250,7 @@ func (p *pass) persist() error {
 			break
 		}
 		found, ok := p.search.Next(p.filling.arena)
-		if err := p.offer(found, ok, uncounted); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// probe tries the inputs that only one side can hold.
-func (p *pass) probe() error {
-	settings := p.job.Settings
-	if settings.SafeDomain || p.exhaustive && p.check == report.Differential || p.check == report.Contract && !p.job.ContractAsked() {
-		return nil
-	}
-	if p.check == report.Contract && len(p.target.Requires) > len(p.target.Contract.Requires) {
-		p.warn("Fractions, NaN and the like were not tried, since only the model can evaluate some of the requires clauses.")
-		return nil
-	}
-	work := p.search.Work()
-	p.mode &^= runner.Vouched
-	for range probeCount {
-		if p.search.Work()-work > leastWork/4 {
-			break
-		}
-		var err error
-		if p.check == report.Contract {
-			args, ok := p.search.Outside(p.filling.arena)
-			p.exhaustive = p.exhaustive && !ok
-			err = p.offer(search.Case{Args: args, Result: &value.Value{}}, ok, outside)
-		} else {
-			args, ok := p.search.Inexact(p.filling.arena)
-			err = p.offerInexact(args, ok)
-		}
+		err := p.offer(found, ok, uncounted)
 		if err != nil {
 			return err
 		}
@@ -253,18 +258,18 @@ func (p *pass) probe() error {
 	return nil
 }
 
-// offerInexact notes an accepted input that JavaScript cannot hold, and runs it if the model says
-// that rounding it matters.
-func (p *pass) offerInexact(args []value.Value, ok bool) error {
-	var t trial
-	if ok {
-		t, ok = p.prepare(args, report.Differential, probeFuel)
+func (p *pass) boundary() error {
+	if p.job.Settings.SafeDomain {
+		return nil
 	}
-	if ok && t.rounded != nil {
-		p.buckets.add(p.space, string(report.InputDomain), witness{category: report.InputDomain, args: args})
+	return p.check.tryBoundary(p)
+}
+
+// attemptBoundary repeats an attempt at a boundary input, within a limit of work.
+func (p *pass) attemptBoundary(attempt func() error) (err error) {
+	limit := p.search.Work() + leastWork/4
+	for i := 0; i < boundaryAttempts && p.search.Work() <= limit && err == nil; i++ {
+		err = attempt()
 	}
-	if !ok || t.rounded == nil || t.harmless {
-		return p.offer(search.Case{}, false, uncounted)
-	}
-	return p.submit(&t)
+	return err
 }

@@ -11,7 +11,6 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
-	"xcheck/driver/target/cause"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 )
@@ -25,50 +24,59 @@ func (l *lane) fromFormal(args []jsvalue.Value) ([]value.Value, error) {
 	values := make([]value.Value, len(args))
 	for i, param := range l.target.Params {
 		var err error
-		if values[i], err = l.types.FromFormal(param.Type, args[i]); err != nil {
+		values[i], err = l.types.FromFormal(param.Type, args[i])
+		if err != nil {
 			return nil, fmt.Errorf("%w: %w", errMisfit, err)
 		}
 	}
 	return values, nil
 }
 
-// read returns the arguments of a saved case, and its earlier calls.
-func (l *lane) read(c job.Case) (args []value.Value, earlier [][]value.Value, err error) {
-	for _, call := range c.EarlierCalls {
-		values, ok := l.fromRuntime(l.target.Params, call)
+// read returns the calls of a saved case.
+func (l *lane) read(c job.Case) (testCase, error) {
+	var calls testCase
+	for _, earlier := range c.EarlierCalls {
+		args, ok := l.fromRuntime(l.target.Params, earlier)
 		if !ok {
-			return nil, nil, errMisfit
+			return nil, errMisfit
 		}
-		earlier = append(earlier, values)
+		calls = append(calls, args)
 	}
+	last, err := l.readLast(c)
+	return append(calls, last), err
+}
+
+func (l *lane) readLast(c job.Case) ([]value.Value, error) {
 	if c.Category.Check() == report.Contract {
 		args, ok := l.fromRuntime(l.target.Params, c.Args)
 		if !ok {
-			return nil, nil, errMisfit
+			return nil, errMisfit
 		}
-		return args, earlier, nil
+		return args, nil
 	}
-	if args, err = l.fromFormal(c.Args); err != nil || c.RuntimeArgs == nil {
-		return args, earlier, err
+	args, err := l.fromFormal(c.Args)
+	if err != nil || c.RuntimeArgs == nil {
+		return args, err
 	}
 	spelled, ok := l.fromRuntime(l.target.Params, c.RuntimeArgs)
 	rounded, changed := l.space.Rounded(args)
 	for i, param := range l.target.Params {
 		if !ok || !l.types.Equal(param.Type, rounded[i], spelled[i]) {
-			return nil, nil, errors.New("its JavaScript arguments are not what its arguments round to")
+			return nil, errors.New("its JavaScript arguments are not what its arguments round to")
 		}
 		if !changed {
 			l.respell(param.Type, &args[i], spelled[i])
 		}
 	}
-	return args, earlier, nil
+	return args, nil
 }
 
 // respell gives a value the spellings of an equal one, whose object keys a case file has sorted.
 func (l *lane) respell(id value.ID, v *value.Value, spelled value.Value) {
 	order := v.Items
 	*v = spelled
-	if t := &l.types[id]; t.Kind == value.Map {
+	t := &l.types[id]
+	if t.Kind == value.Map {
 		v.Items = order
 		for i := 0; i < len(order); i += 2 {
 			for pair := range slices.Chunk(spelled.Items, 2) {
@@ -90,20 +98,21 @@ func (p *pass) saved() error {
 	if p.result.Lane != 0 {
 		return nil
 	}
-	for _, c := range p.job.Saved {
-		args, earlier, err := p.read(c)
-		if err != nil || c.Category.Check() != p.check || !p.inDomain(args) {
+	for _, stored := range p.job.Saved {
+		calls, err := p.read(stored)
+		if err != nil || stored.Category.Check() != p.check.name() || !p.inDomain(calls.last()) {
 			continue
 		}
-		for i, call := range append(earlier, args) {
-			t, ok := p.prepare(call, p.check, model.MaxFuel)
-			if i == len(earlier) && t.role != outside {
-				t.role = saved
+		for i, args := range calls {
+			c, ok := p.prepare(args, p.check, model.MaxFuel)
+			if i == len(calls)-1 && c.role != outside {
+				c.role = saved
 			}
-			if ok && !t.harmless {
-				if err := p.submit(&t); err != nil {
-					return err
-				}
+			if ok && !c.harmless {
+				err = p.submit(&c)
+			}
+			if err != nil {
+				return err
 			}
 		}
 	}
@@ -119,38 +128,37 @@ func (p *pass) inDomain(args []value.Value) bool {
 
 // replay runs one saved case as it is, in a fresh worker.
 func (l *lane) replay(c job.Case) error {
-	check := c.Category.Check()
-	l.result.Checks = []report.Check{check}
-	args, earlier, err := l.read(c)
+	check := l.oracle(c.Category.Check())
+	l.result.Checks = []report.Check{check.name()}
+	calls, err := l.read(c)
 	if err != nil {
 		return refusal("The case cannot be replayed: " + err.Error() + ".")
 	}
-	b := newLab(l, check)
-	defer b.worker.Stop()
-	b.usual = setting{earlier: earlier}
-	s, ok := b.observe(args, b.usual.confirming())
-	b.usual = settingFor(&s.event)
-	b.usual.earlier, b.usual.fresh = earlier, b.usual.fresh || len(earlier) > 0
-	if ok && b.usual.repeats > 0 {
-		s, ok = b.observe(args, b.usual.confirming())
+	r := newReproducer(l, check)
+	defer r.stop()
+	o, ok := r.observe(calls, conditions{}.confirming())
+	in := l.conditionsFor(calls, &o.event)
+	if ok && in.repeats > 0 {
+		o, ok = r.observe(calls, in.confirming())
 	}
-	if ok && s.Category != "" {
-		s, _ = b.confirm(s)
+	if ok && o.Category != "" {
+		o, _ = r.confirm(o, in)
 	}
-	if _, inexact := l.space.Rounded(args); inexact && (c.Category == report.InputDomain || s.Category == "") {
-		ok = l.machine.Accept(args, rt.Options{Fuel: model.MaxFuel}).Status == model.Done
-		s = sighting{Observation: cause.Observation{Args: args, Category: report.InputDomain}}
+	_, inexact := l.space.Rounded(calls.last())
+	if inexact && (c.Category == report.InputDomain || o.Category == "") {
+		ok = l.machine.Accept(calls.last(), rt.Options{Fuel: model.MaxFuel}).Status == model.Done
+		o = unrepresentableInput(calls.last())
 	}
 	switch {
-	case !ok || s.standing != compared:
-		return cmp.Or(b.err, refusal("The case cannot be replayed: the model does not accept it, or cannot decide it."))
-	case s.Category == "" && check == report.Contract:
+	case !ok || o.status != compared:
+		return cmp.Or(r.err, refusal("The case cannot be replayed: the model does not accept it, or cannot decide it."))
+	case o.Category == "" && !check.comparesResults():
 		return refusal("The contract issue no longer occurs.")
-	case s.Category != "":
-		l.result.Findings = []job.Finding{{Issue: l.issue(b.explain(s))}}
+	case o.Category != "":
+		l.result.Findings = []job.Finding{{Issue: l.issue(check, r.explain(o))}}
 	}
-	l.result.Cases, l.result.Distinct = 1, 1
-	return b.err
+	l.result.Cases, l.result.Distinct, l.result.Completed = 1, 1, l.result.Checks
+	return r.err
 }
 
 func refusal(reason string) error {

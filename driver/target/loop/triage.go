@@ -1,9 +1,15 @@
+// Triage turns the failures of a pass into findings:
+//
+//  1. The smallest witnesses of each bucket are run again alone.
+//  2. One that fails alone is shrunk, confirmed in a new process, and given a cause.
+//  3. One that does not may need earlier calls, which history.go looks for.
+//  4. Of the findings with one category and cause, the simplest is kept.
+
 package loop
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
@@ -16,17 +22,15 @@ import (
 	"xcheck/driver/target/space"
 )
 
+// A shrinking ends after this many calls that hang, or this many new processes.
 const (
-	// chanceRepeats is how often a call that uses the clock or chance is repeated to see it fail.
-	chanceRepeats = 300
-	// A shrinking ends after this many calls that hang, or this many new processes.
 	maxShrinkHangs  = 4
 	maxShrinkStarts = 30
 )
 
 // finding is a confirmed failure with its cause.
 type finding struct {
-	sighting
+	observation
 	diagnosis cause.Diagnosis
 	rank      shrink.Rank
 }
@@ -34,64 +38,84 @@ type finding struct {
 // findings keeps the smallest witness of each category and cause.
 type findings []finding
 
-func (all findings) index(category report.Category, cause string) int {
-	return slices.IndexFunc(all, func(f finding) bool { return f.Category == category && f.diagnosis.Cause == cause })
-}
-
 func (all findings) has(test func(finding) bool) bool { return slices.ContainsFunc(all, test) }
 
 func (all *findings) add(f finding) {
-	if at := all.index(f.Category, f.diagnosis.Cause); at < 0 {
+	at := slices.IndexFunc(*all, func(known finding) bool {
+		return known.Category == f.Category && known.diagnosis.Cause == f.diagnosis.Cause
+	})
+	if at < 0 {
 		*all = append(*all, f)
 	} else if cmp.Or(cmp.Compare(f.EarlierCalls, (*all)[at].EarlierCalls), f.rank.Cmp((*all)[at].rank)) < 0 {
 		(*all)[at] = f
 	}
 }
 
-// triage turns the buckets into findings of the lane.
-func (p *pass) triage(b *lab) (obstacle error) {
+// triage adds the findings to the lane's result.
+func (p *pass) triage() (obstacle error) {
 	var found findings
 	slices.SortStableFunc(p.buckets, func(a, b *bucket) int { return a.smallest[0].rank.Cmp(b.smallest[0].rank) })
 	for _, bucket := range p.buckets {
-		obstacle = cmp.Or(obstacle, p.examine(b, bucket, &found))
+		obstacle = cmp.Or(obstacle, p.examine(bucket, &found))
 	}
-	for _, trail := range p.history.trails {
-		obstacle = cmp.Or(obstacle, b.follow(trail, &found))
+	for _, failure := range p.history.untraced {
+		obstacle = cmp.Or(obstacle, p.reproducer.trace(failure, &found))
 	}
 	for _, f := range found {
-		p.result.Findings = append(p.result.Findings, job.Finding{Issue: p.issue(f), Size: f.rank.Parts})
+		p.result.Findings = append(p.result.Findings, job.Finding{Issue: p.issue(p.check, f), Size: f.rank.Parts})
 	}
-	return cmp.Or(b.err, obstacle, p.unfinished(found))
+	return cmp.Or(p.reproducer.err, obstacle, p.unfinished(found))
 }
 
-func (p *pass) examine(b *lab, bucket *bucket, found *findings) (obstacle error) {
+func (p *pass) examine(bucket *bucket, found *findings) (obstacle error) {
+	r := p.reproducer
 	for i, w := range bucket.smallest {
 		if w.category == report.InputDomain {
-			found.add(b.unrepresentable(w.args))
+			found.add(r.unrepresentable(w.args))
 			break
 		}
 		// A second witness is worth little when each look at it costs a timeout or a process.
-		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category }) {
+		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category && !p.isAccepted(f) }) {
 			break
 		}
 		if w.undecided {
-			w, obstacle = b.decide(w, obstacle)
+			w, obstacle = r.decide(w, obstacle)
 		}
-		if !w.undecided && !b.pursue(w, found) && i == 0 {
-			return b.pursueState(bucket.first, p.history.before(bucket.first.position), found)
+		if !w.undecided && !r.pursue(w, found) && i == 0 {
+			obstacle = cmp.Or(obstacle, r.pursueState(bucket.first, p.history.before(bucket.first.position), found))
+			if len(p.job.Accepted[w.category]) == 0 {
+				break
+			}
 		}
 	}
 	return obstacle
 }
 
+func (l *lane) isAccepted(f finding) bool {
+	return slices.Contains(l.job.Accepted[f.Category], f.diagnosis.Cause)
+}
+
 // unfinished keeps a search that ended early from passing for a whole one.
 func (p *pass) unfinished(found findings) error {
+	explained := found.has(func(f finding) bool { return f.Category != report.InputDomain })
 	switch {
-	case p.stopped == nil || found.has(func(f finding) bool { return f.Category != report.InputDomain }):
+	case p.stopped == nil || explained && p.budgetSpent:
 		return nil
-	case p.stopped.Has(runner.Rejected):
+	case p.stopped.Has(runner.Rejected) && p.budgetSpent:
 		p.warn("The search stopped early, because a clause is too slow to evaluate.")
 		return nil
+	case p.stopped.Has(runner.Rejected):
+		return &report.Obstacle{
+			ReasonCode: report.UnsupportedClause,
+			Reason:     "The search stopped before it had run its cases, because a clause is too slow to evaluate.",
+			NextStep:   "Bound the clause's quantifiers or the inputs, or give a longer --timeout.",
+		}
+	case explained:
+		return &report.Obstacle{
+			ReasonCode: report.SearchStopped,
+			Reason:     "The search stopped before it had run its cases, after calls that hung, ended the process, recursed without end or returned huge values.",
+			NextStep:   "Repair those calls, or keep their inputs out with a requires clause.",
+		}
 	}
 	return &report.Obstacle{
 		ReasonCode: report.WorkerFailed,
@@ -100,101 +124,106 @@ func (p *pass) unfinished(found findings) error {
 	}
 }
 
-func overflowed(event *runner.Event) bool {
-	return strings.Contains(event.Error, "Maximum call stack size exceeded")
-}
-
+// costly reports whether seeing the event again takes a timeout or a process.
 func costly(event *runner.Event) bool {
-	return event.Has(runner.TimedOut|runner.Died) || overflowed(event)
-}
-
-// settingFor returns how to repeat what an event shows.
-func settingFor(event *runner.Event) setting {
-	// How deep the stack goes depends on what has been optimised, so only a new process repeats it.
-	in := setting{fresh: overflowed(event)}
-	if event.Has(runner.UsedRandom | runner.UsedClock) {
-		in.repeats = chanceRepeats
-	}
-	return in
+	return event.Has(runner.TimedOut | runner.Died | runner.StackOverflow)
 }
 
 // pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
 // the witness does not fail alone.
-func (b *lab) pursue(w witness, found *findings) bool {
-	b.usual = settingFor(&w.event)
-	start, ok := b.reproduce(w)
+func (r *reproducer) pursue(w witness, found *findings) bool {
+	in := r.conditionsFor(testCase{w.args}, &w.event)
+	start, ok := r.reproduce(w, in)
 	if !ok {
 		return false
 	}
-	smallest := b.shrink(start, b.usual)
+	smallest := r.shrink(start, in)
 	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
-	if found.has(func(f finding) bool { return f.Category == start.Category && b.same(f.Args, smallest.Args) }) {
+	if found.has(func(f finding) bool { return f.Category == start.Category && r.same(f.Args, smallest.Args) }) {
 		return true
 	}
-	final, ok := b.confirm(smallest)
+	final, ok := r.confirm(smallest, in)
 	if !ok || final.Category != start.Category {
-		final, ok = b.confirm(start)
+		final, ok = r.confirm(start, in)
 	}
 	if ok {
-		found.add(b.explain(final))
+		found.add(r.explain(final))
 	}
 	return ok
 }
 
-// reproduce sees a witness fail in the lab, in the worker that is at hand if it can.
-func (b *lab) reproduce(w witness) (sighting, bool) {
+// reproduce sees a witness fail alone, in the worker that is at hand if it can.
+func (r *reproducer) reproduce(w witness, in conditions) (observation, bool) {
 	if !costly(&w.event) {
-		if s, ok := b.failing(w.args, b.usual); ok && !costly(&s.event) {
-			return s, true
+		o, failed := r.failing(testCase{w.args}, in)
+		if failed && !costly(&o.event) && !o.hides(w.category) {
+			return o, true
 		}
 	}
-	return b.failing(w.args, b.usual.confirming())
+	o, failed := r.failing(testCase{w.args}, in.confirming())
+	return o, failed && !o.hides(w.category)
 }
 
 // confirm sees a failure again in a fresh worker. If there is a sign that its answer varies, a
 // second one settles that.
-func (b *lab) confirm(seen sighting) (s sighting, ok bool) {
-	in := b.usual.confirming()
-	if s, ok = seen, true; !seen.confirmed {
-		s, ok = b.failing(seen.Args, in)
+func (r *reproducer) confirm(seen observation, in conditions) (observation, bool) {
+	o, ok := seen, true
+	if !seen.confirmed {
+		o, ok = r.failing(seen.calls, in.confirming())
 	}
-	if ok && !s.Varies && !costly(&s.event) && (in.repeats > 0 || !sameAnswer(&s.event, &seen.event)) {
-		again, observed := b.observe(s.Args, in)
-		s.Varies = observed && !sameAnswer(&s.event, &again.event)
+	if ok && !o.Varies && !costly(&o.event) && (in.repeats > 0 || !sameAnswer(&o.event, &seen.event)) {
+		again, observed := r.observe(o.calls, in.confirming())
+		o.Varies = observed && !sameAnswer(&o.event, &again.event)
 	}
-	return s, ok
+	return o, ok
 }
 
-func (b *lab) same(args, other []value.Value) bool {
-	return shrink.RankOf(b.space, args).Cmp(shrink.RankOf(b.space, other)) == 0
+func (r *reproducer) same(args, other []value.Value) bool {
+	return shrink.RankOf(r.space, args).Cmp(shrink.RankOf(r.space, other)) == 0
 }
 
-func (b *lab) explain(s sighting) finding {
-	return finding{sighting: s, diagnosis: b.subject().Diagnose(s.Observation), rank: shrink.RankOf(b.space, s.Args)}
+func (r *reproducer) explain(o observation) finding {
+	return finding{observation: o, diagnosis: r.subject(&o).Diagnose(o.Observation), rank: shrink.RankOf(r.space, o.Args)}
 }
 
-// shrink keeps the category, and the cause too once the witness itself shows one.
-func (b *lab) shrink(start sighting, in setting) (smallest sighting) {
+// mayBeAccepted reports whether xcheck.toml accepts a cause that the failure's own evidence allows.
+func (r *reproducer) mayBeAccepted(o *observation) bool {
+	accepted := r.job.Accepted[o.Category]
+	return len(accepted) > 0 && r.subject(o).Allows(o.Observation, accepted)
+}
+
+// shrink simplifies the last call. It keeps the category, and the cause too once the witness itself
+// shows one. A failure that is not accepted never shrinks into one that is.
+func (r *reproducer) shrink(start observation, in conditions) observation {
 	kept := cause.Diagnosis{}
 	if !costly(&start.event) && !in.fresh && in.repeats == 0 {
-		kept = b.subject().Diagnose(start.Observation)
+		kept = r.subject(&start).Diagnose(start.Observation)
 	}
-	smallest = start
+	staysUnaccepted := !r.mayBeAccepted(&start)
+	sameFailure := func(o *observation) bool {
+		switch {
+		case o.Category != start.Category || o.status != compared || o.Returned != start.Returned:
+			return false
+		case kept.Firm && r.subject(o).Diagnose(o.Observation).Cause != kept.Cause:
+			return false
+		}
+		return !staysUnaccepted || !r.mayBeAccepted(o)
+	}
+	smallest := start
 	shrink.Minimize(start.Args, shrink.Options{
-		Space:     b.space,
-		Precision: space.Precision(start.trial.rounded != nil),
+		Space:     r.space,
+		Precision: space.Precision(start.call.rounded != nil),
 		Coarse:    costly(&start.event),
-		Stop:      b.budget(maxShrinkStarts),
+		Stop:      r.budget(maxShrinkStarts),
 		Try: func(args []value.Value) shrink.Verdict {
-			s, ok := b.observe(args, in)
+			o, ok := r.observe(start.calls.withLast(args), in)
 			switch {
 			case !ok:
 				return shrink.Rejected
-			case s.Category != start.Category || s.standing != compared || s.Returned != start.Returned ||
-				kept.Firm && b.subject().Diagnose(s.Observation).Cause != kept.Cause:
+			case !sameFailure(&o):
 				return shrink.Passes
 			}
-			smallest = s
+			smallest = o
 			return shrink.Fails
 		},
 	})
@@ -202,15 +231,20 @@ func (b *lab) shrink(start sighting, in setting) (smallest sighting) {
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.
-func (b *lab) unrepresentable(args []value.Value) finding {
-	args = shrink.Minimize(args, shrink.Options{Space: b.space, Precision: space.Exact, Try: func(args []value.Value) shrink.Verdict {
-		if b.machine.Accept(args, rt.Options{Fuel: probeFuel}).Status != model.Done {
+func (r *reproducer) unrepresentable(args []value.Value) finding {
+	args = shrink.Minimize(args, shrink.Options{Space: r.space, Precision: space.Exact, Try: func(args []value.Value) shrink.Verdict {
+		if r.machine.Accept(args, rt.Options{Fuel: boundaryFuel}).Status != model.Done {
 			return shrink.Rejected
 		}
-		if _, changed := b.space.Rounded(args); changed {
+		_, changed := r.space.Rounded(args)
+		if changed {
 			return shrink.Fails
 		}
 		return shrink.Passes
 	}})
-	return b.explain(sighting{Observation: cause.Observation{Args: args, Category: report.InputDomain}})
+	return r.explain(unrepresentableInput(args))
+}
+
+func unrepresentableInput(args []value.Value) observation {
+	return observation{calls: testCase{args}, Observation: cause.Observation{Args: args, Category: report.InputDomain}}
 }

@@ -17,13 +17,13 @@ const maxUndecided = 4
 // freedom says whether the model's free choices can give JavaScript's result. Where there are too
 // many to try, choices that only ever rearrange the result count as Steady against a result that
 // is made of other things.
-func (l *lane) freedom(s *sighting, orders int) model.Freedom {
+func (l *lane) freedom(o *observation, orders int) model.Freedom {
 	id := l.target.Result
-	usual := l.ingredients(id, s.Model)
-	steady := usual != l.ingredients(id, s.Runtime)
-	freedom := l.machine.Allows(s.Args, s.Model, orders, func(result value.Value) bool {
-		steady = steady && l.ingredients(id, result) == usual
-		return l.types.Equal(id, result, s.Runtime) && l.differ(result, s.Runtime) == nil // the first is far cheaper
+	usual := l.contentsHash(id, o.Model)
+	steady := usual != l.contentsHash(id, o.Runtime)
+	freedom := l.machine.Allows(o.Args, o.Model, orders, func(result value.Value) bool {
+		steady = steady && l.contentsHash(id, result) == usual
+		return l.types.Equal(id, result, o.Runtime) && l.differ(result, o.Runtime) == nil // the first is far cheaper
 	})
 	if freedom == model.Varying && steady {
 		return model.Steady
@@ -31,8 +31,8 @@ func (l *lane) freedom(s *sighting, orders int) model.Freedom {
 	return freedom
 }
 
-// ingredients is a hash of the numbers, characters and variants in a value, whatever their order.
-func (l *lane) ingredients(id value.ID, v value.Value) (sum uint64) {
+// contentsHash is a hash of the numbers, characters and variants in a value, whatever their order.
+func (l *lane) contentsHash(id value.ID, v value.Value) (sum uint64) {
 	mix := func(n uint64) uint64 {
 		high, low := bits.Mul64(n+1, 0x9e3779b97f4a7c15)
 		return high ^ low
@@ -42,7 +42,8 @@ func (l *lane) ingredients(id value.ID, v value.Value) (sum uint64) {
 	}
 	switch kind := l.types[id].Kind; {
 	case kind == value.Int || kind == value.Real || kind == value.Token:
-		if number := v.AsDouble(); number != 0 { // so that −0 is 0
+		number := v.AsDouble()
+		if number != 0 { // so that −0 is 0
 			sum += mix(math.Float64bits(number))
 		}
 		return sum + 1
@@ -50,8 +51,9 @@ func (l *lane) ingredients(id value.ID, v value.Value) (sum uint64) {
 		sum += mix(uint64(v.Tag))
 	}
 	for i, item := range v.Items {
-		if child := l.types.Child(id, v, i); child != value.NoID {
-			sum += l.ingredients(child, item)
+		child := l.types.Child(id, v, i)
+		if child != value.NoID {
+			sum += l.contentsHash(child, item)
 		}
 	}
 	return sum
@@ -59,34 +61,34 @@ func (l *lane) ingredients(id value.ID, v value.Value) (sum uint64) {
 
 // decide looks for a smaller input on which every free choice of the model can be tried. If there
 // is none, and no choice that was tried changes the result, the target cannot be called clean.
-func (b *lab) decide(w witness, obstacle error) (witness, error) {
-	last, _ := b.observe(w.args, setting{})
+func (r *reproducer) decide(w witness, obstacle error) (witness, error) {
+	last, _ := r.observe(testCase{w.args}, conditions{})
 	tries := 0
 	// Where the result varies, the difference is most likely one more order, so one look will do.
-	if last.standing == undecided && (last.freedom == model.Steady || !b.lookedForSmaller) {
-		b.lookedForSmaller = true
+	if last.status == undecided && (last.freedom == model.Steady || !r.lookedForSmaller) {
+		r.lookedForSmaller = true
 		shrink.Minimize(w.args, shrink.Options{
-			Space: b.space, Precision: space.Precision(last.trial.rounded != nil),
-			Stop: func() bool { return last.standing == compared || tries > maxUndecided },
+			Space: r.space, Precision: space.Precision(last.call.rounded != nil),
+			Stop: func() bool { return last.status == compared || tries > maxUndecided },
 			Try: func(args []value.Value) shrink.Verdict {
-				s, ok := b.observe(args, setting{})
-				if s.freedom != model.Forbidden {
+				o, ok := r.observe(testCase{args}, conditions{})
+				if o.freedom != model.Forbidden {
 					tries++
 				}
-				if !ok || s.Category != last.Category {
+				if !ok || o.Category != last.Category {
 					return shrink.Passes
 				}
-				last = s
+				last = o
 				return shrink.Fails
 			},
 		})
 	}
-	if last.Category != "" && last.standing == compared {
+	if last.Category != "" && last.status == compared {
 		w.args, w.undecided = last.Args, false
 	} else if last.freedom == model.Steady && obstacle == nil {
 		obstacle = &report.Obstacle{
 			ReasonCode: report.UndecidedOrder,
-			Reason:     "JavaScript and the model differ on " + b.call(last.Args) + ", but the model may go through it in too many orders to try them all.",
+			Reason:     "JavaScript and the model differ on " + r.callText(last.Args) + ", but the model may go through it in too many orders to try them all.",
 			NextStep:   "No order that was tried did more than rearrange the model's result, so look at this input by hand.",
 		}
 	}

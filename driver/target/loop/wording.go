@@ -40,7 +40,8 @@ func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (foun
 func (l *lane) resultPath(path string) string {
 	if l.target.Method != "" {
 		for part, name := range map[string]string{"result[0]": "result", "result[1]": "this"} {
-			if rest, ok := strings.CutPrefix(path, part); ok {
+			rest, ok := strings.CutPrefix(path, part)
+			if ok {
 				return name + rest
 			}
 		}
@@ -48,8 +49,8 @@ func (l *lane) resultPath(path string) string {
 	return path
 }
 
-// call writes the call as JavaScript.
-func (l *lane) call(args []value.Value) string {
+// callText writes the call as JavaScript.
+func (l *lane) callText(args []value.Value) string {
 	show := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
 	var shown []string
 	for _, argument := range l.target.Arguments {
@@ -75,24 +76,24 @@ func (l *lane) call(args []value.Value) string {
 }
 
 // summary says in one sentence what was seen.
-func (l *lane) summary(issue *report.Issue, s *sighting) string {
+func (l *lane) summary(issue *report.Issue, o *observation) string {
 	failure := "throws"
-	if s.event.Has(runner.TimedOut) {
+	if o.event.Has(runner.TimedOut) {
 		failure = fmt.Sprintf("gives no result in %d ms", l.job.Settings.Timeout.Milliseconds())
-	} else if s.event.Has(runner.Died) || strings.HasPrefix(s.Error, "process.exit(") {
+	} else if o.event.Has(runner.Died) || strings.HasPrefix(o.Error, "process.exit(") {
 		failure = "ends the process"
 	}
-	standing := "verified"
+	verified := "verified"
 	if l.job.Unverified {
-		standing = "unverified"
+		verified = "unverified"
 	}
-	switch s.Category {
+	switch o.Category {
 	case report.RuntimeTimeout, report.RuntimeThrew:
-		return fmt.Sprintf("JavaScript %s where the %s model returns.", failure, standing)
+		return fmt.Sprintf("JavaScript %s where the %s model returns.", failure, verified)
 	case report.OptionalPresence:
 		return "JavaScript treats a property set to undefined differently from one left out, which the model cannot tell apart."
 	case report.InputMutation:
-		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", s.Difference.Path)
+		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", o.Difference.Path)
 	case report.ConsoleOutput:
 		return "JavaScript writes to the console, which the model does not."
 	case report.RepresentationMismatch:
@@ -102,15 +103,19 @@ func (l *lane) summary(issue *report.Issue, s *sighting) string {
 	case report.ProofDomainGap:
 		return fmt.Sprintf("JavaScript accepts an input that the proof does not cover: %s is %s.", issue.RuntimePath, issue.RuntimeDisplay)
 	case report.PostconditionViolation:
-		if s.Returned {
+		if o.Returned {
 			return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", issue.PostconditionText)
 		}
 		return "JavaScript " + failure + " on an input that meets requires."
 	}
-	if d := issue.Difference; d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
-		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", standing)
+	if o.ChangedEarlier {
+		return "JavaScript changes the object that the call before it returned, which in the model never changes."
 	}
-	return fmt.Sprintf("JavaScript returns a different result from the %s model.", standing)
+	d := issue.Difference
+	if d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
+		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", verified)
+	}
+	return fmt.Sprintf("JavaScript returns a different result from the %s model.", verified)
 }
 
 // unhide shows a double by its true value where its short form would read as the model's number.

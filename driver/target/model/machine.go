@@ -112,10 +112,10 @@ func (m *Machine) Call(options rt.Options, result *value.Value, arena *value.Are
 	return outcome
 }
 
-// Gauge runs the function and its ensures clauses on the arguments that Accept has just accepted,
+// RunForGuidance runs the function and its ensures clauses on the arguments that Accept has just accepted,
 // only to learn what they cost and which branches they take. It serves the contract check, where
 // the model may hold arbitrary values and so may fail in any way.
-func (m *Machine) Gauge(options rt.Options) (outcome Outcome) {
+func (m *Machine) RunForGuidance(options rt.Options) (outcome Outcome) {
 	rt.Begin(options)
 	defer func() {
 		if outcome.Status != Spent {

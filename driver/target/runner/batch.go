@@ -23,12 +23,6 @@ import (
 	"xcheck/js/node"
 )
 
-const (
-	present = 3
-	// headerSlots are the operation, the count, the mode and the timeout.
-	headerSlots = 4
-)
-
 // Batch is a list of encoded cases.
 type Batch struct {
 	types     value.Table
@@ -50,7 +44,7 @@ func NewBatch(types value.Table, signature *manifest.Signature) *Batch {
 // Reset empties the batch.
 func (b *Batch) Reset() {
 	b.frame.Reset()
-	b.frame.Slots, b.starts = append(b.frame.Slots, 0, 0, 0, 0), b.starts[:0]
+	b.frame.Slots, b.starts = append(b.frame.Slots, make([]float64, headerSlots)...), b.starts[:0]
 }
 
 // Len returns the number of cases.
@@ -72,7 +66,8 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 	}
 	result := b.end()
 	b.frame.Add(1)
-	if b.inexact = expected == nil; !b.inexact {
+	b.inexact = expected == nil
+	if !b.inexact {
 		b.write(b.signature.Result, expected)
 	}
 	if b.inexact {
@@ -188,6 +183,7 @@ func (b *Batch) request(first, count int, mode Mode, milliseconds int64) *node.F
 		slots := append(make([]float64, headerSlots), b.frame.Slots[from.slot:to.slot]...)
 		frame = &node.Frame{Slots: slots, Text: b.frame.Text[from.unit:to.unit]}
 	}
-	copy(frame.Slots, []float64{opBatch, float64(count), float64(mode), float64(milliseconds)})
+	header := [headerSlots]float64{headerOperation: opBatch, headerCount: float64(count), headerMode: float64(mode), headerTimeout: float64(milliseconds)}
+	copy(frame.Slots, header[:])
 	return frame
 }

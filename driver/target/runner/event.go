@@ -9,47 +9,6 @@ import (
 	"xcheck/numeric"
 )
 
-// The first slot of every frame. The worker has the same tables.
-const (
-	opReady = iota
-	opBatch
-	opPatched
-	opAsk
-	opImportFailed
-	opMissingExport
-)
-
-// Mode says how to run a batch.
-type Mode int
-
-// The modes, which combine.
-const (
-	Contract Mode = 1 << iota // evaluate the clauses in place of comparing
-	Detail                    // report every case, with stack traces
-	Shared                    // pass equal arrays and records as one object
-	Vouched                   // the model accepts these inputs, so go on past a requires that cannot be evaluated
-	listen                    // look for output after each call, not only after the last
-)
-
-// Flags say what a call did.
-type Flags int
-
-// The flags, which combine.
-const (
-	Returned Flags = 1 << iota
-	Threw
-	TimedOut
-	Mutated // perhaps: After tells
-	UsedRandom
-	UsedClock
-	OpenedToken // it looked inside an opaque value
-	Rejected    // by requires, as JavaScript evaluates it
-	idle        // it timed out waiting for a promise
-	Died        // it ended the process; Error says how
-	Killed      // with Died: by a signal that anyone may have sent
-	OutOfMemory // with Died
-)
-
 // Event is a case that the worker could not pass in silence.
 type Event struct {
 	Index int
@@ -60,16 +19,13 @@ type Event struct {
 	Stack   string
 	Console []string
 	Missing string // a package that the code used and that is not installed
-	Doubts  []Doubt
+	Unmet   []UnmetClause
 
 	size int // in slots and units
 }
 
-// Has reports whether any of the flags is set.
-func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
-
-// Doubt is a clause that was not found true.
-type Doubt struct {
+// UnmetClause is a clause that was not found true.
+type UnmetClause struct {
 	Clause int // from 1; negative for requires
 	False  bool
 }
@@ -89,7 +45,7 @@ func readEvent(r *node.Reader) Event {
 	e.Error, e.Stack = readText(r), readText(r)
 	e.Console, e.Missing = readLines(r), readText(r)
 	for range r.Count() {
-		e.Doubts = append(e.Doubts, Doubt{Clause: int(r.Number()), False: r.Number() == 0})
+		e.Unmet = append(e.Unmet, UnmetClause{Clause: int(r.Number()), False: r.Number() == 0})
 	}
 	e.size = before - r.Left()
 	return e

@@ -14,7 +14,7 @@ func TestImpossibleRepliesAreBroken(t *testing.T) {
 		return slices.Concat([]float64{0, float64(Returned)}, value, []float64{0, 0, 0, 0, 0})
 	}
 	sparse := func(length, index float64) []float64 { return returned(7, length, 2, 3, index, 1) }
-	doubted := func(clause float64) []float64 { return []float64{0, 0, 0, 0, 0, 0, 1, clause, 0} }
+	unmet := func(clause float64) []float64 { return []float64{0, 0, 0, 0, 0, 0, 1, clause, 0} }
 	clauses := &manifest.Contract{Requires: make([]manifest.Clause, 1), Ensures: make([]manifest.Clause, 2)}
 	for name, test := range map[string]struct {
 		event  []float64
@@ -27,11 +27,11 @@ func TestImpossibleRepliesAreBroken(t *testing.T) {
 		"negative index":        {sparse(3, -1), true},
 		"fractional index":      {sparse(3, 0.5), true},
 		"empty bigint":          {returned(4, 0), true},
-		"last ensures":          {doubted(2), false},
-		"last requires":         {doubted(-1), false},
-		"no such ensures":       {doubted(3), true},
-		"no such requires":      {doubted(-2), true},
-		"clause zero":           {doubted(0), true},
+		"last ensures":          {unmet(2), false},
+		"last requires":         {unmet(-1), false},
+		"no such ensures":       {unmet(3), true},
+		"no such requires":      {unmet(-2), true},
+		"clause zero":           {unmet(0), true},
 	} {
 		reader := node.Frame{Slots: append([]float64{1, 0}, test.event...)}.Reader()
 		if readReply(reader, 0, 1, clauses); (reader.Err() != nil) != test.broken {

@@ -27,20 +27,21 @@ type Worker struct {
 	Job      *job.Job
 	Timeout  time.Duration
 	Contract bool // load the clauses
-	Maps     bool // stack traces will be read
+	Options  node.Options
 	Answer   Answerer
-	// Sequence makes a batch one story: when the process is lost, a new one starts from the first case.
-	Sequence bool
+	// OneCase says that the calls of a batch belong together. When the process is lost, a new one
+	// starts from the first call.
+	OneCase bool
 	// Hangs counts the cases that hung or ended the process. One that takes it to MaxHangs or
 	// beyond is the last of its batch.
 	Hangs, MaxHangs int
 
-	process *node.Process
-	used    time.Duration // the processor time of the process at its last reply
-	prints  bool          // the code has written output
-	flight  flight
+	process  *node.Process
+	used     time.Duration // the processor time of the process at its last reply
+	prints   bool          // the code has written output
+	exchange exchange
 
-	doublings, excuses int
+	doublings, retriedFailures int
 }
 
 // Stop ends the process, so that the next batch meets a fresh one.
@@ -54,7 +55,7 @@ func (w *Worker) Stop() {
 // launch starts Node and tells it what to load.
 func (w *Worker) launch() (*node.Process, error) {
 	j := w.Job
-	process, err := node.Start(j.Runtime.Node, j.Runtime.Worker, w.Maps)
+	process, err := node.Start(j.Runtime.Node, j.Runtime.Worker, w.Options)
 	if err != nil {
 		return nil, failed(err)
 	}

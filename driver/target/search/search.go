@@ -49,8 +49,8 @@ type Config struct {
 	Producers []Function
 	Literals  manifest.Literals
 	Random    *numeric.Random
-	// Gauge runs the model and its ensures clauses only for guidance, and gives no results.
-	Gauge bool
+	// GuideOnly runs the model and its ensures clauses only for guidance, and gives no results.
+	GuideOnly bool
 }
 
 // Case is an input that requires accepts, with the model's result.
@@ -113,7 +113,7 @@ type strategy struct {
 func New(config Config) *Search {
 	s := &Search{
 		generator: generator{Random: config.Random, space: config.Target.Space, literals: config.Literals},
-		target:    config.Target, producers: config.Producers, guideOnly: config.Gauge,
+		target:    config.Target, producers: config.Producers, guideOnly: config.GuideOnly,
 		corpus: ring{size: corpusSize}, hardToFind: ring{size: recentSize},
 		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 		stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
@@ -221,7 +221,7 @@ func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outco
 	var outcome model.Outcome
 	result := &s.arena.Take(1)[0]
 	if s.guideOnly {
-		outcome = s.target.Machine.Gauge(options)
+		outcome = s.target.Machine.RunForGuidance(options)
 	} else {
 		outcome = s.target.Machine.Call(options, result, s.arena)
 	}

@@ -209,3 +209,30 @@ func (s *shrinker) scanNumber(place int) bool {
 	}
 	return false
 }
+
+// balanceFactors makes a large number ordinary while another grows by the same factor, which keeps
+// their product. A witness of ordinary numbers is the more severe.
+func (s *shrinker) balanceFactors(place int) bool {
+	p := s.places[place]
+	if !isInteger(p) || p.Magnitude() == space.Ordinary {
+		return false
+	}
+	excess := p.Value.Int.BitLen() - numeric.IntOf(space.OrdinaryNumber).BitLen()
+	for other := max(place-reach, 0); other < min(len(s.places), place+reach); other++ {
+		if other == place || !isInteger(s.places[other]) {
+			continue
+		}
+		for _, bits := range []int{excess + 1, excess + 2, excess + 16} {
+			factor := numeric.Pow2(bits)
+			// Each gets one more, since a product with a power of two is exact.
+			balanced := s.attempt(func(places []space.Place) {
+				*places[place].Value = value.OfInt(p.Value.Int.Div(factor.Mul(two)).Mul(two).Add(one))
+				*places[other].Value = value.OfInt(places[other].Value.Int.Mul(factor).Add(one))
+			})
+			if balanced {
+				return true
+			}
+		}
+	}
+	return false
+}

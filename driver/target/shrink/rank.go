@@ -11,22 +11,21 @@ import (
 	"xcheck/numeric"
 )
 
-// Rank orders inputs: safe integers before others, then fewer parts, then simpler parts from the left.
+// Rank orders inputs: those that a real caller would pass first, then fewer parts, then simpler
+// parts from the left.
 type Rank struct {
-	Extreme bool
-	Parts   int
-	leaves  []numeric.Int
+	magnitude space.Magnitude
+	Parts     int
+	leaves    []numeric.Int
 }
 
 // Cmp returns a negative number when r is the simpler.
 func (r Rank) Cmp(other Rank) int {
-	if r.Extreme != other.Extreme {
-		if r.Extreme {
-			return 1
-		}
-		return -1
-	}
-	return cmp.Or(cmp.Compare(r.Parts, other.Parts), slices.CompareFunc(r.leaves, other.leaves, numeric.Int.Cmp))
+	return cmp.Or(
+		cmp.Compare(r.magnitude, other.magnitude),
+		cmp.Compare(r.Parts, other.Parts),
+		slices.CompareFunc(r.leaves, other.leaves, numeric.Int.Cmp),
+	)
 }
 
 // simpleChars are the characters that witnesses prefer, the best first. Each stands for a class:
@@ -38,10 +37,11 @@ var simpleDoubles = []float64{0.5, -0.5, 1.5}
 
 // RankOf ranks an input. Different inputs of one space have different ranks.
 func RankOf(of *space.Space, args []value.Value) Rank {
-	r := Rank{Extreme: of.Extreme(args)}
+	var r Rank
 	count := func(n int) { r.leaves = append(r.leaves, numeric.IntOf(int64(n))) }
 	for _, p := range of.Places(args, nil) {
 		r.Parts++
+		r.magnitude = max(r.magnitude, p.Magnitude())
 		v := p.Value
 		switch {
 		case v.Tag == value.Double:

@@ -196,16 +196,3 @@ func (s *Space) Rounded(args []value.Value) ([]value.Value, bool) {
 	}
 	return rounded, changed
 }
-
-// Extreme reports whether the arguments hold a number beyond the safe integers.
-func (s *Space) Extreme(args []value.Value) bool {
-	return slices.ContainsFunc(s.Places(args, nil), func(p Place) bool {
-		if !p.IsNumber() || p.Value.Tag == value.Double {
-			return false
-		}
-		if p.Kind == value.Real {
-			return !p.Value.AsReal().Floor().IsSafe()
-		}
-		return !p.Value.Int.IsSafe()
-	})
-}

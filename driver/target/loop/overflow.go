@@ -13,17 +13,22 @@ import (
 	"xcheck/driver/target/space"
 )
 
-// hunt looks for safe inputs that meet requires and make the model compute an unsafe integer.
-func (l *lane) hunt() error {
+// overflow is the check that looks for safe inputs which meet requires and make the model compute
+// an unsafe integer.
+type overflow struct{ *lane }
+
+func (check overflow) run() error {
+	l := check.lane
 	if l.target.ContractOnly != "" {
 		return nil
 	}
-	b := newLab(l, report.Differential)
-	defer b.worker.Stop()
+	r := newReproducer(l, differential{l})
+	defer r.stop()
 	try := func(args []value.Value) shrink.Verdict {
 		verdict := l.overflows(args)
 		if verdict == shrink.Fails && l.job.Hunt.Differing {
-			if s, ok := b.observe(args, setting{}); !ok || s.Category != report.ResultMismatch {
+			o, ok := r.observe(testCase{args}, conditions{})
+			if !ok || o.Category != report.ResultMismatch {
 				return shrink.Passes
 			}
 		}
@@ -31,24 +36,24 @@ func (l *lane) hunt() error {
 	}
 	args, found := l.findOverflow(try)
 	if !found {
-		return b.err
+		return r.err
 	}
 	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: try})
 	l.overflows(args)
 	operation := *rt.Traced().Unsafe
-	s, ok := b.observe(args, setting{patient: true})
+	o, ok := r.observe(testCase{args}, conditions{fullTimeout: true})
 	if !ok {
-		return b.err
+		return r.err
 	}
-	runtime := jsvalue.Display(s.Result)
-	if !s.Returned {
-		runtime = "no result: " + l.errorText(&s)
+	runtime := jsvalue.Display(o.Result)
+	if !o.Returned {
+		runtime = "no result: " + l.errorText(&o)
 	}
 	l.result.Overflow = &job.Overflow{
-		Args: l.encode(args, l.types.Formal), Call: l.call(args),
+		Args: l.encode(args, l.types.Formal), Call: l.callText(args),
 		Operation:   fmt.Sprintf("%v %s %v = %v", operation.Left.Num(), operation.Operator, operation.Right.Num(), operation.Result.Num()),
-		ModelResult: l.types.Display(l.target.Result, s.Model), RuntimeResult: runtime,
-		Agree: s.Returned && l.differ(s.Model, s.Runtime) == nil,
+		ModelResult: l.types.Display(l.target.Result, o.Model), RuntimeResult: runtime,
+		Agree: o.Returned && l.differ(o.Model, o.Runtime) == nil,
 	}
 	return nil
 }
@@ -65,11 +70,12 @@ func (l *lane) overflows(args []value.Value) shrink.Verdict {
 
 func (l *lane) findOverflow(try func([]value.Value) shrink.Verdict) ([]value.Value, bool) {
 	for _, candidate := range l.job.Hunt.Candidates {
-		if args, err := l.fromFormal(candidate); err == nil && !l.space.Conform(args, space.Doubles) && try(args) == shrink.Fails {
+		args, err := l.fromFormal(candidate)
+		if err == nil && !l.space.Conform(args, space.Doubles) && try(args) == shrink.Fails {
 			return args, true
 		}
 	}
-	search, budget := l.newSearch(false), l.job.Settings.Budget()
+	search, budget := l.newSearch(differential{l}), l.job.Settings.Budget()
 	var arena value.Arena
 	for l.result.Cases < budget && search.Work() < leastWork {
 		found, ok := search.Next(&arena)

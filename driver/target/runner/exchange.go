@@ -1,3 +1,10 @@
+// A batch is run in these steps:
+//
+//  1. Send asks for all of its calls. The worker answers after a time slice, perhaps before the last.
+//  2. Finish asks for the rest until none is left.
+//  3. When a call times out or the process dies, the calls go one by one until one can be blamed.
+//  4. A call is not blamed while a busy machine or a signal from outside can explain the failure.
+
 package runner
 
 import (
@@ -19,9 +26,9 @@ const (
 	busyShare    = 0.8
 	sleepShare   = 0.03
 	maxDoublings = 5
-	// maxExcuses bounds the cases that are retried. A hang that needs earlier calls passes every
+	// maxRetriedFailures bounds the cases that are retried. A hang that needs earlier calls passes every
 	// retry, and must not cost a timeout each time it comes.
-	maxExcuses = 10
+	maxRetriedFailures = 10
 	// The events of a batch may take bulkFloor slots and units, and bulkFactor times its own size.
 	// Only results far larger than the model's take more, and they would fill the memory.
 	bulkFloor  = 1 << 20
@@ -40,20 +47,20 @@ type Outcome struct {
 	Untraced []Event
 }
 
-// flight is a batch on its way. It takes several requests when cases are slow or a process is lost.
-type flight struct {
+// exchange is a batch that has been sent and not finished. It takes several requests when cases are slow or a process is lost.
+type exchange struct {
 	Outcome
 	batch *Batch
 	mode  Mode
 	room  int
 
-	count   int           // of the open request, which starts at Done
-	wait    time.Duration // its timeout
-	singly  bool          // cases go one at a time, until one is named for a death
-	retries map[int]int   // by case
+	count    int           // of the open request, which starts at Done
+	wait     time.Duration // its timeout
+	oneByOne bool          // cases go one at a time, until one is named for a death
+	retries  map[int]int   // by case
 
-	accident *Event
-	output   []string
+	unattributed *Event
+	output       []string
 }
 
 // reply is the answer to one request.
@@ -61,7 +68,7 @@ type reply struct {
 	done      int
 	events    []Event
 	output    []string
-	mishap    *Event        // the hang or death that ended it, which done and events leave out
+	failure   *Event        // the hang or death that ended it, which done and events leave out
 	dead      bool          // the process never answered, so any of the cases may be to blame
 	processor time.Duration // used since the last reply
 }
@@ -79,63 +86,64 @@ func (w *Worker) Send(batch *Batch, mode Mode) error {
 	if w.prints {
 		mode |= listen
 	}
-	w.flight = flight{batch: batch, mode: mode, room: bulkFloor + bulkFactor*batch.Size()}
+	w.exchange = exchange{batch: batch, mode: mode, room: bulkFloor + bulkFactor*batch.Size()}
 	return w.request()
 }
 
 // Finish waits for the batch that was sent.
 func (w *Worker) Finish() (Outcome, error) {
-	f := &w.flight
+	e := &w.exchange
 	for {
 		got, err := w.receive()
 		if err != nil {
 			w.Stop()
 			return Outcome{}, failed(err)
 		}
-		f.accept(got)
-		if got.mishap != nil && !f.Cut {
+		e.accept(got)
+		if got.failure != nil && !e.Cut {
 			w.recover(got)
 		}
-		if f.Cut || f.Done == f.batch.Len() {
+		if e.Cut || e.Done == e.batch.Len() {
 			break
 		}
 		if err := w.request(); err != nil {
 			return Outcome{}, err
 		}
 	}
-	if f.accident != nil {
-		f.Untraced = append(f.Untraced, *f.accident)
+	if e.unattributed != nil {
+		e.Untraced = append(e.Untraced, *e.unattributed)
 	}
-	if f.output != nil && f.mode&Contract == 0 && !w.prints {
-		w.prints, f.Untraced = true, append(f.Untraced, Event{Console: f.output})
+	if e.output != nil && e.mode&Contract == 0 && !w.prints {
+		w.prints, e.Untraced = true, append(e.Untraced, Event{Console: e.output})
 	}
-	return f.Outcome, nil
+	return e.Outcome, nil
 }
 
 func (w *Worker) request() error {
 	if err := w.start(); err != nil {
 		return err
 	}
-	f := &w.flight
-	f.count, f.wait = f.batch.Len()-f.Done, w.Timeout<<max(w.doublings, min(f.retries[f.Done], 1))
-	if f.singly || f.retries[f.Done] > 0 {
-		f.count = 1
+	e := &w.exchange
+	e.count, e.wait = e.batch.Len()-e.Done, w.Timeout<<max(w.doublings, min(e.retries[e.Done], 1))
+	if e.oneByOne || e.retries[e.Done] > 0 {
+		e.count = 1
 	}
-	w.process.Send(f.batch.request(f.Done, f.count, f.mode, max(f.wait.Milliseconds(), 1)), f.patience())
+	w.process.Send(e.batch.request(e.Done, e.count, e.mode, max(e.wait.Milliseconds(), 1)), e.patience())
 	return nil
 }
 
-func (f *flight) patience() time.Duration { return f.wait + f.wait/4 + slack }
+func (e *exchange) patience() time.Duration { return e.wait + e.wait/4 + slack }
 
-func (f *flight) accept(got reply) {
-	f.Done += got.done
-	if f.output == nil {
-		f.output = got.output
+func (e *exchange) accept(got reply) {
+	e.Done += got.done
+	if e.output == nil {
+		e.output = got.output
 	}
 	for _, event := range got.events {
-		f.Events = append(f.Events, event)
-		if f.room -= event.size; f.room < 0 && f.mode&Detail == 0 {
-			f.Done, f.Cut = event.Index+1, true
+		e.Events = append(e.Events, event)
+		e.room -= event.size
+		if e.room < 0 && e.mode&Detail == 0 {
+			e.Done, e.Cut = event.Index+1, true
 			return
 		}
 	}
@@ -143,63 +151,63 @@ func (f *flight) accept(got reply) {
 
 // recover deals with a hang or a death: it blames a case, or arranges to try again.
 func (w *Worker) recover(got reply) {
-	f := &w.flight
+	e := &w.exchange
 	w.Stop()
 	switch {
-	case got.dead && f.count > 1:
-		f.singly = true
-	case w.excuse(got):
-		if f.retries == nil {
-			f.retries = map[int]int{}
+	case got.dead && e.count > 1:
+		e.oneByOne = true
+	case w.mayBeTheMachine(got):
+		if e.retries == nil {
+			e.retries = map[int]int{}
 		}
-		f.retries[f.Done]++
+		e.retries[e.Done]++
 	default:
 		w.Hangs++
-		f.Events = append(f.Events, *got.mishap)
-		f.Done, f.Cut, f.singly, f.accident = f.Done+1, w.Hangs >= w.MaxHangs, false, nil
+		e.Events = append(e.Events, *got.failure)
+		e.Done, e.Cut, e.oneByOne, e.unattributed = e.Done+1, w.Hangs >= w.MaxHangs, false, nil
 		return
 	}
-	if f.accident == nil {
-		f.accident = got.mishap
+	if e.unattributed == nil {
+		e.unattributed = got.failure
 	}
-	if w.Sequence {
-		f.Done, f.Events, f.singly = 0, nil, true
+	if w.OneCase {
+		e.Done, e.Events, e.oneByOne = 0, nil, true
 	}
 }
 
-// excuse reports whether the machine, and not the case, may have caused a hang or a death. It
+// mayBeTheMachine reports whether the machine, and not the case, may have caused a hang or a death. It
 // lengthens the wait when the machine seems busy.
-func (w *Worker) excuse(got reply) bool {
-	f, seconds := &w.flight, got.processor.Seconds()
-	switch died := got.mishap.Has(Died); {
-	case died && !got.mishap.Has(Killed), !died && (got.mishap.Has(idle) || seconds >= busyShare*w.Timeout.Seconds()):
+func (w *Worker) mayBeTheMachine(got reply) bool {
+	e, seconds := &w.exchange, got.processor.Seconds()
+	switch died := got.failure.Has(Died); {
+	case died && !got.failure.Has(Killed), !died && (got.failure.Has(idle) || seconds >= busyShare*w.Timeout.Seconds()):
 		return false
-	case !died && seconds >= sleepShare*f.wait.Seconds() && w.doublings < maxDoublings:
+	case !died && seconds >= sleepShare*e.wait.Seconds() && w.doublings < maxDoublings:
 		w.doublings++
 		return true
-	case f.retries[f.Done] > 0:
+	case e.retries[e.Done] > 0:
 		return false
 	}
-	w.excuses++
-	return w.Sequence || w.excuses <= maxExcuses
+	w.retriedFailures++
+	return w.OneCase || w.retriedFailures <= maxRetriedFailures
 }
 
 // receive reads the reply to the open request, answering questions on the way.
 func (w *Worker) receive() (reply, error) {
-	f := &w.flight
+	e := &w.exchange
 	for {
-		frame, err := w.process.Receive(f.patience())
+		frame, err := w.process.Receive(e.patience())
 		if err != nil {
 			w.process = nil
 			death, ok := errors.AsType[*node.Death](err)
 			if !ok || death.Manner == node.OwnFault {
 				return reply{}, err
 			}
-			return reply{mishap: deathEvent(f.Done, death), dead: true, processor: death.Processor - w.used}, nil
+			return reply{failure: deathEvent(e.Done, death), dead: true, processor: death.Processor - w.used}, nil
 		}
 		reader, op, used := open(frame)
 		if op != opAsk {
-			got := readReply(reader, f.Done, f.count, &w.Job.Target.Contract)
+			got := readReply(reader, e.Done, e.count, &w.Job.Target.Contract)
 			got.processor, w.used = used-w.used, used
 			return got, reader.Err()
 		}
@@ -226,17 +234,18 @@ func readReply(r *node.Reader, first, count int, clauses *manifest.Contract) rep
 	if got.done < 1 || got.done > count {
 		r.Fail()
 	}
-	noSuchClause := func(d Doubt) bool {
+	noSuchClause := func(d UnmetClause) bool {
 		return d.Clause == 0 || d.Clause > len(clauses.Ensures) || d.Clause < -len(clauses.Requires)
 	}
 	for least := 0; r.More(); {
 		event := readEvent(r)
-		if event.Index < least || event.Index >= got.done || slices.ContainsFunc(event.Doubts, noSuchClause) {
+		if event.Index < least || event.Index >= got.done || slices.ContainsFunc(event.Unmet, noSuchClause) {
 			r.Fail()
 		}
 		least = event.Index + 1
-		if event.Index += first; event.Has(TimedOut) {
-			got.mishap, got.done = &event, least-1
+		event.Index += first
+		if event.Has(TimedOut) {
+			got.failure, got.done = &event, least-1
 		} else {
 			got.events = append(got.events, event)
 		}

@@ -1,0 +1,139 @@
+package loop
+
+import (
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/driver/target/runner"
+)
+
+// differential is the check that JavaScript gives the model's result, and does nothing else.
+type differential struct{ *lane }
+
+func (d differential) run() error { return newPass(d.lane, d).run() }
+
+func (differential) name() report.Check { return report.Differential }
+
+func (differential) comparesResults() bool { return true }
+
+func (d differential) runModel(options rt.Options, result *value.Value) model.Outcome {
+	return d.machine.Call(options, result, nil)
+}
+
+func (differential) covers(c *call) bool { return c.role != outside }
+
+func (differential) workerMode(role) runner.Mode { return 0 }
+
+func (differential) obstacle(*pass) *report.Obstacle { return nil }
+
+// tryBoundary looks for accepted inputs that JavaScript cannot hold, and runs those for which the
+// model says that rounding matters.
+func (d differential) tryBoundary(p *pass) error {
+	if p.exhaustive {
+		return nil
+	}
+	return p.attemptBoundary(func() error {
+		args, accepted := p.search.Inexact(p.filling.arena)
+		var c call
+		if accepted {
+			c, accepted = d.prepare(args, d, boundaryFuel)
+		}
+		if !accepted || c.rounded == nil {
+			return p.offerNothing()
+		}
+		p.buckets.add(d.space, string(report.InputDomain), witness{category: report.InputDomain, args: args})
+		if c.harmless {
+			return p.offerNothing()
+		}
+		return p.submit(&c)
+	})
+}
+
+func (d differential) judge(o *observation, orders int) {
+	if o.Returned {
+		o.Difference = d.resultDifference(o)
+	}
+	choices := 0
+	if o.Difference != nil || !o.Returned {
+		d.machine.Run(o.Args, rt.Options{Choose: func(int) int { choices++; return 0 }})
+		o.Trace, o.Steps = rt.Traced(), steps()
+	}
+	if o.Difference != nil && choices > 0 && !o.WrongType {
+		o.freedom = d.freedom(o, orders)
+		if o.freedom == model.Allowed {
+			o.Difference = nil
+		} else if o.freedom != model.Forbidden {
+			o.status = undecided
+		}
+	}
+	mutation := d.mutation(o)
+	o.Mutated = mutation != nil
+	changedEarlier := o.event.Has(runner.ChangedEarlier)
+	hasEffect := o.Mutated || changedEarlier || len(o.Console) > 0
+	switch {
+	case o.call.rounded != nil && o.Difference != nil:
+		o.Category = report.RepresentationMismatch
+	case o.call.rounded != nil:
+		// Any other failure belongs to the rounded input, which the search covers.
+	case o.event.Has(runner.TimedOut):
+		o.Category = report.RuntimeTimeout
+	case !o.Returned:
+		o.Category = report.RuntimeThrew
+	case o.Difference != nil && (o.status == compared || !hasEffect):
+		o.Category = report.ResultMismatch
+	case changedEarlier:
+		o.Category, o.Difference, o.status, o.ChangedEarlier = report.ResultMismatch, nil, compared, true
+	case o.Mutated:
+		o.Category, o.Difference, o.status = report.InputMutation, mutation, compared
+	case len(o.Console) > 0:
+		o.Category, o.Difference, o.status = report.ConsoleOutput, nil, compared
+	}
+}
+
+// resultDifference compares the results. Where the source declares the result's type, the right
+// value in another type differs too: a promise for a value, or a bigint for a number.
+func (d differential) resultDifference(o *observation) *value.Difference {
+	shown, promised := "", o.event.Has(runner.Promised)
+	switch {
+	case promised && d.target.Returns == manifest.ReturnsValue:
+		shown = "a promise of " + jsvalue.Display(o.Result)
+	case !promised && d.target.Returns == manifest.ReturnsPromise:
+		shown = jsvalue.Display(o.Result) + ", not a promise"
+	default:
+		difference := d.differ(o.Model, o.Runtime)
+		if difference == nil && d.target.Returns != "" {
+			o.Runtime = d.types.FromDeclared(d.target.Result, o.Result)
+			difference = d.differ(o.Model, o.Runtime)
+			o.WrongType = difference != nil
+		}
+		return difference
+	}
+	o.Runtime, o.WrongType = value.Value{Tag: value.Foreign, Text: shown}, true
+	return &value.Difference{Path: "result", Type: d.target.Result, Model: o.Model, Runtime: o.Runtime}
+}
+
+func (l *lane) differ(model, runtime value.Value) *value.Difference {
+	return l.types.Diff(l.target.Result, model, runtime, l.job.Settings.SignedZero, "result")
+}
+
+// mutation returns the first change to an argument. A method may change its receiver.
+func (d differential) mutation(o *observation) *value.Difference {
+	for i, after := range o.event.After {
+		param, before := d.target.Params[i], o.call.sent()[i]
+		isReceiver := i == 0 && d.target.Method != ""
+		if isReceiver || jsvalue.Equal(d.types.Runtime(param.Type, before), after) {
+			continue
+		}
+		difference := d.types.Diff(param.Type, before, d.types.FromRuntime(param.Type, after), true, param.Name)
+		if difference != nil {
+			return difference
+		}
+		// The change is one that the model has no word for, such as an order or a new property.
+		shown := value.Value{Tag: value.Foreign, Text: jsvalue.Display(after)}
+		return &value.Difference{Path: param.Name, Type: param.Type, Model: before, Runtime: shown}
+	}
+	return nil
+}

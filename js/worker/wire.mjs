@@ -1,0 +1,70 @@
+// Code generated from driver/target/runner/wire.go, which explains each constant. DO NOT EDIT.
+
+export const OP = Object.freeze({
+  ready: 0,
+  batch: 1,
+  patched: 2,
+  ask: 3,
+  importFailed: 4,
+  missingExport: 5,
+});
+
+export const HEADER = Object.freeze({
+  count: 1,
+  mode: 2,
+  timeout: 3,
+  size: 4,
+});
+
+export const OPTIONAL = Object.freeze({
+  null: 1,
+  omitted: 2,
+  present: 3,
+});
+
+export const MODE = Object.freeze({
+  contract: 1,
+  detail: 2,
+  shared: 4,
+  modelAccepted: 8,
+  listen: 16,
+});
+
+export const FLAG = Object.freeze({
+  returned: 1,
+  threw: 2,
+  timedOut: 4,
+  mutated: 8,
+  random: 16,
+  clock: 32,
+  token: 64,
+  rejected: 128,
+  idle: 256,
+  stackOverflow: 512,
+  typeError: 1024,
+  notCallable: 2048,
+  noPrivateField: 4096,
+  changedEarlier: 8192,
+  promised: 16384,
+});
+
+export const KIND = Object.freeze({
+  undefined: 0,
+  null: 1,
+  boolean: 2,
+  number: 3,
+  bigint: 4,
+  string: 5,
+  array: 6,
+  sparse: 7,
+  set: 8,
+  map: 9,
+  object: 10,
+  token: 11,
+  function: 12,
+  other: 13,
+});
+
+export const EXIT = Object.freeze({
+  ownFault: 70,
+});
