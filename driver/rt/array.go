@@ -92,5 +92,11 @@ func (a *array) ArrayGet1CodePoint(index int) CodePoint { return a.items[index].
 // ArraySet1CodePoint assigns to a[index].
 func (a *array) ArraySet1CodePoint(item CodePoint, index int) { a.items[index] = item }
 
+// ArrayGet1Char returns a[index].
+func (a *array) ArrayGet1Char(index int) Char { return a.items[index].(Char) }
+
+// ArraySet1Char assigns to a[index].
+func (a *array) ArraySet1Char(item Char, index int) { a.items[index] = item }
+
 // EqualsGeneric reports whether other is the same array.
 func (a *array) EqualsGeneric(other any) bool { return other == any(a) }

@@ -191,5 +191,15 @@ func AllUnicodeChars() Iterator {
 	}
 }
 
+// AllChars yields every UTF-16 code unit.
+func AllChars() Iterator {
+	unit := -1
+	return func() (any, bool) {
+		Step()
+		unit++
+		return Char(unit), unit <= math.MaxUint16
+	}
+}
+
 // IsCodePoint reports whether n is a Unicode scalar.
 func IsCodePoint(n Int) bool { return n.n.BitLen() < 32 && utf8.ValidRune(n.Int32()) }

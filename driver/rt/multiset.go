@@ -78,7 +78,7 @@ func (m MultiSet) CardinalityInt() int { return m.Cardinality().Int() }
 // UniqueElements returns what a bound variable ranges over.
 func (m MultiSet) UniqueElements() Set { return m.counts.Keys() }
 
-// Elements is UniqueElements, since repeats change no quantifier, comprehension or choice.
+// Elements is UniqueElements, since Dafny asks for it only where repeats change nothing.
 func (m MultiSet) Elements() Set { return m.UniqueElements() }
 
 // combine gives each element of m the multiplicity that mix makes of its two, if that is positive.

@@ -3,6 +3,8 @@ package rt
 import (
 	"slices"
 	"unicode/utf8"
+
+	"xcheck/driver/data/wtf8"
 )
 
 // Sequence is Dafny's seq, and its string when the items are CodePoints. The zero value is empty.
@@ -24,6 +26,29 @@ func SeqOfText(text string) Sequence {
 	items := NewItems(utf8.RuneCountInString(text))[:0]
 	for _, scalar := range text {
 		items = append(items, CodePoint(scalar))
+	}
+	return Sequence{items}
+}
+
+// SeqOfUTF16 returns the code units of WTF-8 text, as a model under --unicode-char:false has them.
+func SeqOfUTF16(text string) Sequence {
+	var short [64]uint16
+	units := wtf8.AppendUTF16(short[:0], text)
+	items := NewItems(len(units))
+	for i, unit := range units {
+		items[i] = Char(unit)
+	}
+	return Sequence{items}
+}
+
+// SeqOfString returns the value of an ASCII string literal under --unicode-char:false.
+func SeqOfString(literal string) Sequence { return UnicodeSeqOfUtf8Bytes(literal) }
+
+// SeqOfChars returns a string of the given code units.
+func SeqOfChars(units ...Char) Sequence {
+	items := NewItems(len(units))
+	for i, unit := range units {
+		items[i] = unit
 	}
 	return Sequence{items}
 }
@@ -66,11 +91,10 @@ func (s Sequence) Subsequence(lo, hi uint32) Sequence { return Sequence{s.Items(
 // Elements returns what a bound variable ranges over.
 func (s Sequence) Elements() Sequence { return s }
 
-// UniqueElements is Elements. Repeats change no quantifier, comprehension or choice, and removing
-// them would take quadratic time.
-func (s Sequence) UniqueElements() Sequence { return s }
+// UniqueElements returns each item once, as a forall statement visits them.
+func (s Sequence) UniqueElements() Sequence { return Sequence{SetOf(s.items...).items} }
 
-// SetString returns s. Dafny needs the mark only for UTF-16 characters, which models do not use.
+// SetString returns s. Dafny needs the mark only to print it.
 func (s Sequence) SetString() Sequence { return s }
 
 // Equals returns s == t.

@@ -6,6 +6,8 @@ import "github.com/dafny-lang/DafnyRuntimeGo/v4/dafny"
 type (
 	// CodePoint is Dafny's char.
 	CodePoint = dafny.CodePoint
+	// Char is a char under --unicode-char:false, which holds one UTF-16 code unit.
+	Char = dafny.CodePoint
 	// Dummy__ lets generated code mention every package that it imports.
 	Dummy__ = dafny.Dummy__
 	// EqualsGeneric is a datatype or an object, which can compare itself.
@@ -34,6 +36,7 @@ var (
 // The descriptors of the built-in types.
 var (
 	BoolType         = dafny.BoolType
+	CharType         = dafny.CodePointType
 	CodePointType    = dafny.CodePointType
 	PossiblyNullType = dafny.PossiblyNullType
 	Int64Type        = dafny.Int64Type
@@ -79,3 +82,6 @@ func UnicodeFromMainArguments(args []string) Sequence {
 	}
 	return Sequence{items}
 }
+
+// FromMainArguments is UnicodeFromMainArguments under --unicode-char:false.
+var FromMainArguments = UnicodeFromMainArguments

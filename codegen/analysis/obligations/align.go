@@ -2,7 +2,6 @@ package obligations
 
 import (
 	"slices"
-	"strings"
 
 	"xcheck/codegen/dafny/syntax"
 )
@@ -41,19 +40,12 @@ func (a *Analysis) align(u *Unit) string {
 }
 
 func skipsVerification(d *syntax.Decl) bool {
-	return slices.ContainsFunc(d.Attributes, func(a syntax.Attribute) bool {
-		return strings.EqualFold(a.Name, "verify") && a.Args.Compact() == "false"
-	})
+	return d.SkipsVerification() || d.NarrowingAttribute() != ""
 }
 
-// usesOnly reports whether the model has Dafny verify some parts alone, and assume the others.
+// usesOnly reports whether the model has Dafny verify some declarations alone, and assume the others.
 func usesOnly(p *syntax.Program) bool {
-	for i, token := range p.Tokens {
-		if name := p.At(i + 1).Text; token.Text == "{:" && name == "only" || token.Text == "@" && name == "VerifyOnly" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.Decls, func(d *syntax.Decl) bool { return slices.ContainsFunc(d.Attributes, syntax.Attribute.IsOnly) })
 }
 
 func sameTokens(a, b syntax.Span) bool {

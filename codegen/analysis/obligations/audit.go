@@ -1,6 +1,7 @@
 package obligations
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -31,7 +32,7 @@ func (a *Analysis) mayAssume(d *syntax.Decl) bool {
 }
 
 // Assumptions returns, for each of some supported units, what its proof takes on trust: the
-// findings of `dafny audit`, and preconditions that only the .dfy has.
+// findings of `dafny audit`, preconditions that only the .dfy has, and the inputs that it types as nat.
 func (a *Analysis) Assumptions(ctx context.Context, units []*Unit) (map[*Unit][]string, error) {
 	s := &scratch{Analysis: a}
 	for _, u := range units {
@@ -52,6 +53,11 @@ func (a *Analysis) Assumptions(ctx context.Context, units []*Unit) (map[*Unit][]
 		for _, clause := range u.addedRequires {
 			all = append(all, "the input meets `"+clause+"`, which only the .dfy requires")
 		}
+		for _, in := range a.inputsOf(u) {
+			if in.kind == "nat" {
+				all = append(all, cmp.Or(in.spec, syntax.Restore(in.dafny))+" is not negative")
+			}
+		}
 		slices.Sort(all)
 		assumptions[u] = slices.Compact(all)
 	}
@@ -63,13 +69,13 @@ func (s *scratch) audit(ctx context.Context) (map[string][]string, error) {
 	if len(s.roots) == 0 {
 		return nil, nil
 	}
-	program, err := syntax.Parse(s.model())
+	program, err := s.program("")
 	if err != nil {
-		return nil, &Refusal{err.Error()}
+		return nil, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, tool.ErrTimeout)
 	defer cancel()
-	audited, err := tool.Audit(ctx, program.Text, s.Fresh)
+	audited, err := tool.Audit(ctx, program, s.Fresh)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +84,8 @@ func (s *scratch) audit(ctx context.Context) (map[string][]string, error) {
 	}
 	findings := map[string][]string{}
 	for _, finding := range audited.Findings {
-		if d := program.DeclAt(finding.Line, finding.Column); d != nil {
+		d := program.DeclAt(finding.Line, finding.Column)
+		if d != nil {
 			findings[d.FullName()] = append(findings[d.FullName()], finding.Message)
 		}
 	}

@@ -32,7 +32,15 @@ func (s *scratch) addTwin(u *Unit, site func(*writer, *site) string, inputs []st
 	s.roots = append(s.roots, w.lemmas...)
 }
 
-func (s *scratch) text() string { return s.model() + s.preamble() }
+// program parses the copy, with more text at its end.
+func (s *scratch) program(appended string) (*syntax.Program, error) {
+	program, err := syntax.Parse(s.model() + appended)
+	if err != nil {
+		return nil, &Refusal{err.Error()}
+	}
+	program.UseDialect(s.Model.Dialect)
+	return program, nil
+}
 
 // model leaves out the functions that the roots do not need. One of them may use the standard
 // library, which takes Dafny several seconds to load.
@@ -46,7 +54,8 @@ func (s *scratch) model() string {
 	needed := s.Model.Reach(roots...)
 	edits := slices.Clone(s.edits)
 	for _, d := range s.Model.Root.Members {
-		if from, to := d.Span.Offsets(); !slices.Contains(needed, d) {
+		from, to := d.Span.Offsets()
+		if !slices.Contains(needed, d) {
 			edits = append(edits, syntax.Edit{From: from, To: to})
 		}
 	}

@@ -39,7 +39,11 @@ func (a *Analysis) Type(ctx context.Context, units []*Unit) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, a.Timeout, tool.ErrTimeout)
 	defer cancel()
-	inference, err := tool.InferTypes(ctx, s.text(), a.prefix, a.Fresh)
+	program, err := s.program(s.preamble())
+	if err != nil {
+		return err
+	}
+	inference, err := tool.InferTypes(ctx, program, a.prefix, a.Fresh)
 	if err != nil {
 		return err
 	}
@@ -82,9 +86,9 @@ type Obligation struct {
 }
 
 func (a *Analysis) verify(ctx context.Context, s *scratch, flags ...string) (*tool.Verification, error) {
-	program, err := syntax.Parse(s.text())
+	program, err := s.program(s.preamble())
 	if err != nil {
-		return nil, &Refusal{err.Error()}
+		return nil, err
 	}
 	v, err := tool.Verify(ctx, program, tool.VerifyOptions{
 		TimeLimit: a.TimeLimit, Timeout: a.Timeout, Fresh: a.Fresh, ExtraFlags: append(flags, "--filter-symbol", a.prefix),

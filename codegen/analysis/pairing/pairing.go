@@ -42,7 +42,7 @@ type Result struct {
 
 // Match pairs a model with a source. Entries gives counterparts by the name of the model's function.
 func Match(program *syntax.Program, source *typescript.File, entries map[string]string) Result {
-	decls := candidates(program)
+	decls := candidates(program, entries)
 	count := map[string]int{}
 	for _, decl := range decls {
 		count[localName(decl)]++
@@ -118,16 +118,13 @@ func functionNamed(source *typescript.File, entry string) string {
 	return entry
 }
 
-func candidates(program *syntax.Program) []*syntax.Decl {
+// candidates takes a function of the standard library only where an entry gives its full name.
+func candidates(program *syntax.Program, entries map[string]string) []*syntax.Decl {
 	return slices.DeleteFunc(slices.Clone(program.Decls), func(decl *syntax.Decl) bool {
 		isCallable := decl.IsFunction() || decl.Kind == syntax.Method
 		inPlace := decl.Parent.Kind == syntax.Module || decl.Parent.Kind == syntax.Class || decl.Parent.Kind == syntax.Datatype
-		return !isCallable || !inPlace || isAbstract(decl)
+		return !isCallable || !inPlace || decl.IsAbstract() || decl.Library && entries[decl.FullName()] == ""
 	})
-}
-
-func isAbstract(decl *syntax.Decl) bool {
-	return decl != nil && (decl.Has("abstract") || isAbstract(decl.Parent))
 }
 
 // localName is a declaration's name without its modules.

@@ -9,9 +9,6 @@ import (
 // generic is the name of the type that stands for every type parameter of a target.
 const generic = "<generic>"
 
-// libraryOption is the one datatype of Dafny's standard library that has a JavaScript form.
-const libraryOption = "Std.Wrappers.Option"
-
 // closed returns a type written in scope without its type parameters, and with names that hold at
 // the top level. The arguments stand for scope's own parameters; any other is generic.
 func (b *Builder) closed(t *syntax.Type, scope *syntax.Decl, arguments []*syntax.Type) *syntax.Type {
@@ -38,8 +35,6 @@ func (b *Builder) closed(t *syntax.Type, scope *syntax.Decl, arguments []*syntax
 		for len(result.Args) < len(decl.TypeParams) { // Dafny lets a signature leave them out
 			result.Args = append(result.Args, &syntax.Type{Name: generic})
 		}
-	} else if strings.HasSuffix("."+libraryOption, "."+t.Name) {
-		result.Name = libraryOption
 	}
 	return result
 }

@@ -13,9 +13,6 @@ var anyObject = &typescript.Type{Kind: typescript.Object}
 
 // declared returns the ID of a closed type that is not built into Dafny.
 func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
-	if t.Name == libraryOption && len(t.Args) == 1 {
-		return b.optional(t, Model{}, Field{Name: "value"}, t.Args[0], spelled)
-	}
 	decl := b.lookUpType(nil, t.Name)
 	if decl == nil && b.lsc != nil {
 		return 0, unsupported("lsc wrote the type %s, which the model does not declare", written(t))

@@ -151,7 +151,9 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 			model.Base, model.Converted = "int", true
 		}
 	case value.String:
-		shape.Members = spelled.strings()
+		shape.Members, shape.UTF16 = spelled.strings(), b.program.Dialect.UTF16()
+	case value.Char:
+		shape.UTF16 = b.program.Dialect.UTF16()
 	case value.Seq:
 		shape.Length = spelled.length()
 		shape.Elem, err = b.of(t.Args[0], spelled.element())

@@ -34,12 +34,13 @@ type Decl struct {
 	Span   Span  // from the first modifier to the last token
 	NameAt int   // the index of the name's token; of the keyword, for an anonymous constructor
 
-	Modifiers  []string // ghost, static, opaque, twostate, least, greatest, abstract, opened, ...
+	Modifiers  []string // ghost, static, opaque, twostate, least, greatest, abstract, opened, the method of `function method`, ...
 	Attributes []Attribute
 	TypeParams []TypeParam
 
 	Params    []Param
 	ParamList Span     // with the parentheses
+	Signature Span     // from after the name up to the clauses
 	Results   []Param  // one for a function or predicate, whose Name may be empty
 	Clauses   []Clause // in the order written
 	// Body is nil when there is none. It is a Group in braces for a function, the initialiser for a
@@ -63,15 +64,13 @@ type Decl struct {
 	Variants []Variant // of a datatype
 	Members  []*Decl   // of a module, class, trait or any other type
 
-	byName map[string][]*Decl // the members, and each datatype under its constructors' names
-}
+	// Refines is the declaration of a refined module that this one repeats or, if Inherited is set, copies.
+	Refines   *Decl
+	Inherited bool
+	Library   bool // it belongs to Dafny's standard library
 
-// Attribute is `{:Name Args}` or `@Name(Args)`.
-type Attribute struct {
-	Name   string
-	Args   Span
-	Values []*Node // the expressions in Args
-	Span   Span
+	impliedGhost bool               // by the Dialect
+	byName       map[string][]*Decl // the members, and each datatype under its constructors' names
 }
 
 // TypeParam is a type parameter.
@@ -127,11 +126,6 @@ func (d *Decl) FullName() string {
 // Has reports whether the declaration has the modifier.
 func (d *Decl) Has(modifier string) bool { return slices.Contains(d.Modifiers, modifier) }
 
-// HasAttribute reports whether the declaration has an attribute of that name.
-func (d *Decl) HasAttribute(name string) bool {
-	return slices.ContainsFunc(d.Attributes, func(a Attribute) bool { return a.Name == name })
-}
-
 // IsFunction reports whether d is a function or a predicate.
 func (d *Decl) IsFunction() bool { return d.Kind == Function || d.Kind == Predicate }
 
@@ -142,8 +136,11 @@ func (d *Decl) IsCallable() bool {
 
 // IsGhost reports whether Dafny leaves d out of compiled code.
 func (d *Decl) IsGhost() bool {
-	return d.Kind == Lemma || d.Has("ghost") || d.Has("twostate") || d.IsExtreme()
+	return d.Kind == Lemma || d.impliedGhost || d.Has("ghost") || d.Has("twostate") || d.IsExtreme()
 }
+
+// IsImplicitlyGhost reports whether only the Dialect makes a function ghost.
+func (d *Decl) IsImplicitlyGhost() bool { return d.impliedGhost }
 
 // IsExtreme reports whether d is a least or a greatest predicate or lemma.
 func (d *Decl) IsExtreme() bool { return d.Has("least") || d.Has("inductive") || d.Has("greatest") }

@@ -4,16 +4,17 @@ import "strings"
 
 // Lookup finds what a name, with or without dots, means inside scope, which is any declaration
 // or nil for the top level. A constructor's name gives its datatype, and an import the module that
-// it names. The result is nil for a built-in name and for one from the standard library.
+// it names. The result is nil for a built-in name, and for one from a library that the program lacks.
 func (p *Program) Lookup(scope *Decl, name string) *Decl {
-	if found := p.resolve(scope, strings.Split(name, "."), 0); len(found) > 0 {
+	found := p.resolve(scope, strings.Split(name, "."), 0)
+	if len(found) > 0 {
 		return found[0]
 	}
 	return nil
 }
 
 // maxImportChain ends the search through imports that name each other.
-const maxImportChain = 4
+const maxImportChain = 6
 
 // resolve gives all that a path may mean, since datatypes can share the name of a constructor.
 func (p *Program) resolve(scope *Decl, path []string, imports int) []*Decl {
@@ -21,7 +22,8 @@ func (p *Program) resolve(scope *Decl, path []string, imports int) []*Decl {
 		scope = p.Root
 	}
 	for ; scope != nil; scope = scope.Parent {
-		if found := p.descend(scope, path, imports); found != nil {
+		found := p.descend(scope, path, imports)
+		if found != nil {
 			return found
 		}
 		if imports > 0 {
@@ -31,7 +33,8 @@ func (p *Program) resolve(scope *Decl, path []string, imports int) []*Decl {
 			if member.Kind != Import || !member.Has("opened") {
 				continue
 			}
-			if found := p.descend(p.imported(member, imports), path, imports); found != nil {
+			found = p.descend(p.imported(member, imports), path, imports)
+			if found != nil {
 				return found
 			}
 		}
@@ -43,50 +46,58 @@ func (p *Program) descend(owner *Decl, path []string, imports int) []*Decl {
 	if owner == nil {
 		return nil
 	}
-	for length := 1; length <= len(path); length++ {
-		found := owner.byName[strings.Join(path[:length], ".")]
-		if found == nil {
-			continue
+	found := owner.byName[path[0]]
+	if found != nil && found[0].Kind == Import {
+		module := p.imported(found[0], imports)
+		if module == nil {
+			return nil
 		}
-		if found[0].Kind == Import {
-			module := p.imported(found[0], imports)
-			if module == nil {
-				return nil
-			}
-			found = []*Decl{module}
-		}
-		if length == len(path) {
-			return found
-		}
-		return p.descend(found[0], path[length:], imports)
+		found = []*Decl{module}
+	}
+	if found != nil && len(path) == 1 {
+		return found
+	}
+	if found != nil {
+		return p.descend(found[0], path[1:], imports)
 	}
 	for _, variant := range owner.Variants {
 		if len(path) == 1 && variant.Name == path[0] {
 			return []*Decl{owner}
 		}
 	}
-	if owner.Kind == Module && owner.Type != nil {
-		return p.descend(p.imported(owner, imports), path, imports+1)
-	}
 	return nil
 }
 
-// imported returns the module that d imports or refines.
+// Imported returns the module that d imports or refines, or nil.
+func (p *Program) Imported(d *Decl) *Decl { return p.imported(d, 0) }
+
 func (p *Program) imported(d *Decl, imports int) *Decl {
 	if imports >= maxImportChain {
 		return nil
 	}
+	if d.Inherited && d.Kind == Import {
+		module := p.imported(d.Refines, imports)
+		if !module.isWithin(d.Refines.Parent) { // else d has a copy of that module beside it
+			return module
+		}
+	}
+	if d.Type == nil {
+		return nil
+	}
 	path := strings.Split(d.Type.Name, ".")
 	scope := d.Parent
-	if own := scope.byName[path[0]]; own != nil && own[0] == d {
+	own := scope.byName[path[0]]
+	if own != nil && own[0] == d {
 		if len(own) > 1 && own[1].Kind == Module {
 			return own[1]
 		}
-		if scope = scope.Parent; scope == nil {
+		scope = scope.Parent
+		if scope == nil {
 			return nil
 		}
 	}
-	if found := p.resolve(scope, path, imports+1); found != nil && found[0].Kind == Module {
+	found := p.resolve(scope, path, imports+1)
+	if found != nil && found[0].Kind == Module {
 		return found[0]
 	}
 	return nil

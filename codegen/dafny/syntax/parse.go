@@ -95,7 +95,6 @@ func (p *parser) skipGroup(opener string) Span {
 var modifiers = wordSet("abstract replaceable ghost static opaque twostate least greatest inductive")
 
 func (p *parser) members(parent *Decl, end int) {
-	parent.byName = map[string][]*Decl{}
 	for p.err == nil && p.at < end {
 		switch {
 		case p.is("include") && p.ahead(1).Kind == String && p.at == 2*len(p.program.Includes):
@@ -157,6 +156,9 @@ func (p *parser) declaration(parent *Decl) {
 }
 
 func (d *Decl) adopt(member *Decl) {
+	if d.byName == nil {
+		d.byName = map[string][]*Decl{}
+	}
 	d.Members = append(d.Members, member)
 	d.byName[member.Name] = slices.Insert(d.byName[member.Name], 0, member)
 	for _, variant := range member.Variants {
@@ -170,8 +172,8 @@ func (d *Decl) adopt(member *Decl) {
 func (p *parser) head(d *Decl, kind Kind) {
 	d.Kind, d.NameAt = kind, p.at
 	p.at++
-	if d.IsFunction() {
-		p.accept("method")
+	if d.IsFunction() && p.accept("method") {
+		d.Modifiers = append(d.Modifiers, "method")
 	}
 	d.Attributes = append(d.Attributes, p.attributes()...)
 	if kind == Constructor && p.is("(", "<", "...") {
@@ -236,6 +238,7 @@ func (p *parser) callable(d *Decl, kind Kind) {
 	case d.Kind == Predicate:
 		d.Results = []Param{{Type: &Type{Name: "bool"}}}
 	}
+	d.Signature = p.since(d.NameAt + 1)
 	for more := true; more; more = p.accept("yield") {
 		d.Clauses = append(d.Clauses, p.clauses(inClause, "requires", "ensures", "reads", "modifies", "decreases")...)
 	}

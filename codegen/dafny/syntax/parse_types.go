@@ -219,7 +219,7 @@ func (p *parser) field(d *Decl) {
 
 func (p *parser) container(d *Decl) {
 	p.head(d, Kind(p.ahead(0).Text))
-	for p.accept(".") { // module A.B is found under its whole name
+	for p.accept(".") { // which nestModules takes apart
 		d.Name += "." + p.name()
 	}
 	if p.accept("refines") || p.accept("replaces") {

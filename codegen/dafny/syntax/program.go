@@ -15,9 +15,10 @@ type Program struct {
 	// include directives, so that it can be given to Dafny anywhere.
 	Text     string
 	Tokens   []Token
-	Root     *Decl    // the default module
-	Decls    []*Decl  // every declaration below Root, at any depth, in the order written
-	Files    []File   // from Load: the file first, then what it includes
+	Root     *Decl   // the default module
+	Decls    []*Decl // every declaration below Root, at any depth, in the order written; then the implied ones
+	Files    []File  // from Load: the file first, then what it includes
+	Dialect  Dialect
 	Includes []string // from Parse: the paths of the include directives
 }
 
@@ -35,10 +36,11 @@ func Parse(text string) (*Program, error) {
 		return nil, errTooLarge
 	}
 	program := &Program{Text: Sanitize(text), Root: &Decl{Kind: Module}}
-	var err error
-	if program.Tokens, err = scan(program.Text); err != nil {
+	tokens, err := scan(program.Text)
+	if err != nil {
 		return nil, err
 	}
+	program.Tokens = tokens
 	if err := pairBrackets(program.Tokens); err != nil {
 		return nil, err
 	}
@@ -48,10 +50,27 @@ func Parse(text string) (*Program, error) {
 		return nil, p.err
 	}
 	program.Root.Span = Span{program, 0, len(program.Tokens)}
+	program.nestModules()
+	program.refineModules()
 	for _, d := range program.Decls {
-		program.bindNames(d)
+		if !d.Inherited {
+			program.bindNames(d)
+		}
 	}
+	program.UseDialect(nil)
 	return program, nil
+}
+
+// Edited returns the program after some edits, which must keep the numbers of its lines, and with
+// more text at its end.
+func (p *Program) Edited(edits []Edit, appended string) (*Program, error) {
+	edited, err := Parse(Apply(p.Text, edits) + appended)
+	if err != nil {
+		return nil, err
+	}
+	edited.Files = p.Files
+	edited.UseDialect(p.Dialect)
+	return edited, nil
 }
 
 // Load reads a file and all that it includes, each once.
@@ -150,7 +169,7 @@ func (p *Program) DeclAt(line, column int) *Decl {
 	var found *Decl
 	for _, decl := range p.Decls {
 		first, last := decl.Span.Lines()
-		if line < first || last < line {
+		if line < first || last < line || decl.Inherited {
 			continue
 		}
 		from, _ := decl.Span.Offsets()

@@ -40,7 +40,7 @@ func (p *Program) Meanings(scope *Decl, n *Node) []*Decl {
 		return found
 	}
 	for _, decl := range p.Decls {
-		if decl.Name == n.Text && decl.Parent.Kind != Module {
+		if decl.Name == n.Text && decl.Parent.Kind != Module && (!decl.IsAbstract() || scope.IsAbstract()) {
 			found = append(found, decl)
 		}
 	}

@@ -82,6 +82,11 @@ type Span struct {
 // Empty reports whether the span has no token.
 func (s Span) Empty() bool { return s.Start >= s.End }
 
+// Holds reports whether another span lies inside this one.
+func (s Span) Holds(other Span) bool {
+	return s.Start <= other.Start && other.End <= s.End && !s.Empty()
+}
+
 // Tokens returns the span's tokens. Their Partner counts from the start of the program.
 func (s Span) Tokens() []Token {
 	if s.Empty() {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"regexp"
 	"strconv"
-)
 
-const auditCommand = "audit"
+	"xcheck/codegen/dafny/syntax"
+)
 
 // Audited is what `dafny audit` says a program takes on trust, or the errors that prevented it.
 type Audited struct {
@@ -16,10 +16,10 @@ type Audited struct {
 
 var auditFinding = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(inputName) + `\((\d+),(\d+)\): Warning: [^:]+: (.*?)\.? Possible mitigation:`)
 
-// Audit lists the axioms, assume statements and other unproved parts of sanitized text. An error
+// Audit lists the axioms, assume statements and other unproved parts of a program. An error
 // means that Dafny gave no answer.
-func Audit(ctx context.Context, text string, fresh bool) (*Audited, error) {
-	return run(ctx, text, []string{auditCommand}, "", fresh, func(done *invocation) (*Audited, error) {
+func Audit(ctx context.Context, program *syntax.Program, fresh bool) (*Audited, error) {
+	return run(ctx, request{text: program.Text, args: append([]string{"audit"}, languageFlags(program)...), fresh: fresh}, func(done *invocation) (*Audited, error) {
 		if done.failed {
 			return &Audited{Errors: done.failure()}, nil
 		}

@@ -5,6 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+
+	"xcheck/codegen/dafny/syntax"
+	"xcheck/driver/host/toolchain"
 )
 
 // Inference is the types that Dafny gave some variables, or the errors that prevented it.
@@ -13,12 +17,17 @@ type Inference struct {
 	Errors []Diagnostic      `json:"errors,omitempty"`
 }
 
-// InferTypes resolves sanitized text, and returns the type of each variable that is declared with
+// InferTypes resolves a program, and returns the type of each variable that is declared with
 // `var` and named by the prefix and a number. An error means that Dafny gave no answer.
-func InferTypes(ctx context.Context, text, prefix string, fresh bool) (*Inference, error) {
+func InferTypes(ctx context.Context, program *syntax.Program, prefix string, fresh bool) (*Inference, error) {
+	solver, err := toolchain.Z3(ctx)
+	if err != nil {
+		return nil, err
+	}
 	printed := prefix + ".resolved"
 	// The command resolve has no --json-output, so this verifies, and selects nothing to verify.
-	return run(ctx, text, []string{"verify", "--filter-symbol", "-", "--rprint:" + printed}, "", fresh, func(done *invocation) (*Inference, error) {
+	args := slices.Concat([]string{"verify", "--filter-symbol", "-", "--rprint:" + printed}, jsonFlags, languageFlags(program))
+	return run(ctx, request{program.Text, args, solver, fresh}, func(done *invocation) (*Inference, error) {
 		if done.failed {
 			return &Inference{Errors: done.failure()}, nil
 		}

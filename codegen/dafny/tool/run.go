@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,12 +46,25 @@ func Describe(p *syntax.Program, d Diagnostic) string {
 	return fmt.Sprintf("%s(%d,%d): %s", filepath.Base(path), line, d.Column, syntax.Restore(d.Message))
 }
 
-// libraryFlags follows lsc, which looks for the same text.
-func libraryFlags(text string) []string {
-	if strings.Contains(text, "Std.") {
-		return []string{"--standard-libraries"}
+const libraryFlag = "--standard-libraries"
+
+// languageFlags returns the flags under which Dafny must read a program.
+func languageFlags(program *syntax.Program) []string {
+	if program.NeedsLibrary() {
+		return append(slices.Clip(program.Dialect), libraryFlag)
 	}
-	return nil
+	return program.Dialect
+}
+
+// jsonFlags make the errors readable, and keep warnings from counting as errors.
+var jsonFlags = []string{"--json-output", "--allow-warnings"}
+
+// request is one start of Dafny.
+type request struct {
+	text   string
+	args   []string        // the command and its flags
+	solver *toolchain.Tool // nil where the command needs none, or its flags name one
+	fresh  bool            // do not answer from the cache
 }
 
 // invocation is one finished run of Dafny.
@@ -71,17 +85,21 @@ func (i *invocation) failure() []Diagnostic {
 
 // run gives text to Dafny and lets read collect the answer before the directory is removed.
 // Answers are cached under the text, the arguments and the versions of the tools.
-func run[T any](ctx context.Context, text string, args []string, solver string, fresh bool, read func(*invocation) (*T, error)) (*T, error) {
+func run[T any](ctx context.Context, r request, read func(*invocation) (*T, error)) (*T, error) {
 	dafny, err := toolchain.Dafny(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if args = append(args, inputName); args[0] != auditCommand { // which has neither flag
-		args = append(args, "--json-output", "--allow-warnings")
+	args, solverVersion := append(slices.Clip(r.args), inputName), ""
+	if r.solver != nil {
+		solverVersion = r.solver.Version
 	}
-	args = append(args, libraryFlags(text)...)
-	key := cache.Key(append([]string{"1", dafny.Version, solver, text}, args...)...)
-	if stored, ok := cache.Get("dafny", key); ok && !fresh {
+	key := cache.Key(append([]string{"2", dafny.Version, solverVersion, r.text}, args...)...)
+	if r.solver != nil {
+		args = append(args, solverFlag, r.solver.Path)
+	}
+	stored, isStored := cache.Get("dafny", key)
+	if isStored && !r.fresh {
 		answer := new(T)
 		return answer, json.Unmarshal(stored, answer)
 	}
@@ -90,7 +108,7 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // a leftover spoils no result
-	done, err := invoke(ctx, dafny, dir, text, args)
+	done, err := invoke(ctx, dafny, dir, r.text, args)
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +119,14 @@ func run[T any](ctx context.Context, text string, args []string, solver string, 
 	if done.failed && len(done.errors) == 0 { // the machine may be at fault
 		return answer, nil
 	}
-	stored, err := json.Marshal(answer)
+	stored, err = json.Marshal(answer)
 	if err != nil {
 		return nil, err
 	}
 	return answer, cache.Put("dafny", key, stored)
 }
+
+const solverFlag = "--solver-path"
 
 // lastExitCode is the highest of Dafny's own exit codes.
 const lastExitCode = 5
@@ -126,7 +146,8 @@ func invoke(ctx context.Context, dafny *toolchain.Tool, dir, text string, args [
 	done := &invocation{dir: dir, failed: err != nil}
 	done.errors, done.other = readOutput(stdout)
 	done.other += stderr.String()
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() > lastExitCode) {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if err != nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() > lastExitCode) {
 		return nil, fmt.Errorf("running Dafny: %w: %.500s", err, strings.TrimSpace(done.other))
 	}
 	return done, nil
@@ -172,13 +193,15 @@ func (w wireDiagnostic) decode() Diagnostic {
 	d := Diagnostic{Message: w.DefaultFormatMessage, Phase: w.Source}
 	if len(w.Arguments) > 0 {
 		d.Message = placeholder.ReplaceAllStringFunc(d.Message, func(match string) string {
-			if n, err := strconv.Atoi(match[1 : len(match)-1]); err == nil && n < len(w.Arguments) {
+			n, err := strconv.Atoi(match[1 : len(match)-1])
+			if err == nil && n < len(w.Arguments) {
 				return w.Arguments[n]
 			}
 			return match[:1]
 		})
 	}
-	if start := w.Location.Range.Start; filepath.Base(w.Location.Filename) == inputName {
+	start := w.Location.Range.Start
+	if filepath.Base(w.Location.Filename) == inputName {
 		d.Line, d.Column = start.Line, start.Character+1
 	}
 	for _, related := range w.RelatedInformation {

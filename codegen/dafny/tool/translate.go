@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -17,10 +18,11 @@ type Translation struct {
 }
 
 // TranslateGo compiles sanitized text to packages of a Go module, without verifying it. Datatypes
-// of one field keep their wrapper. An error means that Dafny gave no answer.
-func TranslateGo(ctx context.Context, text, module string) (*Translation, error) {
+// of one field keep their wrapper. The text must hold what it needs of the standard library. An error
+// means that Dafny gave no answer.
+func TranslateGo(ctx context.Context, text, module string, dialect ...string) (*Translation, error) {
 	args := []string{"translate", "go", "--no-verify", "--go-module-name", module, "--optimize-erasable-datatype-wrapper:false"}
-	return run(ctx, text, args, "", false, readTranslation)
+	return run(ctx, request{text: text, args: slices.Concat(args, jsonFlags, dialect)}, readTranslation)
 }
 
 func readTranslation(done *invocation) (*Translation, error) {

@@ -21,8 +21,8 @@ import (
 type VerifyOptions struct {
 	TimeLimit  time.Duration // for each proof, rounded up to seconds
 	Timeout    time.Duration // for the whole run
-	ExtraFlags []string
-	Fresh      bool // do not answer from the cache
+	ExtraFlags []string      // those of a syntax.Dialect are taken from the program instead
+	Fresh      bool          // do not answer from the cache
 }
 
 // ErrTimeout is the error of a Verify that ran past its Timeout.
@@ -36,7 +36,16 @@ const (
 	Verified Outcome = "verified"
 	TimedOut Outcome = "timedOut" // the solver gave up, and found no error
 	Failed   Outcome = "failed"
+	// Only VerifyEach gives these two.
+	Trusted    Outcome = "trusted"    // the author has switched the proof off, with {:verify false}
+	PassedOver Outcome = "passedOver" // a filter or {:only} kept Dafny from it
 )
+
+// IsWorseThan orders the outcomes by how much they speak against a model.
+func (o Outcome) IsWorseThan(other Outcome) bool {
+	order := []Outcome{Verified, Trusted, TimedOut, PassedOver, Failed}
+	return slices.Index(order, o) > slices.Index(order, other)
+}
 
 // Symbol is the outcome of all the proofs of one declaration.
 type Symbol struct {
@@ -55,7 +64,8 @@ type Verification struct {
 
 // Symbol returns the entry of a Decl.FullName, or nil.
 func (v *Verification) Symbol(name string) *Symbol {
-	if i := slices.IndexFunc(v.Symbols, func(s Symbol) bool { return s.Name == name }); i >= 0 {
+	i := slices.IndexFunc(v.Symbols, func(s Symbol) bool { return s.Name == name })
+	if i >= 0 {
 		return &v.Symbols[i]
 	}
 	return nil
@@ -79,12 +89,18 @@ func Verify(ctx context.Context, program *syntax.Program, options VerifyOptions)
 	if options.TimeLimit > 0 {
 		args = append(args, "--verification-time-limit", strconv.Itoa(int((options.TimeLimit+time.Second-1)/time.Second)))
 	}
-	for _, flag := range options.ExtraFlags {
-		if flag != "--allow-warnings" && !slices.Contains(libraryFlags(program.Text), flag) {
+	args = slices.Concat(args, jsonFlags, languageFlags(program))
+	_, extra := syntax.SplitFlags(options.ExtraFlags)
+	_, namesSolver := flagValue(extra, solverFlag)
+	if namesSolver {
+		solver = nil
+	}
+	for _, flag := range extra {
+		if flag != "--allow-warnings" && (flag != libraryFlag || !program.NeedsLibrary()) {
 			args = append(args, flag)
 		}
 	}
-	return run(ctx, program.Text, args, solver.Version, options.Fresh, func(done *invocation) (*Verification, error) {
+	return run(ctx, request{program.Text, args, solver, options.Fresh}, func(done *invocation) (*Verification, error) {
 		return readVerification(program, done)
 	})
 }
@@ -110,7 +126,8 @@ func readVerification(p *syntax.Program, done *invocation) (*Verification, error
 			v.Symbols = append(v.Symbols, Symbol{Name: decl.FullName(), Outcome: Verified})
 		}
 		symbol := v.Symbol(decl.FullName())
-		if symbol.Errors = append(symbol.Errors, d); symbol.Outcome == Verified {
+		symbol.Errors = append(symbol.Errors, d)
+		if symbol.Outcome == Verified {
 			symbol.Outcome = Failed
 		}
 	}

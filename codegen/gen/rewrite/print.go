@@ -19,7 +19,7 @@ import (
 )
 
 // literalMakers are the runtime's functions that parse or allocate a constant on every call.
-var literalMakers = []string{"UnicodeSeqOfUtf8Bytes", "IntOfString", "RealOfString"}
+var literalMakers = []string{"UnicodeSeqOfUtf8Bytes", "SeqOfString", "IntOfString", "RealOfString"}
 
 func (pkg *goPackage) fileName() string {
 	if pkg.folder == "" {

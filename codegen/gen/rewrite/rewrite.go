@@ -90,7 +90,7 @@ func Rewrite(input Input) (*Model, error) {
 			Reaches: functionKeys(wrapper.reach()),
 		}
 	}
-	probes := &prober{listed: model.Probes}
+	probes := &instrumenter{listed: model.Probes}
 	for _, folder := range slices.Sorted(maps.Keys(p.packages)) {
 		pkg := p.packages[folder]
 		for _, d := range pkg.kept() {

@@ -62,11 +62,10 @@ func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program 
 		edits = append(edits, replace(syntax.Span{Program: program, Start: extern.NameAt + 1, End: extern.ParamList.Start},
 			syntax.Span{Program: other, Start: target.NameAt + 1, End: target.ParamList.Start}.Compact()))
 	}
-	linked, err := syntax.Parse(syntax.Apply(program.Text, edits) + appended.String())
+	linked, err := program.Edited(edits, appended.String())
 	if err != nil {
 		return nil // past the limit of size
 	}
-	linked.Files = program.Files
 	return linked
 }
 

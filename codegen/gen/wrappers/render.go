@@ -1,6 +1,7 @@
 package wrappers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,10 +12,9 @@ import (
 
 // draft is one attempt at the program's text.
 type draft struct {
-	text         string
-	owners       []owner
-	compiled     map[*syntax.Decl]bool // the ghosts that are tried as compiled code
-	omitsLibrary bool
+	text     string
+	owners   []owner
+	compiled map[*syntax.Decl]bool // the ghosts that are tried as compiled code
 
 	out     strings.Builder
 	lines   int
@@ -67,7 +67,9 @@ func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 		switch {
 		case member.Kind == syntax.Import:
 			p.renderImport(d, member)
-		case member.Kind != syntax.Module && !d.reached[member]:
+		case member.Kind == syntax.Module:
+			p.renderModule(d, member)
+		case !d.reached[member]:
 		case member.IsCallable():
 			d.write(p.callable(member, d.compiled[member]), member, nil)
 		case member.Kind == syntax.Field && !member.IsGhost():
@@ -76,7 +78,7 @@ func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 			d.write(fmt.Sprintf("ghost var %s: %s", member.Name, member.Type), member, nil)
 		case member.Kind == syntax.AbstractType:
 			d.write(fmt.Sprintf("datatype %s%s = %[1]s(id: nat)", member.Name, typeParams(member, false)), member, nil)
-		case member.Header != member.Span:
+		case member.Header != member.Span || len(member.Members) > 0:
 			d.write(edited(member.Header, cleaned(member, false))+" {", member, nil)
 			p.renderMembers(d, member)
 			d.write("}", member, nil)
@@ -91,15 +93,32 @@ func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 	}
 }
 
-// renderImport leaves out the export set, since a scratch module exports everything.
-func (p *Program) renderImport(d *draft, decl *syntax.Decl) {
-	if strings.HasPrefix(decl.Type.Name, "Std.") && !p.library {
-		d.omitsLibrary = true
+// renderModule writes a module that neither refines nor hides anything: it has its inherited members
+// itself, and exports them all.
+func (p *Program) renderModule(d *draft, module *syntax.Decl) {
+	if module.IsAbstract() {
 		return
 	}
-	span := decl.Span
-	span.End = decl.ExportSet.Start
-	d.write(span.Text(), decl, nil)
+	header := "module "
+	for _, flag := range slices.DeleteFunc(module.Options(), isFunctionSyntax) {
+		header += fmt.Sprintf("{:options %q} ", flag)
+	}
+	d.write(header+module.Name+" {", module, nil)
+	p.renderMembers(d, module)
+	d.write("}", module, nil)
+}
+
+func (p *Program) renderImport(d *draft, decl *syntax.Decl) {
+	module := p.source.Imported(decl)
+	switch {
+	case module.IsAbstract():
+	case decl.Inherited && module != nil && module.Parent != decl.Parent: // its own path may mean nothing here
+		d.write(fmt.Sprintf("import %s %s = %s", strings.Join(decl.Modifiers, " "), decl.Name, module.FullName()), decl, nil)
+	default:
+		span := decl.Span
+		span.End = decl.ExportSet.Start
+		d.write(span.Text(), decl, nil)
+	}
 }
 
 // keepsClause tells the clauses that Dafny needs even when it proves nothing.
@@ -111,42 +130,64 @@ func keepsClause(d *syntax.Decl, clause syntax.Clause) bool {
 }
 
 // callable returns a function or method without its specification, and with a body that compiles.
+// The body starts on the line on which the source has it, where it stands in the same declaration.
 func (p *Program) callable(d *syntax.Decl, compileGhost bool) string {
+	head := syntax.Span{Program: p.source, Start: d.Span.Start, End: d.Signature.End}
 	edits := cleaned(d, compileGhost)
-	for _, clause := range d.Clauses {
-		if !keepsClause(d, clause) {
-			edits = append(edits, replace(clause.Span, ""))
-		}
-	}
-	if compileGhost && len(d.TypeParams) > 0 { // ghost code compares values of any type
-		list := syntax.Span{Program: p.source, Start: d.NameAt + 1, End: d.ParamList.Start}
-		edits = append(edits, replace(list, typeParams(d, true)))
+	if d.ParamList.Compact() == "..." {
+		edits = append(edits, replace(d.Signature, inheritedSignature(d)))
+	} else if compileGhost && len(d.TypeParams) > 0 { // ghost code compares values of any type
+		edits = append(edits, replace(syntax.Span{Program: p.source, Start: d.Signature.Start, End: d.ParamList.Start}, typeParams(d, true)))
 	}
 	if accumulates(d) {
 		at := p.source.At(d.NameAt).Offset
 		edits = append(edits, syntax.Edit{From: at, To: at, Text: "{:tailrecursion false} "})
 	}
+	text := edited(head, edits)
+	for _, clause := range d.Clauses {
+		if keepsClause(d, clause) {
+			text += " " + clause.Span.Compact()
+		}
+	}
+	body := cmp.Or(d.ByMethod, d.Body)
+	if body != nil && d.Span.Holds(body.Span) {
+		_, headLine := head.Lines()
+		bodyLine, _ := body.Span.Lines()
+		text += strings.Repeat("\n", bodyLine-headLine)
+	}
+	return text + " " + p.body(d, compileGhost)
+}
+
+func inheritedSignature(d *syntax.Decl) string {
+	for _, original := range d.Lineage() {
+		if original.ParamList.Compact() != "..." {
+			return original.Signature.Compact()
+		}
+	}
+	return "..."
+}
+
+func (p *Program) body(d *syntax.Decl, compileGhost bool) string {
 	var arguments []string
 	for _, param := range d.Params {
 		arguments = append(arguments, param.Name)
 	}
-	selfCall := d.Name + typeArguments(d, func(name string) string { return name }) + "(" + strings.Join(arguments, ", ") + ")"
-
-	supplied := ""
+	placeholder := "{ " + d.Name + typeArguments(d, func(name string) string { return name }) + "(" + list(arguments) + ") }"
 	switch {
-	case d.Kind == syntax.Lemma && d.Body != nil:
-		edits = append(edits, replace(d.Body.Span, "{}"))
+	case d.Kind == syntax.Lemma:
+		return "{}"
 	case d.ByMethod != nil:
-		edits = append(edits, replace(d.Body.Span, "{ "+selfCall+" }"))
-	case d.Body != nil || d.IsGhost() && d.IsFunction():
+		return placeholder + " by method " + d.ByMethod.Span.Text()
+	case d.Body != nil:
+		return d.Body.Span.Text()
+	case d.IsGhost() && d.IsFunction(), d.Parent.Kind == syntax.Trait && !d.Has("static"):
+		return ""
 	case HasSuppliedBody(d):
-		supplied = "\n" + bodies.StringSplit
-	case d.IsFunction(): // a placeholder, which the rewrite of the Go replaces
-		supplied = " { " + selfCall + " }"
-	default:
-		supplied = " {}"
+		return "\n" + bodies.StringSplit
+	case d.IsFunction(): // the rewrite of the Go replaces it
+		return placeholder
 	}
-	return edited(d.Span, edits) + supplied
+	return "{}"
 }
 
 // accumulates reports whether a function adds, subtracts or multiplies a number that it gets from
@@ -175,17 +216,19 @@ func HasSuppliedBody(d *syntax.Decl) bool {
 }
 
 // cleaned removes the attributes, which may name what was dropped or tie a declaration to foreign
-// code, and on request the word ghost.
+// code. It spells a function in today's syntax, and on request as compiled code.
 func cleaned(d *syntax.Decl, compileGhost bool) []syntax.Edit {
 	var edits []syntax.Edit
 	for _, attribute := range d.Attributes {
-		if attribute.Name != "options" {
-			edits = append(edits, replace(attribute.Span, ""))
-		}
+		edits = append(edits, replace(attribute.Span, ""))
 	}
-	for i, token := range d.Span.Program.Tokens[d.Span.Start:d.NameAt] {
-		if compileGhost && token.Text == "ghost" {
-			edits = append(edits, replace(d.Span.Program.TokenSpan(d.Span.Start+i), ""))
+	program := d.Span.Program
+	for i := d.Span.Start; i < d.NameAt; i++ {
+		switch word := program.At(i).Text; {
+		case word == "ghost" && compileGhost, word == "method" && d.IsFunction():
+			edits = append(edits, replace(program.TokenSpan(i), ""))
+		case word == string(d.Kind) && d.IsImplicitlyGhost() && !compileGhost:
+			edits = append(edits, replace(program.TokenSpan(i), "ghost "+word))
 		}
 	}
 	return edits

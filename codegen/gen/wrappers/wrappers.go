@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
@@ -38,7 +39,6 @@ type Program struct {
 
 	broken     map[*syntax.Decl]string // Dafny's complaint
 	staysGhost map[*syntax.Decl]string // why it cannot be tried as compiled code
-	library    bool                    // whether the imports of the standard library are kept
 }
 
 // Wrapper is a generated declaration. Those that Go calls stand at the top level.
@@ -91,15 +91,13 @@ func (p *Program) Compile(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		translation, err := tool.TranslateGo(ctx, draft.text, Module)
+		translation, err := tool.TranslateGo(ctx, draft.text, Module, p.flags()...)
 		if err != nil {
 			return nil, err
 		}
 		switch {
 		case len(translation.Errors) == 0:
 			return translation.Files, nil
-		case draft.omitsLibrary:
-			p.library = true // it costs ten seconds, and proofs alone often need it
 		case !p.blame(draft, translation.Errors) || round >= maxRounds:
 			for _, w := range live {
 				w.Failure = p.describe(draft, translation.Errors[0])
@@ -107,6 +105,13 @@ func (p *Program) Compile(ctx context.Context) (map[string]string, error) {
 		}
 	}
 }
+
+// flags returns the source's dialect, apart from its syntax of functions: a draft has today's.
+func (p *Program) flags() []string {
+	return slices.DeleteFunc(slices.Clone(p.source.Dialect), isFunctionSyntax)
+}
+
+func isFunctionSyntax(flag string) bool { return strings.HasPrefix(flag, syntax.FunctionSyntax) }
 
 // blame charges each error to what owns its line, and reports whether any had an owner.
 func (p *Program) blame(draft *draft, diagnostics []tool.Diagnostic) bool {
@@ -160,13 +165,13 @@ func (p *Program) inherited(w *Wrapper) string {
 		}
 	}
 	for _, d := range p.ghostsRun(w.refs) {
-		if why := p.staysGhost[d]; why != "" {
-			return why
+		if p.staysGhost[d] != "" {
+			return p.staysGhost[d]
 		}
 	}
 	for _, d := range syntax.Closure(p.refsOf, w.refs...) {
-		if why := p.broken[d]; why != "" {
-			return why
+		if p.broken[d] != "" {
+			return p.broken[d]
 		}
 	}
 	return ""
@@ -185,7 +190,8 @@ func (p *Program) ghostsRun(refs []*syntax.Decl) []*syntax.Decl {
 
 // refsOf returns what a declaration refers to once render has dropped its proofs.
 func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
-	if refs, ok := p.refs[d]; ok {
+	refs, known := p.refs[d]
+	if known {
 		return refs
 	}
 	bare := *d
@@ -193,7 +199,7 @@ func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
 	if d.Kind == syntax.Lemma || d.ByMethod != nil {
 		bare.Body = nil
 	}
-	refs := p.source.Refs(&bare)
+	refs = p.source.Refs(&bare)
 	if d.Kind == syntax.Trait || d.Extends != nil {
 		refs = slices.Concat(refs, d.Members)
 	}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -22,7 +23,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	folder, err := generate.Source(ctx, generate.Request{
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Remembered: b.remembered(u),
-		CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
+		Dialect: b.dialect(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {
 		return Source{}, err
@@ -56,6 +57,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 		// A machine without the tools must not destroy what another has built.
 		return b.summarize(u, m, verification, Failed), nil
 	}
+	verification.Fingerprint = m.Fingerprint
 	if failure == nil || !slices.Contains(passing, failure.ReasonCode) {
 		verification.Key = b.key(u, folder.Files[manifest.FileName])
 	}
@@ -73,7 +75,7 @@ func (b *builder) current(u *unit) *manifest.Verification {
 	m, folder := u.previous, b.disk.path(u.folder)
 	if m == nil || m.Generator != generate.Revision || m.Source != report.Relative(b.disk.root, u.Path) ||
 		m.Plain != (u.model != "") || !maps.Equal(m.Entries, u.entries) || m.Plain && m.Artifact != report.Relative(b.disk.root, u.model) ||
-		manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
+		!slices.Equal(m.DafnyFlags, b.dialect(u)) || manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
 		return nil
 	}
 	verification, err := manifest.LoadVerification(folder)
@@ -100,15 +102,10 @@ func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifes
 		if b.Only != "" && t.Name != b.Only {
 			continue
 		}
-		target := Target{Name: t.Name, Obstacle: t.Obstacle}
-		if unproved, ok := verification.Unproved[t.Name]; ok && unproved.TimedOut {
-			source.Warnings = append(source.Warnings, fmt.Sprintf("The solver timed out on %s, so %s is not verified here.", unproved.Symbol, t.Name))
-		} else if ok && t.Obstacle == nil {
-			target.Obstacle = &report.Obstacle{
-				ReasonCode: report.VerificationFailed,
-				Reason:     fmt.Sprintf("Dafny does not verify %s: %s", unproved.Symbol, unproved.Message),
-				NextStep:   "Mend the proof, or build with --no-verify.",
-			}
+		target := Target{Name: t.Name, Obstacle: cmp.Or(t.Obstacle, verification.Obstacle(t.Name))}
+		warning := verification.Unproved[t.Name].Warning()
+		if warning != "" {
+			source.Warnings = append(source.Warnings, t.Name+": "+warning)
 		}
 		if t.Stale && t.Obstacle == nil {
 			source.Warnings = append(source.Warnings, fmt.Sprintf("The model of %s is not what lsc now generates: run `lsc regen`.", t.Name))

@@ -25,6 +25,11 @@ func (b *builder) verifyOptions(u *unit) tool.VerifyOptions {
 	}
 }
 
+func (b *builder) dialect(u *unit) syntax.Dialect {
+	dialect, _ := syntax.SplitFlags(b.verifyOptions(u).ExtraFlags)
+	return dialect
+}
+
 // key hashes all that a verification depends on. The manifest holds the hash of every input.
 func (b *builder) key(u *unit, manifestText []byte) string {
 	if b.NoVerify {
@@ -34,13 +39,13 @@ func (b *builder) key(u *unit, manifestText []byte) string {
 	return cache.Key(append([]string{manifest.Hash(manifestText), options.TimeLimit.String(), options.Timeout.String()}, options.ExtraFlags...)...)
 }
 
-// verify asks Dafny about the model, and charges each failed proof to the targets that rest on it.
+// verify asks Dafny about the model, and charges each missing proof to the targets that rest on it.
 func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) (*manifest.Verification, error) {
 	verification := &manifest.Verification{Format: manifest.Format, Skipped: b.NoVerify, Unproved: map[string]manifest.Unproved{}}
 	if b.NoVerify || folder.Program == nil {
 		return verification, nil
 	}
-	answer, err := tool.Verify(ctx, folder.Program, b.verifyOptions(u))
+	answer, err := tool.VerifyEach(ctx, folder.Program, b.verifyOptions(u))
 	whole := manifest.Unproved{Symbol: path.Base(folder.Manifest.Artifact)}
 	switch {
 	case errors.Is(err, tool.ErrTimeout):
@@ -55,14 +60,20 @@ func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) 
 			verification.Unproved[target] = whole
 			continue
 		}
+		worst := &tool.Symbol{Outcome: tool.Verified}
 		for _, name := range symbols {
 			symbol := answer.Symbol(name)
-			if symbol == nil || symbol.Outcome == tool.Verified {
-				continue
+			if symbol == nil {
+				return nil, fmt.Errorf("the verified model has no %s", name)
 			}
-			timedOut := symbol.Outcome == tool.TimedOut
-			if earlier, ok := verification.Unproved[target]; !ok || earlier.TimedOut && !timedOut {
-				verification.Unproved[target] = manifest.Unproved{Symbol: syntax.Restore(name), TimedOut: timedOut, Message: tool.Describe(folder.Program, symbol.Errors[0])}
+			if symbol.Outcome.IsWorseThan(worst.Outcome) {
+				worst = symbol
+			}
+		}
+		if worst.Outcome != tool.Verified {
+			verification.Unproved[target] = manifest.Unproved{
+				Symbol: syntax.Restore(worst.Name), Message: tool.Describe(folder.Program, worst.Errors[0]),
+				TimedOut: worst.Outcome == tool.TimedOut, Trusted: worst.Outcome == tool.Trusted, PassedOver: worst.Outcome == tool.PassedOver,
 			}
 		}
 	}

@@ -196,11 +196,11 @@ func (c *compilation) roleOf(decl *syntax.Decl) rewrite.Function {
 		function.Role = rewrite.SortBy
 	case bodiless:
 		function.Role = rewrite.NoBody
-	case fromLsc && slices.Contains(operators, decl.Name):
+	case fromLsc && !decl.Library && slices.Contains(operators, decl.Name):
 		function.Role = rewrite.Operator
 	case at >= 0:
 		function.Role, function.Name = rewrite.Own, c.targets[at].Name
-	case !fromLsc:
+	case !fromLsc && !decl.Library:
 		function.Role = rewrite.Own
 	}
 	return function

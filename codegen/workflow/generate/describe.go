@@ -148,17 +148,28 @@ func (c *compilation) assumptions(t *target) []string {
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
 		case decl.Body == nil:
 			all = append(all, name+" is an axiom")
-		case slices.ContainsFunc(decl.Attributes, func(a syntax.Attribute) bool { return a.Name == "verify" && a.Args.Text() == "false" }):
+		case decl.SkipsVerification():
 			all = append(all, name+" is marked {:verify false}")
 		}
 		for n := range syntax.All(decl.Nodes()...) {
-			if n.Is(syntax.Assertion, "assume") {
+			if assumedBy(n) != "" {
 				file, line := c.written.Locate(n.Token().Line)
-				all = append(all, fmt.Sprintf("%s has an assume at %s:%d", name, filepath.Base(file), line))
+				all = append(all, fmt.Sprintf("%s has %s at %s:%d", name, assumedBy(n), filepath.Base(file), line))
 			}
 		}
 	}
 	return all
+}
+
+// assumedBy names a statement that Dafny believes without proof, or returns "".
+func assumedBy(n *syntax.Node) string {
+	switch {
+	case n.Is(syntax.Assertion, "assume"):
+		return "an assume"
+	case n.Body == nil && (n.Form == syntax.While || n.Form == syntax.For || n.Form == syntax.Forall):
+		return "a " + n.Text + " statement without a body"
+	}
+	return ""
 }
 
 // findProducers names, for each target, those whose results hold values of its parameters' types.

@@ -21,7 +21,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 12
+const Revision = 13
 
 // Request names one source.
 type Request struct {
@@ -31,6 +31,7 @@ type Request struct {
 
 	Model   string            // a hand-written .dfy, or empty for lsc's
 	Entries map[string]string // as manifest.Manifest has them
+	Dialect syntax.Dialect    // from the flags that the model is verified with
 
 	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
 	LscTimeout     time.Duration // 0 for lsc.DefaultTimeout
@@ -62,7 +63,7 @@ type generator struct {
 	metadata *lsc.Metadata // nil for a hand-written model
 
 	written *syntax.Program   // the .dfy
-	program *syntax.Program   // the same with its externs linked
+	program *syntax.Program   // the same with its externs linked, and what it needs of the standard library
 	links   map[string]string // by extern, a clause on what it is linked to, or why it is not
 	targets []*target
 }
@@ -73,7 +74,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, links: map[string]string{}}
 	g.manifest = &manifest.Manifest{
 		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
-		Plain: request.Model != "", Entries: request.Entries,
+		Plain: request.Model != "", Entries: request.Entries, DafnyFlags: request.Dialect,
 	}
 	failure := g.generate(ctx)
 	if ctx.Err() != nil {
@@ -118,6 +119,7 @@ func (f *Folder) seal() (err error) {
 	for _, path := range slices.Sorted(maps.Keys(f.Files)) {
 		f.Manifest.Files = append(f.Manifest.Files, manifest.File{Path: path, SHA256: manifest.Hash(f.Files[path])})
 	}
+	f.Manifest.Fingerprint = manifest.Hash(fmt.Append(nil, f.Manifest.Inputs, f.Manifest.Files, f.Manifest.DafnyFlags))
 	f.Files[manifest.FileName], err = JSON(f.Manifest)
 	return err
 }

@@ -136,9 +136,13 @@ func (g *generator) readModel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	g.written.UseDialect(g.Dialect)
 	g.program, err = g.written, lsc.CheckHeader(artifact, g.written.Text)
 	if err == nil && g.metadata != nil {
 		g.program, err = g.link(ctx, g.written, g.source, nil)
+	}
+	if err == nil {
+		g.program, err = tool.WithLibrary(ctx, g.program)
 	}
 	return err
 }

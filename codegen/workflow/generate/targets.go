@@ -134,7 +134,7 @@ func (g *generator) pairTargets(ctx context.Context) error {
 		functions = append(functions, pair.Function)
 	}
 	for _, decl := range g.program.Decls {
-		if decl.Kind == syntax.Datatype || decl.Kind == syntax.Class {
+		if (decl.Kind == syntax.Datatype || decl.Kind == syntax.Class) && !decl.Library {
 			types = append(types, syntax.Restore(decl.Name))
 		}
 	}
@@ -144,7 +144,7 @@ func (g *generator) pairTargets(ctx context.Context) error {
 	}
 	g.manifest.Unpaired = matched.Unpaired
 	for _, pair := range matched.Pairs {
-		t := &target{promises: []*syntax.Decl{pair.Decl}, restsOn: g.written.Reach(pair.Decl)}
+		t := &target{promises: []*syntax.Decl{pair.Decl}, restsOn: slices.DeleteFunc(g.program.Reach(pair.Decl), inLibrary)}
 		function, declared := g.source.Functions[pair.Function]
 		if !declared { // an entry's, which only running can find
 			function.Export, _, _ = strings.Cut(pair.Function, ".")
@@ -157,6 +157,9 @@ func (g *generator) pairTargets(ctx context.Context) error {
 	}
 	return nil
 }
+
+// inLibrary tells what Dafny's makers have verified from what the build must.
+func inLibrary(decl *syntax.Decl) bool { return decl.Library }
 
 // locate records how a function of the source is reached: through a binding, an export or both.
 func (t *target) locate(name string, function typescript.Function) {

@@ -70,7 +70,8 @@ func (s *source) decide(ctx context.Context) error {
 }
 
 func (s *source) targetOf(u *obligations.Unit) *target {
-	if i := slices.IndexFunc(s.targets, func(t *target) bool { return t.unit == u }); i >= 0 {
+	i := slices.IndexFunc(s.targets, func(t *target) bool { return t.unit == u })
+	if i >= 0 {
 		return s.targets[i]
 	}
 	return nil
@@ -78,7 +79,8 @@ func (s *source) targetOf(u *obligations.Unit) *target {
 
 // optional drops the error of a step that can only add to a verdict, unless it ends the whole run.
 func optional(err error, targets []*target) error {
-	if _, refused := errors.AsType[*obligations.Refusal](err); !refused && !errors.Is(err, tool.ErrTimeout) {
+	_, refused := errors.AsType[*obligations.Refusal](err)
+	if !refused && !errors.Is(err, tool.ErrTimeout) {
 		return err
 	}
 	for _, t := range targets {
@@ -109,14 +111,20 @@ func (s *source) replayCandidates(ctx context.Context, said verdicts) error {
 }
 
 func (s *source) conclude(t *target, said verdicts, assumptions []string) {
-	if t.Vacuous = said[t.unit].Vacuous; t.Vacuous {
+	t.Vacuous = said[t.unit].Vacuous
+	if t.Vacuous {
 		t.Warnings = append(t.Warnings, "No safe input meets its requires, so whatever is proved of it is vacuous.")
 	}
 	units := t.unit.Reach()
 	first := said.firstOpen(units)
+	departure := t.departure()
+	if first < 0 && departure != nil {
+		t.leave(Unsupported, fmt.Sprintf("JavaScript may not follow the model at line %d (`%s`), so a proof of the model would say nothing of it.", departure.Line, departure.Detail),
+			"Write that line another way, or test it with `xcheck run --domain safe`.")
+		return
+	}
 	if first < 0 {
 		t.Status, t.Assumptions = Proved, slices.Concat(premises, assumptions)
-		t.doubtLastPremise()
 		return
 	}
 	for _, u := range units {
@@ -137,13 +145,17 @@ var departures = []string{
 	construct.AliasCondition, construct.AliasRemainder, construct.DroppedArgument,
 }
 
-func (t *target) doubtLastPremise() {
+// departure returns a construct by which JavaScript may compute other integers than the model, or nil.
+func (t *target) departure() *manifest.Construct {
 	constructs := t.task.Target.Constructs
-	if i := slices.IndexFunc(constructs, func(c manifest.Construct) bool { return slices.Contains(departures, c.Kind) }); i >= 0 && t.Obligations > 0 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf(
-			"The proof is of the model, which JavaScript may not follow at line %d (`%s`). Test that with `xcheck run --domain safe`.",
-			constructs[i].Line, constructs[i].Detail))
+	i := slices.IndexFunc(constructs, func(c manifest.Construct) bool {
+		// Without arithmetic, only a literal can make an integer that was no input.
+		return slices.Contains(departures, c.Kind) && (t.Obligations > 0 || c.Kind == construct.ExponentLiteral)
+	})
+	if i < 0 {
+		return nil
 	}
+	return &constructs[i]
 }
 
 // explain says why a unit is not proved, and what would help.
@@ -196,7 +208,8 @@ func (s *source) suggest(ctx context.Context, admitted []*target, said verdicts)
 	var wanting []*target
 	for _, t := range admitted {
 		callees := t.unit.Reach()[1:]
-		if i := said.firstOpen(callees); i >= 0 {
+		i := said.firstOpen(callees)
+		if i >= 0 {
 			t.Warnings = append(t.Warnings, fmt.Sprintf("No bound is suggested until %s is proved.", callees[i].Name))
 		} else if t.Status != Proved {
 			wanting = append(wanting, t)
@@ -204,7 +217,8 @@ func (s *source) suggest(ctx context.Context, admitted []*target, said verdicts)
 	}
 	bounds, err := s.analysis.Bounds(ctx, unitsOf(wanting))
 	for _, t := range wanting {
-		if bound, ok := bounds[t.unit]; ok {
+		bound, ok := bounds[t.unit]
+		if ok {
 			t.Bound = &bound
 		} else if err == nil {
 			t.Warnings = append(t.Warnings, "No bound on its inputs was found that gives a proof.")

@@ -92,6 +92,7 @@ func (s *source) analyze(ctx context.Context) *report.Obstacle {
 	in.Source, sourceErr = typescript.Open(ctx, s.Path)
 	err := errors.Join(modelErr, metadataErr, sourceErr)
 	if err == nil {
+		in.Model.UseDialect(s.Manifest.DafnyFlags)
 		s.analysis, err = obligations.Analyze(in)
 	}
 	if err != nil {

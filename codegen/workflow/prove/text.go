@@ -9,17 +9,21 @@ import (
 // Lines words the report for a terminal. They may quote users' code.
 func (r *Report) Lines() []string {
 	var lines []string
-	counts, source := map[Status]int{}, ""
+	counts, withoutArithmetic, source := map[Status]int{}, 0, ""
 	for _, result := range r.Results {
 		if result.Source != source {
-			if source = result.Source; len(lines) > 0 {
+			source = result.Source
+			if len(lines) > 0 {
 				lines = append(lines, "")
 			}
 			lines = append(lines, source)
 		}
 		counts[result.Status]++
 		headline := fmt.Sprintf("  %-12s %s", result.Status, result.Target)
-		if result.Status == Proved {
+		if result.Status == Proved && result.Obligations == 0 {
+			withoutArithmetic++
+			headline += " (no arithmetic)"
+		} else if result.Status == Proved {
 			headline += fmt.Sprintf(" (%s)", count(result.Obligations, "obligation"))
 		}
 		lines = append(lines, headline)
@@ -27,8 +31,8 @@ func (r *Report) Lines() []string {
 			lines = append(lines, strings.Repeat(" ", len("  unsupported  "))+detail)
 		}
 	}
-	lines = append(lines, "", fmt.Sprintf("%s: %d proved, %d disproved, %d unknown, %d unsupported.",
-		count(len(r.Results), "function"), counts[Proved], counts[Disproved], counts[Unknown], counts[Unsupported]))
+	lines = append(lines, "", fmt.Sprintf("%s: %d proved, %d without arithmetic, %d disproved, %d unknown, %d unsupported.",
+		count(len(r.Results), "function"), counts[Proved]-withoutArithmetic, withoutArithmetic, counts[Disproved], counts[Unknown], counts[Unsupported]))
 	if counts[Proved] > 0 {
 		lines = append(lines, "A proof says only that integer arithmetic stays within ±(2^53−1) for inputs that meet requires. It assumes that")
 		for _, premise := range premises {

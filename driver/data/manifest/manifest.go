@@ -37,9 +37,14 @@ type Manifest struct {
 	Plain bool `json:"plain,omitempty"`
 	// Entries pairs the functions of a hand-written model with exports of another name.
 	Entries map[string]string `json:"entries,omitempty"`
+	// DafnyFlags are the flags of the build that change what the model means.
+	DafnyFlags []string `json:"dafnyFlags,omitempty"`
 
-	Inputs []File `json:"inputs"` // all that shaped the folder, relative to the harness
-	Files  []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
+	// Fingerprint is a hash of Inputs, Files and DafnyFlags, which the folder's Verification repeats.
+	// The first release wrote it in neither.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Inputs      []File `json:"inputs"` // all that shaped the folder, relative to the harness
+	Files       []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
 
 	// Failure says why the source has no targets.
 	Failure *report.Obstacle `json:"failure,omitempty"`
@@ -208,30 +213,4 @@ type Construct struct {
 	Kind   string `json:"kind"`
 	Line   int    `json:"line"`
 	Detail string `json:"detail,omitempty"`
-}
-
-// Verification is what the solver said on the machine that built the harness.
-type Verification struct {
-	Format int `json:"format"`
-	// Key is a hash of all that the answer depends on, so that a rebuild can keep it.
-	Key     string `json:"key"`
-	Skipped bool   `json:"skipped,omitempty"` // --no-verify
-	// Unproved holds, by target, the first proof that it depends on and that did not succeed.
-	Unproved map[string]Unproved `json:"unproved,omitempty"`
-}
-
-// Proves reports whether Dafny has proved all that a target rests on.
-func (v *Verification) Proves(target string) bool {
-	if v == nil {
-		return false
-	}
-	_, failed := v.Unproved[target]
-	return !failed && !v.Skipped
-}
-
-// Unproved is a proof that did not succeed.
-type Unproved struct {
-	Symbol   string `json:"symbol"`
-	TimedOut bool   `json:"timedOut,omitempty"` // the solver gave up, which stops nothing
-	Message  string `json:"message"`            // Dafny's own, after FILE(line,column)
 }

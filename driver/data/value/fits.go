@@ -3,6 +3,8 @@ package value
 import (
 	"slices"
 	"unicode/utf8"
+
+	"xcheck/driver/data/wtf8"
 )
 
 // Fits reports whether v is an input that both the model's type and TypeScript's admit.
@@ -19,9 +21,12 @@ func (typ *Type) admits(v *Value) bool {
 	case Int:
 		return (typ.Min == nil || v.Int.Cmp(*typ.Min) >= 0) && (typ.Max == nil || v.Int.Cmp(*typ.Max) <= 0)
 	case Char:
+		if typ.UTF16 {
+			return len(wtf8.AppendUTF16(nil, v.Text)) == 1
+		}
 		return utf8.ValidString(v.Text) && utf8.RuneCountInString(v.Text) == 1
 	case String:
-		return utf8.ValidString(v.Text) && (len(typ.Members) == 0 || slices.Contains(typ.Members, v.Text))
+		return (typ.UTF16 || utf8.ValidString(v.Text)) && (len(typ.Members) == 0 || slices.Contains(typ.Members, v.Text))
 	case Seq:
 		return typ.Length <= 0 || len(v.Items) == typ.Length
 	case Tuple:

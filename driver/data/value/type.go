@@ -78,7 +78,9 @@ type Type struct {
 	Min     *numeric.Int `json:"min,omitempty"`     // Int: inclusive; 0 for nat
 	Max     *numeric.Int `json:"max,omitempty"`     // Int: inclusive
 	Members []string     `json:"members,omitempty"` // String: the only inputs that TypeScript admits
-	Length  int          `json:"length,omitempty"`  // Seq: the only input length that TypeScript admits, if positive
+	// UTF16 is set for a String or Char of a model whose characters are code units, lone surrogates included.
+	UTF16  bool `json:"utf16,omitempty"`
+	Length int  `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
 
 	Elem  ID   `json:"elem,omitempty"`
 	Key   ID   `json:"key,omitempty"`

@@ -193,7 +193,7 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
 	t := &Task{
 		Source: s, Target: target,
-		Obstacle: cmp.Or(s.Obstacle, s.failedProof(target.Name), target.Obstacle),
+		Obstacle: cmp.Or(s.Obstacle, s.Verification.Obstacle(target.Name), target.Obstacle),
 		export:   cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
@@ -280,26 +280,4 @@ func topName(target manifest.Target) string {
 		return target.Name[:dot]
 	}
 	return target.Name
-}
-
-func (s *Source) failedProof(target string) *report.Obstacle {
-	if s.Verification == nil {
-		return nil
-	}
-	unproved, ok := s.Verification.Unproved[target]
-	if !ok || unproved.TimedOut {
-		return nil
-	}
-	if strings.HasSuffix(unproved.Symbol, ".dfy") {
-		return &report.Obstacle{
-			ReasonCode: report.VerificationFailed,
-			Reason:     "Dafny rejects the model as a whole, so nothing in it is proved: " + unproved.Message,
-			NextStep:   "Mend the function at that line and build again, or build with --no-verify to check the others.",
-		}
-	}
-	return &report.Obstacle{
-		ReasonCode: report.VerificationFailed,
-		Reason:     fmt.Sprintf("Dafny could not prove %s: %s", unproved.Symbol, unproved.Message),
-		NextStep:   "Repair the proof and build again, or build with --no-verify to compare with the unproved model.",
-	}
 }

@@ -145,6 +145,13 @@ func (s *Source) audit(build string) {
 	var err error
 	s.Verification, err = manifest.LoadVerification(report.Relative(".", s.Folder))
 	s.Obstacle = obstacleOf(err)
+	if err == nil && s.Verification.Fingerprint != s.Manifest.Fingerprint {
+		s.Verification, s.Obstacle = nil, &report.Obstacle{
+			ReasonCode: report.DamagedHarness,
+			Reason:     fmt.Sprintf("The %s in %s is that of another model, or another version of this one.", manifest.VerificationName, report.Relative(".", s.Folder)),
+			NextStep:   mend,
+		}
+	}
 }
 
 func (s *Source) staleness(mend string) *report.Obstacle {

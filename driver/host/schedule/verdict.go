@@ -115,10 +115,12 @@ func (t *Task) verdict() report.Target {
 		return target
 	}
 	target.Verified = !t.Job.Unverified
+	warning := t.Source.Verification.Unproved[t.Target.Name].Warning()
 	if t.Source.Verification.Skipped {
-		target.Warnings = append(target.Warnings, "The model was built with --no-verify, so its proofs were not checked.")
-	} else if unproved := t.Source.Verification.Unproved[t.Target.Name]; unproved.TimedOut {
-		target.Warnings = append(target.Warnings, fmt.Sprintf("The solver timed out on %s, so the model is not verified here.", unproved.Symbol))
+		warning = "The model was built with --no-verify, so its proofs were not checked."
+	}
+	if warning != "" {
+		target.Warnings = append(target.Warnings, warning)
 	}
 	if t.Code != nil && t.deployed != t.Source.deployed {
 		target.Warnings = append(target.Warnings, fmt.Sprintf("This target ran in %s.", report.Relative(".", t.Code.Main.Path)))

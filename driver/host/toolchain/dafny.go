@@ -26,14 +26,11 @@ var (
 
 func dafnyCandidates() []string { return []string{"dafny", inTools("dafny/dafny")} }
 
-// Dafny finds Dafny. Its commands see the solver that Z3 finds, and a goimports that does nothing.
-// Only verifying needs a solver, so a caller that verifies asks Z3 for its error.
+// Dafny finds Dafny. Its commands see a goimports that does nothing. One that verifies must be
+// given the solver that Z3 finds.
 func Dafny(ctx context.Context) (*Tool, error) {
 	return once(ctx, "dafny", func() (*Tool, error) {
 		shims := map[string][]byte{"goimports": []byte("#!/bin/sh\n")}
-		if z3, err := Z3(ctx); err == nil {
-			shims["z3"] = []byte("#!/bin/sh\nexec '" + strings.ReplaceAll(z3.Path, "'", `'\''`) + "' \"$@\"\n")
-		}
 		dir, err := cache.Unpack("shims", shims, 0o777)
 		if err != nil {
 			return nil, err

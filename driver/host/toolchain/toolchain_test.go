@@ -43,7 +43,11 @@ func TestDafnyVerifiesAndTranslates(t *testing.T) {
 		t.Fatal(err)
 	}
 	file := write(t, filepath.Join(t.TempDir(), "m.dfy"), "function Next(n: int): int ensures Next(n) > n { n + 1 }")
-	out, err := dafny.Command(t.Context(), "translate", "go", file).CombinedOutput()
+	solver, err := Z3(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	out, err := dafny.Command(t.Context(), "translate", "go", "--solver-path", solver.Path, file).CombinedOutput()
 	if err != nil || !strings.Contains(string(out), "1 verified, 0 errors") {
 		t.Errorf("%v: %s", err, out)
 	}

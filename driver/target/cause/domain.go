@@ -41,7 +41,7 @@ var domainCauses = []cause{
 		"TypeScript does not enforce `nat`: state `>= 0` in `requires`, and check it before the call."),
 	outsideValueCause("lone-surrogate", "half a surrogate pair",
 		func(t *value.Type, v *value.Value) bool {
-			return isText(t) && slices.ContainsFunc(wtf8.Runes(v.Text), utf16.IsSurrogate)
+			return isText(t) && !t.UTF16 && slices.ContainsFunc(wtf8.Runes(v.Text), utf16.IsSurrogate)
 		},
 		[]replacement{func(_ *value.Type, v value.Value) value.Value {
 			return value.Value{Text: string(wtf8.Runes(v.Text))} // Go writes U+FFFD for each

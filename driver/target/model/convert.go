@@ -52,9 +52,15 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 	case value.Real:
 		return rt.BoxReal(v.AsReal())
 	case value.Char:
+		if t.UTF16 {
+			return codeUnit(v.Text)
+		}
 		r, _ := utf8.DecodeRuneInString(v.Text)
 		return rt.CodePoint(r)
 	case value.String:
+		if t.UTF16 {
+			return rt.BoxSequence(rt.SeqOfUTF16(v.Text))
+		}
 		return rt.BoxSequence(rt.SeqOfText(v.Text))
 	case value.Seq:
 		return rt.BoxSequence(rt.SeqOwning(c.elements(t.Elem, v.Items)))
@@ -82,6 +88,14 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 		return made
 	}
 	return rt.TupleOf()
+}
+
+func codeUnit(text string) any {
+	units := rt.SeqOfUTF16(text).Items()
+	if len(units) != 1 {
+		panic(outsideType{})
+	}
+	return units[0]
 }
 
 func fieldType(t *value.Type, variant, index int) value.ID {
@@ -184,7 +198,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	case value.Real:
 		*into = arena.Real(from.(rt.Real).Exact())
 	case value.Char:
-		into.Text = string(rune(from.(rt.CodePoint)))
+		into.Text = wtf8.FromRunes([]rune{rune(from.(rt.CodePoint))})
 	case value.String:
 		into.Text, _ = TextOf(from)
 		rt.Charge(len(into.Text) / 4)

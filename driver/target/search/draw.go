@@ -86,7 +86,7 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 	case value.Real:
 		*into = g.arena.Real(g.real(n))
 	case value.Char:
-		into.Text = string(g.char())
+		into.Text = g.character(n)
 	case value.String:
 		into.Text = g.text(n)
 	case value.Token:

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"slices"
+	"unicode/utf16"
+
 	"xcheck/driver/data/wtf8"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -38,6 +41,17 @@ func (g *generator) char() rune {
 	}
 	return numeric.Pick(g.Random, plainChars)
 }
+
+// character returns a Char. For a model of UTF-16 it takes half of a pair in place of the whole.
+func (g *generator) character(n *space.Node) string {
+	r := g.char()
+	if n.UTF16 && utf16.RuneLen(r) == 2 {
+		r = g.surrogate()
+	}
+	return wtf8.FromRunes([]rune{r})
+}
+
+func (g *generator) surrogate() rune { return numeric.Pick(g.Random, []rune{0xd83d, 0xde00}) }
 
 // scalar replaces a surrogate, which the model cannot hold.
 func scalar(r rune) rune {
@@ -91,6 +105,11 @@ func (g *generator) text(n *space.Node) string {
 		text = wtf8.FromRunes(runes[:min(len(runes), n.MaxLength)])
 	}
 	g.texts = append(g.texts, text)
+	if n.UTF16 && text != "" && g.OneIn(8) {
+		runes := wtf8.Runes(text)
+		runes[g.Below(len(runes))] = g.surrogate()
+		return wtf8.FromRunes(runes)
+	}
 	return text
 }
 
@@ -116,5 +135,5 @@ func (g *generator) editText(text string) string {
 			piece = g.word()
 		}
 	}
-	return wtf8.FromRunes(runes[:from]) + piece + wtf8.FromRunes(runes[to:])
+	return wtf8.FromRunes(slices.Concat(runes[:from], wtf8.Runes(piece), runes[to:]))
 }

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// prober adds fuel and branch probes, which it numbers from 1 over the whole program.
-type prober struct {
+// instrumenter adds fuel and branch probes, which it numbers from 1 over the whole program.
+type instrumenter struct {
 	count  int
 	listed map[string][]int
 
@@ -19,7 +19,7 @@ type prober struct {
 	branches bool
 }
 
-func (p *prober) instrument(d *declaration, function Function) {
+func (p *instrumenter) instrument(d *declaration, function Function) {
 	if d.key == "" || function.Role > Operator {
 		return
 	}
@@ -61,7 +61,7 @@ func roundedFloor(params []*ast.Field) ast.Stmt {
 
 // walk instruments the code below a node. Where written is false, Dafny made the tests up, and
 // some of their arms can never be taken.
-func (p *prober) walk(root ast.Node, written bool) {
+func (p *instrumenter) walk(root ast.Node, written bool) {
 	astutil.Apply(root, func(cursor *astutil.Cursor) bool {
 		switch node := cursor.Node().(type) {
 		case *ast.LabeledStmt:
@@ -82,9 +82,7 @@ func (p *prober) walk(root ast.Node, written bool) {
 				for _, argument := range node.Args {
 					p.walk(argument, false)
 				}
-				if runtimeCallee(node.Args[0]) == "IntegerRange" {
-					node.Args[0] = runtimeCall("Between", node.Args[0].(*ast.CallExpr).Args...)
-				}
+				node.Args[0] = quickDomain(node.Args[0])
 				return false
 			}
 		case *ast.BinaryExpr:
@@ -100,7 +98,24 @@ func (p *prober) walk(root ast.Node, written bool) {
 	}, nil)
 }
 
-func (p *prober) loop(node *ast.ForStmt, written bool) {
+// quickDomain returns a cheaper form of what a quantifier ranges over. A range needs no iterator,
+// and repeats change no answer, while dropping them takes quadratic time.
+func quickDomain(domain ast.Expr) ast.Expr {
+	call, isCall := ast.Unparen(domain).(*ast.CallExpr)
+	if !isCall {
+		return domain
+	}
+	if runtimeCallee(call) == "IntegerRange" {
+		return runtimeCall("Between", call.Args...)
+	}
+	method, isMethod := call.Fun.(*ast.SelectorExpr)
+	if isMethod && method.Sel.Name == "UniqueElements" {
+		method.Sel.Name = "Elements"
+	}
+	return domain
+}
+
+func (p *instrumenter) loop(node *ast.ForStmt, written bool) {
 	if start, ok := node.Init.(*ast.AssignStmt); ok && runtimeCallee(start.Rhs[0]) == "Iterate" {
 		written = false
 		if isFreeChoice(node) {
@@ -125,7 +140,7 @@ func isFreeChoice(loop *ast.ForStmt) bool {
 	return ok && strings.HasPrefix(typeName(next.Lhs[0]), "_assign_such_that")
 }
 
-func (p *prober) choice(node *ast.IfStmt, written bool) {
+func (p *instrumenter) choice(node *ast.IfStmt, written bool) {
 	if negation, ok := node.Cond.(*ast.UnaryExpr); ok && strings.HasPrefix(typeName(negation.X), "_ok") {
 		return // the end of an iteration
 	}
@@ -146,7 +161,7 @@ func (p *prober) choice(node *ast.IfStmt, written bool) {
 	}
 }
 
-func (p *prober) arm(block *ast.BlockStmt, listed, written bool) {
+func (p *instrumenter) arm(block *ast.BlockStmt, listed, written bool) {
 	if !p.branches {
 		p.walk(block, written)
 		return
@@ -156,7 +171,7 @@ func (p *prober) arm(block *ast.BlockStmt, listed, written bool) {
 	block.List = slices.Insert(block.List, 0, ast.Stmt(probe))
 }
 
-func (p *prober) probe(listed bool) ast.Expr {
+func (p *instrumenter) probe(listed bool) ast.Expr {
 	p.count++
 	if listed && p.key != "" {
 		p.listed[p.key] = append(p.listed[p.key], p.count)
