@@ -9,7 +9,7 @@ import { OPTIONAL } from "./wire.mjs";
  * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
  * @typedef {{
  *   kind: string, name?: string, bigint?: boolean, elem?: number, key?: number, items?: number[],
- *   container?: string, form?: string, tagField?: string, variants?: Variant[],
+ *   container?: string, array?: string, form?: string, tagField?: string, variants?: Variant[],
  * }} Type
  *
  * @typedef {object} Codec
@@ -36,6 +36,7 @@ const put = (o, key, value) => {
   if (key in o) defineProperty(o, key, { __proto__: null, value, writable: true, enumerable: true, configurable: true });
   else o[key] = value;
 };
+const allocate = (name, n) => (name === "Buffer" ? Buffer.alloc(n) : new globalThis[name](n));
 const isObject = (v) => typeof v === "object" && v !== null;
 const isInstance = (v) => isObject(v) && !(isArray(v) || v instanceof Map || v instanceof Set);
 const own = (o, key) => (hasOwn(o, key) ? o[key] : undefined);
@@ -92,7 +93,7 @@ class Writer {
     const fill = (start, step) => `const n = F[i++], o = ${start}; for (let k = 0; k < n; k++) ${step}; return o;`;
     const elem = () => this.build(type.elem);
     switch (type.kind) {
-      case "seq": return fill("[]", `o[k] = ${elem()}`);
+      case "seq": return fill(type.array ? `allocate(${quote(type.array)}, n)` : "[]", `o[k] = ${elem()}`);
       case "set": return fill("new Set()", `setAdd(o, ${elem()})`);
       case "tuple": return `return ${this.buildAll(type.items)};`;
       case "optional": return `const s = F[i++]; return s === ${PRESENT} ? ${elem()} : s === ${OPTIONAL.null} ? null : undefined;`;
@@ -174,7 +175,7 @@ class Writer {
     const item = (id, k) => `(v[${k}] !== undefined || ${k} in v) && ${this.match(strict, id, `v[${k}]`)}`;
     const listed = "const c = contents(v);";
     switch (type.kind) {
-      case "seq": return each("isArray(v) && v.length === n", item(type.elem, "k"));
+      case "seq": return each(`${type.array ? `v instanceof globalThis[${quote(type.array)}]` : "isArray(v)"} && v.length === n`, item(type.elem, "k"));
       case "tuple": {
         const items = type.items ?? [];
         return `return ${["isArray(v)", `v.length === ${items.length}`, ...items.map(item)].join(" && ")};`;

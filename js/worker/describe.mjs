@@ -8,6 +8,7 @@ import { FLAG, KIND } from "./wire.mjs";
 
 const { isArray, isMap, isSet, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
 const { isTypedArray, isNativeError } = types;
+const { isBuffer } = Buffer;
 
 // Both are well past any result that the model is allowed to give.
 const MAX_DEPTH = 1000;
@@ -81,7 +82,7 @@ export function describe(reply, root, areArguments = false) {
     while (filled < length && filled <= partsLeft && filled in value) filled++;
     if (filled > partsLeft) return text(KIND.other, `an array of length ${length}`);
     if (filled === length) {
-      reply.number(KIND.array);
+      text(KIND.array, isTypedArray(value) ? (isBuffer(value) ? "Buffer" : value[Symbol.toStringTag]) : "");
       return list(value, filled);
     }
     reply.number(KIND.sparse);

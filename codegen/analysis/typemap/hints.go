@@ -140,6 +140,14 @@ func (all hints) length() int {
 	return len(all[0].Items)
 }
 
+// typedArray names the class of a typed array, unless the type admits a plain array too.
+func (all hints) typedArray() string {
+	if len(all) == 0 || slices.ContainsFunc(all[0].Members(), func(t *typescript.Type) bool { return t.Name == "" }) {
+		return ""
+	}
+	return all.first().Name
+}
+
 func (all hints) container() value.Container {
 	switch {
 	case all.are(typescript.Map):

@@ -155,8 +155,12 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 	case value.Char:
 		shape.UTF16 = b.program.Dialect.UTF16()
 	case value.Seq:
-		shape.Length = spelled.length()
-		shape.Elem, err = b.of(t.Args[0], spelled.element())
+		shape.Length, shape.Array = spelled.length(), spelled.typedArray()
+		if shape.Array != "" {
+			shape.Elem, err = b.storedElement(t.Args[0], shape.Array)
+		} else {
+			shape.Elem, err = b.of(t.Args[0], spelled.element())
+		}
 	case value.Set:
 		shape.Elem, err = b.of(t.Args[0], spelled.element())
 	case value.Map:

@@ -40,6 +40,9 @@ func Display(v Value) string {
 	case String:
 		return Quote(v.Text)
 	case Array:
+		if identifier.MatchString(v.Text) {
+			return v.Text + ".from([" + DisplayList(v.Items) + "])"
+		}
 		return "[" + DisplayList(v.Items) + "]"
 	case Sparse:
 		return displaySparse(v)

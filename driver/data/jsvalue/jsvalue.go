@@ -23,7 +23,7 @@ const (
 	Number   // Number
 	BigInt   // Int
 	String   // Text, in WTF-8, so lone surrogates survive
-	Array    // Items
+	Array    // Items; Text names the class of a typed array, which JSON leaves out
 	Sparse   // Length; Items alternate a Number index and its value
 	Set      // Items
 	Map      // Items alternate key and value

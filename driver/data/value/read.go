@@ -20,7 +20,7 @@ func (t Table) FromRuntime(id ID, js jsvalue.Value) Value {
 }
 
 // FromDeclared is FromRuntime for a value whose type the source declares. A bigint for a number is
-// then Foreign too, and so is the reverse.
+// then Foreign too, and so are the reverse and an array of another class.
 func (t Table) FromDeclared(id ID, js jsvalue.Value) Value {
 	return reader{Table: t, notation: runtime, declared: true}.read(id, js)
 }
@@ -72,7 +72,8 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 			return Value{Text: js.Text}
 		}
 	case Seq, Tuple:
-		if js.Kind == jsvalue.Array && (typ.Kind == Seq || len(js.Items) == len(typ.Items)) {
+		hasClass := !r.declared || js.Text == typ.Array || js.Text == "Buffer" && typ.Array == "Uint8Array"
+		if js.Kind == jsvalue.Array && hasClass && (typ.Kind == Seq || len(js.Items) == len(typ.Items)) {
 			return r.collection(id, js)
 		}
 	case Set:

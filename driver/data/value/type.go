@@ -79,8 +79,11 @@ type Type struct {
 	Max     *numeric.Int `json:"max,omitempty"`     // Int: inclusive
 	Members []string     `json:"members,omitempty"` // String: the only inputs that TypeScript admits
 	// UTF16 is set for a String or Char of a model whose characters are code units, lone surrogates included.
-	UTF16  bool `json:"utf16,omitempty"`
-	Length int  `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
+	UTF16  bool   `json:"utf16,omitempty"`
+	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
+	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
+	Array  string `json:"array,omitempty"`  // Seq: the class of a typed array, such as Uint8Array
+	Packed bool   `json:"packed,omitempty"` // Int: an element of a typed array, which can hold nothing outside the type
 
 	Elem  ID   `json:"elem,omitempty"`
 	Key   ID   `json:"key,omitempty"`

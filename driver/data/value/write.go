@@ -56,7 +56,9 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Char, String:
 		return jsString(v.Text)
 	case Seq, Tuple:
-		return w.collection(jsvalue.Array, id, v)
+		array := w.collection(jsvalue.Array, id, v)
+		array.Text = typ.Array
+		return array
 	case Set:
 		return w.collection(jsvalue.Set, id, v)
 	case Map:

@@ -93,9 +93,9 @@ func readValue(r *node.Reader, depth int) jsvalue.Value {
 			r.Fail()
 		}
 		return sparse
-	case jsvalue.Object:
+	case jsvalue.Object, jsvalue.Array:
 		v.Text = readText(r)
-	case jsvalue.Array, jsvalue.Set, jsvalue.Map, jsvalue.Function:
+	case jsvalue.Set, jsvalue.Map, jsvalue.Function:
 	default:
 		r.Fail()
 	}

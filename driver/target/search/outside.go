@@ -65,14 +65,14 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	}
 	s.places = s.space.Places(args, s.places[:0])
 	first, found := s.pick(s.places, func(p space.Place) bool {
-		return p.IsNumber() || isFreeText(p)
+		return p.IsNumber() && !p.Packed || isFreeText(p)
 	})
 	if !found {
 		return nil, false
 	}
 	was, outsideValue, every := *first.Value, s.outsideValue(first), s.OneIn(2)
 	for _, p := range s.places {
-		if p.Value == first.Value || every && p.Kind == first.Kind && p.IsNumber() == first.IsNumber() && len(p.Members) == 0 && s.space.Types.Equal(p.ID, *p.Value, was) {
+		if p.Value == first.Value || every && !p.Packed && p.Kind == first.Kind && p.IsNumber() == first.IsNumber() && len(p.Members) == 0 && s.space.Types.Equal(p.ID, *p.Value, was) {
 			*p.Value = outsideValue
 		}
 	}
