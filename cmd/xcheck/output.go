@@ -61,6 +61,9 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		_, testsErr := render.Tests(f.EmitTests, result)
 		err = errors.Join(err, testsErr)
 	}
+	for _, source := range result.Unbuilt {
+		printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(source))
+	}
 	if document != nil {
 		err = errors.Join(err, report.Encode(os.Stdout, document))
 	} else {

@@ -160,7 +160,9 @@ function describeSignature(checker, signature, table) {
   const awaited = checker.getAwaitedType(returned) ?? returned;
   const { declaration } = signature;
   const inferred = !declaration || !(declaration.type ?? ts.getJSDocReturnType(declaration));
-  return { params, result: table.add(awaited), async: awaited !== returned, inferred };
+  // `T | Promise<T>` says nothing of which a caller gets.
+  const isEither = returned.isUnion() && awaited !== returned;
+  return { params, result: table.add(awaited), async: awaited !== returned, maybeAsync: isEither, inferred };
 }
 
 /**

@@ -140,6 +140,7 @@ export class TypeTable {
       const kind = CONTAINERS.get(name);
       if (!kind) return { kind: "other", name };
       const [first, second] = typeArguments();
+      if (name === "ArrayLike" || name === "Iterable") return { kind, name: "ArrayLike", elem: first };
       return kind === "map" ? { kind, key: first, elem: second } : { kind, elem: first };
     }
     const [index] = checker.getIndexInfosOfType(type);

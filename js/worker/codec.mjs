@@ -9,7 +9,7 @@ import { OPTIONAL } from "./wire.mjs";
  * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
  * @typedef {{
  *   kind: string, name?: string, bigint?: boolean, elem?: number, key?: number, items?: number[],
- *   container?: string, array?: string, form?: string, tagField?: string, variants?: Variant[],
+ *   container?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
  * }} Type
  *
  * @typedef {object} Codec
@@ -128,7 +128,8 @@ class Writer {
     if (type.form === "enum") return `return ${quote(tag)};`;
     if (type.form === "arrayOrOther") return `return ${this.build(fields[0].type)};`;
     const isClass = type.form === "class";
-    const start = isClass ? `create(prototypeOf(${quote(type.name)}))` : "{}";
+    const prototype = `prototypeOf(${quote(type.name)})`;
+    const start = type.constructed ? `new (${prototype}.constructor)()` : isClass ? `create(${prototype})` : "{}";
     /** @type {(name: string, value: string) => string} */
     const set = (name, value) => (isClass || name in {} ? `put(o, ${quote(name)}, ${value});` : `o[${quote(name)}] = ${value};`);
     const steps = fields.map(({ name, type: id }) => {

@@ -77,7 +77,8 @@ async function prepare(setup) {
 
   const module = await load(runtime.module);
   const entry = module.find(runtime.entry);
-  if (typeof entry !== "function" || (target.method && typeof entry.prototype?.[target.method] !== "function")) {
+  const holder = () => (types[params[0]].constructed ? new entry() : entry.prototype);
+  if (typeof entry !== "function" || (target.method && typeof holder()?.[target.method] !== "function")) {
     return reply(OP.missingExport, module.names().filter((name) => typeof module.find(name) === "function").join(", "));
   }
   /** @type {import("./batch.mjs").Contract} */

@@ -142,7 +142,7 @@ func (all hints) length() int {
 
 // typedArray names the class of a typed array, unless the type admits a plain array too.
 func (all hints) typedArray() string {
-	if len(all) == 0 || slices.ContainsFunc(all[0].Members(), func(t *typescript.Type) bool { return t.Name == "" }) {
+	if len(all) == 0 || slices.ContainsFunc(all[0].Members(), func(t *typescript.Type) bool { return t.Elem != nil || t.Name == "" }) {
 		return ""
 	}
 	return all.first().Name

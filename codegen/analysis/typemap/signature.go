@@ -22,8 +22,41 @@ type Callable struct {
 	Annotated typescript.Function // zero where the source has none
 }
 
-// IsMethod reports whether the first parameter of the signature is a receiver.
-func (c Callable) IsMethod() bool { return c.Decl.Parent.Kind == syntax.Class }
+// HasReceiver reports whether the first parameter of the signature is the model's `this`.
+func (c Callable) HasReceiver() bool {
+	return c.Decl.Parent.Kind != syntax.Module && !c.Decl.Has("static")
+}
+
+// IsMethod reports whether JavaScript calls it on its receiver, whose state after the call is then
+// part of the result. A member of a datatype may instead be a function of that value.
+func (c Callable) IsMethod() bool {
+	return c.HasReceiver() && (c.Decl.Parent.Kind == syntax.Class || c.Annotated.Method)
+}
+
+// receiverArguments is 1 where JavaScript passes the receiver as its first argument, and else 0.
+func (c Callable) receiverArguments() int {
+	if c.HasReceiver() && !c.IsMethod() {
+		return 1
+	}
+	return 0
+}
+
+// Returns says what the source declares that a call gives, if it spells every part of the result.
+func (c Callable) Returns() manifest.Returns {
+	stated := []*typescript.Type{c.Annotated.Result}
+	for _, param := range c.Annotated.Params {
+		if c.Annotated.Inferred { // from the parameters, among other things
+			stated = append(stated, param.Type)
+		}
+	}
+	switch {
+	case c.Annotated.Overloads != nil || c.Annotated.MaybeAsync || slices.ContainsFunc(stated, func(t *typescript.Type) bool { return !t.IsDefinite() }):
+		return ""
+	case c.Annotated.Async:
+		return manifest.ReturnsPromise
+	}
+	return manifest.ReturnsValue
+}
 
 // Signature returns the types of a callable. Of the overloads of a hand-written one it takes the
 // first that fits the model. Its error is a *report.Obstacle.
@@ -59,11 +92,11 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 			NextStep:   "Run `lsc regen` on the source.",
 		}
 	}
-	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(decl.Params)) {
+	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(decl.Params)+c.receiverArguments()) {
 		return signature, unsupported("No overload takes the model's %d parameters.", len(decl.Params))
 	}
-	if c.IsMethod() {
-		id, err := b.of(b.closed(&syntax.Type{Name: decl.Parent.Name}, decl.Parent, nil), hint(c.Annotated.Receiver))
+	if c.HasReceiver() {
+		id, err := b.receiver(c)
 		if err != nil {
 			return signature, about("this", err)
 		}
@@ -102,12 +135,39 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	return signature, about("result", err)
 }
 
+// receiver returns the type of a callable's `this`.
+func (b *Builder) receiver(c Callable) (value.ID, error) {
+	spelled := hint(c.Annotated.Receiver)
+	if !c.IsMethod() && len(c.Annotated.Params) > 0 {
+		spelled = hint(c.Annotated.Params[0].Type)
+	}
+	id, err := b.of(b.closed(&syntax.Type{Name: c.Decl.Parent.Name}, c.Decl.Parent, nil), spelled)
+	if err != nil || !c.IsMethod() {
+		return id, err
+	}
+	shape := b.Table[id]
+	if shape.Form != value.Class {
+		return 0, unsupported("the source calls the method on an instance of a class, which cannot spell %s", c.Decl.Parent.Name)
+	}
+	if !c.Annotated.OwnProperty {
+		return id, nil
+	}
+	for _, declared := range c.Annotated.Receiver.Properties {
+		isModelled := slices.ContainsFunc(shape.Variants[0].Fields, func(field value.Field) bool { return field.Name == declared.Name })
+		if !isModelled && declared.Type.Kind != typescript.Func {
+			return 0, unsupported("only a constructed instance has this arrow function, and the model lacks the instance's field %s", declared.Name)
+		}
+	}
+	shape.Constructed = true
+	return b.intern(shape, b.Models[id])
+}
+
 // param returns the source's name for a parameter of the model, and its spelling.
 func (b *Builder) param(c Callable, index int) (string, hints) {
 	if c.Raw == nil {
 		name := syntax.Restore(c.Decl.Params[index].Name)
-		if index < len(c.Annotated.Params) {
-			return name, hint(c.Annotated.Params[index].Type)
+		if position := index + c.receiverArguments(); position < len(c.Annotated.Params) {
+			return name, hint(c.Annotated.Params[position].Type)
 		}
 		return name, nil
 	}
@@ -139,7 +199,7 @@ func (c Callable) Arguments() ([]manifest.Argument, error) {
 	}
 	var arguments []manifest.Argument
 	if c.Raw == nil || c.Raw.TSParams == nil {
-		for i := range c.Decl.Params {
+		for i := range len(c.Decl.Params) + c.receiverArguments() {
 			rest := i < len(c.Annotated.Params) && c.Annotated.Params[i].Rest
 			arguments = append(arguments, manifest.Argument{Params: []int{first + i}, Rest: rest})
 		}

@@ -103,11 +103,11 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 		answer := new(T)
 		return answer, json.Unmarshal(stored, answer)
 	}
-	dir, err := os.MkdirTemp("", "xcheck-dafny-")
+	dir, remove, err := cache.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // a leftover spoils no result
+	defer remove()
 	done, err := invoke(ctx, dafny, dir, r.text, args)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
@@ -28,8 +29,9 @@ type Clause struct {
 
 // Add wraps a function or method, with the ensures clauses of some declarations: of itself, and
 // of a lemma that has its parameters.
-func (p *Program) Add(decl *syntax.Decl, signature manifest.Signature, promises ...*syntax.Decl) *Function {
-	c := &call{Program: p, decl: decl, signature: signature, isMethod: decl.Parent.Kind == syntax.Class}
+func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, promises ...*syntax.Decl) *Function {
+	decl := callable.Decl
+	c := &call{Program: p, decl: decl, signature: signature, hasReceiver: callable.HasReceiver(), isMethod: callable.IsMethod()}
 	f := &Function{}
 	roots := []value.ID{signature.Result}
 	for _, param := range signature.Params {
@@ -70,10 +72,11 @@ func (p *Program) namedIn(typeName string) []*syntax.Decl {
 // call writes the wrappers of one function.
 type call struct {
 	*Program
-	decl      *syntax.Decl
-	signature manifest.Signature
-	isMethod  bool
-	typeRefs  []*syntax.Decl
+	decl        *syntax.Decl
+	signature   manifest.Signature
+	hasReceiver bool
+	isMethod    bool // the receiver after the call is part of the result
+	typeRefs    []*syntax.Decl
 }
 
 func asInt(string) string { return "int" }
@@ -94,7 +97,7 @@ func (c *call) hasResult() bool { return c.isMethod || len(c.decl.Results) > 0 }
 func (c *call) wrap() *Wrapper {
 	arguments, declared := c.formals()
 	callee := c.decl.FullName()
-	if c.isMethod {
+	if c.hasReceiver {
 		callee, arguments = arguments[0]+"."+c.decl.Name, arguments[1:]
 	}
 	var outs []string
@@ -122,8 +125,10 @@ func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, claus
 	scope, before, after := c.decl.Parent, c.prefix+"This", c.prefix+"This"
 	var declared []string
 	receiver := scope.Name + typeArguments(scope, asInt)
-	if c.isMethod {
+	if c.hasReceiver {
 		scope, declared = scope.Parent, []string{before + ": " + receiver}
+	} else if scope.Kind != syntax.Module { // a static member, whose siblings are reached through the type
+		scope, before, after = scope.Parent, receiver, receiver
 	}
 	for _, param := range owner.Params {
 		declared = append(declared, param.Name+": "+instantiated(param.Type, owner).String())

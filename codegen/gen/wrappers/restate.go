@@ -33,7 +33,7 @@ func (r *restatement) inState(e *syntax.Node, receiver string) string {
 			replacements = append(replacements, syntax.Replacement{Span: n.Span, Text: text})
 			return false
 		}
-		if n.Form == syntax.Name && r.isMethod && slices.ContainsFunc(r.source.Meanings(r.owner, n), r.isSibling) {
+		if n.Form == syntax.Name && r.namesMember(n) {
 			replacements = append(replacements, syntax.Replacement{Span: r.source.TokenSpan(n.At), Text: receiver + "." + n.Text})
 		}
 		for _, t := range n.Types {
@@ -62,7 +62,15 @@ func (r *restatement) replacement(n *syntax.Node, receiver string) string {
 	return ""
 }
 
-func (r *restatement) isSibling(d *syntax.Decl) bool { return d.Parent == r.decl.Parent }
+// namesMember reports whether a bare name is a member, field or constructor test of the owner's type.
+func (r *restatement) namesMember(n *syntax.Node) bool {
+	holder := r.decl.Parent
+	isPart := func(v syntax.Variant) bool {
+		return v.Name+"?" == n.Text || slices.ContainsFunc(v.Fields, func(field syntax.Param) bool { return field.Name == n.Text })
+	}
+	return holder.Kind != syntax.Module && (n.Binder == nil && slices.ContainsFunc(holder.Variants, isPart) ||
+		slices.ContainsFunc(r.source.Meanings(r.owner, n), func(d *syntax.Decl) bool { return d.Parent == holder }))
+}
 
 func (r *restatement) typeParamsAsInt(t *syntax.Type) []syntax.Replacement {
 	if t.Kind == syntax.Named && r.owner.IsTypeParam(t.Name) {

@@ -85,11 +85,11 @@ func cacheKey(tool *toolchain.Tool, source string, files snapshot) string {
 var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
 
 func describe(ctx context.Context, tool *toolchain.Tool, source string, files snapshot, timeout time.Duration) (*Metadata, error) {
-	root, err := os.MkdirTemp("", "xcheck-lsc-")
+	root, remove, err := cache.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(root) }()
+	defer remove()
 	double := filepath.Join(root, source)
 	err = files.shadow(root, source)
 	if err != nil {

@@ -23,10 +23,11 @@ type Function struct {
 
 // Signature is one way to call a function. Its types are nil until File.ReadTypes has read them.
 type Signature struct {
-	Params   []Param // a `this` parameter aside
-	Result   *Type   // without its Promise
-	Async    bool    // the result is a promise
-	Inferred bool    // the source does not state the result's type
+	Params     []Param // a `this` parameter aside
+	Result     *Type   // without its Promise
+	Async      bool    // the result is a promise
+	MaybeAsync bool    // or may be a plain value as well
+	Inferred   bool    // the source does not state the result's type
 }
 
 // Param is one parameter.

@@ -3,6 +3,7 @@ package typescript
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"xcheck/driver/host/toolchain"
 )
@@ -20,7 +21,7 @@ const (
 	Null      TypeKind = "null"
 	Undefined TypeKind = "undefined" // void too
 	Literal   TypeKind = "literal"   // Value; Name for a member of an enum
-	Array     TypeKind = "array"     // Elem, or else Name for a typed array
+	Array     TypeKind = "array"     // Elem; or Name alone, for a typed array
 	Tuple     TypeKind = "tuple"     // Items
 	Set       TypeKind = "set"       // Elem
 	Map       TypeKind = "map"       // Key and Elem
@@ -30,6 +31,9 @@ const (
 	Named     TypeKind = "named"     // Name, which was not resolved
 	Other     TypeKind = "other"     // has no spelling; Name for a type of TypeScript's library, such as Date
 )
+
+// AnyArray is the Name of an Array that admits plain and typed arrays alike, as ArrayLike does.
+const AnyArray = "ArrayLike"
 
 // Type says how JavaScript writes a value. Aliases, brands and type operators are resolved, so a
 // recursive type is a cycle of pointers.
@@ -58,6 +62,33 @@ func (t *Type) Members() []*Type {
 		return t.Items
 	}
 	return []*Type{t}
+}
+
+// IsDefinite reports whether a type leaves no choice in how any part of a value is written.
+func (t *Type) IsDefinite() bool {
+	if t == nil {
+		return false
+	}
+	seen := map[*Type]bool{nil: true}
+	for queue := []*Type{t}; len(queue) > 0; queue = queue[1:] {
+		part := queue[0]
+		if seen[part] {
+			continue
+		}
+		seen[part] = true
+		has := func(kind TypeKind) bool {
+			return slices.ContainsFunc(part.Members(), func(member *Type) bool { return member.Kind == kind })
+		}
+		arrays := slices.DeleteFunc(slices.Clone(part.Members()), func(member *Type) bool { return member.Kind != Array })
+		if has(Unknown) || has(Named) || has(Number) && has(BigInt) || len(arrays) > 1 || part.Name == AnyArray {
+			return false
+		}
+		queue = append(append(queue, part.Key, part.Elem), part.Items...)
+		for _, property := range part.Properties {
+			queue = append(queue, property.Type)
+		}
+	}
+	return true
 }
 
 // UnmarshalJSON reads an entry of the script's table, or a position that refers to one.

@@ -171,7 +171,7 @@ declare function sealed(c: unknown): void;`, "\n", "\r\n"),
 Box.hide 9-9 export=Box ()undefined method private
 Box.make 9-9 export=Box ()number
 Geo.area 8-8 export=Geo (number,)number
-Hint 1-1 export= ()unknown
+Hint 1-1 export= ()named
 default 10-10 export=default (object(low:… high?:…),array(…),)undefined unbound
 helper 0-0 export=helper (bigint,)string unbound
 over 3-6 export=over (unknown,)unknown (bigint,)bigint

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/schedule"
 )
 
@@ -66,31 +67,13 @@ type builder struct {
 }
 
 func (b *builder) buildAll(ctx context.Context, units []*unit) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	queue := make(chan *unit, len(units))
-	for _, u := range units {
-		queue <- u
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range min(len(units), max(1, cmp.Or(b.Jobs, runtime.GOMAXPROCS(0)))) {
-		workers.Go(func() {
-			for u := range queue {
-				if ctx.Err() != nil {
-					return
-				}
-				source, err := b.build(ctx, u)
-				if err != nil {
-					cancel(err)
-					return
-				}
-				b.record(source, len(units))
-			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
+	return parallel.Try(ctx, units, cmp.Or(b.Jobs, runtime.GOMAXPROCS(0)), func(ctx context.Context, u *unit) error {
+		source, err := b.build(ctx, u)
+		if err == nil {
+			b.record(source, len(units))
+		}
+		return err
+	})
 }
 
 func (b *builder) record(source Source, total int) {

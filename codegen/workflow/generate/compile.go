@@ -115,8 +115,8 @@ func (c *compilation) wrap(t *target) {
 		t.Obstacle = Obstacle(err)
 		return
 	}
-	t.Signature, t.Arguments = signature, arguments
-	t.wrappers = c.scratch.Add(t.callable.Decl, signature, t.promises...)
+	t.Signature, t.Arguments, t.Returns = signature, arguments, t.callable.Returns()
+	t.wrappers = c.scratch.Add(t.callable, signature, t.promises...)
 }
 
 func (c *compilation) wrapHelpers(called []string) []helper {
@@ -124,7 +124,7 @@ func (c *compilation) wrapHelpers(called []string) []helper {
 	for _, name := range called {
 		if callable := c.callable(name); callable.Decl != nil {
 			if signature, err := c.types.Signature(callable); err == nil {
-				helpers = append(helpers, helper{signature, c.scratch.Add(callable.Decl, signature)})
+				helpers = append(helpers, helper{signature, c.scratch.Add(callable, signature)})
 			}
 		}
 	}

@@ -10,13 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"xcheck/codegen/workflow/build"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/config"
+	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/schedule"
 )
 
@@ -121,24 +121,11 @@ func (o Options) timeLimit() time.Duration {
 
 // each does one stage for all sources, the largest first, and stops at an error.
 func each(ctx context.Context, sources []*source, jobs int, progress schedule.Progress, stage string, do func(*source, context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	progress.Activity(stage)
 	progress.Set(0, len(sources))
-	var group sync.WaitGroup
-	slots := make(chan struct{}, jobs)
-	for _, s := range slices.SortedStableFunc(slices.Values(sources), func(a, b *source) int { return len(b.targets) - len(a.targets) }) {
-		if slots <- struct{}{}; ctx.Err() != nil {
-			break
-		}
-		group.Go(func() {
-			if err := do(s, ctx); err != nil {
-				cancel(err)
-			}
-			progress.Done()
-			<-slots
-		})
-	}
-	group.Wait()
-	return context.Cause(ctx)
+	bySize := slices.SortedStableFunc(slices.Values(sources), func(a, b *source) int { return len(b.targets) - len(a.targets) })
+	return parallel.Try(ctx, bySize, jobs, func(ctx context.Context, s *source) error {
+		defer progress.Done()
+		return do(s, ctx)
+	})
 }

@@ -51,6 +51,9 @@ func Display(v Value) string {
 	case Map:
 		return construct("Map", joinEach(pairs(v.Items), ", ", func(entry []Value) string { return "[" + DisplayList(entry) + "]" }))
 	case Object:
+		if identifier.MatchString(v.Text) && v.Bool {
+			return fmt.Sprintf("Object.assign(new %s(), %s)", v.Text, displayProperties(v.Items))
+		}
 		if identifier.MatchString(v.Text) {
 			return fmt.Sprintf("Object.assign(Object.create(%s.prototype), %s)", v.Text, displayProperties(v.Items))
 		}

@@ -27,7 +27,7 @@ const (
 	Sparse   // Length; Items alternate a Number index and its value
 	Set      // Items
 	Map      // Items alternate key and value
-	Object   // Items alternate a String key and its value; Text names a class other than Object
+	Object   // Items alternate a String key and its value; Text names a class other than Object, and Bool says that its constructor ran
 	Token    // Int: an opaque value that xcheck passed in
 	Function // a drawn function: Items[0] is its default result, then alternate an Array of arguments and its result
 	Other    // Text describes what has no encoding: a symbol, a function, a cycle, a part past the size limit; with Bool, it is shown as it is

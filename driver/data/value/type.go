@@ -96,6 +96,10 @@ type Type struct {
 	TagField string    `json:"tagField,omitempty"`
 	Variants []Variant `json:"variants,omitempty"` // in Dafny's order
 
+	// Constructed marks a Class whose instances are made with `new` and no arguments before their
+	// fields are set, since the method under test is one that the constructor gives them.
+	Constructed bool `json:"constructed,omitempty"`
+
 	// Generic marks an Int that stands for a type parameter. The code cannot compute with it,
 	// so only small values are drawn.
 	Generic bool `json:"generic,omitempty"`

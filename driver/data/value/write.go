@@ -128,7 +128,7 @@ func (w writer) data(typ *Type, v Value) jsvalue.Value {
 		object.Items = append(object.Items, jsString(typ.TagField), variant.jsTag())
 	case Class:
 		if w.notation != formal {
-			object.Text = typ.Name
+			object.Text, object.Bool = typ.Name, typ.Constructed
 		}
 	}
 	for i, field := range variant.Fields {

@@ -27,6 +27,7 @@ func Hold(ctx context.Context) (release func(), err error) {
 		return nil, err
 	}
 	return func() {
+		removeAbandonedScratch()
 		_ = lock.Close()
 		_, _ = Trim(Limit) // a cache that stays too large until next time spoils no result
 	}, nil

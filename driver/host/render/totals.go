@@ -94,7 +94,9 @@ func (t *textWriter) closing(run *report.Run) {
 	for _, warning := range t.warnings {
 		t.warn(warning + " This holds for every target that ran.")
 	}
-	for _, warning := range runWarnings(run) {
+	elsewhere := *run
+	elsewhere.Unbuilt = nil // the command warns of those on standard error, beside JSON too
+	for _, warning := range runWarnings(&elsewhere) {
 		t.warn(warning)
 	}
 	t.gap()

@@ -12,6 +12,7 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/binaries"
 	"xcheck/driver/host/cache"
+	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -49,7 +50,7 @@ func (p *Plan) Load(ctx context.Context) {
 		}
 		groups[position[t.Source]] = append(groups[position[t.Source]], t)
 	}
-	each(groups, p.Options.Jobs, loadCode)
+	parallel.Each(groups, p.Options.Jobs, loadCode)
 	if err := p.equip(ctx); err != nil {
 		for _, t := range p.ready() {
 			if t.binary == nil || t.binary.Path == "" {

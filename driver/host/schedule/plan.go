@@ -17,6 +17,7 @@ import (
 	"xcheck/driver/host/casefile"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/merge"
+	"xcheck/driver/host/parallel"
 )
 
 // Scope says which functions are targets.
@@ -123,7 +124,7 @@ func Select(o Options) (*Plan, error) {
 
 func (p *Plan) audit(sources []*Source) {
 	build := command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
-	each(sources, p.Options.Jobs, func(s *Source) { s.audit(build) })
+	parallel.Each(sources, p.Options.Jobs, func(s *Source) { s.audit(build) })
 }
 
 func (p *Plan) selectTargets(sources []*Source) error {

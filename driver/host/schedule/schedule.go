@@ -9,6 +9,7 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/host/cache"
+	"xcheck/driver/host/parallel"
 )
 
 // share is some lanes of one task, which one process searches.
@@ -21,7 +22,7 @@ type share struct {
 func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
 	shares := divide(tasks, jobs)
 	var mu sync.Mutex
-	each(shares, jobs, func(s share) {
+	parallel.Each(shares, jobs, func(s share) {
 		t := s.task
 		j := t.Job
 		j.Lanes = s.lanes
@@ -86,18 +87,4 @@ func (t *Task) rememberCost() {
 	}
 	// Only the order of the next run depends on it.
 	_ = cache.Put("seconds", t.costKey(), strconv.AppendFloat(nil, seconds, 'g', 3, 64))
-}
-
-// each calls do for the items, starting them in order, at most jobs at a time.
-func each[T any](items []T, jobs int, do func(T)) {
-	var group sync.WaitGroup
-	slots := make(chan struct{}, jobs)
-	for _, item := range items {
-		slots <- struct{}{}
-		group.Go(func() {
-			defer func() { <-slots }()
-			do(item)
-		})
-	}
-	group.Wait()
 }

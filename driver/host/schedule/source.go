@@ -12,6 +12,7 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/parallel"
 )
 
 // DefaultHarness is where a harness is unless --harness says otherwise.
@@ -59,7 +60,7 @@ func openSources(dir string, jobs int) ([]*Source, error) {
 	for i, folder := range folders {
 		sources[i] = &Source{Folder: filepath.Join(harness, folder), harness: harness}
 	}
-	each(sources, jobs, func(s *Source) {
+	parallel.Each(sources, jobs, func(s *Source) {
 		var err error
 		s.Path = s.Folder
 		if s.Manifest, err = manifest.Load(filepath.Join(dir, filepath.Base(s.Folder))); err == nil {
