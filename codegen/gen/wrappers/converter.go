@@ -139,6 +139,11 @@ func (w converterWriter) allocate(name string, variables, declared []string) *Wr
 		}
 		needsConstructor = needsConstructor || member.Kind == syntax.Constructor
 	}
+	if !needsConstructor && class.Parent != w.source.Root { // only its own module may allocate it
+		local := class.Name + typeArguments(class, asInt)
+		blank := w.add(class.Parent, "method", "new "+name, fmt.Sprintf("() returns (%s: %s) { %[1]s := new %[2]s; }", w.value, local), w.refs)
+		return w.wrapper("method", "make "+name, fmt.Sprintf("%s { %s := %s();%s }", signature, w.value, w.qualified(blank), assign(w.value)), blank)
+	}
 	if !needsConstructor {
 		return w.wrapper("method", "make "+name, fmt.Sprintf("%s { %s := new %s;%s }", signature, w.value, w.model.Base, assign(w.value)))
 	}
