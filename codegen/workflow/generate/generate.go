@@ -21,7 +21,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 13
+const Revision = 14
 
 // Request names one source.
 type Request struct {

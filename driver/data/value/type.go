@@ -81,7 +81,6 @@ type Type struct {
 	// UTF16 is set for a String or Char of a model whose characters are code units, lone surrogates included.
 	UTF16  bool   `json:"utf16,omitempty"`
 	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
-	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
 	Array  string `json:"array,omitempty"`  // Seq: the class of a typed array, such as Uint8Array
 	Packed bool   `json:"packed,omitempty"` // Int: an element of a typed array, which can hold nothing outside the type
 
