@@ -8,7 +8,8 @@ import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
 import { drawnPrototypes } from "./standins.mjs";
-import { caller, load } from "./subject.mjs";
+import { caller, exportsOf, load } from "./subject.mjs";
+import { loadCopy, traceBatch } from "./trace.mjs";
 import { EXIT, OP } from "./wire.mjs";
 
 /**
@@ -17,7 +18,7 @@ import { EXIT, OP } from "./wire.mjs";
  * @property {{ name: string, params?: { type: number }[], result: number, method?: string,
  *   returns?: "value" | "promise", arguments?: import("./subject.mjs").Argument[] }} target
  * @property {{ name: string, result: number }[] | null} helpers
- * @property {{ module: string, entry: string, helpers?: string, contracts?: string }} runtime
+ * @property {{ module: string, entry: string, helpers?: string, contracts?: string, instrumented?: string }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
  */
@@ -61,17 +62,50 @@ function asker({ types, helpers, contract }) {
 }
 
 /**
+ * Writes the code that builds a target's arguments and calls it.
+ * @param {Setup} setup
+ * @returns {(module: import("./subject.mjs").Exports) => Pick<import("./batch.mjs").Target, "codec" | "call">}
+ */
+function binder({ types, target, runtime, signedZero }) {
+  const receiver = Boolean(target.method);
+  const params = (target.params ?? []).map(({ type }) => type);
+  /** @type {import("./subject.mjs").Exports} */
+  let bound;
+  const prototypeOf = drawnPrototypes(types, (name) => bound.find(receiver && name === types[params[0]].name ? runtime.entry : name));
+  const codec = compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf);
+  const callerOf = caller(target.method, target.arguments ?? []);
+  return (module) => {
+    bound = module;
+    const entry = module.find(runtime.entry);
+    return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry) };
+  };
+}
+
+/**
+ * @param {Setup} setup
+ * @returns {(frame: import("./channel.mjs").Frame, reply: Reply) => void} writes nothing if the copy cannot run
+ */
+function tracer(setup) {
+  /** @type {ReturnType<ReturnType<typeof binder>> | undefined} */
+  let copy;
+  return (frame, reply) => {
+    try {
+      copy ??= binder(setup)(exportsOf(loadCopy(setup.runtime.instrumented ?? "")));
+    } catch {
+      return;
+    }
+    traceBatch(copy, frame, reply);
+  };
+}
+
+/**
  * @param {Setup} setup
  * @returns {Promise<import("./batch.mjs").Target | Reply>} the target, or why there is none
  */
 async function prepare(setup) {
-  const { types, target, runtime, signedZero } = setup;
-  const receiver = Boolean(target.method);
-  const params = (target.params ?? []).map(({ type }) => type);
-  const prototypeOf = drawnPrototypes(types, (name) => (receiver && name === types[params[0]].name ? entry : module.find(name)));
+  const { types, target, runtime } = setup;
   // Code is written before the import, which may patch what writing it takes.
-  const codec = compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf);
-  const callerOf = caller(target.method, target.arguments ?? []);
+  const bind = binder(setup);
   const ask = asker(setup);
   declareFields(types);
 
@@ -91,7 +125,7 @@ async function prepare(setup) {
       ask,
     });
   }
-  return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry), receiver, contract, returns: target.returns };
+  return { ...bind(module), receiver: Boolean(target.method), contract, returns: target.returns };
 }
 
 async function serve() {
@@ -109,12 +143,14 @@ async function serve() {
   const patched = watchBuiltins();
   await watchPromises(patched);
   takeOutput();
+  const trace = tracer(setup);
   reply(OP.ready).send();
   for (;;) {
     const frame = receive();
     const op = frame.slots[0];
     const body = new Reply();
     if (op === OP.batch) await runBatch(target, frame, body);
+    else if (op === OP.trace) trace(frame, body);
     else body.string(patched());
     const answer = reply(op);
     answer.append(body);

@@ -1,5 +1,6 @@
 // What a call leaves running after it has returned: promises and timers.
 import fs from "node:fs";
+import { types } from "node:util";
 import { promiseHooks } from "node:v8";
 import { builtins } from "./builtins.mjs";
 import { errorText } from "./describe.mjs";
@@ -31,8 +32,9 @@ export function watchTimers() {
     });
   }
   for (const event of ["uncaughtException", "unhandledRejection"]) {
-    process.on(event, (error) => {
-      if (!chargeable()) return;
+    process.on(event, (error, promise) => {
+      // A promise of another context is one of the instrumented copy.
+      if (!chargeable() || (types.isPromise(promise) && !(promise instanceof builtins.Promise))) return;
       pending.error = `${errorText(error)}, uncaught after the call returned`;
       writeSync(2, `${pending.error}\n`); // as with any output, Go then looks for the call
     });

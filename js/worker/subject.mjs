@@ -20,7 +20,15 @@ export async function load(path) {
   const wrapper = `export * as namespace from ${builtins.stringify(pathToFileURL(path).href)};`;
   const { namespace } = await import(`data:text/javascript,${encodeURIComponent(wrapper)}`);
   // Node sees only those exports of CommonJS that it can find without running the module.
-  const common = cache[resolve(path)]?.exports;
+  return exportsOf(namespace, cache[resolve(path)]?.exports);
+}
+
+/**
+ * @param {any} namespace
+ * @param {object} [common] the exports of a CommonJS module
+ * @returns {Exports}
+ */
+export function exportsOf(namespace, common) {
   // A bundle of CommonJS has them as its default export.
   const bundled = builtins.keys(namespace).join() === "default" ? namespace.default : undefined;
   const holders = namespace.__xcheck ? [namespace.__xcheck] : [Object(common ?? bundled), namespace];

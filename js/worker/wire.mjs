@@ -7,6 +7,7 @@ export const OP = Object.freeze({
   ask: 3,
   importFailed: 4,
   missingExport: 5,
+  trace: 6,
 });
 
 export const HEADER = Object.freeze({
@@ -63,6 +64,15 @@ export const KIND = Object.freeze({
   token: 11,
   function: 12,
   other: 13,
+});
+
+export const RELATION = Object.freeze({
+  equal: 0,
+  less: 1,
+  contains: 2,
+  prefix: 3,
+  suffix: 4,
+  matches: 5,
 });
 
 export const EXIT = Object.freeze({

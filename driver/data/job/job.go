@@ -74,6 +74,8 @@ type Runtime struct {
 	// Helpers is the bundle of the source, when Module is not. Clauses find private names there.
 	Helpers   string `json:"helpers,omitempty"`
 	Contracts string `json:"contracts,omitempty"`
+	// Instrumented is the copy of Module that reports its comparisons, if one could be made.
+	Instrumented string `json:"instrumented,omitempty"`
 }
 
 // Case is one input, as an Issue records it.

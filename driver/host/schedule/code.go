@@ -33,9 +33,10 @@ func (c *Code) changed() *report.Obstacle {
 
 // module is a file for the worker to import, or the reason why there is none.
 type module struct {
-	path     string
-	code     *Code
-	obstacle *report.Obstacle
+	path         string
+	instrumented string
+	code         *Code
+	obstacle     *report.Obstacle
 }
 
 type moduleKey struct {
@@ -65,6 +66,9 @@ func (ms modules) named(deployed string, byExport bool) module {
 		m = bundled(s.Path, bundle.Options{Edits: s.edits()})
 	default:
 		m = bundled(s.Path, bundle.Options{Edits: s.edits(), Expose: true, Bindings: s.Manifest.Bindings})
+	}
+	if m.obstacle == nil {
+		m.instrumented = instrumented(m.path)
 	}
 	ms.made[key] = m
 	return m

@@ -72,7 +72,7 @@ func loadCode(tasks []*Task) {
 	for _, t := range tasks {
 		m := modules.named(t.deployed, t.byExport())
 		t.Code, t.Obstacle = m.code, cmp.Or(t.Obstacle, m.obstacle)
-		t.Job.Runtime = job.Runtime{Module: m.path, Deployed: t.deployed != "", Entry: t.binding()}
+		t.Job.Runtime = job.Runtime{Module: m.path, Instrumented: m.instrumented, Deployed: t.deployed != "", Entry: t.binding()}
 		if t.byExport() {
 			t.Job.Runtime.Entry = t.exportName()
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads

@@ -3,16 +3,19 @@
 //  1. Saved cases from the corpus.
 //  2. The budget: every input of a small domain, or else a sample.
 //  3. Further cases, while the search is still short of some branch. They are not counted.
-//  4. Boundary inputs, which only one of the two languages can hold.
+//  4. Cases for the branches of the JavaScript itself (explore.go). They are not counted either.
+//  5. Boundary inputs, which only one of the two languages can hold.
 //
 // Triage then turns the failures into findings.
 
 package loop
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
@@ -28,11 +31,11 @@ const (
 	listingLimit    = 4 * exhaustiveLimit
 	// exhaustiveWork is the fuel that an enumeration may use: a few seconds.
 	exhaustiveWork = 300_000_000
-	// workPerCase bounds a search whose cases are costly or hard to come by, and fruitlessWork one
+	// workPerCase bounds a search whose cases are costly or hard to come by, and fruitlessWorkPerCase one
 	// that has found no case at all.
-	workPerCase   = 20_000
-	leastWork     = 100_000_000
-	fruitlessWork = 60_000_000
+	workPerCase          = 20_000
+	leastWork            = 100_000_000
+	fruitlessWorkPerCase = 6000
 	// While a branch has under one in fairShare of the cases, the search makes up to persistence
 	// times as many attempts, within mostAttempts and persistentWork for each case.
 	fairShare      = 20
@@ -51,9 +54,10 @@ var errEnough = errors.New("enough")
 // pass is one check of a lane.
 type pass struct {
 	*lane
-	check  oracle
-	search *search.Search
-	budget int
+	check   oracle
+	search  *search.Search
+	budget  int
+	patched string // a built-in that the code has changed
 
 	pipeline
 	tally
@@ -86,10 +90,10 @@ func (p *pass) run() error {
 	if errors.Is(err, errEnough) {
 		err = nil
 	}
-	patched := p.worker.Patched()
+	p.patched = cmp.Or(p.patched, p.worker.Patched())
 	p.worker.Stop()
 	p.record()
-	err = errors.Join(err, p.triage(), p.obstacle(patched))
+	err = errors.Join(err, p.triage(), p.obstacle())
 	if err == nil {
 		p.result.Completed = append(p.result.Completed, p.check.name())
 	}
@@ -103,7 +107,7 @@ func (p *pass) feed() error {
 		return err
 	}
 	p.budgetSpent = true
-	return p.runPhases(p.extend, p.boundary)
+	return p.runPhases(p.extend, p.explore, p.boundary)
 }
 
 func (p *pass) runPhases(phases ...func() error) error {
@@ -216,10 +220,11 @@ func (p *pass) sample() error {
 		deadline = time.Now().Add(p.job.Settings.Time / time.Duration(len(p.job.Lanes)*len(p.job.Checks())))
 	}
 	limit := p.search.Work() + max(p.budget*workPerCase, leastWork)
+	fruitlessWork := max(p.budget, job.DefaultCases) * fruitlessWorkPerCase
 	for attempt := 0; p.search.Fault == nil; attempt++ {
 		switch work := p.search.Work(); {
 		case !deadline.IsZero():
-			if attempt%64 == 0 && p.offered > 0 && time.Now().After(deadline) || p.offered == 0 && work > fruitlessWork {
+			if attempt%64 == 0 && time.Now().After(deadline) && (p.offered > 0 || work > fruitlessWork) {
 				return nil
 			}
 		case p.offered >= p.budget:

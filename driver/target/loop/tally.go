@@ -85,7 +85,7 @@ func (p *pass) record() {
 }
 
 // obstacle says why a pass that found nothing is not clean, if there is a reason.
-func (p *pass) obstacle(patched string) error {
+func (p *pass) obstacle() error {
 	skipped := p.skipped + p.search.Spent
 	different, ofCheck := min(p.distinct.count, p.cases), p.check.obstacle(p)
 	if p.exhaustive {
@@ -98,10 +98,10 @@ func (p *pass) obstacle(patched string) error {
 			Reason:     fmt.Sprintf("The model failed on %s: %s.", p.callText(fault.Args), fault.Panic),
 			NextStep:   "Verify the model. If it verifies, look for an assumption that is false on this input.",
 		}
-	case patched != "":
+	case p.patched != "":
 		return &report.Obstacle{
 			ReasonCode: report.PatchedBuiltins,
-			Reason:     fmt.Sprintf("The code changed the built-in %s, so later calls did not run as they would alone.", patched),
+			Reason:     fmt.Sprintf("The code changed the built-in %s, so later calls did not run as they would alone.", p.patched),
 			NextStep:   "Remove the change. A write through a key such as __proto__ is a common source.",
 		}
 	case p.opaque > p.cases && p.target.Method != "":
@@ -132,7 +132,7 @@ func (p *pass) obstacle(patched string) error {
 		return &report.Obstacle{
 			ReasonCode: report.NoAcceptedInput,
 			Reason:     "No input that was tried meets the requires clauses.",
-			NextStep:   "Check that they can be met within the domain, or search longer with --time.",
+			NextStep:   "Check that they can be met within the domain, or search longer with --cases or --time.",
 		}
 	}
 	return nil

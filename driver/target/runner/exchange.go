@@ -128,7 +128,7 @@ func (w *Worker) request() error {
 	if e.oneByOne || e.retries[e.Done] > 0 {
 		e.count = 1
 	}
-	w.process.Send(e.batch.request(e.Done, e.count, e.mode, max(e.wait.Milliseconds(), 1)), e.patience())
+	w.process.Send(e.batch.frameFor(opBatch, e.Done, e.count, e.mode, max(e.wait.Milliseconds(), 1)), e.patience())
 	return nil
 }
 

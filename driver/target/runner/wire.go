@@ -11,6 +11,7 @@ const (
 	opAsk
 	opImportFailed
 	opMissingExport
+	opTrace
 )
 
 // The positions in the header of a batch.

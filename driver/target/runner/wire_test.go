@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/value"
 	"xcheck/js/node"
@@ -31,6 +32,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		"// Code generated from driver/target/runner/wire.go, which explains each constant. DO NOT EDIT.\n",
 		wireTable("OP", map[string]int{
 			"ready": opReady, "batch": opBatch, "patched": opPatched, "ask": opAsk, "importFailed": opImportFailed, "missingExport": opMissingExport,
+			"trace": opTrace,
 		}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "size": headerSlots}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
@@ -44,6 +46,10 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 			"undefined": jsvalue.Undefined, "null": jsvalue.Null, "boolean": jsvalue.Bool, "number": jsvalue.Number, "bigint": jsvalue.BigInt,
 			"string": jsvalue.String, "array": jsvalue.Array, "sparse": jsvalue.Sparse, "set": jsvalue.Set, "map": jsvalue.Map,
 			"object": jsvalue.Object, "token": jsvalue.Token, "function": jsvalue.Function, "other": jsvalue.Other,
+		}),
+		wireTable("RELATION", map[string]comparison.Relation{
+			"equal": comparison.Equal, "less": comparison.Less, "contains": comparison.Contains,
+			"prefix": comparison.Prefix, "suffix": comparison.Suffix, "matches": comparison.Matches,
 		}),
 		wireTable("EXIT", map[string]int{"ownFault": node.OwnFaultStatus}),
 	}, "\n")

@@ -16,7 +16,7 @@ const longestHinted = 300
 
 // follow edits a case so that one comparison of the model may come out the other way:
 //
-//  1. It looks for one operand in the input, as a number, a length or a piece of a string.
+//  1. It looks for one operand in the input, as a number, a length, a numeral or a piece of a string.
 //  2. It puts the other operand there, or a neighbour of it.
 //  3. Where neither operand is in the input, one was computed from it, so it moves some number
 //     by the gap between them.
@@ -32,9 +32,15 @@ func (g *generator) follow(hint rt.Comparison, places []space.Place) bool {
 	if g.OneIn(2) {
 		left, right = right, left
 	}
-	if a, ok := model.NumberOf(left); ok {
-		b, ok := model.NumberOf(right)
-		return ok && (!g.OneIn(5) && (g.substitute(a, b, places) || g.substitute(b, a, places)) || g.closeGap(a, b, places))
+	first, isNumber := model.NumberOf(left)
+	second, bothNumbers := model.NumberOf(right)
+	if isNumber {
+		return bothNumbers && g.followNumbers(first, second, longestHinted, places)
+	}
+	char, isChar := left.(rt.CodePoint)
+	other, bothChars := right.(rt.CodePoint)
+	if isChar && bothChars {
+		return g.followChars(rune(char), rune(other), places) || g.followChars(rune(other), rune(char), places)
 	}
 	a, isText := model.TextOf(left)
 	b, bothText := model.TextOf(right)
@@ -42,6 +48,18 @@ func (g *generator) follow(hint rt.Comparison, places []space.Place) bool {
 		return g.replaceText(a, b, places) || g.replaceText(b, a, places)
 	}
 	return g.copyTwin(places)
+}
+
+// followNumbers may give a collection any length up to longest.
+func (g *generator) followNumbers(a, b numeric.Real, longest int64, places []space.Place) bool {
+	inText := func() bool { return g.substituteInText(a, b, places) || g.substituteInText(b, a, places) }
+	asItIs := func() bool { return g.substitute(a, b, longest, places) || g.substitute(b, a, longest, places) }
+	roll := g.Below(10)
+	return roll == 0 && inText() || roll < 8 && (asItIs() || inText()) || g.closeGap(a, b, places)
+}
+
+func (g *generator) followChars(from, to rune, places []space.Place) bool {
+	return g.replaceChar(from, rune(smallInt(g.across(whole(int64(from)), whole(int64(to))).Num())), places)
 }
 
 // pick returns a random one of the places that match.
@@ -87,11 +105,11 @@ func (g *generator) across(from, to numeric.Real) numeric.Real {
 	return to.Add(numeric.RealOfInt(numeric.IntOf(step)))
 }
 
-func (g *generator) substitute(from, to numeric.Real, places []space.Place) bool {
+func (g *generator) substitute(from, to numeric.Real, longest int64, places []space.Place) bool {
 	to = g.across(from, to)
 	oldSize, isSize := from.Floor().Int64()
 	newSize, fits := to.Floor().Int64()
-	isSize = isSize && fits && from.IsInt() && oldSize >= 0 && newSize >= 0 && newSize <= longestHinted
+	isSize = isSize && fits && from.IsInt() && oldSize >= 0 && newSize >= 0 && newSize <= longest
 	matches := func(p space.Place) bool { return holds(p, from) || isSize && int64(p.Size()) == oldSize }
 	chosen, found := g.pick(places, matches)
 	if !found {
@@ -105,6 +123,7 @@ func (g *generator) substitute(from, to numeric.Real, places []space.Place) bool
 		switch {
 		case p.Value != chosen.Value && (!alike || p.ID != chosen.ID || !matches(p)):
 		case p.Size() >= 0:
+			g.partsLeft += int(newSize)
 			p.Resize(int(newSize), g.arena, g.Fill)
 		default:
 			setNumber(p, to)
@@ -159,7 +178,7 @@ func (g *generator) compensate(changed space.Place, change numeric.Real, places 
 func (g *generator) replaceText(from, to string, places []space.Place) bool {
 	p, found := g.pick(places, func(p space.Place) bool { return p.Kind == value.String && p.Value.Text == from })
 	if !found || g.OneIn(8) {
-		p, found = g.pick(places, func(p space.Place) bool { return p.Kind == value.String && strings.Contains(p.Value.Text, from) })
+		p, found = g.pick(places, func(p space.Place) bool { return isFreeText(p) && strings.Contains(p.Value.Text, from) })
 	}
 	if !found {
 		return false
@@ -167,7 +186,11 @@ func (g *generator) replaceText(from, to string, places []space.Place) bool {
 	if from == to {
 		to = g.editText(to)
 	}
-	p.Value.Text = strings.Replace(p.Value.Text, from, to, 1)
+	offset := strings.Index(p.Value.Text, from)
+	if from != "" && from != p.Value.Text {
+		_, offset, _ = g.pickOccurrence(from, []space.Place{p})
+	}
+	p.Value.Text = p.Value.Text[:offset] + to + p.Value.Text[offset+len(from):]
 	return true
 }
 

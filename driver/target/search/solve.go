@@ -62,6 +62,8 @@ type solver struct {
 	of        Function
 	precision space.Precision
 	withCall  bool // whether the function runs, and not only its requires
+	// observeElsewhere, if set, gives the tests of an input in place of the model.
+	observeElsewhere func(args []value.Value) []test
 
 	at         point
 	goal       comparisonID
@@ -102,6 +104,9 @@ func (s *solver) noteTests(inRequires bool) {
 
 func (s *solver) observe(args []value.Value) point {
 	s.runs++
+	if s.observeElsewhere != nil {
+		return point{args, s.observeElsewhere(args)}
+	}
 	options := rt.Options{Fuel: s.fuel, Watch: true}
 	outcome := s.of.Machine.Accept(args, options)
 	s.work += outcome.Fuel + evaluationCost

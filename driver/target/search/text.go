@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"xcheck/driver/data/wtf8"
@@ -85,6 +86,8 @@ func (g *generator) text(n *space.Node) string {
 	roll := g.Below(16)
 	if roll < 5 {
 		text = g.word()
+	} else if roll == 15 && g.profile.scale != tiny {
+		text = g.structured()
 	} else {
 		var short [64]byte
 		built := short[:0]
@@ -115,6 +118,10 @@ func (g *generator) text(n *space.Node) string {
 
 // editText inserts, removes or replaces a piece of a string.
 func (g *generator) editText(text string) string {
+	// Text with digits is likely to have a format, which an edit of single characters would break.
+	if g.OneIn(8) || strings.ContainsAny(text, "0123456789") && g.OneIn(2) {
+		return g.editToken(text)
+	}
 	runes := wtf8.Runes(text)
 	from := g.Below(len(runes) + 1)
 	if g.OneIn(3) {

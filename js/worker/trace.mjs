@@ -1,0 +1,234 @@
+// Runs the instrumented copy of the checked code, which package js/instrument makes, and reports the
+// comparisons that each call makes. The copy lives in a context of its own, without files, timers or
+// output, so nothing that it does can reach the real module or a verdict.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { types } from "node:util";
+import vm from "node:vm";
+import { builtins, contents } from "./builtins.mjs";
+import { HEADER, KIND, RELATION } from "./wire.mjs";
+
+const { readFileSync } = fs;
+const { isArray, isMap, isSet, includes, startsWith } = builtins;
+const realRequire = createRequire(import.meta.url);
+
+/** How many reports end a call, so that an endless loop ends too. */
+const FUEL = 100_000;
+/** How many comparisons of a call are kept at one place, and in all. A new outcome is always kept. */
+const KEPT_AT_SITE = 3;
+const KEPT = 120;
+/** How many members of a collection stand for it. */
+const MEMBERS = 12;
+const LONGEST_TEXT = 400;
+const LOAD_TIMEOUT = 2000;
+const PURE_MODULES = new Set(["assert", "buffer", "crypto", "events", "path", "punycode", "querystring", "string_decoder", "url", "util"]);
+
+/**
+ * Stands for anything that could have an effect: it can be read, called and constructed.
+ * @type {any}
+ */
+const inert = new Proxy(function () {}, {
+  get: (_, key) => (key === Symbol.toPrimitive ? () => "" : key === "then" ? undefined : inert),
+  apply: () => inert,
+  construct: () => inert,
+  set: () => true,
+});
+
+/** @type {(name: string) => unknown} */
+function confinedRequire(name) {
+  const bare = startsWith(name, "node:") ? builtins.slice(name, "node:".length) : name;
+  if (bare === "module") return { createRequire: () => confinedRequire };
+  return builtins.setHas(PURE_MODULES, bare) ? realRequire(bare) : inert;
+}
+
+/** The object $xcheck. Each method returns its last argument. */
+class Recorder {
+  /** @type {unknown[]} */
+  lefts = [];
+  depth = 0;
+  /** @type {unknown} */
+  switched;
+  fuel = Infinity;
+  /**
+   * The comparisons of the call, five entries each: site, relation, outcome, left and right.
+   * @type {any[]}
+   */
+  log = [];
+  /**
+   * For each site, how often it has been kept times four, plus a bit for each outcome seen.
+   * @type {number[]}
+   */
+  seen = [];
+  /** @type {number[]} */
+  touched = [];
+
+  begin() {
+    for (let t = 0; t < this.touched.length; t++) this.seen[this.touched[t]] = 0;
+    this.touched = [];
+    this.log = [];
+    this.depth = 0;
+    this.fuel = FUEL;
+  }
+
+  /** @type {(site: number, outcome: boolean) => boolean} */
+  keeps(site, outcome) {
+    if (--this.fuel < 0) throw new RangeError("the copy is out of fuel");
+    const state = this.seen[site] || 0;
+    const bit = outcome ? 2 : 1;
+    if (state & bit && (state >> 2 >= KEPT_AT_SITE || this.log.length >= 5 * KEPT)) return false;
+    if (state === 0) this.touched[this.touched.length] = site;
+    this.seen[site] = (state | bit) + 4;
+    return true;
+  }
+
+  /** @type {(site: number, relation: number, outcome: boolean, left: unknown, right: unknown) => void} */
+  write(site, relation, outcome, left, right) {
+    const { log } = this;
+    log[log.length] = site;
+    log[log.length] = relation;
+    log[log.length] = outcome;
+    log[log.length] = left;
+    log[log.length] = right;
+  }
+
+  /** @type {Recorder["write"]} */
+  note(site, relation, outcome, left, right) {
+    if (this.keeps(site, outcome)) this.write(site, relation, outcome, left, right);
+  }
+
+  /** @type {(site: number, needle: unknown, found: boolean, list: () => ArrayLike<unknown>, step?: number) => void} */
+  membership(site, needle, found, list, step = 1) {
+    if (!this.keeps(site, found)) return;
+    const members = found ? [needle] : list();
+    if (members.length === 0) this.write(site, RELATION.equal, false, needle, undefined);
+    for (let m = 0; m < members.length && m < MEMBERS * step; m += step) this.write(site, RELATION.equal, found, needle, members[m]);
+  }
+
+  /** @type {<T>(value: T) => T} */
+  left(value) {
+    return (this.lefts[this.depth++] = value);
+  }
+
+  /** @type {(site: number, operator: string, right: any) => unknown} */
+  right(site, operator, right) {
+    const left = /** @type {any} */ (this.lefts[this.depth > 0 ? --this.depth : 0]);
+    const plain = typeof left !== "object" && typeof right !== "object";
+    switch (operator) {
+      case "===": case "!==": this.note(site, RELATION.equal, left === right, left, right); break;
+      case "==": case "!=": this.note(site, RELATION.equal, left === right || (left == null && right == null), left, right); break;
+      case "<": case ">=": this.note(site, RELATION.less, plain && left < right, left, right); break;
+      case ">": case "<=": this.note(site, RELATION.less, plain && right < left, right, left); break;
+      case "in": this.key(site, right, left); break;
+      case "longer": if (typeof right === "number" && right > 0) this.note(site, RELATION.less, right < left?.length, right, left?.length); break;
+      default: this.search(site, operator, left, right);
+    }
+    return right;
+  }
+
+  /** @type {(site: number, method: string, receiver: any, sought: any) => void} */
+  search(site, method, receiver, sought) {
+    if (types.isRegExp(receiver)) this.pattern(site, sought, receiver);
+    else if (types.isRegExp(sought)) this.pattern(site, receiver, sought);
+    else if (isArray(receiver)) this.membership(site, sought, receiver.includes(sought), () => receiver);
+    else if (isSet(receiver)) this.membership(site, sought, builtins.setHas(receiver, sought), () => contents(receiver));
+    else if (isMap(receiver)) this.membership(site, sought, builtins.mapHas(receiver, sought), () => contents(receiver), 2);
+    else if (typeof receiver !== "string" || typeof sought !== "string") return;
+    else if (method === "startsWith") this.note(site, RELATION.prefix, startsWith(receiver, sought), receiver, sought);
+    else if (method === "endsWith") this.note(site, RELATION.suffix, receiver.endsWith(sought), receiver, sought);
+    else this.note(site, RELATION.contains, includes(receiver, sought), receiver, sought);
+  }
+
+  /** @type {(site: number, text: unknown, pattern: RegExp) => void} */
+  pattern(site, text, pattern) {
+    // Unlike test, search leaves lastIndex as it is.
+    if (typeof text === "string") this.note(site, RELATION.matches, text.search(pattern) >= 0, text, pattern.source);
+  }
+
+  /**
+   * A case of the latest switch.
+   * @type {(site: number, label: unknown) => unknown}
+   */
+  matches(site, label) {
+    this.note(site, RELATION.equal, this.switched === label, this.switched, label);
+    return label;
+  }
+
+  /** @type {<T>(value: T) => T} */
+  switching(value) {
+    return (this.switched = value);
+  }
+
+  /** @type {(site: number, table: any, key: any) => unknown} */
+  key(site, table, key) {
+    const isTable = typeof table === "object" && table !== null && !isArray(table) && !types.isTypedArray(table) && !types.isProxy(table);
+    if (isTable && (typeof key === "string" || typeof key === "number")) {
+      const named = () => builtins.keys(table).map((name) => (typeof key === "number" ? Number(name) : name));
+      this.membership(site, key, builtins.hasOwn(table, key), named);
+    }
+    return key;
+  }
+
+  /** @type {(site: number, value: unknown) => unknown} */
+  truth(site, value) {
+    this.note(site, RELATION.equal, !value, value, typeof value === "string" ? "" : 0);
+    return value;
+  }
+}
+
+const recorder = new Recorder();
+
+/**
+ * Runs the copy's top level.
+ * @param {string} path
+ * @returns {any} its exports
+ */
+export function loadCopy(path) {
+  const module = { exports: {} };
+  // The arguments are built outside the context, so `instanceof Map` needs the Map of the outside.
+  const shared = { Map: builtins.Map, Set: builtins.Set, Buffer, URL, URLSearchParams, TextEncoder, TextDecoder, structuredClone, atob, btoa };
+  const quiet = { console: inert, setTimeout: inert, setInterval: inert, setImmediate: inert, clearTimeout: inert, clearInterval: inert, queueMicrotask: inert };
+  const world = { ...shared, ...quiet, performance: { now: () => 0 }, process: { __proto__: inert, env: { ...process.env } }, input: [module, module.exports, confinedRequire, recorder] };
+  // With a fixed clock and fixed chance, equal runs propose equal inputs.
+  const script = `globalThis.global = globalThis; Math.random = () => 0.5; Date.now = () => 0;
+    (function (module, exports, require, $xcheck) { {${readFileSync(path, "utf8")}\n} }).apply(input[1], input);`;
+  vm.runInNewContext(script, world, { timeout: LOAD_TIMEOUT, microtaskMode: "afterEvaluate" });
+  return module.exports;
+}
+
+/** @type {(reply: import("./channel.mjs").Reply, value: unknown) => void} */
+function writeOperand(reply, value) {
+  const isNumber = typeof value === "number" || typeof value === "bigint";
+  const isText = typeof value === "string" && value.length <= LONGEST_TEXT;
+  reply.number(isNumber ? KIND.number : isText ? KIND.string : KIND.undefined);
+  if (isNumber) reply.number(Number(value));
+  if (isText) reply.string(value);
+}
+
+/**
+ * @param {Pick<import("./batch.mjs").Target, "codec" | "call">} copy
+ * @param {import("./channel.mjs").Frame} frame a batch
+ * @param {import("./channel.mjs").Reply} reply gets a count and the comparisons of each case
+ */
+export function traceBatch({ codec, call }, frame, reply) {
+  const { slots } = frame;
+  codec.load(frame);
+  for (let done = 0, slot = Number(HEADER.size), unit = 0; done < slots[HEADER.count]; done++) {
+    codec.seek(slot + 2, unit);
+    const params = codec.params();
+    recorder.begin();
+    try {
+      call(params);
+    } catch {
+      // The comparisons up to here still guide.
+    }
+    const { log } = recorder;
+    reply.number(log.length / 5);
+    for (let at = 0; at < log.length; at += 5) {
+      for (let field = 0; field < 3; field++) reply.number(+log[at + field]);
+      writeOperand(reply, log[at + 3]);
+      writeOperand(reply, log[at + 4]);
+    }
+    unit += slots[slot + 1];
+    slot += slots[slot];
+  }
+}
