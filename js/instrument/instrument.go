@@ -6,6 +6,7 @@ package instrument
 import (
 	"bytes"
 	"strconv"
+	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
@@ -40,6 +41,14 @@ func (r *rewriter) Exit(node js.INode) {
 		if isVariable {
 			n.Y = report("key", r.site(), table, n.Y)
 		}
+	case *js.DotExpr:
+		n.X = r.view(n.X)
+	case *js.NewExpr:
+		n.X = r.view(n.X)
+	case *js.UnaryExpr:
+		if n.Op == js.BitNotToken {
+			n.X = report("bitwise", r.site(), text("~"), report("left", n.X))
+		}
 	case *js.SwitchStmt:
 		n.Init = report("switching", n.Init)
 		for i, clause := range n.List {
@@ -69,6 +78,15 @@ func (r *rewriter) binary(n *js.BinaryExpr) {
 	switch n.Op {
 	case js.AndToken, js.OrToken:
 		n.X = r.condition(n.X)
+	case js.BitAndToken, js.BitOrToken, js.BitXorToken, js.LtLtToken, js.GtGtToken, js.GtGtGtToken:
+		n.X, n.Y = report("left", n.X), report("bitwise", r.site(), text(n.Op.String()), n.Y)
+	case js.BitAndEqToken, js.BitOrEqToken, js.BitXorEqToken, js.LtLtEqToken, js.GtGtEqToken, js.GtGtGtEqToken:
+		var old js.IExpr = literal(js.IntegerToken, "0")
+		if isPlainReference(n.X) {
+			old = n.X
+		}
+		operator := text(strings.TrimSuffix(n.Op.String(), "="))
+		n.Y = report("bitwise", r.site(), operator, &js.CommaExpr{List: []js.IExpr{report("left", old), n.Y}})
 	case js.InToken:
 		variable, isVariable := n.X.(*js.Var)
 		if !isVariable || variable.Data[0] != '#' {
@@ -87,6 +105,8 @@ var (
 	limits   = setOf("slice", "substring", "subarray")
 )
 
+var wrappingViews = setOf("Int32Array", "Uint32Array", "DataView")
+
 // call turns `s.includes(x)` into `$xcheck.left(s).includes($xcheck.right(site, "includes", x))`.
 func (r *rewriter) call(n *js.CallExpr) {
 	callee, isMethod := n.X.(*js.DotExpr)
@@ -100,9 +120,20 @@ func (r *rewriter) call(n *js.CallExpr) {
 		callee.X, args[0].Value = report("left", callee.X), report("right", r.site(), text(name), args[0].Value)
 	case limits[name] && len(args) == 2:
 		callee.X, last.Value = report("left", callee.X), report("right", r.site(), text("longer"), last.Value)
+	case name == "imul" && len(args) == 2:
+		args[0].Value, last.Value = report("left", args[0].Value), report("bitwise", r.site(), text(name), last.Value)
 	case (name == "min" || name == "max") && len(args) == 2:
 		args[0].Value, last.Value = report("left", args[0].Value), report("right", r.site(), text("<"), last.Value)
 	}
+}
+
+// view reports each use of a class whose instances wrap what is stored in them.
+func (r *rewriter) view(class js.IExpr) js.IExpr {
+	variable, isVariable := class.(*js.Var)
+	if !isVariable || !wrappingViews[string(variable.Data)] {
+		return class
+	}
+	return &js.GroupExpr{X: report("view", r.site(), class)}
 }
 
 // condition reports whether a value is true, unless the comparisons in it say as much.
@@ -152,6 +183,17 @@ func setOf(names ...string) map[string]bool {
 		set[name] = true
 	}
 	return set
+}
+
+// isPlainReference reports whether an expression is a variable, or a property of one or of this.
+func isPlainReference(value js.IExpr) bool {
+	switch n := value.(type) {
+	case *js.Var, *js.LiteralExpr:
+		return true
+	case *js.DotExpr:
+		return isPlainReference(n.X)
+	}
+	return false
 }
 
 func isSuper(value js.IExpr) bool {

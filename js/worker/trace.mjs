@@ -160,12 +160,36 @@ class Recorder {
 
   /** @type {(site: number, table: any, key: any) => unknown} */
   key(site, table, key) {
+    if (types.isInt32Array(table) || types.isUint32Array(table)) this.view(site, table);
     const isTable = typeof table === "object" && table !== null && !isArray(table) && !types.isTypedArray(table) && !types.isProxy(table);
     if (isTable && (typeof key === "string" || typeof key === "number")) {
       const named = () => builtins.keys(table).map((name) => (typeof key === "number" ? Number(name) : name));
       this.membership(site, key, builtins.hasOwn(table, key), named);
     }
     return key;
+  }
+
+  /**
+   * Reports only an operator that loses bits of an operand, or of its exact result.
+   * @type {(site: number, operator: string, right: any) => unknown}
+   */
+  bitwise(site, operator, right) {
+    const left = this.lefts[this.depth > 0 ? --this.depth : 0];
+    if (typeof left !== "number" || typeof right !== "number") return right;
+    const exact = operator === "<<" ? left * 2 ** right : operator === "imul" ? left * right : right;
+    const fits = (/** @type {number} */ n) => n > -(2 ** 31) - 1 && n < 2 ** 31;
+    const leftFits = operator === ">>>" ? left > -1 && left < 2 ** 32 : fits(left);
+    if (!leftFits || !fits(exact)) this.note(site, RELATION.wraps, true, leftFits ? exact : left, undefined);
+    return right;
+  }
+
+  /**
+   * A use of a 32-bit array or its class. What is stored in it cannot be seen, so it may wrap.
+   * @type {(site: number, value: unknown) => unknown}
+   */
+  view(site, value) {
+    this.note(site, RELATION.wraps, true, undefined, undefined);
+    return value;
   }
 
   /** @type {(site: number, value: unknown) => unknown} */

@@ -73,6 +73,7 @@ export const RELATION = Object.freeze({
   prefix: 3,
   suffix: 4,
   matches: 5,
+  wraps: 6,
 });
 
 export const EXIT = Object.freeze({

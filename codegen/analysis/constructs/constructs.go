@@ -62,6 +62,7 @@ type variable struct {
 	ty       *typescript.Type
 	param    bool // it holds the caller's object
 	shared   bool // its object has another name
+	shallow  bool // it is a copy, or has one, that holds the same objects inside
 	captured bool // by a closure that may run later
 	sortedAt int  // the line on which it was sorted in place under another name
 }

@@ -96,6 +96,8 @@ func (f *finder) binary(e *lsc.Expr) {
 	case "<", "<=", ">", ">=":
 		f.noteIf(construct.StringOrder, leftSort == text || rightSort == text)
 		f.noteIf(construct.AliasOrder, f.aliases(left, text))
+	case "||":
+		f.noteIf(construct.AliasCondition, f.aliases(left, number, text, bigint))
 	case "in":
 		f.noteIf(construct.ArrayIn, rightSort == array)
 		f.noteIf(construct.RecordLookup, rightSort == table && e.Left.Kind != "str")
@@ -156,7 +158,7 @@ func (f *finder) method(receiver *lsc.Expr, name string, args []*lsc.Expr) {
 	// lsc also writes these calls for spreads, which copy.
 	changes := slices.Contains(strings.Fields("push pop shift unshift sort add set delete"), name)
 	if v := f.holder(receiver); v != nil && changes && f.written(`\.`+name+`\s*\(|\bdelete\s`) {
-		f.update(v)
+		f.update(v, receiver.Kind != "var")
 		for _, arg := range args {
 			f.share(arg)
 		}

@@ -108,7 +108,7 @@ func (f *finder) assign(s lsc.Stmt) {
 	}
 	// lsc reads `a[i] = x` as an assignment to a.
 	if f.written(`\b` + regexp.QuoteMeta(s.Target) + `(\[.*\]|\.\w+)+\s*([-+*/%]?=[^=]|\+\+|--)`) {
-		f.update(v)
+		f.update(v, f.written(`\b`+regexp.QuoteMeta(s.Target)+`(\[[^]]*\]|\.\w+){2,}\s*([-+*/%]?=[^=]|\+\+|--)`))
 		return
 	}
 	f.noteIf(construct.CapturedVariable, v.captured)
@@ -122,6 +122,12 @@ func (f *finder) bind(v *variable, value *lsc.Expr) {
 	other := f.holder(value)
 	v.shared, v.param = other != nil, other != nil && other.param
 	f.share(value)
+	for name, original := range f.variables {
+		quoted := regexp.QuoteMeta(name)
+		if f.composite(original.ty) && f.written(`(\.\.\.|(new \w+(<.*>)?|from|assign)\((\{\},)?)\s*`+quoted+`\b|\b`+quoted+`\.(slice|filter|concat)\(`) {
+			v.shallow, original.shallow = true, true
+		}
+	}
 }
 
 func (f *finder) share(value *lsc.Expr) {
@@ -130,10 +136,10 @@ func (f *finder) share(value *lsc.Expr) {
 	}
 }
 
-// update is a change in place.
-func (f *finder) update(v *variable) {
+// update is a change in place, of the variable's own object or of one inside it.
+func (f *finder) update(v *variable, inside bool) {
 	f.noteIf(construct.ArgumentUpdate, v.param && f.current == f.target)
-	f.noteIf(construct.AliasedUpdate, v.shared || v.param && f.current != f.target)
+	f.noteIf(construct.AliasedUpdate, v.shared || inside && v.shallow || v.param && f.current != f.target)
 	f.noteIf(construct.CapturedVariable, v.captured)
 	f.noteIf(construct.LiveIteration, slices.Contains(f.iterated, v))
 }

@@ -15,6 +15,7 @@ const (
 	Prefix                   // Left starts with Right
 	Suffix                   // Left ends with Right
 	Matches                  // Left matches the regular expression whose source is Right
+	Wraps                    // a bitwise operator met Left, which does not fit its 32 bits, or else a 32-bit array was used; reported only when it holds
 )
 
 // Comparison is one test. An operand is a number, a string, or else undefined.

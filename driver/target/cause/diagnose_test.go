@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/construct"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -57,6 +58,8 @@ func (p *pair) Observe(args []value.Value) (Observation, bool) {
 func (p *pair) ObserveShared(args []value.Value) (Observation, bool) { return p.Observe(args) }
 
 func (p *pair) ObserveWithLargeStack(args []value.Value) (Observation, bool) { return p.Observe(args) }
+
+func (p *pair) Comparisons([]value.Value) ([]comparison.Comparison, bool) { return nil, false }
 
 func (p *pair) Rounded(args []value.Value) (value.Value, bool) {
 	p.calls++
@@ -266,3 +269,5 @@ func TestTheManualListsEveryCategoryAndCause(t *testing.T) {
 		}
 	}
 }
+
+func (breach) Comparisons([]value.Value) ([]comparison.Comparison, bool) { return nil, false }

@@ -2,6 +2,7 @@
 package cause
 
 import (
+	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -52,6 +53,8 @@ type Experiments interface {
 	ObserveShared(args []value.Value) (Observation, bool)
 	// ObserveWithLargeStack is Observe with a stack of several times the usual size.
 	ObserveWithLargeStack(args []value.Value) (Observation, bool)
+	// Comparisons runs the instrumented copy of the JavaScript. It reports false when there is none.
+	Comparisons(args []value.Value) ([]comparison.Comparison, bool)
 	// Rounded runs the model with each operation rounded to binary64.
 	Rounded(args []value.Value) (value.Value, bool)
 }

@@ -49,6 +49,9 @@ var numberCauses = []cause{
 		suspect: func(f *finding) bool { return f.diverges() && f.losesIntegers() },
 		test: func(f *finding) evidence {
 			step := f.Trace.Inexact
+			if step == nil && f.inInput(isWideBigInt) {
+				return f.bigIntRounded()
+			}
 			if step == nil || !step.Integer {
 				return evidence{strength: f.roundingShown(possible), observation: "The function works with integers beyond 2^53, where doubles have gaps."}
 			}
@@ -62,23 +65,7 @@ var numberCauses = []cause{
 		test:    blames(fitting, construct.LongShift, "shifts by 32 or more, and JavaScript keeps only the low five bits of the count."),
 		advice:  "Multiply or divide by the power of two, or shift a bigint.",
 	},
-	{
-		label: "int32-wrap",
-		suspect: func(f *finding) bool {
-			return f.diverges() && (f.wrapped() || f.has(construct.Bitwise) && !f.has(construct.LongShift) && (f.Trace.Wide != nil || f.reaches(1<<31)))
-		},
-		test: func(f *finding) evidence {
-			if f.wrapped() {
-				return evidence{firm, "The two results are equal modulo 2^32: JavaScript's bitwise operators keep 32 bits and a sign.", f.line(construct.Bitwise)}
-			}
-			operand := "the input does not fit them"
-			if f.Trace.Wide != nil {
-				operand = describe(f.Trace.Wide)
-			}
-			return f.blame(fitting, construct.Bitwise, "keeps 32 bits and a sign, and "+operand+".")
-		},
-		advice: "Use *, / and Math.floor in place of the bitwise operator, or require operands and result below 2^31.",
-	},
+	int32Wrap,
 	{
 		label: "number-to-text",
 		suspect: func(f *finding) bool {
@@ -168,8 +155,33 @@ func (f *finding) losesIntegers() bool {
 	if step != nil {
 		return step.Integer && step.Result.Num().BitLen() <= maxExponent
 	}
+	// A bigint that becomes a number is rounded without any arithmetic.
+	d := f.differing(isNumber)
+	if d != nil && f.Types[d.Type].Kind == value.Int && !d.Model.AsReal().IsDouble() || f.inInput(isWideBigInt) {
+		return true
+	}
 	// A clause does arithmetic of its own, which leaves no trace.
 	return f.Category == report.PostconditionViolation && (f.reaches(1<<53) || f.inResult(func(n float64) bool { return math.Abs(n) >= 1<<53 }))
+}
+
+func isWideBigInt(t *value.Type, v *value.Value) bool { return t.BigInt && !v.Int.IsDouble() }
+
+// bigIntRounded looks for evidence that a bigint of the input lost digits on becoming a number.
+func (f *finding) bigIntRounded() evidence {
+	level := f.roundingShown(none)
+	if level == none && f.Category == report.ResultMismatch {
+		args := value.CloneAll(f.Args)
+		f.eachPart(args, func(t *value.Type, v *value.Value) {
+			if isWideBigInt(t, v) {
+				v.Int = v.Int.NearestDouble()
+			}
+		})
+		again, accepted := f.Experiments.Observe(args)
+		if accepted && again.Category == "" && f.Types.Equal(f.Target.Result, again.Runtime, f.Runtime) {
+			level = firm
+		}
+	}
+	return evidence{strength: level, observation: "A bigint of the input becomes a number, which cannot hold all of its digits."}
 }
 
 func (f *finding) inResult(test func(float64) bool) bool {
@@ -231,20 +243,6 @@ func (f *finding) beyondRounding(rounded value.Value) bool {
 		return math.Abs(d.Model.AsDouble()-d.Runtime.AsDouble()) / max(math.Abs(d.Model.AsDouble()), math.SmallestNonzeroFloat64)
 	}
 	return relativeError(byRounding) < nudge && relativeError(d) > far && !f.nearMiss()
-}
-
-// wrapped reports whether JavaScript's result is the model's, cut to 32 bits.
-func (f *finding) wrapped() bool {
-	d := f.differing(func(t *value.Type) bool { return t.Kind == value.Int && !t.BigInt })
-	if d == nil || d.Runtime.Tag == value.Double {
-		return false
-	}
-	// Inputs are often multiples of 2^31, so without the operator in sight this may be chance.
-	unseen := f.Deployed || len(f.Target.Constructs) == 0
-	if !f.has(construct.Bitwise) && (!unseen || d.Runtime.Int.BitLen() > 32 || f.Trace.Inexact != nil) {
-		return false
-	}
-	return d.Model.Int.Sub(d.Runtime.Int).Mod(numeric.Pow2(32)).IsZero()
 }
 
 var printedNumber = regexp.MustCompile(`\d+(\.\d+)?e\+\d+|\d+`)

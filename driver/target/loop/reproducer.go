@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
@@ -213,6 +214,17 @@ func (e experiments) ObserveShared(args []value.Value) (cause.Observation, bool)
 func (e experiments) ObserveWithLargeStack(args []value.Value) (cause.Observation, bool) {
 	e.conditions.largeStack, e.conditions.fresh = true, len(e.calls) > 1
 	return e.Observe(args)
+}
+
+func (e experiments) Comparisons(args []value.Value) ([]comparison.Comparison, bool) {
+	r := e.reproducer
+	if r.job.Runtime.Instrumented == "" {
+		return nil, false
+	}
+	r.batch.Reset()
+	r.batch.Add(args, nil)
+	logs, ok := r.worker.Trace(r.batch)
+	return slices.Concat(logs...), ok
 }
 
 func (e experiments) Rounded(args []value.Value) (value.Value, bool) {

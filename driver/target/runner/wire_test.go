@@ -49,7 +49,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		}),
 		wireTable("RELATION", map[string]comparison.Relation{
 			"equal": comparison.Equal, "less": comparison.Less, "contains": comparison.Contains,
-			"prefix": comparison.Prefix, "suffix": comparison.Suffix, "matches": comparison.Matches,
+			"prefix": comparison.Prefix, "suffix": comparison.Suffix, "matches": comparison.Matches, "wraps": comparison.Wraps,
 		}),
 		wireTable("EXIT", map[string]int{"ownFault": node.OwnFaultStatus}),
 	}, "\n")

@@ -44,14 +44,19 @@ type outcomeID struct {
 	holds bool
 }
 
+// traced is an input with the comparisons that the copy made on it.
+type traced struct {
+	args []value.Value
+	log  []comparison.Comparison
+}
+
 // goal is an outcome that no input has had.
 type goal struct {
-	id       outcomeID
-	nearest  []value.Value
-	log      []comparison.Comparison // of nearest
-	distance float64
-	failures int
-	solved   bool // the solver has had its turn on nearest
+	id              outcomeID
+	nearest, random traced // of the inputs that came to the comparison
+	arrivals        int
+	distance        float64
+	failures        int
 }
 
 // Explorer looks for inputs that take the JavaScript's own branches.
@@ -149,9 +154,13 @@ func (e *Explorer) note(args []value.Value, log []comparison.Comparison) {
 		}
 		g, distance := e.goals[at], distance(c)
 		if distance < g.distance {
-			*g = goal{id: other, nearest: args, log: log, distance: distance, failures: max(g.failures-1, 0)}
+			g.nearest, g.distance, g.failures = traced{args, log}, distance, max(g.failures-1, 0)
 		} else if distance == g.distance && e.OneIn(4) {
-			g.nearest, g.log = args, log // wandering finds inputs that the next edit suits better
+			g.nearest = traced{args, log} // wandering finds inputs that the next edit suits better
+		}
+		g.arrivals++
+		if e.OneIn(g.arrivals) {
+			g.random = traced{args, log}
 		}
 	}
 }
@@ -169,7 +178,12 @@ func (e *Explorer) nextGoal() (next *goal) {
 
 func (e *Explorer) pursue(g *goal) {
 	g.failures++
-	base, log := g.nearest, g.log
+	// The nearest input may be stuck against a bound, so one round starts from another.
+	from := g.nearest
+	if g.failures == goalPatience-1 {
+		from = g.random
+	}
+	base, log := from.args, from.log
 	var tests []comparison.Comparison
 	for _, c := range log {
 		if c.Site == g.id.site {
@@ -181,9 +195,8 @@ func (e *Explorer) pursue(g *goal) {
 			e.mutate(e.places)
 		}
 	})
-	if !e.seen[g.id] && g.failures > 0 && !g.solved && tests[0].Left.Kind == jsvalue.Number {
-		e.solveFor(g)
-		g.solved = true
+	if !e.seen[g.id] && g.failures > 0 && g.failures < goalPatience && tests[0].Left.Kind == jsvalue.Number {
+		e.solveFor(g, from)
 	}
 }
 
@@ -217,7 +230,7 @@ func (e *Explorer) keep(args []value.Value) bool {
 }
 
 // solveFor has the solver close the gap of a comparison of numbers, with the copy in place of the model.
-func (e *Explorer) solveFor(g *goal) {
+func (e *Explorer) solveFor(g *goal, from traced) {
 	attempt := e.newSolver(e.target, false, space.Doubles)
 	attempt.runs = solveRuns / 2 // each run is an exchange with the worker
 	attempt.observeElsewhere = func(args []value.Value) []test {
@@ -226,14 +239,14 @@ func (e *Explorer) solveFor(g *goal) {
 		}
 		return numericTests(slices.Concat(e.trace([][]value.Value{args})...))
 	}
-	attempt.at = point{g.nearest, numericTests(g.log)}
+	attempt.at = point{from.args, numericTests(from.log)}
 	index := slices.IndexFunc(attempt.at.tests, func(t test) bool { return t.site == g.id.site })
-	at := slices.IndexFunc(g.log, func(c comparison.Comparison) bool { return c.Site == g.id.site })
+	at := slices.IndexFunc(from.log, func(c comparison.Comparison) bool { return c.Site == g.id.site })
 	if index < 0 {
 		return
 	}
 	sign := 0
-	if g.log[at].Relation == comparison.Less && g.id.holds {
+	if from.log[at].Relation == comparison.Less && g.id.holds {
 		sign = -1
 	} else if !g.id.holds {
 		sign = 1

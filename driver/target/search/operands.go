@@ -30,7 +30,7 @@ func numericOperands(c *comparison.Comparison) (left, right numeric.Real, ok boo
 // hasOperands reports whether a comparison is of two numbers or two strings, which can guide an edit.
 func hasOperands(c *comparison.Comparison) bool {
 	if c.Left.Kind == jsvalue.Number {
-		return c.Right.Kind == jsvalue.Number && math.Abs(c.Left.Number)+math.Abs(c.Right.Number) < math.Ldexp(1, longestGap)
+		return c.Right.Kind == jsvalue.Number
 	}
 	return c.Left.Kind == jsvalue.String && c.Right.Kind == jsvalue.String
 }
@@ -41,6 +41,9 @@ func distance(c *comparison.Comparison) float64 {
 	switch {
 	case c.Left.Kind == jsvalue.Number:
 		gap := math.Abs(c.Left.Number - c.Right.Number)
+		if math.IsNaN(gap) || math.IsInf(gap, 0) {
+			return math.MaxFloat64
+		}
 		return min(gap, 4+math.Floor(math.Log2(gap+1)/4))
 	case c.Relation != comparison.Equal || c.Holds:
 		return 1
@@ -58,11 +61,14 @@ func distance(c *comparison.Comparison) float64 {
 // reports whether it found anything to edit.
 func (g *generator) followCode(c comparison.Comparison, log []comparison.Comparison, places []space.Place) bool {
 	left, right, areNumbers := numericOperands(&c)
+	if c.Left.Kind == jsvalue.Number && (!areNumbers || g.OneIn(6)) && g.spellNumber(c, places) {
+		return true
+	}
 	if areNumbers {
 		return g.followNumbersOfCode(left, right, log, places)
 	}
 	subject, wanted := c.Left.Text, c.Right.Text
-	if !hasOperands(&c) || !utf8.ValidString(subject) || !utf8.ValidString(wanted) {
+	if c.Left.Kind != jsvalue.String || c.Right.Kind != jsvalue.String || !utf8.ValidString(subject) || !utf8.ValidString(wanted) {
 		return false
 	}
 	switch {
@@ -100,6 +106,19 @@ func (g *generator) followNumbersOfCode(left, right numeric.Real, log []comparis
 		right = right.Add(right) // well past a limit, where a fault may only start to show
 	}
 	return g.followNumbers(left, right, space.LongestInput, places)
+}
+
+// spellNumber makes a string the numeral of an operand, since the other may have been parsed from it.
+func (g *generator) spellNumber(c comparison.Comparison, places []space.Place) bool {
+	number := c.Right.Number
+	if math.IsNaN(number) || !math.IsNaN(c.Left.Number) && g.OneIn(3) {
+		number = c.Left.Number
+	}
+	p, found := g.pick(places, isFreeText)
+	if found {
+		p.Value.Text = numeric.FormatDouble(number + numeric.Pick(g.Random, []float64{0, 0, 1, -1}))
+	}
+	return found
 }
 
 // nearly mostly returns the text, and now and then one that just misses it.

@@ -1,0 +1,82 @@
+package loop
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/value"
+	"xcheck/js/bundle"
+	"xcheck/js/instrument"
+)
+
+// guided prepares a subject with its instrumented copy, and the default budget.
+func guided(t *testing.T, s subject) *check {
+	t.Helper()
+	c := with(s, cases(job.DefaultCases)).prepare(t)
+	script, err := bundle.Script(c.job.Runtime.Module)
+	if err == nil {
+		script, err = instrument.Script(script)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.job.Runtime.Instrumented = write(t, filepath.Join(c.dir, "copy.cjs"), string(script))
+	return c
+}
+
+func TestFaultsBehindBranchesOfTheJavaScript(t *testing.T) {
+	for name, test := range map[string]struct {
+		id        value.ID
+		condition string
+	}{
+		"a computed constant":   {nat, "x * 7 + 3 === 5_308_425 * 7 + 3"},
+		"two remainders":        {nat, "x % 1009 === 77 && x > 5e6"},
+		"a mask":                {nat, "x > 1e6 && !((x - 70_001) & 0x1ffff)"},
+		"a switch":              {nat, "(() => { switch (x + 1) { case 90_210: return true; } })()"},
+		"a member of a set":     {text, "new Set(['north', 'south-east']).has(x)"},
+		"a key of a table":      {text, "((table) => table[x] === 1)({ legacy: 1 })"},
+		"a prefix and a suffix": {text, "x.startsWith('urn:') && x.endsWith('.xml')"},
+		"a pattern":             {text, `/^(?<area>[A-Z]{2})\d{2}(?!0)-\u0041+$/.test(x)`},
+		"another case":          {text, "x.trim().toLowerCase() === 'administrator'"},
+		"a segment":             {text, "x.split(':').length === 4 && x.split(':')[2] === 'beta'"},
+		"a numeral":             {text, "x.length > 0 && Number(x) === 86_400"},
+		"a character code":      {text, "x.charCodeAt(1) === 0x2603"},
+		"a long array":          {digits, "x.length > 1500"},
+		"a limit of a slice":    {digits, "x.slice(0, 700).length !== x.length"},
+		"an optional chain":     {text, "x?.includes?.('') && x?.includes('<script')"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := outline(guided(t, identity(test.id, body("return "+test.condition+" ? null : x;"))).run())
+			if !strings.HasPrefix(got[0], "result-mismatch/") {
+				t.Error(got)
+			}
+		})
+	}
+}
+
+func TestTheCopyCannotChangeAVerdict(t *testing.T) {
+	const inCopy = "const inCopy = typeof $xcheck !== 'undefined'; "
+	for name, js := range map[string]string{
+		"it does not load": inCopy + "if (inCopy) throw 1; " + body("return x;"),
+		"it prints":        "import fs from 'node:fs'; " + inCopy + body("if (inCopy) { console.log(x); fs.writeSync(1, 'x'); process.exit(1); } return x;"),
+		"it patches":       inCopy + body("if (inCopy) Array.prototype.push = null; return x;"),
+		"it rejects":       inCopy + "export async function f(x) { if (inCopy) throw 1; return x; }",
+		"it loops":         inCopy + body("if (inCopy) for (;;); return x;"),
+		"it blocks":        inCopy + body("if (inCopy) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); return x;"),
+	} {
+		t.Run(name, func(t *testing.T) { guided(t, identity(nat, js, timeout(brief))).expect(clean) })
+	}
+}
+
+func TestAWrapNeedsAWideOperand(t *testing.T) {
+	for js, want := range map[string]string{
+		"return x >>> 0;":                          "result-mismatch/int32-wrap f(4294967296)",
+		"return (x >>> 4) * 16 + (x % 16);":        "result-mismatch/int32-wrap f(4294967296)",
+		"return Int32Array.of(x)[0];":              "result-mismatch/int32-wrap f(2147483648)",
+		"return x === 2 ** 32 && (3 & 1) ? 0 : x;": "result-mismatch/unexplained f(4294967296)",
+	} {
+		guided(t, identity(nat, body(js))).expect(want)
+	}
+}
