@@ -4,7 +4,7 @@ package rt
 func AreEqual(x, y any) bool {
 	if watching {
 		switch x := x.(type) {
-		case Int, Real, Sequence, Set, Map, MultiSet, Tuple:
+		case Int, Real, CodePoint, Sequence, Set, Map, MultiSet, Tuple:
 			logComparison(x, y, false)
 		case EqualsGeneric:
 			// The fields of a datatype are the model's own comparisons, so they stay watched.
@@ -12,6 +12,14 @@ func AreEqual(x, y any) bool {
 		}
 	}
 	return equal(x, y)
+}
+
+// CompareChars returns a negative number, 0 or a positive one as x is below, equal to or above y.
+func CompareChars(x, y CodePoint) int {
+	if watching {
+		logComparison(x, y, false)
+	}
+	return int(x) - int(y)
 }
 
 // equal compares without logging.

@@ -288,3 +288,31 @@ func TestHugeLoopBoundsDoNotUseUpTheRun(t *testing.T) {
 		t.Errorf("%d cases, %d out of fuel, work %d, longest loop %v", cases, s.Spent, s.Work(), longest)
 	}
 }
+
+func TestLearnsAFormatFromComparisonsOfCharacters(t *testing.T) {
+	// Two capitals, a hash, and a number of four digits from 7300 to 7399.
+	isCode := func(args []any) bool {
+		chars := args[0].(rt.Sequence).Items()
+		between := func(at int, low, high rt.CodePoint) bool {
+			return rt.CompareChars(low, chars[at].(rt.CodePoint)) <= 0 && rt.CompareChars(chars[at].(rt.CodePoint), high) <= 0
+		}
+		if !is(rt.IntOf(len(chars)), 7) || !between(0, 'A', 'Z') || !between(1, 'A', 'Z') || !between(2, '#', '#') {
+			return false
+		}
+		number := 0
+		for at := 3; at < 7; at++ {
+			if !between(at, '0', '9') {
+				return false
+			}
+			number = 10*number + int(chars[at].(rt.CodePoint)-'0')
+		}
+		return rt.IntOf(number).Cmp(rt.IntOf(7300)) >= 0 && rt.IntOf(number).Cmp(rt.IntOf(7399)) <= 0
+	}
+	for seed := range uint64(3) {
+		s := begin(seed, function(model.Function{Requires: []clause{isCode}}, boolean, space.Domain{}, text))
+		found := distinct(collect(s, 3000, func(Case) {}))
+		if found < 100 {
+			t.Errorf("only %d different codes on seed %d", found, seed)
+		}
+	}
+}

@@ -73,9 +73,7 @@ func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
 			limit = now.left.Sub(now.gap)
 		}
 		// What other inputs meet too is a constant, unless they all inherited it as a number.
-		// Hints plant constants among an input's numbers too, so that is no proof against one.
-		inherited := slices.ContainsFunc(s.places, func(p space.Place) bool { return holds(p, limit) }) && !s.OneIn(4)
-		constant := s.stretcher.limits[now.comparisonID].Equal(limit) && !inherited
+		constant := s.stretcher.limits[now.comparisonID].Equal(limit) && !slices.ContainsFunc(s.places, func(p space.Place) bool { return holds(p, limit) })
 		s.stretcher.limits[now.comparisonID] = limit
 		more, fits := now.gap.Div(was.gap.Sub(now.gap)).Floor().Int64()
 		if constant && fits && more > usualLength && more < int64(space.LongestInput-size) {
@@ -91,7 +89,7 @@ func (g *generator) lengthen(p space.Place, size int) {
 	if p.Kind == value.String {
 		runes := wtf8.Runes(p.Value.Text)
 		filler := slices.Repeat([]rune{'a'}, max(size-len(runes), 1))
-		for range g.Below(3) {
+		for range g.Below(5) {
 			filler[g.Below(len(filler))] = numeric.Pick(g.Random, riskiestChars)
 		}
 		p.Value.Text = wtf8.FromRunes(slices.Insert(runes, g.Below(len(runes)), filler...))
