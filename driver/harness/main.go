@@ -46,6 +46,7 @@ func serve(program Program, input io.Reader, output io.Writer) error {
 		_, _ = io.Copy(io.Discard, input)
 		os.Exit(0) // xcheck has gone; the workers end with this process
 	}()
+	probes := bind(&program, &j)
 	events := json.NewEncoder(output)
 	unreported, reported := 0, time.Now()
 	progress := func(cases int) {
@@ -56,6 +57,7 @@ func serve(program Program, input io.Reader, output io.Writer) error {
 	}
 	for _, number := range j.Lanes {
 		result := loop.Run(program, &j, number, progress)
+		result.Reached = renumber(result.Reached, probes)
 		if err := events.Encode(job.Event{Progress: unreported, Lane: &result}); err != nil {
 			return err
 		}

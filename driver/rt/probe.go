@@ -113,6 +113,22 @@ func Enter() {
 // Leave ends what Enter began.
 func Leave() { depth-- }
 
+// firstProbes holds, by function, the number before its first probe.
+var (
+	firstProbes = map[string]int{}
+	probeCount  int
+)
+
+// Probes reserves numbers for the probes of a function, unless it has them, and returns the number
+// before its first.
+func Probes(function string, count int) int {
+	if _, reserved := firstProbes[function]; !reserved {
+		firstProbes[function] = probeCount
+		probeCount += count
+	}
+	return firstProbes[function]
+}
+
 // Branch records that a branch was taken. It returns true so that it can precede an operand of
 // && or ||. Probes count from 1.
 func Branch(probe int) bool {

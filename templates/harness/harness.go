@@ -19,3 +19,6 @@ var (
 	//go:embed sums.tmpl
 	Sums string
 )
+
+// GitAttributes tells review tools that all of a harness is generated, so that they fold it.
+const GitAttributes = "* linguist-generated=true gitlab-generated=true\n"

@@ -15,33 +15,38 @@ import (
 	"xcheck/numeric"
 )
 
-// maxDetail is the most characters of a source line that a construct quotes.
-const maxDetail = 80
-
-// Find returns the constructs of a target and of the functions that it calls, by line, and the
-// literals in their bodies and in its clauses, sorted. A method is named Class.method.
-func Find(metadata *lsc.Metadata, file *typescript.File, target string) ([]manifest.Construct, manifest.Literals) {
-	f := &finder{Metadata: metadata, file: file, lines: strings.Split(file.Text, "\n"), target: target, reached: []string{target}}
-	if typed := metadata.Info.Function(target); typed != nil {
-		for _, clause := range slices.Concat(typed.Requires, typed.Ensures) {
-			clause.Walk(f.literal)
+// Find returns the constructs and literals of a target, with the literals of its clauses, and by
+// name those of the functions that it calls at any remove. A method is named Class.method.
+func Find(metadata *lsc.Metadata, file *typescript.File, target string) (own manifest.Function, callees map[string]manifest.Function) {
+	lines := strings.Split(file.Text, "\n")
+	callees = map[string]manifest.Function{}
+	for queue := []string{target}; len(queue) > 0; queue = queue[1:] {
+		name := queue[0]
+		if _, done := callees[name]; done || metadata.Extract.Function(name) == nil {
+			continue
 		}
+		f := &finder{Metadata: metadata, file: file, lines: lines, target: target, reached: []string{name}}
+		if typed := metadata.Info.Function(name); typed != nil && name == target {
+			for _, clause := range slices.Concat(typed.Requires, typed.Ensures) {
+				clause.Walk(f.literal)
+			}
+		}
+		f.function(name)
+		callees[name], queue = f.result(), append(queue, f.reached...)
 	}
-	for i := 0; i < len(f.reached); i++ {
-		f.function(f.reached[i])
-	}
+	own = callees[target]
+	delete(callees, target)
+	return own, callees
+}
+
+func (f *finder) result() manifest.Function {
 	slices.SortFunc(f.found, func(a, b manifest.Construct) int {
 		return cmp.Or(a.Line-b.Line, strings.Compare(a.Kind, b.Kind), strings.Compare(a.Detail, b.Detail))
 	})
-	slices.SortFunc(f.literals.Ints, numeric.Int.Cmp)
-	slices.Sort(f.literals.Strings)
-	return slices.Compact(f.found), manifest.Literals{
-		Ints:    slices.CompactFunc(f.literals.Ints, numeric.Int.Equal),
-		Strings: slices.Compact(f.literals.Strings),
-	}
+	return manifest.Function{Constructs: slices.Compact(f.found), Literals: manifest.Literals{}.With(f.literals)}
 }
 
-// finder walks the functions that one target reaches.
+// finder walks one function, and the constants that it names.
 type finder struct {
 	*lsc.Metadata
 	file     *typescript.File
@@ -83,11 +88,7 @@ func (f *finder) text(line int) string {
 func (f *finder) note(kind string) { f.noteAt(kind, f.line) }
 
 func (f *finder) noteAt(kind string, line int) {
-	detail := []rune(f.text(line))
-	if len(detail) > maxDetail {
-		detail = append(detail[:maxDetail-1], '…')
-	}
-	f.found = append(f.found, manifest.Construct{Kind: kind, Line: line, Detail: string(detail)})
+	f.found = append(f.found, manifest.Construct{Kind: kind, Line: line})
 }
 
 func (f *finder) noteIf(kind string, found bool) {

@@ -2,6 +2,7 @@ package constructs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,12 @@ func find(t *testing.T, path, target string) ([]manifest.Construct, manifest.Lit
 	if err != nil || metadata.Info.Function(target) == nil {
 		t.Fatalf("no %s: %v", target, err)
 	}
-	return Find(metadata, file, target)
+	own, callees := Find(metadata, file, target)
+	for _, callee := range callees {
+		own.Constructs, own.Literals = append(own.Constructs, callee.Constructs...), own.Literals.With(callee.Literals)
+	}
+	slices.SortStableFunc(own.Constructs, func(a, b manifest.Construct) int { return a.Line - b.Line })
+	return own.Constructs, own.Literals
 }
 
 func TestConstructs(t *testing.T) {

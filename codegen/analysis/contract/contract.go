@@ -48,7 +48,7 @@ func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
 		fmt.Fprintf(&body, "  %s: {\n", propertyKey(name))
 		contract.Requires = m.list(&body, "requires", function.Requires, raw.Requires, m.signature(function, isMethod, false))
 		contract.Ensures = m.list(&body, "ensures", function.Ensures, raw.Ensures, m.signature(function, isMethod, true))
-		body.WriteString("  },\n")
+		body.WriteString("  },\n\n")
 		contracts.Targets[name] = contract
 	}
 

@@ -97,7 +97,7 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	b.open[id] = true
 	defer delete(b.open, id)
 
-	shape := value.Type{Kind: value.Data, Name: layout.name, Form: layout.form, TagField: layout.tagField}
+	shape := value.Type{Kind: value.Data, Model: b.Table[id].Model, Name: layout.name, Form: layout.form, TagField: layout.tagField}
 	var constructors []Constructor
 	for i, variant := range variants(decl) {
 		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Ghost }) {

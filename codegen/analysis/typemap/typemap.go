@@ -68,7 +68,9 @@ type Field struct{ Name, Type string }
 
 // New returns a Builder for a model. The metadata is nil for a hand-written one.
 func New(program *syntax.Program, metadata *lsc.Metadata, source *typescript.File) *Builder {
-	return &Builder{program: program, lsc: metadata, source: source, known: map[string]value.ID{}, open: map[value.ID]bool{}}
+	b := &Builder{program: program, lsc: metadata, source: source, known: map[string]value.ID{}, open: map[value.ID]bool{}}
+	b.add("", value.Type{}, Model{Type: "()"}) // no type refers to position 0, which JSON leaves out
+	return b
 }
 
 // forget drops the types from an ID on, since some of them are unfinished.
@@ -88,6 +90,7 @@ func unsupported(format string, args ...any) error {
 
 // intern returns the ID of a finished type.
 func (b *Builder) intern(t value.Type, model Model) (value.ID, error) {
+	t.Model = ""
 	encoded, err := json.Marshal(t)
 	if err != nil {
 		return 0, err
@@ -104,6 +107,7 @@ func (b *Builder) add(key string, t value.Type, model Model) value.ID {
 	if model.Base == "" {
 		model.Base = model.Type
 	}
+	t.Model = syntax.Restore(model.Type)
 	b.Table, b.Models, b.known[key] = append(b.Table, t), append(b.Models, model), id
 	return id
 }

@@ -4,32 +4,27 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"xcheck/codegen/gen/wrappers"
 )
 
-// bindings writes one harness.Binding for each Dafny type, and the table that finds them by ID.
+// bindings writes one harness.Binding for each Dafny type, and the table that finds them by name.
 func (w *writer) bindings() *jen.File {
 	file := w.newFile(sharedPackage)
-	var converters []*wrappers.Converter
+	converters := slices.SortedFunc(maps.Values(w.Converters), func(a, b *wrappers.Converter) int { return strings.Compare(a.Type, b.Type) })
+	converters = slices.DeleteFunc(slices.Compact(converters), func(c *wrappers.Converter) bool { return c.Failure() != "" })
 	var entries []jen.Code
 	identifiers := map[*wrappers.Converter]string{}
-	for _, id := range slices.Sorted(maps.Keys(w.Converters)) {
-		converter := w.Converters[id]
-		if converter.Failure() != "" {
-			continue
-		}
-		if identifiers[converter] == "" {
-			identifiers[converter] = "bind" + w.pool.Take("type", converter.Type)[len("Type"):]
-			converters = append(converters, converter)
-		}
-		entries = append(entries, jen.Lit(int(id)).Op(":").Id(identifiers[converter]).Call())
+	for _, converter := range converters {
+		identifiers[converter] = "bind" + w.pool.Take("type", converter.Type)[len("Type"):]
+		entries = append(entries, jen.Lit(converter.Type).Op(":").Id(identifiers[converter]).Call())
 	}
-	table := jen.Map(jen.Int()).Qual(facade, "Binding")
-	file.Comment("Bindings returns the converters by the position of their type in the manifest.")
-	file.Func().Id("Bindings").Params().Add(table).Block(jen.Return(table.Clone().Custom(lines, entries...)))
+	table := jen.Map(jen.String()).Qual(facade, "Binding")
+	file.Comment("Converters returns the converters by the name of their type.")
+	file.Func().Id("Converters").Params().Add(table).Block(jen.Return(table.Clone().Custom(lines, entries...)))
 	for _, converter := range converters {
 		file.Line()
 		file.Func().Id(identifiers[converter]).Params().Qual(facade, "Binding").Block(

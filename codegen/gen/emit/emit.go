@@ -50,7 +50,7 @@ type writer struct {
 // Files returns the Go files by their paths inside the source's folder.
 func Files(source Source) (map[string][]byte, error) {
 	w := &writer{Source: source, identifiers: map[string]string{}}
-	w.pool.Reserve("Bindings")
+	w.pool.Reserve("Converters")
 	w.pool.Reserve("Helpers")
 	files := map[string]*jen.File{"functions.go": w.functions(), "bindings.go": w.bindings()}
 	for _, target := range source.Manifest.Targets {
@@ -90,7 +90,7 @@ func (w *writer) program(target manifest.Target) *jen.File {
 	if len(w.Manifest.Helpers) > 0 {
 		fields = append(fields, field("Helpers", jen.Qual(w.sharedPath(), "Helpers").Call()))
 	}
-	fields = append(fields, field("Bindings", jen.Qual(w.sharedPath(), "Bindings").Call()))
+	fields = append(fields, field("Converters", jen.Qual(w.sharedPath(), "Converters").Call()))
 	file.Func().Id("main").Params().Block(jen.Qual(facade, "Main").Call(jen.Qual(facade, "Program").Custom(lines, fields...)))
 	return file
 }

@@ -1,6 +1,9 @@
 package rewrite
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -10,12 +13,14 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// instrumenter adds fuel and branch probes, which it numbers from 1 over the whole program.
+// instrumenter adds fuel and branch probes, which it numbers from 1 within each function.
+// So an edit to one function changes no other. The runtime gives each function its first number.
 type instrumenter struct {
-	count  int
+	counts map[string]int // of probes, by the function's name
 	listed map[string][]int
 
-	key      string // of the function at hand, if its arms are listed
+	name     string // of the function at hand
+	lists    bool   // whether its arms are listed
 	branches bool
 }
 
@@ -23,10 +28,7 @@ func (p *instrumenter) instrument(d *declaration, function Function) {
 	if d.key == "" || function.Role > Operator {
 		return
 	}
-	p.key, p.branches = "", function.Role != Operator
-	if function.Role == Own {
-		p.key = d.key
-	}
+	p.name, p.lists, p.branches = cmp.Or(function.Name, d.key), function.Role == Own, function.Role != Operator
 	body := d.node.(*ast.FuncDecl).Body
 	p.walk(body, true)
 
@@ -172,12 +174,19 @@ func (p *instrumenter) arm(block *ast.BlockStmt, listed, written bool) {
 }
 
 func (p *instrumenter) probe(listed bool) ast.Expr {
-	p.count++
-	if listed && p.key != "" {
-		p.listed[p.key] = append(p.listed[p.key], p.count)
+	p.counts[p.name]++
+	if listed && p.lists {
+		p.listed[p.name] = append(p.listed[p.name], p.counts[p.name])
 	}
-	return runtimeCall("Branch", &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(p.count)})
+	arm := &ast.BasicLit{Kind: token.INT, Value: strconv.Itoa(p.counts[p.name])}
+	return runtimeCall("Branch", &ast.BinaryExpr{X: ast.NewIdent(probesVariable(p.name)), Op: token.ADD, Y: arm})
 }
+
+// probesVariable names the variable that holds the number before a function's first probe.
+func probesVariable(function string) string { return "_probes" + suffixFor(function) }
+
+// suffixFor makes a name that belongs to one declaration, whatever the others are.
+func suffixFor(name string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(name))) }
 
 func isConstant(condition ast.Expr) bool {
 	condition = ast.Unparen(condition)

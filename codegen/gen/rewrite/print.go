@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -39,12 +40,26 @@ func (p *program) importPath(pkg *goPackage, alias string) string {
 	return pkg.imports[alias]
 }
 
-func (p *program) print(pkg *goPackage) ([]byte, error) {
+// print writes a package. The variables that a declaration needs stand just above it and are named
+// after it, so that a change to one declaration shows in no other.
+func (p *program) print(pkg *goPackage, probeCounts map[string]int) ([]byte, error) {
 	t := &tidier{program: p, pkg: pkg, imported: map[string]string{}}
 	var code bytes.Buffer
+	declared := map[string]int{} // several declarations may have one name
 	for _, d := range pkg.kept() {
+		name := cmp.Or(p.Functions[d.key].Name, d.key)
+		t.owner, t.literals = fmt.Sprint(name, " ", declared[name]), nil
+		tidied := astutil.Apply(d.node, t.hoist, t.tidy)
+		if probeCounts[name] > 0 && declared[name] == 0 {
+			fmt.Fprintf(&code, "var %s = rt.Probes(%q, %d)\n\n", probesVariable(name), name, probeCounts[name])
+			t.imported["rt"] = Runtime
+		}
+		declared[name]++
+		for i, literal := range t.literals {
+			fmt.Fprintf(&code, "var %s = %s\n", t.literalName(i), literal)
+		}
 		// Without positions, the printer lays out Dafny's statements and the probes alike.
-		if err := printer.Fprint(&code, token.NewFileSet(), astutil.Apply(d.node, t.hoist, t.tidy)); err != nil {
+		if err := printer.Fprint(&code, token.NewFileSet(), tidied); err != nil {
 			return nil, err
 		}
 		code.WriteString("\n\n")
@@ -59,13 +74,6 @@ func (p *program) print(pkg *goPackage) ([]byte, error) {
 		}
 		file.WriteString(")\n\n")
 	}
-	if len(t.literals) > 0 {
-		file.WriteString("var (\n")
-		for i, literal := range t.literals {
-			fmt.Fprintf(&file, "%s = %s\n", literalName(i), literal)
-		}
-		file.WriteString(")\n\n")
-	}
 	return format.Source(append(file.Bytes(), code.Bytes()...))
 }
 
@@ -74,10 +82,13 @@ type tidier struct {
 	*program
 	pkg      *goPackage
 	imported map[string]string
+	owner    string // the declaration at hand
 	literals []string
 }
 
-func literalName(index int) string { return fmt.Sprintf("_literal%d", index+1) }
+func (t *tidier) literalName(index int) string {
+	return fmt.Sprintf("_literal%s_%d", suffixFor(t.owner), index+1)
+}
 
 func (t *tidier) hoist(cursor *astutil.Cursor) bool {
 	maker := runtimeCallee(cursor.Node())
@@ -93,7 +104,7 @@ func (t *tidier) hoist(cursor *astutil.Cursor) bool {
 		t.literals = append(t.literals, literal)
 	}
 	t.imported["rt"] = Runtime
-	cursor.Replace(ast.NewIdent(literalName(slices.Index(t.literals, literal))))
+	cursor.Replace(ast.NewIdent(t.literalName(slices.Index(t.literals, literal))))
 	return false
 }
 

@@ -50,7 +50,7 @@ const (
 type Model struct {
 	Files    map[string][]byte // by path below the model's folder
 	Wrappers map[string]Wrapper
-	Probes   map[string][]int // the real arms of each Own function, by names.Key
+	Probes   map[string][]int // the real arms of each Own function, by its name
 }
 
 // Wrapper is the Go side of one wrapper.
@@ -90,16 +90,18 @@ func Rewrite(input Input) (*Model, error) {
 			Reaches: functionKeys(wrapper.reach()),
 		}
 	}
-	probes := &instrumenter{listed: model.Probes}
+	probes := &instrumenter{listed: model.Probes, counts: map[string]int{}}
 	for _, folder := range slices.Sorted(maps.Keys(p.packages)) {
-		pkg := p.packages[folder]
-		for _, d := range pkg.kept() {
+		for _, d := range p.packages[folder].kept() {
 			probes.instrument(d, p.Functions[d.key])
 		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(p.packages)) {
+		pkg := p.packages[folder]
 		if len(pkg.kept()) == 0 && folder != "" {
 			continue
 		}
-		if model.Files[pkg.fileName()], err = p.print(pkg); err != nil {
+		if model.Files[pkg.fileName()], err = p.print(pkg, probes.counts); err != nil {
 			return nil, err
 		}
 	}

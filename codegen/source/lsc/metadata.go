@@ -16,7 +16,7 @@ import (
 type Metadata struct {
 	Info      Info    `json:"info"`
 	Extract   Extract `json:"extract"`
-	Generated string  `json:"generated"` // what `lsc gen` writes to the .dfy.gen
+	Generated string  `json:"generated,omitempty"` // what `lsc gen` writes to the .dfy.gen
 
 	// Types holds, once ParseTypes has run, each text of a type that the documents have.
 	Types map[string]*typescript.Type `json:"-"`

@@ -16,7 +16,7 @@ import (
 
 	"xcheck/codegen/gen/emit"
 	"xcheck/driver/data/manifest"
-	"xcheck/driver/data/report"
+	"xcheck/driver/host/stored"
 	"xcheck/templates/harness"
 )
 
@@ -25,13 +25,10 @@ type disk struct{ root string }
 
 func (d disk) path(parts ...string) string { return filepath.Join(d.root, filepath.Join(parts...)) }
 
-// resolve follows a manifest's path, which starts where the harness really lies.
-func (d disk) resolve(relative string) string {
-	return filepath.Join("/", report.Relative("/", d.path("go.mod")), "..", relative)
-}
+func (d disk) resolve(relative string) string { return stored.Resolve(d.root, relative) }
 
 func moduleFiles() map[string][]byte {
-	return map[string][]byte{"go.mod": []byte(harness.GoMod), "go.sum": []byte(harness.GoSum)}
+	return map[string][]byte{"go.mod": []byte(harness.GoMod), "go.sum": []byte(harness.GoSum), ".gitattributes": []byte(harness.GitAttributes)}
 }
 
 var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)\s`)
@@ -49,9 +46,9 @@ func (d disk) refuseForeignModule() error {
 func (d disk) compare(folder string, files map[string][]byte, owned []string) []Difference {
 	var differences []Difference
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if stored, err := os.ReadFile(d.path(folder, name)); err != nil {
+		if content, err := os.ReadFile(d.path(folder, name)); err != nil {
 			differences = append(differences, Difference{name, Missing})
-		} else if !bytes.Equal(manifest.Normalize(stored), files[name]) {
+		} else if !stored.Same(content, files[name]) {
 			differences = append(differences, Difference{name, Drifted})
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/stored"
 )
 
 // unit is one source and its folder.
@@ -46,14 +47,14 @@ type plan struct {
 }
 
 func (b *builder) plan() (*plan, error) {
-	folders, err := manifest.Folders(b.disk.root)
+	folders, err := stored.Folders(b.disk.root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	p := &plan{}
 	var existing []*unit
 	for _, folder := range folders {
-		previous, err := manifest.Load(b.disk.path(folder))
+		previous, err := stored.Load(b.disk.path(folder))
 		if err != nil && len(b.Paths) == 0 {
 			p.damaged = append(p.damaged, Source{Source: report.Relative(".", b.disk.path(folder)), Folder: folder, Status: Failed, Obstacle: generate.Obstacle(err)})
 		} else if err == nil {

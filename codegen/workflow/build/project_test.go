@@ -11,6 +11,7 @@ import (
 	"xcheck/codegen/source/lsc/lsctest"
 	"xcheck/codegen/workflow/build"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/stored"
 )
 
 // project is a directory of sources with a harness in it.
@@ -96,7 +97,7 @@ func (p project) wantStatus(summary build.Summary, want build.Status) {
 
 func (p project) manifest(folder string) *manifest.Manifest {
 	p.Helper()
-	m, err := manifest.Load(filepath.Join(p.harness(), folder))
+	m, err := stored.Load(filepath.Join(p.harness(), folder))
 	p.must(err)
 	if m.Failure != nil {
 		p.Fatalf("%s failed: %s", folder, m.Failure.Reason)

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/stored"
 )
 
 // passing are the failures that may go away while every input stays the same.
@@ -22,7 +22,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 		return b.summarize(u, u.previous, verification, Unchanged), nil
 	}
 	folder, err := generate.Source(ctx, generate.Request{
-		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Remembered: b.remembered(u),
+		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous,
 		Dialect: b.dialect(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {
@@ -48,22 +48,17 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	if err != nil {
 		failure = generate.Obstacle(err)
-		if err := folder.Fail(failure); err != nil {
-			return Source{}, err
-		}
+		folder.Fail(failure)
 		verification = &manifest.Verification{Format: manifest.Format}
 	}
 	if failure != nil && failure.ReasonCode == report.ToolUnavailable && u.previous != nil && u.previous.Failure == nil {
 		// A machine without the tools must not destroy what another has built.
 		return b.summarize(u, m, verification, Failed), nil
 	}
-	verification.Fingerprint = m.Fingerprint
 	if failure == nil || !slices.Contains(passing, failure.ReasonCode) {
-		verification.Key = b.key(u, folder.Files[manifest.FileName])
+		verification.Key = b.key(u)
 	}
-	if folder.Files[manifest.VerificationName], err = generate.JSON(verification); err != nil {
-		return Source{}, err
-	}
+	folder.Files[manifest.VerificationName] = stored.EncodeVerification(b.disk.path(u.folder), verification, folder.Files[manifest.FileName])
 	if err := b.settle(u.folder, folder.Files, u.owned()); err != nil {
 		return Source{}, err
 	}
@@ -78,21 +73,11 @@ func (b *builder) current(u *unit) *manifest.Verification {
 		!slices.Equal(m.DafnyFlags, b.dialect(u)) || manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
 		return nil
 	}
-	verification, err := manifest.LoadVerification(folder)
-	text, readErr := os.ReadFile(b.disk.path(u.folder, manifest.FileName))
-	if err != nil || readErr != nil || verification.Key != b.key(u, text) {
+	verification, err := stored.LoadVerification(folder, m)
+	if err != nil || verification.Merged || verification.Key != b.key(u) {
 		return nil
 	}
 	return verification
-}
-
-// remembered returns what lsc said at the last build, unless that file has been altered.
-func (b *builder) remembered(u *unit) []byte {
-	text, err := os.ReadFile(b.disk.path(u.folder, generate.MetadataName))
-	if err != nil || u.previous == nil || !slices.Contains(u.previous.Files, manifest.File{Path: generate.MetadataName, SHA256: manifest.Hash(text)}) {
-		return nil
-	}
-	return text
 }
 
 func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifest.Verification, status Status) Source {

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"xcheck/codegen/source/lsc"
-	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // Unbuilt lists the LemmaScript sources that a harness lacks: those that its lists name, and those
@@ -18,11 +18,11 @@ import (
 func Unbuilt(harness string, paths []string) []schedule.Unbuilt {
 	root, _ := filepath.EvalSymlinks(harness)
 	root, _ = filepath.Abs(root)
-	folders, _ := manifest.Folders(root)
+	folders, _ := stored.Folders(root)
 	known, dirs := map[string]bool{}, slices.Clone(paths)
 	var built []string
 	for _, folder := range folders {
-		m, err := manifest.Load(filepath.Join(root, folder))
+		m, err := stored.Load(filepath.Join(root, folder))
 		if err != nil {
 			return nil
 		}

@@ -30,13 +30,13 @@ func (b *builder) dialect(u *unit) syntax.Dialect {
 	return dialect
 }
 
-// key hashes all that a verification depends on. The manifest holds the hash of every input.
-func (b *builder) key(u *unit, manifestText []byte) string {
+// key hashes the options that a verification depends on.
+func (b *builder) key(u *unit) string {
 	if b.NoVerify {
-		return cache.Key(manifest.Hash(manifestText))
+		return cache.Key()
 	}
 	options := b.verifyOptions(u)
-	return cache.Key(append([]string{manifest.Hash(manifestText), options.TimeLimit.String(), options.Timeout.String()}, options.ExtraFlags...)...)
+	return cache.Key(append([]string{options.TimeLimit.String(), options.Timeout.String()}, options.ExtraFlags...)...)
 }
 
 // verify asks Dafny about the model, and charges each missing proof to the targets that rest on it.

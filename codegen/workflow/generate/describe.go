@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -13,7 +15,6 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
-	"xcheck/numeric"
 )
 
 // describe fills in what the search and the report need to know of a compiled target.
@@ -23,13 +24,7 @@ func (c *compilation) describe(t *target) {
 	t.Facts = facts.Of(c.program, decl, t.Params, c.types.Table)
 
 	runs := c.runs(t.wrappers.Call)
-	for _, running := range runs {
-		key := c.scratch.Key(running)
-		for _, probe := range c.model.Probes[key] {
-			t.Branches = append(t.Branches, manifest.Branch{Probe: probe, Function: c.functions[key].Name})
-		}
-	}
-	slices.SortFunc(t.Branches, func(a, b manifest.Branch) int { return a.Probe - b.Probe })
+	t.Runs = c.record(runs)
 
 	if c.bodiless(t.wrappers.Call) != nil {
 		t.ContractOnly = manifest.Extern
@@ -59,17 +54,29 @@ func (c *compilation) describe(t *target) {
 			}
 		}
 	}
-	t.Literals = facts.Literals(slices.DeleteFunc(mentioned, func(d *syntax.Decl) bool {
-		return c.functions[c.scratch.Key(d)].Role == rewrite.Operator
-	}))
-	if c.metadata != nil {
-		var spelled manifest.Literals
-		t.Constructs, spelled = constructs.Find(c.metadata, c.source, t.Name)
-		ints, texts := append(t.Literals.Ints, spelled.Ints...), append(t.Literals.Strings, spelled.Strings...)
-		slices.SortFunc(ints, numeric.Int.Cmp)
-		slices.Sort(texts)
-		t.Literals = manifest.Literals{Ints: slices.CompactFunc(ints, numeric.Int.Equal), Strings: slices.Compact(texts)}
+	t.Mentions = slices.DeleteFunc(c.record(mentioned), func(name string) bool { return slices.Contains(t.Runs, name) })
+	if c.metadata == nil {
+		return
 	}
+	own, callees := constructs.Find(c.metadata, c.source, t.Name)
+	t.Constructs, t.Literals, t.Calls = own.Constructs, own.Literals, slices.Sorted(maps.Keys(callees))
+	maps.Copy(c.manifest.Callees, callees)
+}
+
+// record describes some functions of the model in the manifest, and returns their names.
+func (c *compilation) record(decls []*syntax.Decl) []string {
+	var recorded []string
+	for _, decl := range decls {
+		function := c.functions[c.scratch.Key(decl)]
+		if function.Role == rewrite.Operator {
+			continue
+		}
+		name := cmp.Or(function.Name, syntax.Restore(decl.FullName()))
+		literals := c.manifest.Functions[name].Literals.With(facts.Literals([]*syntax.Decl{decl}))
+		c.manifest.Functions[name], recorded = manifest.Function{Arms: c.model.Probes[name], Literals: literals}, append(recorded, name)
+	}
+	slices.Sort(recorded)
+	return slices.Compact(recorded)
 }
 
 // runs returns the functions and constants of the model that a wrapper's Go may call. Unlike the

@@ -17,11 +17,12 @@ import (
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/stored"
 	"xcheck/driver/host/toolchain"
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 14
+const Revision = 15
 
 // Request names one source.
 type Request struct {
@@ -36,8 +37,8 @@ type Request struct {
 	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
 	LscTimeout     time.Duration // 0 for lsc.DefaultTimeout
 
-	// Remembered is the MetadataName file of an earlier build, if there is a sound one.
-	Remembered []byte
+	// Previous is the manifest of an earlier build, if the folder has a sound one.
+	Previous *manifest.Manifest
 }
 
 // Folder is all that is generated for a source.
@@ -49,6 +50,8 @@ type Folder struct {
 	// which it rests, nearest first. Both are nil after a failure.
 	Program *syntax.Program
 	Proofs  map[string][]string
+
+	harness string
 }
 
 // generator is the work on one source.
@@ -58,9 +61,9 @@ type generator struct {
 	files    map[string][]byte
 	inputs   map[string]string // hashes by path relative to the harness
 
-	source   *typescript.File
-	memory   *memory
-	metadata *lsc.Metadata // nil for a hand-written model
+	source              *typescript.File
+	answers, remembered *answers      // lsc's, in this build and the previous one
+	metadata            *lsc.Metadata // nil for a hand-written model
 
 	written *syntax.Program   // the .dfy
 	program *syntax.Program   // the same with its externs linked, and what it needs of the standard library
@@ -74,25 +77,28 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, links: map[string]string{}}
 	g.manifest = &manifest.Manifest{
 		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
-		Plain: request.Model != "", Entries: request.Entries, DafnyFlags: request.Dialect,
+		Plain: request.Model != "", Entries: request.Entries,
+		Functions: map[string]manifest.Function{}, Callees: map[string]manifest.Function{},
+		DafnyFlags: request.Dialect,
 	}
 	failure := g.generate(ctx)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if g.memory != nil {
-		text, err := json.Marshal(g.memory.used)
+	if g.answers != nil {
+		text, err := json.Marshal(g.answers)
 		if err != nil {
 			return nil, err
 		}
-		g.files[MetadataName] = append(text, '\n')
+		g.files[manifest.MetadataName] = text
 	}
 	for _, path := range slices.Sorted(maps.Keys(g.inputs)) {
 		g.manifest.Inputs = append(g.manifest.Inputs, manifest.File{Path: path, SHA256: g.inputs[path]})
 	}
-	folder := &Folder{Manifest: g.manifest, Files: g.files}
+	folder := &Folder{Manifest: g.manifest, Files: g.files, harness: g.Harness}
 	if failure != nil {
-		return folder, folder.Fail(g.placed(Obstacle(failure)))
+		folder.Fail(g.placed(Obstacle(failure)))
+		return folder, nil
 	}
 	folder.Program, folder.Proofs = g.written, map[string][]string{}
 	for _, t := range g.targets {
@@ -100,28 +106,18 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 			folder.Proofs[t.Name] = append(folder.Proofs[t.Name], decl.FullName())
 		}
 	}
-	return folder, folder.seal()
+	stored.Seal(g.Harness, g.manifest, g.files)
+	return folder, nil
 }
 
 // Fail leaves in the folder only its reason, and what lsc said.
-func (f *Folder) Fail(why *report.Obstacle) error {
+func (f *Folder) Fail(why *report.Obstacle) {
 	m := f.Manifest
 	m.Failure, m.Types, m.Targets, m.Helpers, m.Bindings = why, nil, nil, nil, nil
-	m.Unpaired, m.Inlined = manifest.Unpaired{}, nil
+	m.Unpaired, m.Inlined, m.Functions, m.Callees = manifest.Unpaired{}, nil, nil, nil
 	f.Program, f.Proofs = nil, nil
-	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != MetadataName && name != generatedName })
-	return f.seal()
-}
-
-// seal lists the files in the manifest, and adds the manifest to them.
-func (f *Folder) seal() (err error) {
-	f.Manifest.Files = []manifest.File{}
-	for _, path := range slices.Sorted(maps.Keys(f.Files)) {
-		f.Manifest.Files = append(f.Manifest.Files, manifest.File{Path: path, SHA256: manifest.Hash(f.Files[path])})
-	}
-	f.Manifest.Fingerprint = manifest.Hash(fmt.Append(nil, f.Manifest.Inputs, f.Manifest.Files, f.Manifest.DafnyFlags))
-	f.Files[manifest.FileName], err = JSON(f.Manifest)
-	return err
+	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != manifest.MetadataName && name != generatedName })
+	stored.Seal(f.harness, m, f.Files)
 }
 
 // Obstacle returns the obstacle that an error holds. Any other error is one of a tool's running.

@@ -3,11 +3,9 @@ package generate
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,20 +18,8 @@ import (
 	"xcheck/driver/data/report"
 )
 
-// The files of a folder that only the build reads.
-const (
-	MetadataName  = "lsc.json"
-	generatedName = "generated.dfy"
-)
-
-// memory keeps what lsc said, so that it is needed again only when the TypeScript changes.
-type memory struct{ known, used recollection }
-
-// recollection is the content of a folder's MetadataName. Its paths are relative to the harness.
-type recollection struct {
-	Inputs  map[string]string        `json:"inputs"`
-	Sources map[string]*lsc.Metadata `json:"sources"` // the source, and linked ones without a .dfy
-}
+// generatedName is the file that holds the model of a source without a .dfy.
+const generatedName = "generated.dfy"
 
 func (g *generator) readSource(ctx context.Context) (err error) {
 	g.source, err = g.open(ctx, g.Source)
@@ -51,14 +37,9 @@ func (g *generator) readSource(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	m := &memory{used: recollection{Inputs: maps.Clone(g.inputs), Sources: map[string]*lsc.Metadata{}}}
-	if json.Unmarshal(g.Remembered, &m.known) != nil || !maps.Equal(m.known.Inputs, g.inputs) {
-		m.known = recollection{}
-	}
-	g.memory = m
+	g.remembered = g.rememberedAnswers()
 	g.metadata, err = g.askLsc(ctx, g.source)
 	if err != nil {
-		g.memory = nil
 		return err
 	}
 	g.manifest.Lemmascript = g.metadata.Info.Lemmascript
@@ -92,21 +73,6 @@ func (g *generator) readOptions() error {
 	}
 	_, err := g.depend(path)
 	return cmp.Or(err, configErr, lsc.CheckModelPlace(g.Source))
-}
-
-// askLsc returns what lsc says of a source, or said at the last build.
-func (g *generator) askLsc(ctx context.Context, source *typescript.File) (metadata *lsc.Metadata, err error) {
-	name := g.relative(source.Path)
-	metadata = g.memory.known.Sources[name]
-	if metadata == nil {
-		metadata, err = lsc.Load(ctx, source, g.LscTimeout)
-	} else {
-		err = metadata.ParseTypes(ctx)
-	}
-	if err == nil {
-		g.memory.used.Sources[name] = metadata
-	}
-	return metadata, err
 }
 
 func (g *generator) readModel(ctx context.Context) error {

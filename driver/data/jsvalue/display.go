@@ -40,10 +40,7 @@ func Display(v Value) string {
 	case String:
 		return Quote(v.Text)
 	case Array:
-		if identifier.MatchString(v.Text) {
-			return v.Text + ".from([" + DisplayList(v.Items) + "])"
-		}
-		return "[" + DisplayList(v.Items) + "]"
+		return ofClass(v.Text, "["+DisplayList(v.Items)+"]")
 	case Sparse:
 		return displaySparse(v)
 	case Set:
@@ -90,6 +87,14 @@ func displayNumber(number float64) string {
 		return strconv.FormatFloat(number, 'f', 0, 64)
 	}
 	return numeric.FormatDouble(number)
+}
+
+// ofClass turns an array literal into a typed array, if a class is named.
+func ofClass(class, literal string) string {
+	if !identifier.MatchString(class) {
+		return literal
+	}
+	return class + ".from(" + literal + ")"
 }
 
 func construct(class, items string) string {

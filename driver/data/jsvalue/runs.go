@@ -35,7 +35,7 @@ func DisplayInput(v Value) string {
 			func(item string, n int) string {
 				return fmt.Sprintf("...Array.from({ length: %d }, () => (%s))", n, item)
 			})
-		return "[" + strings.Join(pieces, ", ") + "]"
+		return ofClass(v.Text, "["+strings.Join(pieces, ", ")+"]")
 	}
 	return Display(v)
 }

@@ -1,4 +1,4 @@
-// Package manifest is the format of what `xcheck build` records about one source.
+// Package manifest is what `xcheck build` records about one source.
 package manifest
 
 import (
@@ -10,12 +10,13 @@ import (
 )
 
 // Format is the version of the harness layout that this xcheck writes.
-const Format = 1
+const Format = 2
 
 // The files of a source's folder that are found by name.
 const (
 	FileName         = "manifest.json"
 	VerificationName = "verification.json"
+	MetadataName     = "lsc.json"
 	ContractsName    = "contracts.mjs"
 )
 
@@ -40,11 +41,8 @@ type Manifest struct {
 	// DafnyFlags are the flags of the build that change what the model means.
 	DafnyFlags []string `json:"dafnyFlags,omitempty"`
 
-	// Fingerprint is a hash of Inputs, Files and DafnyFlags, which the folder's Verification repeats.
-	// The first release wrote it in neither.
-	Fingerprint string `json:"fingerprint,omitempty"`
-	Inputs      []File `json:"inputs"` // all that shaped the folder, relative to the harness
-	Files       []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
+	Inputs []File `json:"inputs"` // all that shaped the folder, relative to the harness
+	Files  []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
 
 	// Failure says why the source has no targets.
 	Failure *report.Obstacle `json:"failure,omitempty"`
@@ -53,6 +51,10 @@ type Manifest struct {
 	Targets []Target    `json:"targets,omitempty"`
 	// Helpers are the functions that clauses call and the model can answer.
 	Helpers []Signature `json:"helpers,omitempty"`
+	// Functions describes the functions of the model by name, and Callees those of the source.
+	// Reading the manifest adds to each target what they say of the ones that it uses.
+	Functions map[string]Function `json:"functions,omitempty"`
+	Callees   map[string]Function `json:"callees,omitempty"`
 	// Bindings are the top-level names of the source that targets and clauses need at run time.
 	Bindings []string `json:"bindings,omitempty"`
 	// Inlined holds the values of ambient const enums, which tsc writes in where they are used.
@@ -124,6 +126,12 @@ type Target struct {
 	Requires []Clause `json:"requires,omitempty"` // as the .dfy has them, in the order of harness.Function
 	Ensures  []Clause `json:"ensures,omitempty"`
 	Contract Contract `json:"contract,omitzero"`
+
+	// Runs names the Functions that a call may run, Mentions those that only its clauses use, and
+	// Calls the Callees.
+	Runs     []string `json:"runs,omitempty"`
+	Mentions []string `json:"mentions,omitempty"`
+	Calls    []string `json:"calls,omitempty"`
 
 	Facts    []Fact   `json:"facts,omitempty"`
 	Branches []Branch `json:"branches,omitempty"`
@@ -200,12 +208,29 @@ type Contract struct {
 type Branch struct {
 	Probe    int    `json:"probe"`
 	Function string `json:"function"`
+	// Arm is its number within the function. Format 1 has none, and Probe is the model's own number.
+	Arm int `json:"arm,omitempty"`
+}
+
+// Function is what the search and the causes need to know of one function.
+type Function struct {
+	Arms       []int       `json:"arms,omitempty"` // the branches that its author wrote
+	Literals   Literals    `json:"literals,omitzero"`
+	Constructs []Construct `json:"constructs,omitempty"`
 }
 
 // Literals are the constants in the target, its callees and its clauses, from both languages.
 type Literals struct {
 	Ints    []numeric.Int `json:"ints,omitempty"`
 	Strings []string      `json:"strings,omitempty"`
+}
+
+// With returns the literals of both, sorted and each once.
+func (l Literals) With(more Literals) Literals {
+	ints, texts := slices.Concat(l.Ints, more.Ints), slices.Concat(l.Strings, more.Strings)
+	slices.SortFunc(ints, numeric.Int.Cmp)
+	slices.Sort(texts)
+	return Literals{Ints: slices.CompactFunc(ints, numeric.Int.Equal), Strings: slices.Compact(texts)}
 }
 
 // Construct is a place in the target or a callee where JavaScript and the model may part ways.

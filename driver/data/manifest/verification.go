@@ -10,11 +10,11 @@ import (
 // Verification is what the solver said on the machine that built the harness.
 type Verification struct {
 	Format int `json:"format"`
-	// Key is a hash of all that the answer depends on, so that a rebuild can keep it.
+	// Key is a hash of the options under which Dafny ran, so that a rebuild can keep the answer.
 	Key string `json:"key"`
-	// Fingerprint is that of the manifest whose model was verified.
-	Fingerprint string `json:"fingerprint,omitempty"`
-	Skipped     bool   `json:"skipped,omitempty"` // --no-verify
+	// Merged is set when the folder comes from a merge of two builds, which Dafny has not seen.
+	Merged  bool `json:"-"`
+	Skipped bool `json:"skipped,omitempty"` // --no-verify
 	// Unproved holds, by target, the first proof that it depends on and that did not succeed.
 	Unproved map[string]Unproved `json:"unproved,omitempty"`
 }
@@ -25,7 +25,7 @@ func (v *Verification) Proves(target string) bool {
 		return false
 	}
 	_, failed := v.Unproved[target]
-	return !failed && !v.Skipped
+	return !failed && !v.Skipped && !v.Merged
 }
 
 // Unproved is a proof that did not succeed.

@@ -73,6 +73,8 @@ const (
 type Type struct {
 	Kind Kind   `json:"kind"`
 	Name string `json:"name,omitempty"` // as the source names it, where it has a name
+	// Model is Dafny's name for it, under which the harness keeps its converter.
+	Model string `json:"model,omitempty"`
 
 	BigInt  bool         `json:"bigint,omitempty"`
 	Min     *numeric.Int `json:"min,omitempty"`     // Int: inclusive; 0 for nat

@@ -13,6 +13,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/parallel"
+	"xcheck/driver/host/stored"
 )
 
 // DefaultHarness is where a harness is unless --harness says otherwise.
@@ -45,7 +46,7 @@ func (s *Source) Resolve(path string) string {
 
 // openSources reads the manifests of a harness, in the order of their sources.
 func openSources(dir string, jobs int) ([]*Source, error) {
-	folders, err := manifest.Folders(dir)
+	folders, err := stored.Folders(dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(folders) == 0 {
 		return nil, &report.Obstacle{
 			ReasonCode: report.MissingFile,
@@ -63,7 +64,7 @@ func openSources(dir string, jobs int) ([]*Source, error) {
 	parallel.Each(sources, jobs, func(s *Source) {
 		var err error
 		s.Path = s.Folder
-		if s.Manifest, err = manifest.Load(filepath.Join(dir, filepath.Base(s.Folder))); err == nil {
+		if s.Manifest, err = stored.Load(filepath.Join(dir, filepath.Base(s.Folder))); err == nil {
 			s.Path = s.Resolve(s.Manifest.Source)
 		}
 		s.Name, s.Obstacle = report.Relative(".", s.Path), obstacleOf(err)
@@ -144,15 +145,8 @@ func (s *Source) audit(build string) {
 		return
 	}
 	var err error
-	s.Verification, err = manifest.LoadVerification(report.Relative(".", s.Folder))
+	s.Verification, err = stored.LoadVerification(report.Relative(".", s.Folder), s.Manifest)
 	s.Obstacle = obstacleOf(err)
-	if err == nil && s.Verification.Fingerprint != s.Manifest.Fingerprint {
-		s.Verification, s.Obstacle = nil, &report.Obstacle{
-			ReasonCode: report.DamagedHarness,
-			Reason:     fmt.Sprintf("The %s in %s is that of another model, or another version of this one.", manifest.VerificationName, report.Relative(".", s.Folder)),
-			NextStep:   mend,
-		}
-	}
 }
 
 func (s *Source) staleness(mend string) *report.Obstacle {

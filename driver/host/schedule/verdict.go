@@ -119,6 +119,9 @@ func (t *Task) verdict() report.Target {
 	if t.Source.Verification.Skipped {
 		warning = "The model was built with --no-verify, so its proofs were not checked."
 	}
+	if t.Source.Verification.Merged && warning == "" {
+		warning = "The harness comes from a merge. Dafny proved the model on each branch, and `xcheck build` would prove their combination."
+	}
 	if warning != "" {
 		target.Warnings = append(target.Warnings, warning)
 	}

@@ -8,7 +8,9 @@ type Program struct {
 	Target    Function
 	Producers []Function      // as manifest.Target.Producers names them
 	Helpers   []Function      // as manifest.Manifest.Helpers names them
-	Bindings  map[int]Binding // by value.ID
+	Bindings  map[int]Binding // by value.ID, in a harness of format 1
+	// Converters holds the same by the Model name of each type.
+	Converters map[string]Binding
 }
 
 // Function is a compiled function with its clauses.

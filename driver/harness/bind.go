@@ -1,0 +1,37 @@
+package harness
+
+import (
+	"xcheck/driver/data/job"
+	"xcheck/driver/rt"
+)
+
+// bind joins a program, which knows its types and functions by name, to the numbers of a job.
+// It returns the job's own number for each probe of the running model.
+func bind(program *Program, j *job.Job) (probes map[int]int) {
+	if program.Converters != nil {
+		program.Bindings = map[int]Binding{}
+	}
+	for id, t := range j.Types {
+		if converter, ok := program.Converters[t.Model]; ok {
+			program.Bindings[id] = converter
+		}
+	}
+	probes = map[int]int{}
+	for i, branch := range j.Target.Branches {
+		if branch.Arm > 0 {
+			j.Target.Branches[i].Probe = rt.Probes(branch.Function, 0) + branch.Arm
+		}
+		probes[j.Target.Branches[i].Probe] = branch.Probe
+	}
+	return probes
+}
+
+// renumber translates the probes that a lane reached, and drops those that are not the job's.
+func renumber(reached []int, probes map[int]int) (own []int) {
+	for _, probe := range reached {
+		if number, ok := probes[probe]; ok {
+			own = append(own, number)
+		}
+	}
+	return own
+}

@@ -1,0 +1,90 @@
+// Package stored is a source's folder as it lies in a harness. It reads every format, and writes the
+// latest: one in which a change to a function changes only what is said of that function.
+package stored
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+)
+
+// document is a manifest in format 2. Its own members hide those of the Manifest.
+type document struct {
+	*manifest.Manifest
+	Types  map[string]value.Type `json:"types,omitempty"`
+	Inputs []checksums           `json:"inputs"`
+	Files  []checksums           `json:"files"` // last, as signature assumes
+}
+
+// checksums are those of the parts of a file. An input that did not exist has none.
+type checksums struct {
+	Path  string   `json:"path"`
+	Parts []string `json:"parts,omitempty"`
+}
+
+// differs is the hash of a file that is not as its checksums say. No content has it.
+const differs = "differs"
+
+// Seal adds the manifest to the files of a folder. The inputs must have been hashed before they were
+// read: one that has changed since then leaves the folder out of date.
+func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
+	d := document{Manifest: withoutDerived(m), Types: map[string]value.Type{}, Inputs: []checksums{}, Files: []checksums{}}
+	places := anchors{}
+	for _, input := range m.Inputs {
+		o, hash := readInput(harness, input.Path, m)
+		places.add(input.Path, m.Source, o)
+		entry := checksums{input.Path, o.checksums()}
+		if hash != input.SHA256 {
+			entry.Parts = []string{differs}
+		}
+		d.Inputs = append(d.Inputs, entry)
+	}
+	if answer, ok := files[manifest.MetadataName]; ok { // sealing it again changes nothing
+		files[manifest.MetadataName] = layOut(places.write(compactText(answer), m.Source))
+	}
+	m.Files = nil
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if name != manifest.FileName {
+			d.Files = append(d.Files, checksums{name, paragraphs(string(files[name]))})
+			m.Files = append(m.Files, manifest.File{Path: name, SHA256: manifest.Hash(files[name])})
+		}
+	}
+	names := typeNames(m.Types)
+	for id := 1; id < len(names); id++ {
+		d.Types[names[id]] = m.Types[id]
+	}
+	files[manifest.FileName] = layOut(places.write(nameTypes(compact(d), names), m.Source))
+}
+
+// readInput returns the outline of an input and the hash of its content. A missing one has neither.
+func readInput(harness, path string, m *manifest.Manifest) (outline, string) {
+	content, err := os.ReadFile(Resolve(harness, path))
+	if err != nil {
+		return nil, ""
+	}
+	hasOffsets := slices.ContainsFunc(m.Inlined, func(edit manifest.Edit) bool { return edit.Path == path })
+	return outlineOf(path, string(manifest.Normalize(content)), hasOffsets), manifest.Hash(content)
+}
+
+// Resolve follows a manifest's path, which starts where the harness really lies.
+func Resolve(harness, relative string) string {
+	return filepath.Join("/", report.Relative("/", filepath.Join(harness, "go.mod")), "..", filepath.FromSlash(relative))
+}
+
+// Same reports whether a stored file says what a build would write, though the source's layout may
+// have changed since.
+func Same(stored, built []byte) bool {
+	return withoutDistances(string(manifest.Normalize(stored))) == withoutDistances(string(built))
+}
+
+// signature lists the parts of a manifest's text that say what was built, and from what.
+func signature(text []byte) []string {
+	before, _, _ := strings.Cut(string(manifest.Normalize(text)), "\n  \"files\": [")
+	return paragraphs(before)
+}
