@@ -111,7 +111,7 @@ async function prepare(setup) {
 
   const module = await load(runtime.module);
   const entry = module.find(runtime.entry);
-  const holder = () => (types[params[0]].constructed ? new entry() : entry.prototype);
+  const holder = () => (types[target.params?.[0].type ?? 0].constructed ? new entry() : entry.prototype);
   if (typeof entry !== "function" || (target.method && typeof holder()?.[target.method] !== "function")) {
     return reply(OP.missingExport, module.names().filter((name) => typeof module.find(name) === "function").join(", "));
   }

@@ -70,7 +70,7 @@ func TestCheckNamesWhatABuildMends(t *testing.T) {
 	}
 
 	p.must(os.Remove(p.path("logic.ts")))
-	if removed := p.build(quick).Removed; !cmp.Equal(removed, []string{"logic"}) || len(p.files()) != 3 || !p.exists("xcheck-harness/logic/notes.txt") {
+	if removed := p.build(quick).Removed; !cmp.Equal(removed, []string{"logic"}) || len(p.files()) != 4 || !p.exists("xcheck-harness/logic/notes.txt") {
 		t.Errorf("removed %v, and left %v", removed, p.files())
 	}
 }
@@ -80,7 +80,7 @@ func TestEditedFilesAreWrittenAgain(t *testing.T) {
 	want := p.files()
 	for name, edit := range map[string][2]string{
 		"logic/model/model.go":    {"!b", "b"},
-		"logic/manifest.json":     {`"line":1`, `"line":7`},
+		"logic/manifest.json":     {`"exported":true`, `"exported":false`},
 		"logic/verification.json": {"{", ""},
 	} {
 		p.write("xcheck-harness/"+name, strings.Replace(strings.ReplaceAll(want[name], `": `, `":`), edit[0], edit[1], 1))
@@ -169,7 +169,7 @@ func TestImportedFunctionIsLinkedToItsModel(t *testing.T) {
 	if m.Artifact != "src_shop_order/generated.dfy" || p.exists("src/shop/order.dfy") {
 		t.Errorf("the generated model is at %s", m.Artifact)
 	}
-	p.edit("src/lib/bounds.dfy", "function clamp", "// edited\nfunction clamp")
+	p.edit("src/lib/bounds.dfy", "function clamp", "const edited := 1\nfunction clamp")
 	p.wantStatus(p.build(quick), build.Built)
 }
 

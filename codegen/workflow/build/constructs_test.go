@@ -142,7 +142,7 @@ func TestClashingNames(t *testing.T) {
 	for _, branch := range p.target(m, "Foo").Branches {
 		functions = append(functions, branch.Function)
 	}
-	if diff := cmp.Diff([]string{"foo", "Foo"}, functions); diff != "" {
+	if diff := cmp.Diff([]string{"Foo", "foo"}, functions); diff != "" {
 		t.Error(diff)
 	}
 	p.wantClean("unbox", "$")
