@@ -14,4 +14,5 @@ export default ($) => ({
       ([name], $result) => $result.length > name.length,
     ],
   },
+
 });

@@ -14,4 +14,5 @@ export default ($) => ({
       ([entries, entry], $result) => $result.length > 0,
     ],
   },
+
 });

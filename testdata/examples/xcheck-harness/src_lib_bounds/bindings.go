@@ -4,7 +4,7 @@ package shared
 
 import "xcheck/driver/harness"
 
-// Bindings returns the converters by the position of their type in the manifest.
-func Bindings() map[int]harness.Binding {
-	return map[int]harness.Binding{}
+// Converters returns the converters by the name of their type.
+func Converters() map[string]harness.Binding {
+	return map[string]harness.Binding{}
 }

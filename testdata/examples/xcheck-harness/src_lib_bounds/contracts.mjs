@@ -20,4 +20,5 @@ export default ($) => ({
       ([value, low, high], $result) => $result <= high,
     ],
   },
+
 });

@@ -8,10 +8,10 @@ import (
 	"xcheck/driver/rt"
 )
 
-// Bindings returns the converters by the position of their type in the manifest.
-func Bindings() map[int]harness.Binding {
-	return map[int]harness.Binding{
-		0: bindLine(),
+// Converters returns the converters by the name of their type.
+func Converters() map[string]harness.Binding {
+	return map[string]harness.Binding{
+		"Line": bindLine(),
 	}
 }
 

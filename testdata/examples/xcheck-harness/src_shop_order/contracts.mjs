@@ -24,4 +24,5 @@ export default ($) => ({
       ([line, delivered], $result) => $result.quantity <= 99,
     ],
   },
+
 });

@@ -6,10 +6,6 @@ import (
 	rt "xcheck/driver/rt"
 )
 
-var (
-	_literal1 = rt.UnicodeSeqOfUtf8Bytes("Hello, ")
-)
-
 type CompanionStruct_Default___ struct{}
 
 var Companion_Default___ = CompanionStruct_Default___{}
@@ -19,9 +15,11 @@ func (_static *CompanionStruct_Default___) Fits(name rt.Sequence) bool {
 	return rt.IntOfUint32(name.Cardinality()).Cmp(rt.IntOfInt64(8)) <= 0
 }
 
+var _literala6a0c6b0_1 = rt.UnicodeSeqOfUtf8Bytes("Hello, ")
+
 func (_static *CompanionStruct_Default___) Greeting(name rt.Sequence) rt.Sequence {
 	rt.Step()
-	return rt.Companion_Sequence_.Concatenate(_literal1, name)
+	return rt.Companion_Sequence_.Concatenate(_literala6a0c6b0_1, name)
 }
 
 func (_static *CompanionStruct_Default___) CallFits(xc0 rt.Sequence) bool {

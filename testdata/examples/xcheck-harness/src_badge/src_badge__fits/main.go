@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_badge__fits",
-		Target:   shared.ModelFits(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_badge__fits",
+		Target:     shared.ModelFits(),
+		Converters: shared.Converters(),
 	})
 }

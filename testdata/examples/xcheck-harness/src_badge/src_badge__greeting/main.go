@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_badge__greeting",
-		Target:   shared.ModelGreeting(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_badge__greeting",
+		Target:     shared.ModelGreeting(),
+		Converters: shared.Converters(),
 	})
 }

@@ -10,6 +10,8 @@ type CompanionStruct_Default___ struct{}
 
 var Companion_Default___ = CompanionStruct_Default___{}
 
+var _probes11239872 = rt.Probes("total", 1)
+
 func (_static *CompanionStruct_Default___) Total(amounts rt.Sequence) rt.Int {
 	rt.Step()
 	var res rt.Int = rt.Zero
@@ -22,13 +24,15 @@ func (_static *CompanionStruct_Default___) Total(amounts rt.Sequence) rt.Int {
 	_1_i = rt.Zero
 	for _1_i.Cmp(rt.IntOfUint32(amounts.Cardinality())) < 0 {
 		rt.Step()
-		rt.Branch(1)
+		rt.Branch(_probes11239872 + 1)
 		_0_sum = _0_sum.Plus(amounts.Select(_1_i.Uint32()).(rt.Int))
 		_1_i = _1_i.Plus(rt.One)
 	}
 	res = _0_sum
 	return res
 }
+
+var _probes36ec0be7 = rt.Probes("exactTotal", 1)
 
 func (_static *CompanionStruct_Default___) ExactTotal(amounts rt.Sequence) rt.Int {
 	rt.Step()
@@ -42,7 +46,7 @@ func (_static *CompanionStruct_Default___) ExactTotal(amounts rt.Sequence) rt.In
 	_1_i = rt.Zero
 	for _1_i.Cmp(rt.IntOfUint32(amounts.Cardinality())) < 0 {
 		rt.Step()
-		rt.Branch(2)
+		rt.Branch(_probes36ec0be7 + 1)
 		_0_sum = _0_sum.Plus(amounts.Select(_1_i.Uint32()).(rt.Int))
 		_1_i = _1_i.Plus(rt.One)
 	}

@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_ledger__exact-total",
-		Target:   shared.ModelExactTotal(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_ledger__exact-total",
+		Target:     shared.ModelExactTotal(),
+		Converters: shared.Converters(),
 	})
 }

@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_ledger__total",
-		Target:   shared.ModelTotal(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_ledger__total",
+		Target:     shared.ModelTotal(),
+		Converters: shared.Converters(),
 	})
 }

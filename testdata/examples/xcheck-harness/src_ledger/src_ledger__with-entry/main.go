@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_ledger__with-entry",
-		Target:   shared.ModelWithEntry(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_ledger__with-entry",
+		Target:     shared.ModelWithEntry(),
+		Converters: shared.Converters(),
 	})
 }

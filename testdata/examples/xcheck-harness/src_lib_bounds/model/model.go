@@ -10,16 +10,18 @@ type CompanionStruct_Default___ struct{}
 
 var Companion_Default___ = CompanionStruct_Default___{}
 
+var _probesd5fde054 = rt.Probes("clamp", 3)
+
 func (_static *CompanionStruct_Default___) Clamp(value rt.Int, low rt.Int, high rt.Int) rt.Int {
 	rt.Step()
 	if value.Cmp(low) < 0 {
-		rt.Branch(1)
+		rt.Branch(_probesd5fde054 + 1)
 		return low
 	} else if value.Cmp(high) > 0 {
-		rt.Branch(2)
+		rt.Branch(_probesd5fde054 + 2)
 		return high
 	} else {
-		rt.Branch(3)
+		rt.Branch(_probesd5fde054 + 3)
 		return value
 	}
 }

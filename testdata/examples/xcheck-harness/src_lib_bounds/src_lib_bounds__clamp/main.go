@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_lib_bounds__clamp",
-		Target:   shared.ModelClamp(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_lib_bounds__clamp",
+		Target:     shared.ModelClamp(),
+		Converters: shared.Converters(),
 	})
 }

@@ -10,8 +10,8 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:   "src_share__four-sevenths",
-		Target:   shared.ModelFourSevenths(),
-		Bindings: shared.Bindings(),
+		Folder:     "src_share__four-sevenths",
+		Target:     shared.ModelFourSevenths(),
+		Converters: shared.Converters(),
 	})
 }

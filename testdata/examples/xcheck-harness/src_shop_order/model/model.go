@@ -24,16 +24,18 @@ func (_static *CompanionStruct_Default___) Restock(line Line, delivered rt.Int) 
 	return Companion_Line_.Create_Line_(_0_dt__update__tmp_h0.Dtor_sku(), _1_dt__update_hquantity_h0)
 }
 
+var _probes9ef3c421 = rt.Probes("LinkedClamp", 3)
+
 func (_static *CompanionStruct_Default___) LinkedClamp(value rt.Int, low rt.Int, high rt.Int) rt.Int {
 	rt.Step()
 	if value.Cmp(low) < 0 {
-		rt.Branch(1)
+		rt.Branch(_probes9ef3c421 + 1)
 		return low
 	} else if value.Cmp(high) > 0 {
-		rt.Branch(2)
+		rt.Branch(_probes9ef3c421 + 2)
 		return high
 	} else {
-		rt.Branch(3)
+		rt.Branch(_probes9ef3c421 + 3)
 		return value
 	}
 }

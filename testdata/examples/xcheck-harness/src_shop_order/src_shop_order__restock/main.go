@@ -15,6 +15,6 @@ func main() {
 		Producers: []harness.Function{
 			shared.ModelRestock(),
 		},
-		Bindings: shared.Bindings(),
+		Converters: shared.Converters(),
 	})
 }
