@@ -54,6 +54,7 @@ type checkFlags struct {
 	Checks     []report.Check  `enum:"contract,differential" placeholder:"LIST" help:"contract, differential (the default), or both."`
 	Domain     *string         `enum:"full,safe" placeholder:"full|safe" help:"With safe, draw only numbers that a double holds exactly."`
 	MaxInt     bound           `placeholder:"N" help:"Draw no number beyond ±N."`
+	Tolerance  *natural        `placeholder:"N" help:"Let a real in a result be N units in the last place from the exact one."`
 	SignedZero *bool           `help:"Tell -0 from 0 in results."`
 	Strict     *bool           `help:"Make input-domain an issue."`
 	AllowStale *bool           `help:"Let a model that is behind its source give a clean verdict."`
@@ -72,7 +73,7 @@ func (f checkFlags) options(common commonFlags, paths []string) (schedule.Option
 		Scope: given(f.Scope), Corpus: f.Corpus,
 		Flags: config.Options{
 			Cases: int(f.Cases), Time: time.Duration(f.Time), Seed: (*int64)(f.Seed), Timeout: f.Timeout.milliseconds(),
-			Checks: f.Checks, Domain: given(f.Domain), MaxInt: f.MaxInt.value,
+			Checks: f.Checks, Domain: given(f.Domain), MaxInt: f.MaxInt.value, Tolerance: (*int64)(f.Tolerance),
 			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale,
 			Runtime: f.Runtime, Entries: f.Entry.exports,
 		},

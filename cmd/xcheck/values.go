@@ -23,6 +23,19 @@ func (n *integer) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// natural is an integer of 0 or more.
+type natural int64
+
+func (n *natural) UnmarshalText(text []byte) error {
+	var parsed integer
+	err := parsed.UnmarshalText(text)
+	if err != nil || parsed < 0 {
+		return fmt.Errorf("%q is not a whole number from 0 to 2^53 - 1", text)
+	}
+	*n = natural(parsed)
+	return nil
+}
+
 // positive is 0 only when its flag was not given.
 type positive int
 

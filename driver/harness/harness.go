@@ -9,6 +9,8 @@ type (
 	Program = model.Program
 	// Function is a compiled function with its clauses.
 	Function = model.Function
+	// Failed is the result of a Function whose model fails.
+	Failed = model.Failed
 	// Binding converts the values of one type.
 	Binding = model.Binding
 )

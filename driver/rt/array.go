@@ -33,6 +33,12 @@ func NewArrayWithValue(initial any, lengths ...Int) Array {
 	return a
 }
 
+// ArrayOwning returns an array of items, row by row, which the model may then change.
+func ArrayOwning(items []any, lengths ...int) Array { return &array{items, lengths} }
+
+// Items returns the items of a, row by row.
+func (a *array) Items() []any { return a.items }
+
 // ArrayCastTo returns x as an array, or null.
 func ArrayCastTo(x any) Array {
 	a, _ := x.(Array)

@@ -24,6 +24,12 @@ func MultiSetOf(items ...any) MultiSet {
 	return MultiSet{counts}
 }
 
+// MultiSetOwning returns the multiset with the positive multiplicities in a map.
+func MultiSetOwning(counts Map) MultiSet { return MultiSet{counts} }
+
+// Counts returns the multiplicity of each element.
+func (m MultiSet) Counts() Map { return m.counts }
+
 // MultiSetFromSeq returns multiset(s).
 func MultiSetFromSeq(s Sequence) MultiSet { return MultiSetOf(s.items...) }
 

@@ -20,7 +20,7 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  * @typedef {object} Target
  * @property {import("./codec.mjs").Codec} codec
  * @property {(params: any[]) => unknown} call
- * @property {boolean} receiver
+ * @property {(returned: unknown, params: any[]) => unknown} outcome joins the result with the parameters that may change
  * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
  * @property {Contract} contract
  */
@@ -208,8 +208,8 @@ class Batch {
   /** @param {unknown} returned */
   judge(returned) {
     if (seen.exit) return this.report(FLAG.threw, undefined);
-    const { codec, receiver, contract, returns } = this.target;
-    const result = receiver ? [returned, this.params[0]] : returned;
+    const { codec, outcome, contract, returns } = this.target;
+    const result = outcome(returned, this.params);
     let flags = FLAG.returned;
     let quiet = false;
     const { token } = seen; // only what the function itself did to a token excuses it

@@ -224,13 +224,13 @@ class Writer {
  * @param {number[]} signature.params
  * @param {number} signature.result
  * @param {boolean} signature.signedZero
- * @param {boolean} signature.receiver whether the first parameter is one that may change
+ * @param {number[]} signature.changed the positions of the parameters that may change
  * @param {(name: string) => object} prototypeOf gives a class's prototype
  * @returns {Codec}
  */
-export function compile({ types, params, result, signedZero, receiver }, prototypeOf) {
+export function compile({ types, params, result, signedZero, changed }, prototypeOf) {
   const writer = new Writer(types, signedZero);
-  const unchanged = params.map((id, k) => (receiver && k === 0 ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
+  const unchanged = params.map((id, k) => (changed.includes(k) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
   const members = `
     load(frame) { F = frame.slots; T = frame.text; },
     seek(slot, unit) { i = slot; j = unit; },

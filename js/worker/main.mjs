@@ -15,8 +15,8 @@ import { EXIT, OP } from "./wire.mjs";
 /**
  * @typedef {object} Setup
  * @property {import("./codec.mjs").Type[]} types
- * @property {{ name: string, params?: { type: number }[], result: number, method?: string,
- *   returns?: "value" | "promise", arguments?: import("./subject.mjs").Argument[] }} target
+ * @property {{ name: string, params?: { type: number }[], result: number, returns?: "value" | "promise" }
+ *   & import("./subject.mjs").Calling} target
  * @property {{ name: string, result: number }[] | null} helpers
  * @property {{ module: string, entry: string, helpers?: string, contracts?: string, instrumented?: string }} runtime
  * @property {boolean} signedZero
@@ -45,7 +45,7 @@ function reply(op, text) {
  */
 function asker({ types, helpers, contract }) {
   const codecs = new Map(
-    ((contract && helpers) || []).map(({ name, result }) => [name, compile({ types, params: [], result, signedZero: false, receiver: false }, Object)]),
+    ((contract && helpers) || []).map(({ name, result }) => [name, compile({ types, params: [], result, signedZero: false, changed: [] }, Object)]),
   );
   return (name, args) => {
     const codec = builtins.mapGet(codecs, name);
@@ -64,7 +64,7 @@ function asker({ types, helpers, contract }) {
 /**
  * Writes the code that builds a target's arguments and calls it.
  * @param {Setup} setup
- * @returns {(module: import("./subject.mjs").Exports) => Pick<import("./batch.mjs").Target, "codec" | "call">}
+ * @returns {(module: import("./subject.mjs").Exports) => Pick<import("./batch.mjs").Target, "codec" | "call" | "outcome">}
  */
 function binder({ types, target, runtime, signedZero }) {
   const receiver = Boolean(target.method);
@@ -72,12 +72,12 @@ function binder({ types, target, runtime, signedZero }) {
   /** @type {import("./subject.mjs").Exports} */
   let bound;
   const prototypeOf = drawnPrototypes(types, (name) => bound.find(receiver && name === types[params[0]].name ? runtime.entry : name));
-  const codec = compile({ types, params, result: target.result, signedZero, receiver }, prototypeOf);
-  const callerOf = caller(target.method, target.arguments ?? []);
+  const { callOf, outcome, changed } = caller(target);
+  const codec = compile({ types, params, result: target.result, signedZero, changed }, prototypeOf);
   return (module) => {
     bound = module;
     const entry = module.find(runtime.entry);
-    return { codec, call: callerOf(module.common ? entry.bind(module.common) : entry) };
+    return { codec, call: callOf(module.common ? entry.bind(module.common) : entry), outcome };
   };
 }
 
@@ -125,7 +125,7 @@ async function prepare(setup) {
       ask,
     });
   }
-  return { ...bind(module), receiver: Boolean(target.method), contract, returns: target.returns };
+  return { ...bind(module), contract, returns: target.returns };
 }
 
 async function serve() {

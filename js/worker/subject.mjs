@@ -51,15 +51,35 @@ export function exportsOf(namespace, common) {
 }
 
 /**
- * @param {string | undefined} method
- * @param {Argument[]} layout
- * @returns {(entry: Function) => (params: any[]) => unknown} given the function, or the class of a method
+ * @typedef {object} Calling how the parameters of a case become a call; see manifest.Target
+ * @property {string} [method]
+ * @property {Argument[]} [arguments]
+ * @property {number[]} [modified]
+ * @property {{ param: number, choice: number, of: number[] }[]} [aliases]
+ *
+ * @typedef {object} Caller
+ * @property {(entry: Function) => (params: any[]) => unknown} callOf given the function, or the class of a method
+ * @property {(returned: unknown, params: any[]) => unknown} outcome
+ * @property {number[]} changed the positions of the parameters that the call may change
  */
-export function caller(method, layout) {
+
+/** @type {(target: Calling) => Caller} */
+export function caller({ method, arguments: layout = [], modified = [], aliases = [] }) {
+  /** @type {(position: number) => string} */
+  const passed = (position) => {
+    const alias = aliases.find(({ param }) => param === position);
+    return alias ? `[p[${position}], ${alias.of.map(passed).join(", ")}][p[${alias.choice}]]` : `p[${position}]`;
+  };
   const args = layout.map(({ params, keys, rest }) => {
     if (keys) return `{ ${keys.map((key, k) => `[${JSON.stringify(key)}]: p[${params[k]}]`).join(", ")} }`;
-    return params.length === 0 ? "{}" : `${rest ? "..." : ""}p[${params[0]}]`;
+    return params.length === 0 ? "{}" : `${rest ? "..." : ""}${passed(params[0])}`;
   });
   const callee = method ? `p[0][${JSON.stringify(method)}]` : "entry";
-  return new Function(`"use strict"; return (entry) => (p) => ${callee}(${args.join(", ")});`)();
+  const changed = method ? [0, ...modified] : modified;
+  const outcome = changed.length > 0 ? `[returned, ${changed.map(passed).join(", ")}]` : "returned";
+  return new Function(`"use strict"; return {
+    callOf: (entry) => (p) => ${callee}(${args.join(", ")}),
+    outcome: (returned, p) => ${outcome},
+    changed: [${changed}],
+  };`)();
 }

@@ -77,6 +77,8 @@ func (r *reader) eval(e *syntax.Node, s scope, g guard) meaning {
 		return length(arg(0))
 	case e.Form == syntax.Index && len(e.Args) == 2:
 		return r.element(arg(0), arg(1))
+	case e.Form == syntax.Index && len(e.Args) == 3:
+		return r.element(r.element(arg(0), arg(1)), arg(2))
 	case e.Is(syntax.Slice, "low.."):
 		rest, isSeq := asSuffix(arg(0))
 		from, isNumber := arg(1).(sum)
@@ -177,7 +179,9 @@ func asSuffix(m meaning) (suffix, bool) {
 func length(m meaning) meaning {
 	switch m := m.(type) {
 	case place:
-		if slices.Contains([]value.Kind{value.Seq, value.Set, value.Map, value.String}, m.typ.Kind) {
+		// The size of a multiset, and the length of a string in code units, are not what a Length counts.
+		countsOtherwise := m.typ.Collection == value.Multiset || m.typ.UTF16
+		if slices.Contains([]value.Kind{value.Seq, value.Set, value.Map, value.String}, m.typ.Kind) && !countsOtherwise {
 			return atom(m.length())
 		}
 	case suffix:
@@ -244,6 +248,12 @@ func (r *reader) field(owner meaning, name string, g guard) meaning {
 	p, ok := owner.(place)
 	if !ok {
 		return nil
+	}
+	switch {
+	case p.typ.IsArray() && (name == "Length" || name == "Length0"):
+		return length(p)
+	case p.typ.IsArray() && name == "Length1":
+		return length(r.element(p, sum{}))
 	}
 	index, err := strconv.Atoi(name)
 	if err == nil && p.typ.Kind == value.Tuple && index < len(p.typ.Items) {

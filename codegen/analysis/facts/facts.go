@@ -24,11 +24,13 @@ import (
 // has one.
 func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types value.Table) []manifest.Fact {
 	var names []string
-	if len(params) == len(d.Params)+1 && d.Parent.Kind != syntax.Module {
-		names = append(names, "this")
-	}
 	for _, param := range d.Params {
-		names = append(names, param.Name)
+		if !param.Ghost {
+			names = append(names, param.Name)
+		}
+	}
+	if len(params) == len(names)+1 && d.Parent.Kind != syntax.Module {
+		names = slices.Insert(names, 0, "this")
 	}
 	if len(names) != len(params) {
 		return nil
@@ -37,7 +39,20 @@ func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types 
 	for i, name := range names {
 		s.names[name] = meaningOf(place{root: i, typ: types[params[i].Type]})
 	}
-	return read(program, types, s, d.Requires())
+	return append(rectangles(params, types), read(program, types, s, d.Requires())...)
+}
+
+// rectangles says that the rows of each array2 have one length.
+func rectangles(params []manifest.Param, types value.Table) (facts []manifest.Fact) {
+	for i, param := range params {
+		rowLength := func(move manifest.Move) manifest.Path {
+			return manifest.Path{Param: i, Steps: []manifest.Step{{Move: move}, {Move: manifest.Length}}}
+		}
+		if types[param.Type].Collection == value.Array2 {
+			facts = append(facts, manifest.Fact{Subject: rowLength(manifest.Each), Relation: manifest.Equal, Terms: []manifest.Path{rowLength(manifest.Item)}})
+		}
+	}
+	return facts
 }
 
 // Bounds returns the inclusive constant bounds that the constraint of an integer subset type or

@@ -30,13 +30,29 @@ func (b *Builder) closed(t *syntax.Type, scope *syntax.Decl, arguments []*syntax
 			}
 		}
 	}
-	if decl := b.lookUpType(scope, t.Name); decl != nil {
-		result.Name = decl.FullName()
-		for len(result.Args) < len(decl.TypeParams) { // Dafny lets a signature leave them out
-			result.Args = append(result.Args, &syntax.Type{Name: generic})
-		}
+	decl, arity := b.lookUpType(scope, t.Name), builtInArity[t.Name]
+	if decl != nil {
+		result.Name, arity = decl.FullName(), len(decl.TypeParams)
+	}
+	for len(result.Args) < arity { // Dafny lets a signature leave them out
+		result.Args = append(result.Args, &syntax.Type{Name: generic})
 	}
 	return result
+}
+
+var builtInArity = map[string]int{"seq": 1, "set": 1, "multiset": 1, "map": 2, "array": 1, "array?": 1, "array2": 1}
+
+// maxSynonyms ends a chain of synonyms that name each other.
+const maxSynonyms = 100
+
+// unaliased follows the synonyms of a closed type. It also returns the declaration of the last, or nil.
+func (b *Builder) unaliased(t *syntax.Type) (*syntax.Type, *syntax.Decl) {
+	decl := b.lookUpType(nil, t.Name)
+	for i := 0; i < maxSynonyms && decl != nil && decl.Kind == syntax.Synonym; i++ {
+		t = b.closed(decl.Type, decl, t.Args)
+		decl = b.lookUpType(nil, t.Name)
+	}
+	return t, decl
 }
 
 // lookUpType passes over a constructor or function that has the name of a type.

@@ -20,7 +20,12 @@ func (b *Builder) pairedLayout(decl *syntax.Decl, spelled hints) (layout, error)
 	modelled := variants(decl)
 	hasFields := slices.ContainsFunc(modelled, func(v syntax.Variant) bool { return len(v.Fields) > 0 })
 	objects := spelled.keep(func(t *typescript.Type) bool { return t.Kind == typescript.Object })
-	switch l.tagField = tagField(decl, objects); {
+	flagged, isFlagged, err := b.flaggedLayout(decl, objects)
+	if isFlagged {
+		return flagged, err
+	}
+	l.tagField = tagField(decl, objects)
+	switch {
 	case decl.Kind == syntax.Class:
 		l.form, l.tagField = value.Class, ""
 	case l.tagField != "":

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
@@ -82,18 +83,16 @@ func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
 func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	signature := manifest.Signature{Name: c.Name}
 	decl := c.Decl
-	if slices.ContainsFunc(slices.Concat(decl.Params, decl.Results), func(p syntax.Param) bool { return p.Ghost }) {
-		return signature, unsupported("JavaScript has no value for a ghost parameter or result.")
-	}
-	if c.Raw != nil && len(c.Raw.Params) != len(decl.Params) {
+	params := Compiled(decl.Params)
+	if c.Raw != nil && len(c.Raw.Params) != len(params) {
 		return signature, &report.Obstacle{
 			ReasonCode: report.StaleModel,
-			Reason:     fmt.Sprintf("The source has %d parameters and the model has %d.", len(c.Raw.Params), len(decl.Params)),
+			Reason:     fmt.Sprintf("The source has %d parameters and the model has %d.", len(c.Raw.Params), len(params)),
 			NextStep:   "Run `lsc regen` on the source.",
 		}
 	}
-	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(decl.Params)+c.receiverArguments()) {
-		return signature, unsupported("No overload takes the model's %d parameters.", len(decl.Params))
+	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(params)+c.receiverArguments()) {
+		return signature, unsupported("No overload takes the model's %d parameters.", len(params))
 	}
 	if c.HasReceiver() {
 		id, err := b.receiver(c)
@@ -102,7 +101,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		}
 		signature.Params = append(signature.Params, manifest.Param{Name: "this", Type: id})
 	}
-	for i, param := range decl.Params {
+	for i, param := range params {
 		name, spelled := b.param(c, i)
 		id, err := b.of(b.closed(param.Type, decl, nil), spelled)
 		if err != nil {
@@ -111,28 +110,57 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 		signature.Params = append(signature.Params, manifest.Param{Name: name, Type: id})
 	}
 
+	if c.Raw == nil {
+		signature.Modified = b.modified(c, signature)
+	}
+	err := cmp.Or(b.addAliases(&signature), b.addResult(c, &signature))
+	return signature, about("result", err)
+}
+
+// Compiled returns the parameters or results that are not ghost.
+func Compiled(params []syntax.Param) []syntax.Param {
+	return slices.DeleteFunc(slices.Clone(params), func(p syntax.Param) bool { return p.Ghost })
+}
+
+// addResult sets the type of what the call returns, together with what it may change.
+func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err error) {
 	result, spelled := &syntax.Type{Kind: syntax.Tuple}, hint(c.Annotated.Result)
-	for _, out := range decl.Results {
-		result.Args = append(result.Args, b.closed(out.Type, decl, nil))
+	for _, out := range Compiled(c.Decl.Results) {
+		result.Args = append(result.Args, b.closed(out.Type, c.Decl, nil))
 	}
 	if len(result.Args) == 1 {
 		result = result.Args[0]
 	}
+	fallible := b.Fallible(c)
 	if c.Raw != nil {
 		spelled = append(spelled, hint(b.lsc.Types[c.Raw.ReturnType])...)
+	} else if b.lsc == nil && fallible != nil && b.returnsBareValue(fallible, result, spelled) {
+		result, signature.Throws = fallible.value, true
 	}
 	b.inferred = c.Annotated.Inferred
 	defer func() { b.inferred = false }()
-	var err error
-	if signature.Result, err = b.of(result, spelled); err == nil && c.IsMethod() {
-		items := []value.ID{signature.Result, signature.Params[0].Type}
-		both := Model{Type: "(" + b.Models[items[0]].Type + ", " + b.Models[items[1]].Type + ")"}
-		signature.Result, err = b.intern(value.Type{Kind: value.Tuple, Items: items}, both)
+	signature.Result, err = b.of(result, spelled)
+	if err != nil {
+		return err
 	}
-	if err == nil && slices.ContainsFunc(b.Reach(signature.Result), func(id value.ID) bool { return b.Table[id].Kind == value.Function }) {
+	items := []value.ID{signature.Result}
+	if c.IsMethod() {
+		items = append(items, signature.Params[0].Type)
+	}
+	for _, position := range signature.Modified {
+		items = append(items, signature.Params[position].Type)
+	}
+	if len(items) > 1 {
+		var types []string
+		for _, item := range items {
+			types = append(types, b.Models[item].Type)
+		}
+		signature.Result, err = b.intern(value.Type{Kind: value.Tuple, Items: items}, Model{Type: "(" + strings.Join(types, ", ") + ")"})
+	}
+	if err == nil && slices.ContainsFunc(b.Table.Reach(signature.Result), func(id value.ID) bool { return b.Table[id].Kind == value.Function }) {
 		err = unsupported("it holds a function, and functions cannot be compared")
 	}
-	return signature, about("result", err)
+	return err
 }
 
 // receiver returns the type of a callable's `this`.
@@ -165,7 +193,7 @@ func (b *Builder) receiver(c Callable) (value.ID, error) {
 // param returns the source's name for a parameter of the model, and its spelling.
 func (b *Builder) param(c Callable, index int) (string, hints) {
 	if c.Raw == nil {
-		name := syntax.Restore(c.Decl.Params[index].Name)
+		name := syntax.Restore(Compiled(c.Decl.Params)[index].Name)
 		if position := index + c.receiverArguments(); position < len(c.Annotated.Params) {
 			return name, hint(c.Annotated.Params[position].Type)
 		}
@@ -199,7 +227,7 @@ func (c Callable) Arguments() ([]manifest.Argument, error) {
 	}
 	var arguments []manifest.Argument
 	if c.Raw == nil || c.Raw.TSParams == nil {
-		for i := range len(c.Decl.Params) + c.receiverArguments() {
+		for i := range len(Compiled(c.Decl.Params)) + c.receiverArguments() {
 			rest := i < len(c.Annotated.Params) && c.Annotated.Params[i].Rest
 			arguments = append(arguments, manifest.Argument{Params: []int{first + i}, Rest: rest})
 		}

@@ -159,12 +159,7 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 	case value.Char:
 		shape.UTF16 = b.program.Dialect.UTF16()
 	case value.Seq:
-		shape.Length, shape.Array = spelled.length(), spelled.typedArray()
-		if shape.Array != "" {
-			shape.Elem, err = b.storedElement(t.Args[0], shape.Array)
-		} else {
-			shape.Elem, err = b.of(t.Args[0], spelled.element())
-		}
+		shape, err = b.sequence(t.Args[0], arrayKinds[t.Name], spelled)
 	case value.Set:
 		shape.Elem, err = b.of(t.Args[0], spelled.element())
 	case value.Map:
@@ -196,11 +191,11 @@ func kindOf(t *syntax.Type) (kind value.Kind, isBuiltIn bool) {
 		return value.Char, true
 	case name == "string" || name == "seq" && len(t.Args) == 1 && t.Args[0].Name == "char":
 		return value.String, true
-	case name == "seq" && len(t.Args) == 1:
+	case (name == "seq" || arrayKinds[name] != "") && len(t.Args) == 1:
 		return value.Seq, true
 	case name == "set" && len(t.Args) == 1:
 		return value.Set, true
-	case name == "map" && len(t.Args) == 2:
+	case name == "map" && len(t.Args) == 2, name == "multiset" && len(t.Args) == 1:
 		return value.Map, true
 	}
 	return 0, false
@@ -234,39 +229,22 @@ func (b *Builder) mapping(t *syntax.Type, spelled hints) (shape value.Type, err 
 	case shape.Container == value.ObjectContainer && !isProperty:
 		return shape, unsupported("a plain object cannot have keys of type %s", written(t.Args[0]))
 	}
-	shape.Elem, err = b.of(t.Args[1], spelled.element())
+	if t.Name == "multiset" {
+		shape.Collection = value.Multiset
+		shape.Elem, err = b.multiplicity(spelled.element())
+	} else {
+		shape.Elem, err = b.of(t.Args[1], spelled.element())
+	}
 	return shape, err
 }
 
-// Reach returns the types that values of the given ones are made of, themselves included.
-func (b *Builder) Reach(roots ...value.ID) []value.ID {
-	var reached []value.ID
-	seen := map[value.ID]bool{}
-	var visit func(id value.ID)
-	visit = func(id value.ID) {
-		if seen[id] {
-			return
-		}
-		seen[id], reached = true, append(reached, id)
-		t := b.Table[id]
-		for _, item := range t.Items {
-			visit(item)
-		}
-		for _, variant := range t.Variants {
-			for _, field := range variant.Fields {
-				visit(field.Type)
-			}
-		}
-		switch t.Kind {
-		case value.Map:
-			visit(t.Key)
-			visit(t.Elem)
-		case value.Seq, value.Set, value.Optional, value.Function:
-			visit(t.Elem)
-		}
+// multiplicity returns the type of the counts in a multiset, which are positive.
+func (b *Builder) multiplicity(spelled hints) (value.ID, error) {
+	id, err := b.of(&syntax.Type{Name: "nat"}, spelled)
+	if err != nil {
+		return 0, err
 	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return reached
+	shape := b.Table[id]
+	shape.Min = new(numeric.IntOf(1))
+	return b.intern(shape, b.Models[id])
 }

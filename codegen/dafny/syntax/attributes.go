@@ -14,8 +14,13 @@ type Attribute struct {
 }
 
 // HasAttribute reports whether the declaration has an attribute of that name.
-func (d *Decl) HasAttribute(name string) bool {
-	return slices.ContainsFunc(d.Attributes, func(a Attribute) bool { return a.Name == name })
+func (d *Decl) HasAttribute(name string) bool { return hasAttribute(d.Attributes, name) }
+
+// HasAttribute reports whether the constructor has an attribute of that name.
+func (v Variant) HasAttribute(name string) bool { return hasAttribute(v.Attributes, name) }
+
+func hasAttribute(attributes []Attribute, name string) bool {
+	return slices.ContainsFunc(attributes, func(a Attribute) bool { return a.Name == name })
 }
 
 // IsOnly reports whether the attribute has Dafny verify what bears it, and assume the rest.

@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Kind is what a declaration declares.
 type Kind string
@@ -81,10 +84,11 @@ type TypeParam struct {
 
 // Param is a parameter, a result or a constructor's field.
 type Param struct {
-	Name    string // empty where it has none
-	Type    *Type
-	Ghost   bool
-	Default *Node
+	Name     string // empty where it has none
+	Type     *Type
+	Ghost    bool
+	NameOnly bool // a call must pass it by name
+	Default  *Node
 	// Variable is the Binder of the names that mean the parameter. It is nil without a Name.
 	Variable *Node
 }
@@ -109,10 +113,11 @@ func (c Clause) Children() []*Node {
 
 // Variant is one constructor of a datatype.
 type Variant struct {
-	Name   string
-	NameAt int
-	Fields []Param
-	Ghost  bool
+	Name       string
+	NameAt     int
+	Attributes []Attribute
+	Fields     []Param
+	Ghost      bool
 }
 
 // FullName is the name from the top level, with dots, as Dafny's verification log gives it.
@@ -186,6 +191,18 @@ func (d *Decl) Nodes() []*Node {
 // Contains reports whether some node in the Nodes of d passes a test.
 func (d *Decl) Contains(test func(*Node) bool) bool {
 	return slices.ContainsFunc(d.Nodes(), func(n *Node) bool { return n.Contains(test) })
+}
+
+// LeavesValueOpen reports whether d is a constant without a value, or leaves a variable or a branch
+// to chance with `*`.
+func (d *Decl) LeavesValueOpen() bool {
+	if d.Kind == Const {
+		return d.Body == nil && (d.Parent.Kind == Module || d.Has("static"))
+	}
+	return cmp.Or(d.ByMethod, d.Body).Contains(func(n *Node) bool {
+		isWildcard := func(arg *Node) bool { return arg.Form == Wildcard }
+		return n.Form != Reveal && n.Form != For && !n.Ghost && slices.ContainsFunc(n.Args, isWildcard)
+	})
 }
 
 // IsTypeParam reports whether a name means a type parameter inside d, which may be nil.

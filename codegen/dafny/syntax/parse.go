@@ -293,7 +293,8 @@ func (p *parser) params() []Param {
 		var param Param
 		p.attributes()
 		for p.is("ghost", "new", "nameonly", "older") && p.ahead(1).Text != ":" {
-			param.Ghost = p.name() == "ghost" || param.Ghost
+			param.Ghost, param.NameOnly = param.Ghost || p.is("ghost"), param.NameOnly || p.is("nameonly")
+			p.at++
 		}
 		if p.ahead(1).Text == ":" {
 			param.Variable = p.variable()

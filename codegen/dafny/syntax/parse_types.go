@@ -156,9 +156,8 @@ func (p *parser) datatype(d *Decl) {
 	hasVariants := p.accept("=")
 	p.accept("|")
 	for more := hasVariants; more; more = p.accept("|") {
-		p.attributes()
-		variant := Variant{Ghost: p.accept("ghost")}
-		p.attributes()
+		variant := Variant{Attributes: p.attributes(), Ghost: p.accept("ghost")}
+		variant.Attributes = append(variant.Attributes, p.attributes()...)
 		variant.NameAt = p.at
 		variant.Name = p.name()
 		if p.is("(") {

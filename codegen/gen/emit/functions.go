@@ -46,7 +46,7 @@ func (w *writer) function(file *jen.File, name string, paramCount int) {
 		return jen.Index().Func().Params(params...).Bool().CustomFunc(lines, func(g *jen.Group) {
 			for _, clause := range all {
 				entry := jen.Nil()
-				if clause.Failure == "" {
+				if clause.Wrapper != nil && clause.Failure == "" {
 					entry = jen.Func().Params(params...).Bool().Block(jen.Return(w.call(clause.Wrapper, argument)))
 				}
 				g.Comment("// " + commentText(clause.Text)).Line().Add(entry)
@@ -62,9 +62,24 @@ func (w *writer) function(file *jen.File, name string, paramCount int) {
 	if len(w.Model.Wrappers[f.Call.Name].Results) == 0 {
 		body = []jen.Code{w.call(f.Call, argument), jen.Return(jen.Nil())}
 	}
+	if f.Throws {
+		body = []jen.Code{
+			jen.List(jen.Id("result"), jen.Id("failure")).Op(":=").Add(w.call(f.Call, argument)),
+			jen.If(jen.Id("failure").Dot("Cardinality").Call().Op(">").Lit(0)).Block(
+				jen.Return(jen.Qual(facade, "Failed").Values(field("Description", jen.Id("failure"))))),
+			jen.Return(boxed(jen.Id("result"))),
+		}
+	}
 	fields = append(fields, field("Call", jen.Func().Params(args).Any().Block(body...)))
 	if len(f.Ensures) > 0 {
 		fields = append(fields, field("Ensures", clauses(f.Ensures, args, jen.Id("result").Any())))
+	}
+	if len(f.Ensures) > 0 && f.Throws {
+		var onFailure []wrappers.Clause
+		for _, clause := range f.Ensures {
+			onFailure = append(onFailure, wrappers.Clause{Wrapper: clause.OnFailure, Text: clause.Text})
+		}
+		fields = append(fields, field("EnsuresOnFailure", clauses(onFailure, args)))
 	}
 	file.Comment("// " + w.identifiers[name] + " returns the model of " + strconv.Quote(name) + ".")
 	file.Func().Id(w.identifiers[name]).Params().Qual(facade, "Function").Block(

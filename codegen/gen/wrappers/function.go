@@ -15,7 +15,9 @@ import (
 // Function is the wrappers of one function of the model. Each takes the parameters of its
 // signature; a predicate of Ensures then takes the result of Call, if it has one.
 type Function struct {
+	// Call has a second result where Throws is set: a description of the failure, or "" for none.
 	Call              *Wrapper
+	Throws            bool
 	Requires, Ensures []Clause
 	// Types holds the converters that its values need.
 	Types []*Converter
@@ -25,37 +27,43 @@ type Function struct {
 type Clause struct {
 	*Wrapper
 	Text string
+	// OnFailure evaluates an ensures clause on a call that failed. It is nil unless the function Throws.
+	OnFailure *Wrapper
 }
 
 // Add wraps a function or method, with the ensures clauses of some declarations: of itself, and
 // of a lemma that has its parameters.
 func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, promises ...*syntax.Decl) *Function {
-	decl := callable.Decl
-	c := &call{Program: p, decl: decl, signature: signature, hasReceiver: callable.HasReceiver(), isMethod: callable.IsMethod()}
-	f := &Function{}
+	c := &call{Program: p, callable: callable, decl: callable.Decl, signature: signature}
+	f := &Function{Throws: signature.Throws}
+	if f.Throws {
+		c.fallible = p.types.Fallible(callable)
+		c.typeRefs = p.namedIn(c.fallible.Type)
+	}
 	roots := []value.ID{signature.Result}
 	for _, param := range signature.Params {
 		roots = append(roots, param.Type)
 	}
-	for _, id := range p.types.Reach(roots...) {
-		if converter := p.converter(id); converter != nil {
+	for _, id := range p.types.Table.Reach(roots...) {
+		converter := p.converter(id)
+		if converter != nil {
 			f.Types = append(f.Types, converter)
 		}
 		c.typeRefs = append(c.typeRefs, p.namedIn(p.types.Models[id].Type)...)
 	}
 	f.Call = c.wrap()
-	for i, clause := range decl.Requires() {
-		wrapper := c.predicate(fmt.Sprint("requires ", i+1), decl, false, clause)
-		f.Requires = append(f.Requires, Clause{wrapper, syntax.Restore(clause.String())})
+	for i, clause := range c.decl.Requires() {
+		f.Requires = append(f.Requires, c.requires(fmt.Sprint("requires ", i+1), clause))
 	}
 	for _, promise := range promises {
 		// A lemma may ask for more than the function does, and then promises nothing otherwise.
 		conditions := slices.DeleteFunc(promise.Requires(), func(condition *syntax.Node) bool {
-			return slices.ContainsFunc(decl.Requires(), func(own *syntax.Node) bool { return own.String() == condition.String() })
+			return slices.ContainsFunc(c.decl.Requires(), func(own *syntax.Node) bool { return own.String() == condition.String() })
 		})
 		for _, clause := range promise.Ensures() {
-			wrapper := c.predicate(fmt.Sprint("ensures ", len(f.Ensures)+1), promise, true, append(slices.Clone(conditions), clause)...)
-			f.Ensures = append(f.Ensures, Clause{wrapper, syntax.Restore(clause.String())})
+			if len(aboutValues(clause)) > 0 {
+				f.Ensures = append(f.Ensures, c.ensures(fmt.Sprint("ensures ", len(f.Ensures)+1), promise, conditions, clause))
+			}
 		}
 	}
 	return f
@@ -63,126 +71,151 @@ func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, p
 
 // namedIn returns the declarations that a type names at the top level.
 func (p *Program) namedIn(typeName string) []*syntax.Decl {
-	words := strings.FieldsFunc(typeName, func(r rune) bool { return strings.ContainsRune("<>(), -~", r) })
+	words := strings.FieldsFunc(typeName, func(r rune) bool { return strings.ContainsRune("<>(), -~?", r) })
 	return slices.DeleteFunc(slices.Clone(p.source.Decls), func(d *syntax.Decl) bool {
 		return d.IsCallable() || d.Kind == syntax.Module || !slices.Contains(words, d.FullName())
 	})
 }
 
-// call writes the wrappers of one function.
+// call writes the wrappers of one function. A position is an index into the signature's Params.
 type call struct {
 	*Program
-	decl        *syntax.Decl
-	signature   manifest.Signature
-	hasReceiver bool
-	isMethod    bool // the receiver after the call is part of the result
-	typeRefs    []*syntax.Decl
+	callable  typemap.Callable
+	decl      *syntax.Decl
+	signature manifest.Signature
+	fallible  *typemap.Fallible // nil unless the signature Throws
+	typeRefs  []*syntax.Decl
 }
 
 func asInt(string) string { return "int" }
 
-// formals returns the variables of a top-level wrapper, and their declarations.
-func (c *call) formals() (variables, declared []string) {
-	for i, param := range c.signature.Params {
-		variables = append(variables, c.prefix+strconv.Itoa(i))
-		declared = append(declared, variables[i]+": "+c.types.Models[param.Type].Type)
+func (c *call) isReceiver(position int) bool { return position == 0 && c.callable.HasReceiver() }
+
+func (c *call) receiverType() string { return c.decl.Parent.Name + typeArguments(c.decl.Parent, asInt) }
+
+// param returns the model's parameter at a position other than the receiver's.
+func (c *call) param(position int) syntax.Param {
+	if c.callable.HasReceiver() {
+		position--
 	}
-	return variables, declared
+	return typemap.Compiled(c.decl.Params)[position]
+}
+
+// changed lists the positions whose values after the call follow the result, in a tuple.
+func (c *call) changed() []int {
+	if c.callable.IsMethod() {
+		return append([]int{0}, c.signature.Modified...)
+	}
+	return c.signature.Modified
+}
+
+// formals declares the parameters of a top-level wrapper.
+func (c *call) formals() (declared []string) {
+	for i, param := range c.signature.Params {
+		declared = append(declared, c.prefix+strconv.Itoa(i)+": "+c.types.Models[param.Type].Type)
+	}
+	return declared
+}
+
+// argument returns what a top-level wrapper passes at a position: its own parameter, unless the
+// case makes that another one.
+func (c *call) argument(position int) string {
+	text := c.prefix + strconv.Itoa(position)
+	for _, alias := range c.signature.Aliases {
+		for i, other := range alias.Of {
+			if alias.Param == position {
+				text = fmt.Sprintf("(if %s%d == %d then %s else %s)", c.prefix, alias.Choice, i+1, c.argument(other), text)
+			}
+		}
+	}
+	return text
+}
+
+// arguments returns the receiver, if there is one, and the compiled arguments.
+func (c *call) arguments() (all []string) {
+	for position := range len(c.signature.Params) - len(c.signature.Aliases) {
+		all = append(all, c.argument(position))
+	}
+	return all
 }
 
 func (c *call) resultType() string { return c.types.Models[c.signature.Result].Type }
 
-func (c *call) hasResult() bool { return c.isMethod || len(c.decl.Results) > 0 }
-
-func (c *call) wrap() *Wrapper {
-	arguments, declared := c.formals()
-	callee := c.decl.FullName()
-	if c.hasReceiver {
-		callee, arguments = arguments[0]+"."+c.decl.Name, arguments[1:]
-	}
-	var outs []string
-	for i := range c.decl.Results {
-		outs = append(outs, fmt.Sprint(c.prefix, "Out", i))
-	}
-	body := callee + typeArguments(c.decl, asInt) + "(" + list(arguments) + ");"
-	if outs != nil {
-		body = "var " + list(outs) + " := " + body
-	}
-	returns, result := "", "("+list(outs)+")"
-	if c.isMethod {
-		result = "(" + result + ", " + c.prefix + "0)"
-	}
-	if c.hasResult() {
-		returns, body = fmt.Sprintf(" returns (%sResult: %s)", c.prefix, c.resultType()), body+" return "+result+";"
-	}
-	text := fmt.Sprintf("(%s)%s decreases * { %s }", list(declared), returns, body)
-	return c.add(c.source.Root, "method", "call "+c.signature.Name, text, append(slices.Clone(c.typeRefs), c.decl))
+func (c *call) hasResult() bool {
+	return len(c.changed()) > 0 || len(typemap.Compiled(c.decl.Results)) > 0
 }
 
-// predicate wraps the last of some clauses of owner, under the condition of the others. The clause
-// is compiled where it was written, since its names may mean nothing elsewhere.
-func (c *call) predicate(label string, owner *syntax.Decl, afterCall bool, clauses ...*syntax.Node) *Wrapper {
-	scope, before, after := c.decl.Parent, c.prefix+"This", c.prefix+"This"
-	var declared []string
-	receiver := scope.Name + typeArguments(scope, asInt)
-	if c.hasReceiver {
-		scope, declared = scope.Parent, []string{before + ": " + receiver}
-	} else if scope.Kind != syntax.Module { // a static member, whose siblings are reached through the type
-		scope, before, after = scope.Parent, receiver, receiver
-	}
-	for _, param := range owner.Params {
-		declared = append(declared, param.Name+": "+instantiated(param.Type, owner).String())
-	}
-	arguments, forwarded := c.formals()
-	result := c.prefix + "Result"
-	if afterCall && c.hasResult() {
-		forwarded = append(forwarded, result+": "+c.resultType())
-		for i, out := range c.decl.Results {
-			name, argument := result, result
-			if out.Name != "" && owner == c.decl {
-				name = out.Name
-			}
-			if c.isMethod {
-				argument += ".0"
-			}
-			if len(c.decl.Results) > 1 {
-				argument += "." + strconv.Itoa(i)
-			}
-			declared, arguments = append(declared, name+": "+instantiated(out.Type, c.decl).String()), append(arguments, argument)
-		}
-		if len(c.decl.Results) == 1 && c.decl.Results[0].Name != "" && owner == c.decl {
-			result = c.decl.Results[0].Name
-		}
-		if c.isMethod {
-			after = c.prefix + "After"
-			declared, arguments = append(declared, after+": "+receiver), append(arguments, c.prefix+"Result.1")
+func (c *call) wrap() *Wrapper {
+	body, outs := c.invocation()
+	result := "(" + list(outs) + ")"
+	returns := []string{fmt.Sprintf("%sResult: %s", c.prefix, c.resultType())}
+	if c.fallible != nil {
+		returns = append(returns, c.prefix+"Failure: string")
+		body += c.leaveOnFailure(outs[0])
+		result = "()"
+		if c.fallible.Success.Fields != nil {
+			result = outs[0] + "." + c.fallible.Success.Fields[0].Name
 		}
 	}
+	if len(c.changed()) > 0 {
+		parts := []string{result}
+		for _, position := range c.changed() {
+			parts = append(parts, c.argument(position))
+		}
+		result = "(" + list(parts) + ")"
+	}
+	head := "(" + list(c.formals()) + ")"
+	if c.fallible != nil {
+		result += `, ""`
+	}
+	if c.hasResult() {
+		head, body = head+" returns ("+list(returns)+")", body+" return "+result+";"
+	}
+	return c.add(c.source.Root, "method", "call "+c.signature.Name, head+" decreases * { "+body+" }", append(slices.Clone(c.typeRefs), c.decl))
+}
 
-	refs := slices.Clone(c.typeRefs)
-	for _, param := range owner.Params {
-		refs = append(refs, c.source.TypeRefs(owner, param.Type)...)
+// invocation returns the statements that call the function, and the variables of its compiled
+// results. Nothing compiled depends on a ghost argument, so any value will do for one.
+func (c *call) invocation() (statements string, outs []string) {
+	callee, compiled := c.decl.FullName(), c.arguments()
+	if c.callable.HasReceiver() {
+		callee, compiled = compiled[0]+"."+c.decl.Name, compiled[1:]
 	}
-	var parts []string
-	failure := ""
-	for _, clause := range clauses {
-		r := restatement{call: c, owner: owner, before: before, after: after}
-		if afterCall && c.decl.IsFunction() {
-			r.result = result
+	var arguments, targets []string
+	for i, param := range c.decl.Params {
+		argument := fmt.Sprint(c.prefix, "Ghost", i)
+		if param.Ghost {
+			statements += "ghost var " + argument + " := *; "
+		} else {
+			argument, compiled = compiled[0], compiled[1:]
 		}
-		parts, refs = append(parts, "("+r.restate(clause)+")"), append(refs, c.source.NodeRefs(owner, clause)...)
-		if r.failure != "" {
-			failure = r.failure
+		if param.NameOnly {
+			argument = param.Name + " := " + argument
+		}
+		arguments = append(arguments, argument)
+	}
+	for i, out := range c.decl.Results {
+		targets = append(targets, fmt.Sprint(c.prefix, "Out", i))
+		if !out.Ghost {
+			outs = append(outs, targets[i])
 		}
 	}
-	name := c.signature.Name + " " + label
-	inner := c.add(scope, "predicate", "check "+name, "("+list(declared)+") { "+strings.Join(parts, " ==> ")+" }", append(refs, c.decl))
-	inner.holdsLogic, inner.Failure = true, failure
-	if scope == c.source.Root && (!afterCall || !c.isMethod && len(c.decl.Results) < 2) {
-		return inner
+	if targets != nil {
+		statements += "var " + list(targets) + " := "
 	}
-	text := fmt.Sprintf("(%s) { %s(%s) }", list(forwarded), c.qualified(inner), list(arguments))
-	return c.add(c.source.Root, "predicate", "call "+name, text, c.typeRefs, inner)
+	return statements + callee + typeArguments(c.decl, asInt) + "(" + list(arguments) + ");", outs
+}
+
+// leaveOnFailure returns the statements that end the wrapper where the model's result is a failure.
+func (c *call) leaveOnFailure(out string) (statements string) {
+	for _, failure := range c.fallible.Failures {
+		description := strconv.Quote(failure.Name)
+		if len(failure.Fields) == 1 && failure.Fields[0].Type == "string" {
+			description += ` + ": " + ` + out + "." + failure.Fields[0].Name
+		}
+		statements += fmt.Sprintf(" if %s.%s? { %sFailure := %s; return; }", out, failure.Name, c.prefix, description)
+	}
+	return statements
 }
 
 // qualified returns the name by which the top level knows a wrapper.

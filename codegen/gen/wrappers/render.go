@@ -177,9 +177,11 @@ func (p *Program) body(d *syntax.Decl, compileGhost bool) string {
 	case d.Kind == syntax.Lemma:
 		return "{}"
 	case d.ByMethod != nil:
-		return placeholder + " by method " + d.ByMethod.Span.Text()
+		return placeholder + " by method " + edited(d.ByMethod.Span, p.openArms(d.ByMethod))
+	case d.Body != nil && compileGhost:
+		return edited(d.Body.Span, p.boundedQuantifiers(d))
 	case d.Body != nil:
-		return d.Body.Span.Text()
+		return edited(d.Body.Span, p.openArms(d.Body))
 	case d.IsGhost() && d.IsFunction(), d.Parent.Kind == syntax.Trait && !d.Has("static"):
 		return ""
 	case HasSuppliedBody(d):
@@ -221,6 +223,11 @@ func cleaned(d *syntax.Decl, compileGhost bool) []syntax.Edit {
 	var edits []syntax.Edit
 	for _, attribute := range d.Attributes {
 		edits = append(edits, replace(attribute.Span, ""))
+	}
+	for _, variant := range d.Variants {
+		for _, attribute := range variant.Attributes {
+			edits = append(edits, replace(attribute.Span, ""))
+		}
 	}
 	program := d.Span.Program
 	for i := d.Span.Start; i < d.NameAt; i++ {

@@ -21,7 +21,8 @@ import (
 func (c *compilation) describe(t *target) {
 	decl := t.callable.Decl
 	t.Instantiations, t.Assumptions = t.callable.Instantiations(), c.assumptions(t)
-	t.Facts = facts.Of(c.program, decl, t.Params, c.types.Table)
+	t.Facts = facts.Of(c.program, decl, t.Params[:len(t.Params)-len(t.Aliases)], c.types.Table)
+	t.ModelContract = c.metadata == nil
 
 	runs := c.runs(t.wrappers.Call)
 	t.Runs = c.record(runs)
@@ -38,7 +39,7 @@ func (c *compilation) describe(t *target) {
 		t.Ensures = append(t.Ensures, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
 		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
 	}
-	if slices.ContainsFunc(runs, havocs) {
+	if slices.ContainsFunc(runs, (*syntax.Decl).LeavesValueOpen) {
 		t.ContractOnly = manifest.Havoc
 	}
 	if c.isTheorem(t) {
@@ -46,7 +47,14 @@ func (c *compilation) describe(t *target) {
 	}
 	if !t.ModelJudgesInputs() {
 		t.ContractOnly = manifest.Extern
-		if len(t.Requires) != len(t.Contract.Requires) {
+		if t.ModelContract {
+			clause := t.Requires[slices.IndexFunc(t.Requires, func(clause manifest.Clause) bool { return clause.Skipped != "" })]
+			t.Obstacle = &report.Obstacle{
+				ReasonCode: report.UnsupportedClause,
+				Reason:     fmt.Sprintf("`requires %s` cannot run: %s.", clause.Text, clause.Skipped),
+				NextStep:   "Define that in the model, or check a function of the model that does without it.",
+			}
+		} else if len(t.Requires) != len(t.Contract.Requires) {
 			t.Obstacle = &report.Obstacle{
 				ReasonCode: report.UnsupportedClause,
 				Reason:     "A requires clause calls a function without a body, and the source does not have the same clauses to evaluate in its place.",
@@ -101,18 +109,15 @@ func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *syntax.Decl {
 	return nil
 }
 
-// havocs reports whether a declaration leaves a value or a branch to chance.
-func havocs(decl *syntax.Decl) bool {
-	return decl.Body.Contains(func(n *syntax.Node) bool {
-		isWildcard := func(arg *syntax.Node) bool { return arg.Form == syntax.Wildcard }
-		return n.Form != syntax.Reveal && n.Form != syntax.For && slices.ContainsFunc(n.Args, isWildcard)
-	})
-}
-
 // whyNotRun says why the model cannot evaluate a clause, or nothing.
 func (c *compilation) whyNotRun(clause *wrappers.Wrapper) string {
 	if extern := c.bodiless(clause); extern != nil {
 		return fmt.Sprintf("it calls %s, which has no body", syntax.Restore(extern.Name))
+	}
+	for _, decl := range c.runs(clause) {
+		if decl.LeavesValueOpen() {
+			return fmt.Sprintf("it depends on %s, whose value the model leaves open", syntax.Restore(decl.Name))
+		}
 	}
 	return clause.Failure
 }
@@ -185,7 +190,7 @@ func (c *compilation) findProducers() {
 		if producer.Obstacle != nil || producer.ContractOnly != "" {
 			continue
 		}
-		held := c.types.Reach(producer.Result)
+		held := c.types.Table.Reach(producer.Result)
 		for _, t := range c.targets {
 			if t.Obstacle == nil && slices.ContainsFunc(t.Params, func(param manifest.Param) bool {
 				shape := c.types.Table[param.Type]

@@ -8,6 +8,7 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
 )
 
 // ContractAsked reports whether the user asked for the contract check.
@@ -66,6 +67,9 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	}
 	if j.Target.ContractOnly != "" {
 		t.Warnings = append(t.Warnings, contractWarnings[j.Target.ContractOnly])
+	}
+	if j.Settings.Tolerance > 0 && j.Types.Holds(j.Target.Result, value.Real) {
+		t.Tolerance = j.Settings.Tolerance
 	}
 	addCounts(&t, j, lanes)
 	for _, finding := range distinctFindings(lanes) {

@@ -33,6 +33,7 @@ type Settings struct {
 	Checks     []report.Check `json:"checks"`
 	SafeDomain bool           `json:"safeDomain,omitempty"`
 	MaxInt     *numeric.Int   `json:"maxInt,omitempty"`
+	Tolerance  int64          `json:"tolerance,omitempty"` // as value.Rules has it
 	SignedZero bool           `json:"signedZero,omitempty"`
 	Strict     bool           `json:"strict,omitempty"`
 	AllowStale bool           `json:"allowStale,omitempty"`

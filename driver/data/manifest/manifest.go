@@ -87,6 +87,34 @@ type Signature struct {
 	Name   string   `json:"name"` // as the source spells it; Class.method for a method
 	Params []Param  `json:"params,omitempty"`
 	Result value.ID `json:"result"`
+
+	// Modified lists the positions in Params, the receiver aside, that the call may change. Result is
+	// then a Tuple of what it returns, of any receiver, and of those, as they are after the call.
+	Modified []int   `json:"modified,omitempty"`
+	Aliases  []Alias `json:"aliases,omitempty"`
+	// Throws is set where the model may fail, which JavaScript does by a throw or a rejection.
+	// Result then describes a success.
+	Throws bool `json:"throws,omitempty"`
+}
+
+// Alias lets a case pass one array for two parameters. All its fields are positions in Params.
+type Alias struct {
+	Param int `json:"param"`
+	// Choice is a parameter that neither side's function has. At 0 it changes nothing, and at n it
+	// passes Of[n-1] in place of Param.
+	Choice int   `json:"choice"`
+	Of     []int `json:"of"`
+}
+
+// Passed returns the position of the value that a case passes for a parameter.
+func (s *Signature) Passed(position int, args []value.Value) int {
+	for _, alias := range s.Aliases {
+		choice, _ := args[alias.Choice].Int.Int64()
+		if alias.Param == position && 0 < choice && choice <= int64(len(alias.Of)) {
+			return s.Passed(alias.Of[choice-1], args)
+		}
+	}
+	return position
 }
 
 // Param is one parameter of the model. A destructured TypeScript parameter gives several.
@@ -123,6 +151,9 @@ type Target struct {
 	// ContractOnly says why the contract check takes the place of the comparison.
 	ContractOnly ContractReason `json:"contractOnly,omitempty"`
 
+	// ModelContract is set where the contract is the model's own clauses, since the source states none.
+	ModelContract bool `json:"modelContract,omitempty"`
+
 	Requires []Clause `json:"requires,omitempty"` // as the .dfy has them, in the order of harness.Function
 	Ensures  []Clause `json:"ensures,omitempty"`
 	Contract Contract `json:"contract,omitzero"`
@@ -143,6 +174,14 @@ type Target struct {
 
 	Assumptions    []string `json:"assumptions,omitempty"`    // axioms, assumes, supplied bodies, linked externs
 	Instantiations []string `json:"instantiations,omitempty"` // such as "T = number"
+}
+
+// Changed lists the positions in Params whose values after the call follow the returned one in Result.
+func (t *Target) Changed() []int {
+	if t.Method != "" {
+		return append([]int{0}, t.Modified...)
+	}
+	return t.Modified
 }
 
 // ModelJudgesInputs reports whether the model can evaluate every requires clause. If not, only the
@@ -179,7 +218,7 @@ type ContractReason string
 
 // The reasons.
 const (
-	Havoc   ContractReason = "havoc"   // it reaches `:= *`
+	Havoc   ContractReason = "havoc"   // it reaches `:= *`, `if *` or a const without a value
 	Extern  ContractReason = "extern"  // it reaches a function without a body
 	Theorem ContractReason = "theorem" // its body only returns true
 )

@@ -110,6 +110,7 @@ type Target struct {
 	Incomplete *Obstacle `json:"incomplete,omitempty"`
 
 	Domain         string    `json:"domain,omitempty"`         // in words
+	Tolerance      int64     `json:"tolerance,omitempty"`      // in units in the last place, for the reals in its result
 	Distinct       int       `json:"distinct"`                 // a lower bound on the different inputs among Cases
 	Rejected       int       `json:"rejected"`                 // drawn inputs that failed requires
 	RejectedBy     string    `json:"rejectedBy,omitempty"`     // the clause that rejected most
@@ -193,8 +194,10 @@ type Issue struct {
 	Call    string   `json:"call,omitempty"`
 	Prelude []string `json:"prelude,omitempty"`
 
-	ModelResult   string         `json:"modelResult,omitempty"`  // in Dafny's notation
-	ModelValue    *jsvalue.Value `json:"modelValue,omitempty"`   // in its JavaScript shape; BigInt or Rational where no double holds it
+	ModelResult string         `json:"modelResult,omitempty"` // in Dafny's notation
+	ModelValue  *jsvalue.Value `json:"modelValue,omitempty"`  // in its JavaScript shape; BigInt or Rational where no double holds it
+	// ModelFails is set in place of ModelValue where the model's result is a failure, so JavaScript must throw.
+	ModelFails    bool           `json:"modelFails,omitempty"`
 	ModelDisplay  string         `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
 	RuntimeResult *jsvalue.Value `json:"runtimeResult,omitempty"`
 	RuntimeExact  string         `json:"runtimeExact,omitempty"`  // in Dafny's notation

@@ -77,7 +77,7 @@ func TestWhatCountsAsEqual(t *testing.T) {
 		{oneOrMany, array(1), array(2), false, "r[0]: 1, 2"},
 	} {
 		got := ""
-		if d := types.Diff(c.id, types.FromRuntime(c.id, literal(c.model)), types.FromRuntime(c.id, literal(c.runtime)), c.signedZero, "r"); d != nil {
+		if d := types.Diff(c.id, types.FromRuntime(c.id, literal(c.model)), types.FromRuntime(c.id, literal(c.runtime)), Rules{SignedZero: c.signedZero}, "r"); d != nil {
 			got = fmt.Sprintf("%s: %s, %s", d.Path, types.Dafny(d.Type, d.Model), types.Display(d.Type, d.Runtime))
 		}
 		if got != c.want {

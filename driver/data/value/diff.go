@@ -10,10 +10,10 @@ type Difference struct {
 	Model, Runtime Value
 }
 
-// Diff returns where runtime differs from model, or nil if they are Equal. With signedZero, −0
-// differs from 0. Paths are those of Walk over model, and start with root.
-func (t Table) Diff(id ID, model, runtime Value, signedZero bool, root string) *Difference {
-	e := equality{t, signedZero}
+// Diff returns where runtime differs from model, or nil if they agree under the rules.
+// Paths are those of Walk over model, and start with root.
+func (t Table) Diff(id ID, model, runtime Value, rules Rules, root string) *Difference {
+	e := equality{t, rules}
 	switch {
 	case e.same(id, &model, &runtime):
 		return nil

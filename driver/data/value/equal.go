@@ -1,6 +1,11 @@
 package value
 
-import "slices"
+import (
+	"math"
+	"slices"
+
+	"xcheck/numeric"
+)
 
 // Equal is the model's equality: sets and maps have no order, the spellings of an absent value are
 // alike, and −0 is 0. Otherwise a value outside the model equals only its like.
@@ -8,7 +13,30 @@ func (t Table) Equal(id ID, a, b Value) bool { return equality{Table: t}.same(id
 
 type equality struct {
 	Table
-	signedZero bool
+	Rules
+}
+
+// Rules say how closely numbers must agree.
+type Rules struct {
+	SignedZero bool // −0 differs from 0
+	// Tolerance is how many units in the last place of a double two reals may lie apart.
+	Tolerance int64
+}
+
+// near reports whether two reals lie within the tolerance.
+func (r Rules) near(a, b numeric.Real) bool {
+	if a.Equal(b) || r.Tolerance == 0 {
+		return a.Equal(b)
+	}
+	x, _ := a.Double()
+	y, _ := b.Double()
+	size := max(math.Abs(x), math.Abs(y))
+	unit, finite := numeric.RealOfDouble(math.Nextafter(size, math.Inf(1)) - size)
+	if !finite {
+		return false
+	}
+	limit := unit.Mul(numeric.RealOfInt(numeric.IntOf(r.Tolerance)))
+	return a.Sub(b).Cmp(limit) <= 0 && b.Sub(a).Cmp(limit) <= 0
 }
 
 func (e equality) same(id ID, a, b *Value) bool {
@@ -16,7 +44,7 @@ func (e equality) same(id ID, a, b *Value) bool {
 		return a.Tag == b.Tag && a.Text == b.Text
 	}
 	if a.Tag == Double || b.Tag == Double {
-		return a.Tag == b.Tag && a.Int == b.Int || !e.signedZero && isZero(a) && isZero(b)
+		return a.Tag == b.Tag && a.Int == b.Int || !e.SignedZero && isZero(a) && isZero(b)
 	}
 	switch e.Table[id].Kind {
 	case Void:
@@ -26,7 +54,7 @@ func (e equality) same(id ID, a, b *Value) bool {
 	case Int, Token:
 		return a.Int.Equal(b.Int)
 	case Real:
-		return a.AsReal().Equal(b.AsReal())
+		return e.near(a.AsReal(), b.AsReal())
 	case Char, String:
 		return a.Text == b.Text
 	case Data:

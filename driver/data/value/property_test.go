@@ -145,7 +145,7 @@ func TestBothFormsSurviveBeingSaved(t *testing.T) {
 		}
 		js := throughJSON(t, types.Runtime(id, v))
 		read := types.FromRuntime(id, js)
-		if types.Diff(id, v, read, true, "") != nil || !jsvalue.Equal(types.Runtime(id, read), js) {
+		if types.Diff(id, v, read, Rules{SignedZero: true}, "") != nil || !jsvalue.Equal(types.Runtime(id, read), js) {
 			t.Fatalf("%s came back as %s", types.Display(id, v), types.Display(id, read))
 		}
 	})
@@ -177,7 +177,7 @@ func TestEqualAndDiffAgreeWithSortedText(t *testing.T) {
 		})
 		types.Dedupe(id, &b)
 		want := types.Dafny(id, sorted(id, a)) == types.Dafny(id, sorted(id, b))
-		difference := types.Diff(id, a, b, false, "r")
+		difference := types.Diff(id, a, b, Rules{}, "r")
 		if types.Equal(id, a, b) != want || types.Equal(id, b, a) != want || (difference == nil) != want {
 			t.Fatalf("%s and %s: equal should be %v", types.Dafny(id, a), types.Dafny(id, b), want)
 		}
@@ -224,7 +224,7 @@ func TestEqualAllocatesNothing(t *testing.T) {
 	a := types.FromRuntime(byNumber, object("1", js(jsvalue.Set, array(1, 2), array()), "2", js(jsvalue.Set)))
 	b := types.FromRuntime(byNumber, object("2", js(jsvalue.Set), "1", js(jsvalue.Set, array(), array(1, 2))))
 	if n := testing.AllocsPerRun(10, func() {
-		if !types.Equal(byNumber, a, b) || !types.Fits(byNumber, a) || types.Diff(byNumber, a, b, true, "r") != nil ||
+		if !types.Equal(byNumber, a, b) || !types.Fits(byNumber, a) || types.Diff(byNumber, a, b, Rules{SignedZero: true}, "r") != nil ||
 			!types.Equal(integer, OfDouble(math.NaN()), OfDouble(-math.NaN())) {
 			t.Error("they differ")
 		}

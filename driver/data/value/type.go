@@ -57,6 +57,19 @@ const (
 	ObjectContainer Container = "object" // Record; its key is a string, an integer or an enumeration
 )
 
+// Collection says what a Seq or a Map is in the model, where it is not a seq or a map.
+type Collection string
+
+// The collections.
+const (
+	Array    Collection = "array"
+	Array2   Collection = "array2"   // a Seq of rows that have one length
+	Multiset Collection = "multiset" // a Map from each element to its count
+)
+
+// IsArray reports whether the model can change a value of the type in place.
+func (t *Type) IsArray() bool { return t.Collection == Array || t.Collection == Array2 }
+
 // Form is how JavaScript writes a Data value.
 type Form string
 
@@ -90,8 +103,9 @@ type Type struct {
 	Key   ID   `json:"key,omitempty"`
 	Items []ID `json:"items,omitempty"`
 
-	Container Container  `json:"container,omitempty"`
-	Absent    []Spelling `json:"absent,omitempty"` // Optional: what TypeScript admits, the usual one first
+	Collection Collection `json:"collection,omitempty"`
+	Container  Container  `json:"container,omitempty"`
+	Absent     []Spelling `json:"absent,omitempty"` // Optional: what TypeScript admits, the usual one first
 
 	Form     Form      `json:"form,omitempty"`
 	TagField string    `json:"tagField,omitempty"`

@@ -46,6 +46,7 @@ type optionKeys struct {
 	Checks     []check           `toml:"checks"`
 	Domain     domain            `toml:"domain"`
 	MaxInt     bound             `toml:"max-int"`
+	Tolerance  natural           `toml:"tolerance"`
 	SignedZero *bool             `toml:"signed-zero"`
 	Strict     *bool             `toml:"strict"`
 	AllowStale *bool             `toml:"allow-stale"`
@@ -197,7 +198,7 @@ func (r *reader) options(e entry, keys optionKeys) Options {
 	r.require(e, keys.Checks == nil || len(keys.Checks) > 0, `has no check in "checks"`)
 	options := Options{
 		Cases: int(keys.Cases.n), Time: keys.Time.d, Seed: keys.Seed.n, Timeout: keys.Timeout.d,
-		Domain: keys.Domain.name, MaxInt: keys.MaxInt.n,
+		Domain: keys.Domain.name, MaxInt: keys.MaxInt.n, Tolerance: keys.Tolerance.n,
 		SignedZero: keys.SignedZero, Strict: keys.Strict, AllowStale: keys.AllowStale,
 		Runtime: keys.Runtime, Entries: keys.Entries,
 	}

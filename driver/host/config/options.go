@@ -26,6 +26,7 @@ type Options struct {
 	Checks     []report.Check    `json:"checks,omitempty"`
 	Domain     string            `json:"domain,omitempty"`
 	MaxInt     *numeric.Int      `json:"maxInt,omitempty"`
+	Tolerance  *int64            `json:"tolerance,omitempty"`
 	SignedZero *bool             `json:"signedZero,omitempty"`
 	Strict     *bool             `json:"strict,omitempty"`
 	AllowStale *bool             `json:"allowStale,omitempty"`
@@ -45,6 +46,7 @@ func (o Options) with(top Options) Options {
 	o.Timeout = cmp.Or(top.Timeout, o.Timeout)
 	o.Domain = cmp.Or(top.Domain, o.Domain)
 	o.MaxInt = cmp.Or(top.MaxInt, o.MaxInt)
+	o.Tolerance = cmp.Or(top.Tolerance, o.Tolerance)
 	o.SignedZero = cmp.Or(top.SignedZero, o.SignedZero)
 	o.Strict = cmp.Or(top.Strict, o.Strict)
 	o.AllowStale = cmp.Or(top.AllowStale, o.AllowStale)
@@ -72,6 +74,7 @@ func (o Options) Settings() job.Settings {
 		Checks:     checks,
 		SafeDomain: o.Domain == SafeDomain,
 		MaxInt:     o.MaxInt,
+		Tolerance:  *cmp.Or(o.Tolerance, new(int64)),
 		SignedZero: isOn(o.SignedZero),
 		Strict:     isOn(o.Strict),
 		AllowStale: isOn(o.AllowStale),

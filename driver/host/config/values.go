@@ -39,6 +39,14 @@ func (p *positive) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+type natural struct{ n *int64 }
+
+func (c *natural) UnmarshalText(text []byte) error {
+	n, err := parseInteger(text, 0)
+	c.n = &n
+	return err
+}
+
 type seed struct{ n *int64 }
 
 func (s *seed) UnmarshalText(text []byte) error {

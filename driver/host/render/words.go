@@ -56,6 +56,9 @@ func (e entry) evidence() string {
 		method = ", exhaustive over "
 	}
 	text := fmt.Sprint(count(e.Cases, "case"), method, cmp.Or(e.Domain, "the verified domain"), ", seed ", e.Seed)
+	if e.Tolerance > 0 {
+		text += fmt.Sprint(", reals within ", count(int(e.Tolerance), "unit"), " in the last place")
+	}
 	if slices.Contains(e.Checks, report.Contract) {
 		if len(e.Checks) == 1 {
 			return "contract only, " + text

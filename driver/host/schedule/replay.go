@@ -110,6 +110,9 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 		words = append([]string{"xcheck", "run", Operand(t.Source.Name)}, p.harnessFlag()...)
 	}
 	words = append(words, "--replay", id)
+	if t.Job.Settings.Tolerance > 0 {
+		words = append(words, "--tolerance", strconv.FormatInt(t.Job.Settings.Tolerance, 10))
+	}
 	if t.Job.Settings.SignedZero {
 		words = append(words, "--signed-zero")
 	}

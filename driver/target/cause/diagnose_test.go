@@ -48,7 +48,7 @@ type pair struct {
 func (p *pair) Observe(args []value.Value) (Observation, bool) {
 	p.calls++
 	o := Observation{Args: args, Returned: true, Model: whole(p.model(args)), Runtime: whole(p.runtime(args))}
-	o.Difference = types.Diff(integer, o.Model, o.Runtime, false, "result")
+	o.Difference = types.Diff(integer, o.Model, o.Runtime, value.Rules{}, "result")
 	if o.Difference != nil {
 		o.Category = report.ResultMismatch
 	}

@@ -235,7 +235,7 @@ func (f *finding) nearMiss() bool {
 func (f *finding) beyondRounding(rounded value.Value) bool {
 	const nudge, far = 1e-9, 1e-3
 	d := f.differing(isNumber)
-	byRounding := f.Types.Diff(f.Target.Result, f.Model, rounded, false, "result")
+	byRounding := f.Types.Diff(f.Target.Result, f.Model, rounded, value.Rules{}, "result")
 	if d == nil || byRounding == nil || !isNumber(&f.Types[byRounding.Type]) {
 		return false
 	}

@@ -51,7 +51,11 @@ func (l *lane) checks() (checks []Check) {
 }
 
 func (l *lane) oracle(name report.Check) oracle {
-	if name == report.Contract {
+	hasOneResult := l.target.ContractOnly == ""
+	switch {
+	case l.target.ModelContract && (!hasOneResult || name == report.Contract && len(l.target.Ensures) > 0):
+		return postconditions{l, name, map[int]int{}}
+	case name == report.Contract:
 		return contract{l}
 	}
 	return differential{l}

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"slices"
+
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -53,6 +55,9 @@ func (d differential) tryBoundary(p *pass) error {
 }
 
 func (d differential) judge(o *observation, orders int) {
+	if d.threwForFailure(o) && d.mayFail(o, orders) {
+		return
+	}
 	if o.Returned {
 		o.Difference = d.resultDifference(o)
 	}
@@ -93,6 +98,24 @@ func (d differential) judge(o *observation, orders int) {
 	}
 }
 
+// threwForFailure reports whether JavaScript ended in the way that stands for a failure of the model.
+// Where the source does not declare its result, an absent one stands for None as well.
+func (l *lane) threwForFailure(o *observation) bool {
+	if !l.target.Throws {
+		return false
+	}
+	if o.Returned {
+		isAbsent := o.Result.Kind == jsvalue.Undefined || o.Result.Kind == jsvalue.Null
+		return isAbsent && l.target.Returns == "" && o.Model.Text == model.Failure("None").Text
+	}
+	return !o.event.Has(runner.TimedOut|runner.Died|runner.StackOverflow) && !exited(o)
+}
+
+// mayFail reports whether the model fails on the input, under some of its free choices.
+func (d differential) mayFail(o *observation, orders int) bool {
+	return model.IsFailure(o.Model) || d.machine.Allows(o.Args, o.Model, orders, model.IsFailure) == model.Allowed
+}
+
 // resultDifference compares the results. Where the source declares the result's type, the right
 // value in another type differs too: a promise for a value, or a bigint for a number.
 func (d differential) resultDifference(o *observation) *value.Difference {
@@ -116,18 +139,17 @@ func (d differential) resultDifference(o *observation) *value.Difference {
 }
 
 func (l *lane) differ(model, runtime value.Value) *value.Difference {
-	return l.types.Diff(l.target.Result, model, runtime, l.job.Settings.SignedZero, "result")
+	return l.types.Diff(l.target.Result, model, runtime, value.Rules{SignedZero: l.job.Settings.SignedZero, Tolerance: l.job.Settings.Tolerance}, "result")
 }
 
-// mutation returns the first change to an argument. A method may change its receiver.
-func (d differential) mutation(o *observation) *value.Difference {
+// mutation returns the first change to an argument that the model leaves as it was.
+func (l *lane) mutation(o *observation) *value.Difference {
 	for i, after := range o.event.After {
-		param, before := d.target.Params[i], o.call.sent()[i]
-		isReceiver := i == 0 && d.target.Method != ""
-		if isReceiver || jsvalue.Equal(d.types.Runtime(param.Type, before), after) {
+		param, before := l.target.Params[i], o.call.sent()[i]
+		if slices.Contains(l.target.Changed(), i) || jsvalue.Equal(l.types.Runtime(param.Type, before), after) {
 			continue
 		}
-		difference := d.types.Diff(param.Type, before, d.types.FromRuntime(param.Type, after), true, param.Name)
+		difference := l.types.Diff(param.Type, before, l.types.FromRuntime(param.Type, after), value.Rules{SignedZero: true}, param.Name)
 		if difference != nil {
 			return difference
 		}

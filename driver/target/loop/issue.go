@@ -9,6 +9,7 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/space"
 )
@@ -68,7 +69,10 @@ func (d differential) describe(issue *report.Issue, o *observation) { d.addCompa
 func (l *lane) addComparison(issue *report.Issue, o *observation) {
 	result, sent := l.target.Result, l.encode(o.call.sent(), l.types.Runtime)
 	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, o.Model), l.types.Display(result, o.Model)
-	issue.ModelValue = new(l.types.Runtime(result, o.Model))
+	issue.ModelFails = model.IsFailure(o.Model)
+	if !issue.ModelFails {
+		issue.ModelValue = new(l.types.Runtime(result, o.Model))
+	}
 	if o.Returned {
 		issue.RuntimeExact = l.types.Dafny(result, o.Runtime)
 	}
@@ -82,12 +86,7 @@ func (l *lane) addComparison(issue *report.Issue, o *observation) {
 			l.addProof(issue, o)
 		}
 	}
-	if o.Category != report.RuntimeTimeout {
-		issue.MutationBefore, issue.MutationAfter, issue.Console = sent, sent, append([]string{}, o.Console...)
-		if o.Mutated {
-			issue.MutationAfter = o.event.After
-		}
-	}
+	l.addEffects(issue, o)
 	if o.WrongType {
 		issue.DeclaredAs = string(l.target.Returns)
 	}
@@ -109,6 +108,28 @@ func (l *lane) addComparison(issue *report.Issue, o *observation) {
 	}
 }
 
+func (l *lane) addEffects(issue *report.Issue, o *observation) {
+	if o.Category == report.RuntimeTimeout {
+		return
+	}
+	sent := l.encode(o.call.sent(), l.types.Runtime)
+	issue.MutationBefore, issue.MutationAfter, issue.Console = sent, sent, append([]string{}, o.Console...)
+	if o.Mutated {
+		issue.MutationAfter = o.event.After
+	}
+}
+
+// modelValue returns JavaScript's result as a value of the model's type, if it is one.
+func (l *lane) modelValue(runtime value.Value) (result value.Value, isValue bool) {
+	result = runtime.Clone()
+	l.types.Walk(l.target.Result, &result, "", func(_ value.ID, v *value.Value, _ string) {
+		if v.Tag == value.Double && v.AsDouble() == 0 {
+			*v = value.Value{}
+		}
+	})
+	return result, l.types.Fits(l.target.Result, result)
+}
+
 // exactly shows JavaScript's side of a difference.
 func (l *lane) exactly(d *value.Difference) string {
 	shown := l.types.Display(d.Type, d.Runtime)
@@ -124,17 +145,12 @@ func (l *lane) addProof(issue *report.Issue, o *observation) {
 	if len(l.target.Ensures) == 0 {
 		return
 	}
-	result := o.Runtime.Clone()
-	l.types.Walk(l.target.Result, &result, "", func(_ value.ID, v *value.Value, _ string) {
-		if v.Tag == value.Double && v.AsDouble() == 0 {
-			*v = value.Value{}
-		}
-	})
+	result, isValue := l.modelValue(o.Runtime)
 	proved := "proved"
 	if l.job.Unverified {
 		proved = "unproved"
 	}
-	if !l.types.Fits(l.target.Result, result) {
+	if !isValue {
 		issue.Proof = fmt.Sprintf("The %s clauses cannot be evaluated, because JavaScript's result is not a value of the verified type.", proved)
 		return
 	}

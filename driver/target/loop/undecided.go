@@ -23,7 +23,8 @@ func (l *lane) freedom(o *observation, orders int) model.Freedom {
 	steady := usual != l.contentsHash(id, o.Runtime)
 	freedom := l.machine.Allows(o.Args, o.Model, orders, func(result value.Value) bool {
 		steady = steady && l.contentsHash(id, result) == usual
-		return l.types.Equal(id, result, o.Runtime) && l.differ(result, o.Runtime) == nil // the first is far cheaper
+		mayAgree := l.job.Settings.Tolerance > 0 || l.types.Equal(id, result, o.Runtime) // far cheaper than differ
+		return mayAgree && l.differ(result, o.Runtime) == nil
 	})
 	if freedom == model.Varying && steady {
 		return model.Steady

@@ -3,6 +3,7 @@ package loop
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"xcheck/driver/data/jsvalue"
@@ -36,14 +37,16 @@ func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (foun
 	return found
 }
 
-// resultPath names the parts of a method's result, which is a pair, as its author would.
+// resultPath names the parts of a result that also holds what the call changed, as its author would.
 func (l *lane) resultPath(path string) string {
-	if l.target.Method != "" {
-		for part, name := range map[string]string{"result[0]": "result", "result[1]": "this"} {
-			rest, ok := strings.CutPrefix(path, part)
-			if ok {
-				return name + rest
-			}
+	names := []string{"result"}
+	for _, position := range l.target.Changed() {
+		names = append(names, l.target.Params[position].Name)
+	}
+	for i, name := range names {
+		rest, ok := strings.CutPrefix(path, fmt.Sprintf("result[%d]", i))
+		if ok && len(names) > 1 {
+			return name + rest
 		}
 	}
 	return path
@@ -51,7 +54,21 @@ func (l *lane) resultPath(path string) string {
 
 // callText writes the call as JavaScript.
 func (l *lane) callText(args []value.Value) string {
-	show := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
+	literal := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
+	var shared []int // the arrays that are passed twice, and so need a name
+	for _, alias := range l.target.Aliases {
+		passed := l.target.Passed(alias.Param, args)
+		if passed != alias.Param && !slices.Contains(shared, passed) {
+			shared = append(shared, passed)
+		}
+	}
+	show := func(param int) string {
+		at := slices.Index(shared, l.target.Passed(param, args))
+		if at < 0 {
+			return literal(param)
+		}
+		return sharedName(at)
+	}
 	var shown []string
 	for _, argument := range l.target.Arguments {
 		switch {
@@ -72,15 +89,23 @@ func (l *lane) callText(args []value.Value) string {
 	if l.target.Method != "" {
 		callee = show(0) + "." + l.target.Method
 	}
-	return callee + "(" + strings.Join(shown, ", ") + ")"
+	text := callee + "(" + strings.Join(shown, ", ") + ")"
+	for i, param := range shared {
+		text = fmt.Sprintf("(%s => %s)(%s)", sharedName(i), text, literal(param))
+	}
+	return text
 }
+
+func sharedName(index int) string { return "same" + strings.Repeat("Other", index) + "Array" }
+
+func exited(o *observation) bool { return strings.HasPrefix(o.Error, "process.exit(") }
 
 // summary says in one sentence what was seen.
 func (l *lane) summary(issue *report.Issue, o *observation) string {
 	failure := "throws"
 	if o.event.Has(runner.TimedOut) {
 		failure = fmt.Sprintf("gives no result in %d ms", l.job.Settings.Timeout.Milliseconds())
-	} else if o.event.Has(runner.Died) || strings.HasPrefix(o.Error, "process.exit(") {
+	} else if o.event.Has(runner.Died) || exited(o) {
 		failure = "ends the process"
 	}
 	verified := "verified"
@@ -103,6 +128,12 @@ func (l *lane) summary(issue *report.Issue, o *observation) string {
 	case report.ProofDomainGap:
 		return fmt.Sprintf("JavaScript accepts an input that the proof does not cover: %s is %s.", issue.RuntimePath, issue.RuntimeDisplay)
 	case report.PostconditionViolation:
+		if o.Returned && o.Clause == 0 {
+			return "JavaScript returns a value that the model's result type does not have."
+		}
+		if !o.Returned && o.Clause > 0 {
+			return fmt.Sprintf("JavaScript throws, and the clause `ensures %s` allows no failure on this input.", issue.PostconditionText)
+		}
 		if o.Returned {
 			return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", issue.PostconditionText)
 		}
@@ -111,7 +142,13 @@ func (l *lane) summary(issue *report.Issue, o *observation) string {
 	if o.ChangedEarlier {
 		return "JavaScript changes the object that the call before it returned, which in the model never changes."
 	}
+	if issue.ModelFails {
+		return fmt.Sprintf("JavaScript returns a result where the %s model fails, so it should throw.", verified)
+	}
 	d := issue.Difference
+	if d != nil && len(l.target.Modified) > 0 && !strings.HasPrefix(d.Path, "result") {
+		return fmt.Sprintf("JavaScript leaves %s with other contents than the %s model does.", d.Path, verified)
+	}
 	if d != nil && l.target.Method != "" && strings.HasPrefix(d.Path, "this") {
 		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", verified)
 	}

@@ -63,10 +63,16 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 		}
 		return rt.BoxSequence(rt.SeqOfText(v.Text))
 	case value.Seq:
+		if t.IsArray() {
+			return c.arrayToModel(t, v.Items)
+		}
 		return rt.BoxSequence(rt.SeqOwning(c.elements(t.Elem, v.Items)))
 	case value.Set:
 		return rt.SetOwning(c.elements(t.Elem, v.Items))
 	case value.Map:
+		if t.Collection == value.Multiset {
+			return rt.MultiSetOwning(c.mapToModel(t, v.Items))
+		}
 		return c.mapToModel(t, v.Items)
 	case value.Tuple:
 		return rt.TupleOf(c.tuple(t.Items, v.Items)...)
@@ -128,7 +134,7 @@ func (c *converter) tuple(ids []value.ID, items []value.Value) []any {
 }
 
 // mapToModel keeps JavaScript's order, in which a plain object lists its index keys first.
-func (c *converter) mapToModel(t *value.Type, items []value.Value) any {
+func (c *converter) mapToModel(t *value.Type, items []value.Value) rt.Map {
 	var few [16]int
 	order := few[:0]
 	for i := 0; i < len(items); i += 2 {
@@ -203,10 +209,17 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		into.Text, _ = TextOf(from)
 		rt.Charge(len(into.Text) / 4)
 	case value.Seq:
-		parts = from.(rt.Sequence).Items()
+		if t.IsArray() {
+			parts = arrayItems(t, from.(rt.Array))
+		} else {
+			parts = from.(rt.Sequence).Items()
+		}
 	case value.Set:
 		parts = from.(rt.Set).Items()
 	case value.Map:
+		if t.Collection == value.Multiset {
+			from = from.(rt.MultiSet).Counts()
+		}
 		parts = from.(rt.Map).Pairs()
 	case value.Tuple:
 		parts = from.(rt.Tuple).Items()

@@ -105,6 +105,14 @@ func (m *Machine) Call(options rt.Options, result *value.Value, arena *value.Are
 	defer m.finish(&outcome, options.Fuel)
 	returned := m.function.Call(m.args)
 	outcome.Fuel = options.Fuel - rt.Fuel()
+	if m.signature.Throws {
+		failed, isFailure := returned.(Failed)
+		if isFailure {
+			description, _ := TextOf(failed.Description)
+			*result = Failure(description)
+			return outcome
+		}
+	}
 	rt.Charge(max(rt.Fuel()-maxResultParts, 0))
 	before := rt.Fuel()
 	m.fromModel(m.signature.Result, returned, result, arena, 0)
@@ -141,14 +149,27 @@ func (m *Machine) Run(args []value.Value, options rt.Options) (result value.Valu
 	return result, outcome
 }
 
-// Ensures evaluates one ensures clause on any result. It reports false second when it cannot.
+// Admits reports whether a result meets the constraints that only the model's types know of.
+func (m *Machine) Admits(result value.Value) (admits bool) {
+	var outcome Outcome
+	rt.Begin(rt.Options{Fuel: MaxFuel})
+	defer func() { admits = outcome.Status != Rejected }()
+	defer m.finish(&outcome, MaxFuel)
+	m.toModel(m.signature.Result, &result)
+	return true
+}
+
+// Ensures evaluates one ensures clause on any result, or on a Failure. It reports false second when it cannot.
 func (m *Machine) Ensures(clause int, args []value.Value, result value.Value) (holds, evaluated bool) {
-	if m.function.Ensures[clause] == nil {
-		return false, false
-	}
 	var outcome Outcome
 	rt.Begin(rt.Options{Fuel: MaxFuel})
 	defer m.finish(&outcome, MaxFuel)
 	m.load(args)
-	return m.function.Ensures[clause](m.args, m.toModel(m.signature.Result, &result)), true
+	switch onFailure := m.function.EnsuresOnFailure; {
+	case IsFailure(result) && onFailure != nil && onFailure[clause] != nil:
+		return onFailure[clause](m.args), true
+	case !IsFailure(result) && m.function.Ensures[clause] != nil:
+		return m.function.Ensures[clause](m.args, m.toModel(m.signature.Result, &result)), true
+	}
+	return false, false
 }

@@ -1,6 +1,11 @@
 // Package model calls a compiled Dafny model on exact values.
 package model
 
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+)
+
 // Program is the compiled side of one target. Values cross as `any`, in package rt's types:
 // bool, Int, Real, CodePoint, Sequence (strings too), Tuple, Set and Map. The rest need a Binding.
 type Program struct {
@@ -18,12 +23,26 @@ type Function struct {
 	Name     string
 	Requires []func(args []any) bool
 	// Call returns nil for no result, and a Tuple for several. For a method it returns a Tuple of
-	// the result (an empty Tuple for none) and the receiver, which it may have changed.
+	// the result (an empty Tuple for none) and the receiver, which it may have changed. Modified
+	// parameters follow in the same way. A function that Throws may return a Failed instead.
 	Call func(args []any) any
 	// Ensures gets the arguments as they were before the call. An entry is nil where the clause
 	// could not be compiled.
 	Ensures []func(args []any, result any) bool
+	// EnsuresOnFailure is Ensures for a call that failed, where the function Throws.
+	EnsuresOnFailure []func(args []any) bool
 }
+
+// Failed is what a Call returns where the model's result is a failure. It holds a description.
+type Failed struct{ Description rt.Sequence }
+
+// Failure returns the result that stands for a failure. No JavaScript result equals it.
+func Failure(description string) value.Value {
+	return value.Value{Tag: value.Foreign, Text: "a throw, for " + description}
+}
+
+// IsFailure reports whether a result of the model is a Failure.
+func IsFailure(result value.Value) bool { return result.Tag == value.Foreign }
 
 // Binding converts the values of one type whose Go form belongs to the model.
 type Binding struct {

@@ -66,7 +66,7 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 	}
 	result := b.end()
 	b.frame.Add(1)
-	b.inexact = expected == nil
+	b.inexact = expected == nil || expected.Tag == value.Foreign
 	if !b.inexact {
 		b.write(b.signature.Result, expected)
 	}

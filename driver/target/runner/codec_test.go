@@ -87,7 +87,7 @@ func TestEqualValuesPassInSilence(t *testing.T) {
 func TestSilenceMeansAnEqualResult(t *testing.T) {
 	tolerated, caught := 0, 0
 	eachSample(t, "inCopy", true, func(s sample) {
-		difference := s.types.Diff(s.last(), s.value, s.types.FromRuntime(s.last(), s.returned), s.signedZero, "result")
+		difference := s.types.Diff(s.last(), s.value, s.types.FromRuntime(s.last(), s.returned), value.Rules{SignedZero: s.signedZero}, "result")
 		switch {
 		case s.silent && difference != nil:
 			t.Fatalf("no event, though %v and differs at %s", s, difference.Path)

@@ -88,7 +88,7 @@ func TestThreeEqualitiesAgree(t *testing.T) {
 		silent, returned := evaluate(t, worker, row.id, model, expressions)
 		for i, expression := range expressions {
 			equal := i < len(row.equal)
-			inGo := conformanceTypes.Diff(row.id, model, conformanceTypes.FromRuntime(row.id, returned[i]), false, "result") == nil
+			inGo := conformanceTypes.Diff(row.id, model, conformanceTypes.FromRuntime(row.id, returned[i]), value.Rules{}, "result") == nil
 			// The worker may ask Go about an equal value, but must never pass one that differs.
 			if inGo != equal || silent[i] && !equal {
 				t.Errorf("%s against %s: equal is %v in Go and %v in the worker", expression, row.model, inGo, silent[i])

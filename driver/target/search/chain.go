@@ -32,7 +32,7 @@ func (s *Search) chain() []value.Value {
 		var result value.Value
 		outcome = producer.Machine.Call(s.usual(), &result, s.arena)
 		s.work += outcome.Fuel
-		if outcome.Status == model.Done {
+		if outcome.Status == model.Done && !model.IsFailure(result) {
 			s.keepStates(producer.Result, result)
 		}
 	}

@@ -65,7 +65,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	}
 	s.places = s.space.Places(args, s.places[:0])
 	first, found := s.pick(s.places, func(p space.Place) bool {
-		return p.IsNumber() && !p.Packed || isFreeText(p)
+		return p.IsNumber() && !p.Packed || isFreeText(p) && !p.UTF16
 	})
 	if !found {
 		return nil, false
