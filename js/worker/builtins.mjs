@@ -30,6 +30,8 @@ export const builtins = Object.freeze({
   isSet: types.isSet,
   isEnumerable: uncurry(Object.prototype.propertyIsEnumerable),
   stringify: JSON.stringify,
+  Date,
+  getTime: uncurry(Date.prototype.getTime),
   now: Date.now,
   setTimeout,
   clearTimeout,

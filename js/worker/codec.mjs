@@ -8,7 +8,7 @@ import { OPTIONAL } from "./wire.mjs";
  * @typedef {{ name: string, type: number }} Field
  * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
  * @typedef {{
- *   kind: string, name?: string, bigint?: boolean, elem?: number, key?: number, items?: number[],
+ *   kind: string, name?: string, bigint?: boolean, date?: boolean, elem?: number, key?: number, items?: number[],
  *   container?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
  * }} Type
  *
@@ -27,7 +27,7 @@ const quote = JSON.stringify;
 const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 
 const PRELUDE = `"use strict";
-const { Map, Set, BigInt, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
+const { Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
   isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
 let F, T, i = 0, j = 0;
 const text = () => slice(T, j, (j += F[i++]));
@@ -74,7 +74,7 @@ class Writer {
     switch (type.kind) {
       case "void": return "undefined";
       case "bool": return "(F[i++] === 1)";
-      case "int": return type.bigint ? "big()" : "F[i++]";
+      case "int": return type.date ? "new Date(F[i++])" : type.bigint ? "big()" : "F[i++]";
       case "real": return "F[i++]";
       case "char": case "string": return "text()";
       case "token": return "token(F[i++])";
@@ -141,7 +141,8 @@ class Writer {
 
   /** @type {(id?: number) => boolean} */
   isPrimitive(id = 0) {
-    const { kind, form } = this.types[id];
+    const { kind, form, date } = this.types[id];
+    if (date) return false;
     return form === "enum" || ["bool", "int", "real", "char", "string", "token"].includes(kind);
   }
 
@@ -176,6 +177,7 @@ class Writer {
     const item = (id, k) => `(v[${k}] !== undefined || ${k} in v) && ${this.match(strict, id, `v[${k}]`)}`;
     const listed = "const c = contents(v);";
     switch (type.kind) {
+      case "int": return "return v instanceof Date && getTime(v) === F[i++];";
       case "seq": return each(`${type.array ? `v instanceof globalThis[${quote(type.array)}]` : "isArray(v)"} && v.length === n`, item(type.elem, "k"));
       case "tuple": {
         const items = type.items ?? [];

@@ -7,7 +7,7 @@ import { FLAG, KIND } from "./wire.mjs";
 /** @typedef {import("./channel.mjs").Reply} Reply */
 
 const { isArray, isMap, isSet, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
-const { isTypedArray, isNativeError } = types;
+const { isDate, isTypedArray, isNativeError } = types;
 const { isBuffer } = Buffer;
 
 // Both are well past any result that the model is allowed to give.
@@ -99,6 +99,10 @@ export function describe(reply, root, areArguments = false) {
   /** @type {(value: any) => void} */
   const object = (value) => {
     if (isArray(value) || isTypedArray(value)) return array(value);
+    if (isDate(value)) {
+      text(KIND.object, "Date");
+      return properties({ time: builtins.getTime(value) }, ["time"], false);
+    }
     const collection = isMap(value) || isSet(value);
     const parts = collection ? contents(value) : propertyNames(value);
     if (parts.length > partsLeft) return text(KIND.other, `a collection of ${parts.length} parts`);

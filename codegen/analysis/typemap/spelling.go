@@ -25,6 +25,11 @@ var spellings = map[value.Kind][]typescript.TypeKind{
 	value.Function: {typescript.Func},
 }
 
+func isDate(t *typescript.Type) bool { return t.Kind == typescript.Other && t.Name == "Date" }
+
+// maxTime is the most milliseconds that a Date can lie from 1970.
+const maxTime = 8_640_000_000_000_000
+
 // widened returns the kind of a type, or for a literal the kind of its value.
 func widened(t *typescript.Type) typescript.TypeKind {
 	switch t.Value.(type) {
@@ -41,7 +46,9 @@ func widened(t *typescript.Type) typescript.TypeKind {
 // spelledAs narrows the hints to the members that can write a kind of the model. It fails where the
 // source states a type that cannot.
 func (b *Builder) spelledAs(kind value.Kind, t *syntax.Type, spelled hints) (hints, error) {
-	fitting := spelled.keep(func(member *typescript.Type) bool { return slices.Contains(spellings[kind], widened(member)) })
+	fitting := spelled.keep(func(member *typescript.Type) bool {
+		return slices.Contains(spellings[kind], widened(member)) || kind == value.Int && b.lsc == nil && isDate(member)
+	})
 	if len(fitting) == 0 {
 		return nil, b.mismatch(spelled, "the model's "+written(t))
 	}

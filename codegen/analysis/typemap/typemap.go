@@ -154,6 +154,10 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 			shape.Max = new(numeric.Pow2(width).Sub(numeric.IntOf(1)))
 			model.Base, model.Converted = "int", true
 		}
+		if isDate(spelled.first()) {
+			shape.Date, shape.Packed = true, true
+			narrow(&shape, new(numeric.IntOf(-maxTime)), new(numeric.IntOf(maxTime)))
+		}
 	case value.String:
 		shape.Members, shape.UTF16 = spelled.strings(), b.program.Dialect.UTF16()
 	case value.Char:
@@ -222,7 +226,7 @@ func (b *Builder) mapping(t *syntax.Type, spelled hints) (shape value.Type, err 
 		return shape, err
 	}
 	key := b.Table[shape.Key]
-	isProperty := key.Kind == value.String || key.Kind == value.Int && !key.BigInt || key.Form == value.Enum
+	isProperty := key.Kind == value.String || key.Kind == value.Int && !key.BigInt && !key.Date || key.Form == value.Enum
 	switch {
 	case shape.Container == value.EitherContainer && (b.lsc == nil || !isProperty):
 		shape.Container = value.MapContainer

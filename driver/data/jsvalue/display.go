@@ -48,6 +48,10 @@ func Display(v Value) string {
 	case Map:
 		return construct("Map", joinEach(pairs(v.Items), ", ", func(entry []Value) string { return "[" + DisplayList(entry) + "]" }))
 	case Object:
+		milliseconds, isDate := v.Time()
+		if isDate {
+			return "new Date(" + Display(milliseconds) + ")"
+		}
 		if identifier.MatchString(v.Text) && v.Bool {
 			return fmt.Sprintf("Object.assign(new %s(), %s)", v.Text, displayProperties(v.Items))
 		}

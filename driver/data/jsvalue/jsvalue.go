@@ -62,3 +62,18 @@ func OfSparse(length float64, items []Value) (Value, error) {
 func isIndex(number, length float64) bool {
 	return !math.Signbit(number) && number < length && number == math.Trunc(number)
 }
+
+// dateClass and timeProperty make up the Object that stands for a Date.
+const dateClass, timeProperty = "Date", "time"
+
+// DateOf returns the Date that holds a number of milliseconds.
+func DateOf(milliseconds Value) Value {
+	return Value{Kind: Object, Text: dateClass, Items: []Value{{Kind: String, Text: timeProperty}, milliseconds}}
+}
+
+// Time returns the milliseconds of what may be a Date that has lost its class, as it does in JSON.
+// It also reports whether the value is known to be one.
+func (v Value) Time() (milliseconds Value, isDate bool) {
+	milliseconds, hasTime := v.Property(timeProperty)
+	return milliseconds, hasTime && v.Kind == Object && v.Text == dateClass
+}

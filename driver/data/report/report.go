@@ -197,12 +197,14 @@ type Issue struct {
 	ModelResult string         `json:"modelResult,omitempty"` // in Dafny's notation
 	ModelValue  *jsvalue.Value `json:"modelValue,omitempty"`  // in its JavaScript shape; BigInt or Rational where no double holds it
 	// ModelFails is set in place of ModelValue where the model's result is a failure, so JavaScript must throw.
-	ModelFails    bool           `json:"modelFails,omitempty"`
-	ModelDisplay  string         `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
-	RuntimeResult *jsvalue.Value `json:"runtimeResult,omitempty"`
-	RuntimeExact  string         `json:"runtimeExact,omitempty"`  // in Dafny's notation
-	ResultDisplay string         `json:"resultDisplay,omitempty"` // RuntimeResult as JavaScript, with exact numbers
-	Difference    *Difference    `json:"difference,omitempty"`
+	ModelFails bool `json:"modelFails,omitempty"`
+	// ModifiedArguments lists, from 0, the arguments that follow the returned value in each result.
+	ModifiedArguments []int          `json:"modifiedArguments,omitempty"`
+	ModelDisplay      string         `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers
+	RuntimeResult     *jsvalue.Value `json:"runtimeResult,omitempty"`
+	RuntimeExact      string         `json:"runtimeExact,omitempty"`  // in Dafny's notation
+	ResultDisplay     string         `json:"resultDisplay,omitempty"` // RuntimeResult as JavaScript, with exact numbers
+	Difference        *Difference    `json:"difference,omitempty"`
 	// DeclaredAs is "value" or "promise" when the result has another type than the source declares.
 	DeclaredAs     string          `json:"declaredAs,omitempty"`
 	MutationBefore []jsvalue.Value `json:"mutationBefore,omitzero"`

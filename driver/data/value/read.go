@@ -64,6 +64,9 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 			return OfBool(js.Bool)
 		}
 	case Int, Real:
+		if typ.Date && !liberal {
+			return r.date(js)
+		}
 		if !r.declared || typ.BigInt == (js.Kind == jsvalue.BigInt) {
 			return readNumber(typ.Kind, js)
 		}
@@ -99,6 +102,14 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 		}
 	}
 	return foreign(js)
+}
+
+func (r reader) date(js jsvalue.Value) Value {
+	milliseconds, isDate := js.Time()
+	if milliseconds.Kind != jsvalue.Number || r.declared && !isDate {
+		return foreign(js)
+	}
+	return readNumber(Int, milliseconds)
 }
 
 func readNumber(kind Kind, js jsvalue.Value) Value {

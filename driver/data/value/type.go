@@ -90,6 +90,7 @@ type Type struct {
 	Model string `json:"model,omitempty"`
 
 	BigInt  bool         `json:"bigint,omitempty"`
+	Date    bool         `json:"date,omitempty"`    // Int: milliseconds, written as a Date
 	Min     *numeric.Int `json:"min,omitempty"`     // Int: inclusive; 0 for nat
 	Max     *numeric.Int `json:"max,omitempty"`     // Int: inclusive
 	Members []string     `json:"members,omitempty"` // String: the only inputs that TypeScript admits
@@ -97,7 +98,7 @@ type Type struct {
 	UTF16  bool   `json:"utf16,omitempty"`
 	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
 	Array  string `json:"array,omitempty"`  // Seq: the class of a typed array, such as Uint8Array
-	Packed bool   `json:"packed,omitempty"` // Int: an element of a typed array, which can hold nothing outside the type
+	Packed bool   `json:"packed,omitempty"` // Int: a Date or an element of a typed array, which can hold nothing outside the type
 
 	Elem  ID   `json:"elem,omitempty"`
 	Key   ID   `json:"key,omitempty"`

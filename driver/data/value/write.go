@@ -44,6 +44,9 @@ type writer struct {
 func (w writer) write(id ID, v Value) jsvalue.Value {
 	switch v.Tag {
 	case Double:
+		if w.Table[id].Date {
+			return jsvalue.DateOf(jsNumber(v.AsDouble()))
+		}
 		return jsNumber(v.AsDouble())
 	case Foreign:
 		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text, Bool: w.notation >= display}
@@ -52,6 +55,9 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Bool:
 		return jsvalue.Value{Kind: jsvalue.Bool, Bool: v.Tag == 1}
 	case Int, Real:
+		if typ.Date && w.notation != formal {
+			return jsvalue.DateOf(w.number(typ, v))
+		}
 		return w.number(typ, v)
 	case Char, String:
 		return jsString(v.Text)

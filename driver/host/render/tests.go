@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -79,6 +80,9 @@ func regression(dir string, f finding) tests.Test {
 		milliseconds = int(job.DefaultTimeout.Milliseconds())
 	}
 	set("timeout", jsvalue.Display(jsvalue.Value{Kind: jsvalue.Number, Number: float64(milliseconds)}))
+	if f.Tolerance > 0 {
+		set("tolerance", fmt.Sprint(f.Tolerance))
+	}
 	expectations(issue, set)
 	test.Comments = slices.DeleteFunc(test.Comments, func(comment string) bool { return comment == "" })
 	return test
@@ -98,6 +102,12 @@ func expectations(issue *report.Issue, set func(key, value string)) {
 		if issue.Cause == "negative-zero" {
 			set("signedZero", "true")
 		}
+	}
+	if issue.ModifiedArguments != nil {
+		set("modifies", strings.ReplaceAll(fmt.Sprint(issue.ModifiedArguments), " ", ", "))
+	}
+	if issue.ModelFails {
+		set("throws", `"must"`)
 	}
 	if issue.DeclaredAs != "" {
 		set("declaredAs", jsvalue.Quote(issue.DeclaredAs))
@@ -134,7 +144,10 @@ func plainData(v jsvalue.Value) jsvalue.Value {
 	case jsvalue.Other, jsvalue.Function:
 		return jsvalue.Value{Kind: jsvalue.Object, Items: []jsvalue.Value{text("$any"), {Kind: jsvalue.Bool, Bool: true}}}
 	case jsvalue.Object:
-		v.Text = ""
+		_, isDate := v.Time()
+		if !isDate {
+			v.Text = ""
+		}
 	}
 	v.Items = slices.Clone(v.Items)
 	for i, item := range v.Items {

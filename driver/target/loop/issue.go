@@ -26,6 +26,11 @@ func (l *lane) issue(check oracle, f finding) report.Issue {
 		issue.ArgDisplays = append(issue.ArgDisplays, l.types.Display(param.Type, f.Args[i]))
 	}
 	issue.Call = l.callText(f.Args)
+	for i, argument := range l.target.Arguments {
+		if len(argument.Params) == 1 && slices.Contains(l.target.Modified, argument.Params[0]) {
+			issue.ModifiedArguments = append(issue.ModifiedArguments, i)
+		}
+	}
 	for _, args := range f.calls.earlier() {
 		issue.EarlierCalls = append(issue.EarlierCalls, l.encode(args, l.types.Runtime))
 		issue.Prelude = append(issue.Prelude, l.callText(args))

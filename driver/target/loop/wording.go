@@ -40,7 +40,10 @@ func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (foun
 // resultPath names the parts of a result that also holds what the call changed, as its author would.
 func (l *lane) resultPath(path string) string {
 	names := []string{"result"}
-	for _, position := range l.target.Changed() {
+	if l.target.Method != "" {
+		names = append(names, "this")
+	}
+	for _, position := range l.target.Modified {
 		names = append(names, l.target.Params[position].Name)
 	}
 	for i, name := range names {

@@ -41,7 +41,7 @@ module Shapes {
     return b >> 4, b & 15;
   }
 
-  method fill(cells: array<int>) modifies cells {}
+  method fill(cells: iset<int>) {}
 
   class Lamp {
     var lit: bool
