@@ -59,7 +59,8 @@ corpus: build
 bench: build tools
 	go run ./cmd/bench
 
-# Leaves an archive for each platform in dist, with checksums.
+# Leaves in dist an archive and an npm package for each platform, the npm package that picks among
+# them, and checksums.
 dist:
 	rm -rf dist
 	set -e; \
@@ -69,6 +70,7 @@ dist:
 			go build -trimpath -ldflags "-s -w" -o dist/$$name/xcheck ./cmd/xcheck; \
 		cp -R README.md docs dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
-		rm -r dist/$$name; \
 	done
-	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
+	node js/npm/pack.mjs $(VERSION) dist $(PLATFORMS)
+	rm -r $(PLATFORMS:%=dist/xcheck-$(VERSION)-%)
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz > SHA256SUMS

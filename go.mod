@@ -20,7 +20,12 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/tdewolff/parse/v2 v2.25.0
+require (
+	github.com/tdewolff/parse/v2 v2.25.0
+	golang.org/x/mod v0.43.0
+)
+
+require github.com/fsnotify/fsnotify v1.10.1
 
 require (
 	github.com/pelletier/go-toml/v2 v2.4.3

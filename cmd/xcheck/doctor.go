@@ -14,7 +14,8 @@ import (
 )
 
 type doctorCommand struct {
-	JSON bool `help:"Print JSON in place of text."`
+	Install bool `help:"Fetch Go into the user cache if no usable one is found."`
+	JSON    bool `help:"Print JSON in place of text."`
 }
 
 func (*doctorCommand) Help() string {
@@ -32,6 +33,12 @@ type diagnosis struct {
 
 func (c *doctorCommand) Run(ctx context.Context) error {
 	return withCache(ctx, func() error {
+		if _, missing := toolchain.Go(ctx); missing != nil && c.Install {
+			fmt.Fprintf(os.Stderr, "Fetching Go %s.\n", toolchain.GoVersion)
+			if err := toolchain.InstallGo(ctx); err != nil {
+				return err
+			}
+		}
 		tools, err := diagnose(ctx)
 		if err != nil {
 			return err

@@ -47,23 +47,24 @@ func (f buildFlags) options(common commonFlags, paths []string) build.Options {
 
 // checkFlags shape the verdicts.
 type checkFlags struct {
-	Cases      positive        `xor:"budget" placeholder:"N" help:"Comparisons for each target (default 10000, or all of a small domain)."`
-	Time       duration        `xor:"budget" placeholder:"DURATION" help:"Search each target this long instead, as in 30s."`
-	Seed       *integer        `placeholder:"N" help:"Seed of the search (default 17)."`
-	Timeout    positive        `placeholder:"MS" help:"Limit for one call of the JavaScript (default 2000)."`
-	Checks     []report.Check  `enum:"contract,differential" placeholder:"LIST" help:"contract, differential (the default), or both."`
-	Domain     *string         `enum:"full,safe" placeholder:"full|safe" help:"With safe, draw only numbers that a double holds exactly."`
-	MaxInt     bound           `placeholder:"N" help:"Draw no number beyond ±N."`
-	Tolerance  *natural        `placeholder:"N" help:"Let a real in a result be N units in the last place from the exact one."`
-	SignedZero *bool           `help:"Tell -0 from 0 in results."`
-	Strict     *bool           `help:"Make input-domain an issue."`
-	AllowStale *bool           `help:"Let a model that is behind its source give a clean verdict."`
-	Scope      *schedule.Scope `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`
-	Corpus     string          `placeholder:"DIR" help:"Try the inputs saved here first, and save those of findings."`
-	Runtime    string          `placeholder:"MODULE" help:"Run this built module, exactly as it is, in place of the source."`
-	Entry      entries         `placeholder:"A=B" help:"Run the model's function A as the export B. Repeatable."`
-	Replay     string          `placeholder:"ID" help:"Run a finding again: its ID, a JSON report, or REPORT#ID."`
-	Config     string          `placeholder:"FILE" help:"Settings and exceptions (default xcheck.toml, if there is one)."`
+	Cases      positive         `xor:"budget" placeholder:"N" help:"Comparisons for each target (default 10000, or all of a small domain)."`
+	Time       duration         `xor:"budget" placeholder:"DURATION" help:"Search each target this long instead, as in 30s."`
+	Seed       *integer         `placeholder:"N" help:"Seed of the search (default 17)."`
+	Timeout    positive         `placeholder:"MS" help:"Limit for one call of the JavaScript (default 2000)."`
+	Checks     []report.Check   `enum:"contract,differential" placeholder:"LIST" help:"contract, differential (the default), or both."`
+	Domain     *string          `enum:"full,safe" placeholder:"full|safe" help:"With safe, draw only numbers that a double holds exactly."`
+	MaxInt     bound            `placeholder:"N" help:"Draw no number beyond ±N."`
+	Tolerance  *natural         `placeholder:"N" help:"Let a real in a result be N units in the last place from the exact one."`
+	SignedZero *bool            `help:"Tell -0 from 0 in results."`
+	Strict     *bool            `help:"Make input-domain an issue."`
+	AllowStale *bool            `help:"Let a model that is behind its source give a clean verdict."`
+	Scope      *schedule.Scope  `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`
+	Corpus     string           `placeholder:"DIR" help:"Try the inputs saved here first, and save those of findings."`
+	Runtime    string           `placeholder:"MODULE" help:"Run this built module, exactly as it is, in place of the source."`
+	Entry      entries          `placeholder:"A=B" help:"Run the model's function A as the export B. Repeatable."`
+	Replay     string           `placeholder:"ID" help:"Run a finding again: its ID, a JSON report, or REPORT#ID."`
+	Config     string           `placeholder:"FILE" help:"Settings and exceptions (default xcheck.toml, if there is one)."`
+	FailOn     *report.Severity `enum:"high,medium,low" placeholder:"high|medium|low" help:"The least severe finding that fails the run (default low)."`
 }
 
 // options reads the configuration, but not the cases that Replay names.
@@ -75,7 +76,7 @@ func (f checkFlags) options(common commonFlags, paths []string) (schedule.Option
 			Cases: int(f.Cases), Time: time.Duration(f.Time), Seed: (*int64)(f.Seed), Timeout: f.Timeout.milliseconds(),
 			Checks: f.Checks, Domain: given(f.Domain), MaxInt: f.MaxInt.value, Tolerance: (*int64)(f.Tolerance),
 			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale,
-			Runtime: f.Runtime, Entries: f.Entry.exports,
+			Runtime: f.Runtime, Entries: f.Entry.exports, FailOn: given(f.FailOn),
 		},
 	}
 	var err error

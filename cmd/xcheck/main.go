@@ -24,6 +24,7 @@ const description = `Checks that shipped JavaScript behaves like its verified Da
 Examples:
 
 	xcheck src/billing.ts         check one file, leaving nothing behind
+	xcheck init                   see what a project needs, and write xcheck.toml
 	xcheck build src              write a harness, to be checked in
 	xcheck run --domain safe      check every function in it
 	xcheck --replay 4af699dcda    run one finding again
@@ -35,8 +36,10 @@ type commands struct {
 	Version kong.VersionFlag `short:"v" help:"Print the version."`
 
 	File    fileCommand    `cmd:"" default:"withargs" help:"Build and check one source through the user cache. The word \"file\" may be left out."`
+	Init    initCommand    `cmd:"" help:"Find the sources, say what is missing, and write xcheck.toml."`
 	Build   buildCommand   `cmd:"" help:"Verify and compile sources into a harness."`
 	Run     runCommand     `cmd:"" help:"Check the targets of a harness."`
+	Watch   watchCommand   `cmd:"" help:"Build and check again on each save."`
 	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
 	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
 	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`

@@ -15,11 +15,12 @@ import (
 type runCommand struct {
 	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
 
-	Common commonFlags `embed:""`
-	Shard  merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
-	Record reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
-	Check  checkFlags  `embed:"" group:"Checking"`
-	Output outputFlags `embed:"" group:"Reporting"`
+	Common  commonFlags `embed:""`
+	Shard   merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
+	Changed bool        `help:"Reuse the verdict of each target whose model, code, settings and tools are as they were."`
+	Record  reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
+	Check   checkFlags  `embed:"" group:"Checking"`
+	Output  outputFlags `embed:"" group:"Reporting"`
 }
 
 func (*runCommand) Help() string {
@@ -49,6 +50,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
 		o.Shard, o.Progress = c.Shard, bar
+		o.Changed = c.Changed && c.Record == "" // a record claims that its checks ran
 		if c.Common.Only == "" && c.Check.Replay == "" {
 			o.Unbuilt = build.Unbuilt(o.Harness, c.Paths)
 		}

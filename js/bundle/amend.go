@@ -53,7 +53,7 @@ var locationDefines = map[string]string{
 var asksLocation = regexp.MustCompile(`import\s*\.\s*meta|__filename|__dirname`)
 
 // amend edits files as they load, keeping every line in its place.
-func amend(entry string, o Options) api.Plugin {
+func amend(entry, appended string, editsByFile map[string][]Edit) api.Plugin {
 	return api.Plugin{Name: "amend", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			content, err := os.ReadFile(args.Path)
@@ -61,7 +61,7 @@ func amend(entry string, o Options) api.Plugin {
 				return api.OnLoadResult{}, err
 			}
 			text := strings.TrimPrefix(string(content), "\uFEFF")
-			if edits := o.Edits[args.Path]; edits != nil {
+			if edits := editsByFile[args.Path]; edits != nil {
 				text = strings.ReplaceAll(text, "\r\n", "\n")
 				for _, edit := range slices.Backward(edits) {
 					if edit.Start < 0 || edit.End < edit.Start || edit.End > len(text) {
@@ -79,7 +79,7 @@ func amend(entry string, o Options) api.Plugin {
 					quote(address.String()), quote(args.Path), quote(filepath.Dir(args.Path))) + text
 			}
 			if args.Path == entry {
-				text += exposures(o.Bindings)
+				text += appended
 			}
 			return api.OnLoadResult{Contents: &text, Loader: api.LoaderDefault}, nil
 		})

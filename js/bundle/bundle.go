@@ -78,7 +78,7 @@ func Build(path string, o Options) (Bundle, error) {
 	options.Define = maps.Clone(locationDefines)
 	options.Define["module"] = "__xcheckModule"
 	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
-	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, o)}
+	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, exposures(o.Bindings), o.Edits)}
 	return build(options)
 }
 

@@ -40,6 +40,33 @@ func (u *unit) owned() []string {
 	return append(paths, manifest.FileName) // last, so that an interrupted removal can go on
 }
 
+// Planned is a source that a build takes.
+type Planned struct {
+	Path    string
+	Model   string // hand-written, or else empty
+	Entries map[string]string
+}
+
+// ModelPath returns where its .dfy is, or would be.
+func (p Planned) ModelPath() string { return cmp.Or(p.Model, lsc.ModelPath(p.Path)) }
+
+// Sources lists what Run would build.
+func Sources(options Options) ([]Planned, error) {
+	harness, err := filepath.Abs(options.Harness)
+	if err != nil {
+		return nil, err
+	}
+	p, err := (&builder{Options: options, disk: disk{harness}}).plan()
+	if err != nil {
+		return nil, err
+	}
+	var sources []Planned
+	for _, u := range p.units {
+		sources = append(sources, Planned{u.Path, u.model, u.entries})
+	}
+	return sources, nil
+}
+
 type plan struct {
 	units    []*unit // the slowest first
 	vanished []*unit

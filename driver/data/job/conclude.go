@@ -62,7 +62,7 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	lanes = slices.SortedFunc(slices.Values(lanes), func(a, b LaneResult) int { return a.Lane - b.Lane })
 	t := report.Target{
 		Target: j.Target.Name, Line: j.Target.Line, Seed: j.Settings.Seed, Issues: []report.Issue{},
-		Domain: j.Settings.Domain(), Stale: j.Target.Stale,
+		Domain: j.Settings.Domain(), Stale: j.Target.Stale, FailOn: j.Settings.FailOn,
 		Assumptions: j.Target.Assumptions, Instantiations: j.Target.Instantiations,
 	}
 	if j.Target.ContractOnly != "" {
@@ -141,10 +141,15 @@ func (j *Job) completed(lanes []LaneResult) bool {
 	return len(lanes) == j.LaneCount()
 }
 
-// outranksGap reports whether an issue is the verdict even though the check was not whole. An
-// accepted one is not, nor an input-domain issue, which rests on no run of the JavaScript.
+// outranksGap reports whether an issue is the verdict even though the check was not whole. One that
+// passes the gate is not, nor an input-domain issue, which rests on no run of the JavaScript.
 func (j *Job) outranksGap(issue report.Issue) bool {
-	return issue.Category != report.InputDomain && !slices.Contains(j.Accepted[issue.Category], issue.Cause)
+	return issue.Category != report.InputDomain && j.Fails(issue)
+}
+
+// Fails reports whether an issue will fail the gate.
+func (j *Job) Fails(issue report.Issue) bool {
+	return issue.Severity.Reaches(j.Settings.FailOn) && !slices.Contains(j.Accepted[issue.Category], issue.Cause)
 }
 
 func addCounts(t *report.Target, j *Job, lanes []LaneResult) {

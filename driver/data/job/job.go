@@ -26,17 +26,18 @@ const (
 
 // Settings are the choices that shape a verdict.
 type Settings struct {
-	Cases      int            `json:"cases,omitempty"` // 0 when not given: DefaultCases, or the whole of a small domain
-	Time       time.Duration  `json:"time,omitempty"`  // search this long instead
-	Seed       int64          `json:"seed"`
-	Timeout    time.Duration  `json:"timeout"`
-	Checks     []report.Check `json:"checks"`
-	SafeDomain bool           `json:"safeDomain,omitempty"`
-	MaxInt     *numeric.Int   `json:"maxInt,omitempty"`
-	Tolerance  int64          `json:"tolerance,omitempty"` // as value.Rules has it
-	SignedZero bool           `json:"signedZero,omitempty"`
-	Strict     bool           `json:"strict,omitempty"`
-	AllowStale bool           `json:"allowStale,omitempty"`
+	Cases      int             `json:"cases,omitempty"` // 0 when not given: DefaultCases, or the whole of a small domain
+	Time       time.Duration   `json:"time,omitempty"`  // search this long instead
+	Seed       int64           `json:"seed"`
+	Timeout    time.Duration   `json:"timeout"`
+	Checks     []report.Check  `json:"checks"`
+	SafeDomain bool            `json:"safeDomain,omitempty"`
+	MaxInt     *numeric.Int    `json:"maxInt,omitempty"`
+	Tolerance  int64           `json:"tolerance,omitempty"` // as value.Rules has it
+	SignedZero bool            `json:"signedZero,omitempty"`
+	Strict     bool            `json:"strict,omitempty"`
+	AllowStale bool            `json:"allowStale,omitempty"`
+	FailOn     report.Severity `json:"failOn,omitempty"`
 }
 
 // Job asks a binary to search some lanes of its target.

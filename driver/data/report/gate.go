@@ -22,14 +22,14 @@ func (run *Run) ExitCode() int {
 }
 
 // ExitCode is what the target alone would exit with. It is clean only when no finding fails the
-// gate, and the check was whole or its gap is waived. A waiver never covers a finding, and an
-// accepted finding never covers a gap.
+// gate, and the check was whole or its gap is waived. A waiver never covers a finding, and a
+// finding that passes the gate never covers a gap.
 func (t *Target) ExitCode() int {
 	waived := t.Waiver != ""
 	switch {
 	case t.Conclusion == NotChecked && !waived:
 		return ExitNotChecked
-	case slices.ContainsFunc(t.Issues, func(issue Issue) bool { return issue.Accepted == "" }):
+	case slices.ContainsFunc(t.Issues, t.Fails):
 		return ExitIssue
 	case t.Incomplete != nil && !waived:
 		return ExitNotChecked
@@ -37,6 +37,11 @@ func (t *Target) ExitCode() int {
 		return ExitClean
 	}
 	return ExitNotChecked
+}
+
+// Fails reports whether a finding of the target fails the gate.
+func (t *Target) Fails(issue Issue) bool {
+	return issue.Accepted == "" && issue.Severity.Reaches(t.FailOn)
 }
 
 // Targets yields every target with its report. Both can be changed in place.

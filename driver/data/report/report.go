@@ -29,6 +29,8 @@ type Report struct {
 	// Imports are the other project files that the source imports. A replay compares their hashes.
 	Imports []Import `json:"imports,omitempty"`
 	Targets []Target `json:"targets"`
+	// Contracts is the harness's file of clauses, relative to the working directory.
+	Contracts string `json:"contracts,omitempty"`
 	// Unpaired is set only for a hand-written model.
 	Unpaired Unpaired `json:"unpaired,omitzero"`
 }
@@ -124,6 +126,8 @@ type Target struct {
 	Assumptions    []string  `json:"assumptions,omitempty"`
 	Instantiations []string  `json:"instantiations,omitempty"`
 	Waiver         string    `json:"waiver,omitempty"` // the reason given in xcheck.toml
+	FailOn         Severity  `json:"failOn,omitempty"` // the least severity that fails the gate; empty for any
+	Reused         bool      `json:"reused,omitempty"` // from an earlier run, under --changed
 	Seconds        float64   `json:"seconds"`
 }
 

@@ -24,3 +24,6 @@ var Severities = []Severity{High, Medium, Low}
 func (s Severity) Cmp(other Severity) int {
 	return max(slices.Index(Severities, s), 0) - max(slices.Index(Severities, other), 0)
 }
+
+// Reaches reports whether s is at least as grave as a gate. Every severity reaches the empty one.
+func (s Severity) Reaches(gate Severity) bool { return gate == "" || s.Cmp(gate) <= 0 }

@@ -54,6 +54,12 @@ var linked = sync.OnceValues(func() (library, error) {
 	return library{files, cache.Key(parts...)}, nil
 })
 
+// LibraryKey is a hash of the part of xcheck that runs a search.
+func LibraryKey() (string, error) {
+	lib, err := linked()
+	return lib.key, err
+}
+
 // addPackage copies the source of a package into files, and returns those of xcheck that it imports.
 func addPackage(files map[string][]byte, dir string) (imports []string, err error) {
 	top, rest, _ := strings.Cut(dir, "/")

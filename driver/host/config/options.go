@@ -30,6 +30,7 @@ type Options struct {
 	SignedZero *bool             `json:"signedZero,omitempty"`
 	Strict     *bool             `json:"strict,omitempty"`
 	AllowStale *bool             `json:"allowStale,omitempty"`
+	FailOn     report.Severity   `json:"failOn,omitempty"`
 	Runtime    string            `json:"runtime,omitempty"` // the deployed module, absolute or relative to the working directory
 	Entries    map[string]string `json:"entries,omitempty"` // exports by the name of their target
 }
@@ -50,6 +51,7 @@ func (o Options) with(top Options) Options {
 	o.SignedZero = cmp.Or(top.SignedZero, o.SignedZero)
 	o.Strict = cmp.Or(top.Strict, o.Strict)
 	o.AllowStale = cmp.Or(top.AllowStale, o.AllowStale)
+	o.FailOn = cmp.Or(top.FailOn, o.FailOn)
 	o.Runtime = cmp.Or(top.Runtime, o.Runtime)
 	if len(top.Entries) > 0 {
 		entries := map[string]string{}
@@ -78,6 +80,7 @@ func (o Options) Settings() job.Settings {
 		SignedZero: isOn(o.SignedZero),
 		Strict:     isOn(o.Strict),
 		AllowStale: isOn(o.AllowStale),
+		FailOn:     o.FailOn,
 	}
 }
 

@@ -96,6 +96,10 @@ type check struct{ name report.Check }
 
 func (c *check) UnmarshalText(text []byte) error { return oneOf(text, &c.name, allChecks) }
 
+type severity struct{ name report.Severity }
+
+func (s *severity) UnmarshalText(text []byte) error { return oneOf(text, &s.name, report.Severities) }
+
 type category struct{ name report.Category }
 
 func (c *category) UnmarshalText(text []byte) error { return oneOf(text, &c.name, report.Categories) }

@@ -39,7 +39,7 @@ func (j *joiner) add(part Part, from report.Report, target report.Target) error 
 	}
 	into := &j.merged.Reports[j.reports[from.Source]]
 	if into.Provenance == nil {
-		into.Provenance, into.Imports = from.Provenance, from.Imports
+		into.Provenance, into.Imports, into.Contracts = from.Provenance, from.Imports, from.Contracts
 	}
 	if from.Provenance != nil && hashes(into.Provenance) != hashes(from.Provenance) {
 		return fmt.Errorf("%s is not from the same run as the others: it checked another version of %s, its model or its runtime",

@@ -128,6 +128,7 @@ type Verdict struct {
 type Counterexample struct {
 	Category  report.Category `json:"category,omitempty"`
 	Cause     string          `json:"cause,omitempty"`
+	Severity  report.Severity `json:"severity,omitempty"`
 	Call      string          `json:"call"`
 	Operation string          `json:"operation,omitempty"`
 	Model     string          `json:"model,omitempty"`

@@ -55,7 +55,7 @@ func runVerdicts(plan *schedule.Plan, result *report.Run) []Verdict {
 		}
 		for _, issue := range t.Issues {
 			v.Counterexamples = append(v.Counterexamples, Counterexample{
-				Category: issue.Category, Cause: issue.Cause, Call: issue.Call, Accepted: issue.Accepted,
+				Category: issue.Category, Cause: issue.Cause, Severity: issue.Severity, Call: issue.Call, Accepted: issue.Accepted,
 				Model: issue.ModelDisplay, Runtime: cmp.Or(issue.ResultDisplay, issue.RuntimeError),
 			})
 		}

@@ -34,9 +34,9 @@ type pageTarget struct {
 }
 
 type pageFinding struct {
-	ID, Summary, Category, Cause, Position string
-	Accepted                               bool
-	Rows                                   []row
+	ID, Summary, Category, Cause, Position, Severity string
+	Accepted                                         bool
+	Rows                                             []row
 }
 
 // HTML writes a run as one page that loads nothing else.
@@ -71,7 +71,7 @@ func pageTargetOf(e entry) pageTarget {
 		issue := &e.Issues[i]
 		target.Findings = append(target.Findings, pageFinding{
 			ID: issue.ID, Summary: jsvalue.Printable(issue.Summary), Category: string(issue.Category), Cause: jsvalue.Printable(issue.Cause),
-			Position: jsvalue.Printable(e.position(issue.Line)), Accepted: issue.Accepted != "",
+			Position: jsvalue.Printable(e.position(issue.Line)), Accepted: issue.Accepted != "", Severity: jsvalue.Printable(string(issue.Severity)),
 			Rows: findingRows(e, issue, pageResultColumns),
 		})
 	}

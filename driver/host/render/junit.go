@@ -102,7 +102,7 @@ func junitTest(e entry, suite string) junitCase {
 	var findings []string
 	for i := range e.Issues {
 		issue := &e.Issues[i]
-		headline := jsvalue.Printable(e.position(issue.Line) + ": " + issue.Summary)
+		headline := jsvalue.Printable(joinGiven(": ", e.position(issue.Line), string(issue.Severity), issue.Summary))
 		findings = append(findings, headline+"\n"+plainRows(findingRows(e, issue, resultColumns)))
 	}
 	outcome := &junitOutcome{Message: jsvalue.Printable(e.gist()), Text: strings.Join(findings, "\n")}
@@ -111,7 +111,7 @@ func junitTest(e entry, suite string) junitCase {
 		outcome.Type, outcome.Text = string(e.ReasonCode), plainRows(caveatRows(e))+outcome.Text
 		test.Error = outcome
 	case code == report.ExitIssue:
-		outcome.Type = string(e.Issues[0].Category)
+		outcome.Type = string(e.Issues[slices.IndexFunc(e.Issues, e.Fails)].Category)
 		test.Failure = outcome
 	case e.Conclusion != report.NoIssue:
 		test.Skipped = outcome

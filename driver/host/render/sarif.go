@@ -32,10 +32,22 @@ var ruleDescriptions = map[report.Category]string{
 	report.InputDomain:            "The proof covers an input that JavaScript cannot hold.",
 }
 
+const findingHelp = "The alert gives an input that shows it, the cause, what to do, and a command that runs it again. " +
+	"If the behaviour is intended, record it in an [[accept]] table of xcheck.toml."
+
+var ruleHelp = map[string]string{
+	notCheckedRule:                  "Follow the next step that the alert gives, or record why it cannot be checked in a [[waiver]] table of xcheck.toml.",
+	string(report.UnbuiltSource):    "Give it to `xcheck build`, and check the harness in.",
+	string(report.UnpairedFunction): "Give the two the same name, or pair them with `xcheck build --entry`.",
+}
+
 type object = map[string]any
 
 // SARIF writes a run as a SARIF 2.1.0 log: a result for each finding and for each target that
-// was not checked. Accepted findings and waived targets are suppressed results.
+// was not checked. A finding below the gate is a note.
+//
+// GitHub ignores suppressions, and would show accepted findings and waived targets as open alerts.
+// So they are no results: the run's property "excused" lists them, each with its suppression.
 func SARIF(w io.Writer, run *report.Run, version string) error {
 	var rules []object
 	for _, category := range report.Categories {
@@ -44,20 +56,30 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."),
 		sarifRule(string(report.UnbuiltSource), "A LemmaScript source is not in the harness."),
 		sarifRule(string(report.UnpairedFunction), "A source and its hand-written model do not have the same functions."))
-	results := []object{}
+	results, excused := []object{}, []object{}
+	add := func(result object) {
+		if result["suppressions"] != nil {
+			excused = append(excused, result)
+		} else {
+			results = append(results, result)
+		}
+	}
 	for _, e := range entries(run) {
 		for i := range e.Issues {
 			issue := &e.Issues[i]
 			result := sarifResult(e, string(issue.Category), issue.Cause, issue.Line, issue.Accepted)
 			result["message"] = sarifMessage(e.name()+": "+issue.Summary, findingRows(e, issue, resultColumns))
-			result["properties"] = object{"id": issue.ID, "cause": issue.Cause}
-			results = append(results, result)
+			result["properties"] = object{"id": issue.ID, "cause": issue.Cause, "severity": issue.Severity}
+			if !e.Fails(*issue) {
+				result["level"] = "note"
+			}
+			add(result)
 		}
 		if e.Conclusion == report.NotChecked {
 			result := sarifResult(e, notCheckedRule, string(e.ReasonCode), 0, e.Waiver)
 			result["level"] = "warning"
 			result["message"] = sarifMessage(e.name()+" was not checked.", caveatRows(e))
-			results = append(results, result)
+			add(result)
 		}
 	}
 	for _, warning := range run.Warnings() {
@@ -70,14 +92,18 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":    object{"driver": object{"name": "xcheck", "version": version, "rules": rules}},
-			"results": results,
+			"tool":       object{"driver": object{"name": "xcheck", "version": version, "rules": rules}},
+			"results":    results,
+			"properties": object{"excused": excused},
 		}},
 	})
 }
 
 func sarifRule(id, description string) object {
-	return object{"id": id, "shortDescription": object{"text": description}}
+	return object{
+		"id": id, "shortDescription": object{"text": description}, "fullDescription": object{"text": description},
+		"help": object{"text": description + " " + cmp.Or(ruleHelp[id], findingHelp)},
+	}
 }
 
 func sarifResult(e entry, rule, cause string, line int, excuse string) object {
@@ -86,7 +112,7 @@ func sarifResult(e entry, rule, cause string, line int, excuse string) object {
 		path = report.Relative(".", path)
 	}
 	// No line, hash or witness goes in, so that an alert keeps its identity while the file is edited.
-	fingerprint := sha256.Sum256([]byte(strings.Join([]string{path, e.name(), rule, cause}, "\x00")))
+	fingerprint := fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join([]string{path, e.name(), rule, cause}, "\x00"))))
 	result := object{
 		"ruleId": rule,
 		"level":  "error",
@@ -97,7 +123,7 @@ func sarifResult(e entry, rule, cause string, line int, excuse string) object {
 			},
 			"logicalLocations": []object{{"name": e.name(), "kind": "function"}},
 		}},
-		"partialFingerprints": object{"xcheck/v1": fmt.Sprintf("%x", fingerprint[:16])},
+		"partialFingerprints": object{"xcheck/v1": fingerprint, "primaryLocationLineHash": fingerprint}, // GitHub reads only the second
 	}
 	if excuse != "" {
 		result["suppressions"] = []object{{"kind": "external", "status": "accepted", "justification": excuse}}

@@ -25,7 +25,7 @@ func Text(w io.Writer, run *report.Run, style Style) error {
 	all := entries(run)
 	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
 	if t.full = style.Details || len(all) == 1; !t.full {
-		t.folded, t.warnings = largeFamilies(t.totals.findings), commonWarnings(all)
+		t.folded, t.warnings = fold(t.totals.findings), sharedWarnings(all)
 	}
 	// Within a verdict, the targets that take one line come last.
 	for _, conclusion := range verdictOrder {
@@ -33,7 +33,8 @@ func Text(w io.Writer, run *report.Run, style Style) error {
 		for _, e := range all {
 			switch {
 			case e.Conclusion != conclusion:
-			case t.full || e.Conclusion == report.NotChecked || slices.ContainsFunc(e.Issues, t.shows):
+			case t.isOnlyCounted(e):
+			case t.full || e.Conclusion == report.NotChecked || t.showsAny(e):
 				t.block(e)
 			default:
 				brief = append(brief, e)
@@ -51,13 +52,34 @@ type textWriter struct {
 	totals totals
 	full   bool
 	// What would be said again and again is said once, at the end.
-	folded   map[family][]finding
-	warnings []string
+	folded   folding
+	warnings []sharedWarning
 }
 
-// shows reports whether a finding is written out. Any other gets a mention.
-func (t *textWriter) shows(issue report.Issue) bool {
-	return t.full || issue.Accepted == "" && t.folded[familyOf(&issue)] == nil
+// isOnlyCounted reports whether a target is one of many whose findings are all below the gate.
+func (t *textWriter) isOnlyCounted(e entry) bool {
+	isAccepted := func(issue report.Issue) bool { return issue.Accepted != "" }
+	isBelow := e.Conclusion == report.IssueFound && e.ExitCode() == report.ExitClean && !slices.ContainsFunc(e.Issues, isAccepted)
+	return !t.full && isBelow && t.totals.BelowGate > maxRepeats && t.caveats(e) == nil
+}
+
+// showsAny reports whether some finding of a target is written out. Any other gets a mention.
+func (t *textWriter) showsAny(e entry) bool {
+	for i := range e.Issues {
+		if !t.folded.hidden[&e.Issues[i]] {
+			return true
+		}
+	}
+	return false
+}
+
+// caveats leaves out the warnings that are given at the end.
+func (t *textWriter) caveats(e entry) []row {
+	var shared []string
+	for _, warning := range t.warnings {
+		shared = append(shared, warning.text)
+	}
+	return caveatRows(e, shared...)
 }
 
 func (t *textWriter) heading(e entry) (painted string, width int) {
@@ -69,17 +91,17 @@ func (t *textWriter) block(e entry) {
 	t.gap()
 	heading, _ := t.heading(e)
 	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", e.position(0), string(e.ReasonCode)))))
-	t.rows("  ", caveatRows(e, t.warnings...))
+	t.rows("  ", t.caveats(e))
 	if t.full {
 		t.rows("  ", searchRows(e))
 	}
 	for i := range e.Issues {
-		if issue := &e.Issues[i]; t.shows(*issue) {
+		if issue := &e.Issues[i]; !t.folded.hidden[issue] {
 			t.finding(e, issue, e.Line)
 		}
 	}
 	for i := range e.Issues {
-		if issue := &e.Issues[i]; !t.shows(*issue) {
+		if issue := &e.Issues[i]; t.folded.hidden[issue] {
 			t.paragraph("  "+t.paint(dim, "Also "), len("  Also "), jsvalue.Printable(mention(issue)))
 		}
 	}
@@ -99,10 +121,12 @@ func (t *textWriter) finding(e entry, issue *report.Issue, named int) {
 	if cmp.Or(issue.Line, e.Line) == named {
 		position = ""
 	}
-	label := joinGiven(" · ", string(issue.Category), position, issue.ID)
+	label := joinGiven(" · ", string(issue.Severity), string(issue.Category), position, issue.ID)
 	t.line("  ", t.paint(dim, jsvalue.Printable(label)))
 	t.gap()
-	t.rows("    ", findingRows(e, issue, t.resultLimit()))
+	var reached table
+	reached.prose("Also breaks", strings.Join(t.folded.reaches[issue], ", "))
+	t.rows("    ", append(findingRows(e, issue, t.resultLimit()), reached.rows...))
 	t.gap()
 }
 
@@ -120,7 +144,7 @@ func (t *textWriter) resultLimit() int {
 
 // mention names a finding in a few words.
 func mention(issue *report.Issue) string {
-	text := joinGiven(" ", kind(issue), issue.ID)
+	text := joinGiven(" ", string(issue.Severity), kind(issue), issue.ID)
 	if issue.Accepted != "" {
 		text += ", accepted: " + issue.Accepted
 	}
@@ -141,7 +165,7 @@ func (t *textWriter) summaries(brief []entry) {
 		position := jsvalue.Printable(e.position(0))
 		t.line(heading, padding("", headingColumns-width), "  ", t.paint(dim, position), padding(position, positionColumns),
 			"  ", jsvalue.Printable(e.gist()))
-		t.rows("  ", caveatRows(e, t.warnings...))
+		t.rows("  ", t.caveats(e))
 	}
 	t.gap()
 }

@@ -25,7 +25,8 @@ type totals struct {
 	Issues, Clean    int // targets
 	Unchecked        int
 	Waived, Accepted int
-	noted            int
+	BelowGate        int // findings, not accepted, that are not severe enough to fail
+	noted, reused    int
 	findings         []finding
 	Extreme          int // findings, not accepted, that need a number beyond the safe integers
 }
@@ -37,12 +38,17 @@ func tally(all []entry) totals {
 		*byConclusion[e.Conclusion]++
 		t.Cases += e.Cases + e.ContractCases
 		t.noted += min(len(e.Notes), 1)
+		if e.Reused {
+			t.reused++
+		}
 		t.Waived += min(len(e.Waiver), 1)
 		for i := range e.Issues {
 			f := finding{e, &e.Issues[i]}
 			t.findings = append(t.findings, f)
 			if f.issue.Accepted != "" {
 				t.Accepted++
+			} else if !e.Fails(*f.issue) {
+				t.BelowGate++
 			} else if f.issue.Extreme {
 				t.Extreme++
 			}
@@ -53,26 +59,27 @@ func tally(all []entry) totals {
 
 // causeGroup is the findings that share a cause.
 type causeGroup struct {
-	Cause   string
-	Count   int
-	Targets []string
+	Cause    string
+	Severity report.Severity
+	Count    int
+	Targets  []string
 }
 
-// byCause groups findings, the commonest cause first.
+// byCause groups findings, the gravest first and then the commonest.
 func byCause(findings []finding) []causeGroup {
 	var groups []causeGroup
 	for _, f := range findings {
 		cause := cmp.Or(f.issue.Cause, string(f.issue.Category))
-		at := slices.IndexFunc(groups, func(g causeGroup) bool { return g.Cause == cause })
+		at := slices.IndexFunc(groups, func(g causeGroup) bool { return g.Cause == cause && g.Severity == f.issue.Severity })
 		if at < 0 {
-			at, groups = len(groups), append(groups, causeGroup{Cause: cause})
+			at, groups = len(groups), append(groups, causeGroup{Cause: cause, Severity: f.issue.Severity})
 		}
 		groups[at].Count++
 		if !slices.Contains(groups[at].Targets, f.name()) {
 			groups[at].Targets = append(groups[at].Targets, f.name())
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b causeGroup) int { return b.Count - a.Count })
+	slices.SortStableFunc(groups, func(a, b causeGroup) int { return cmp.Or(a.Severity.Cmp(b.Severity), b.Count-a.Count) })
 	return groups
 }
 
@@ -86,13 +93,20 @@ func (t *textWriter) closing(run *report.Run) {
 	if t.totals.Extreme > 0 {
 		t.paragraph("", 0, t.totals.SafeAdvice())
 	}
+	if t.totals.BelowGate > 0 {
+		t.paragraph("", 0, t.totals.GateNote())
+	}
+	if t.totals.reused > 0 {
+		t.paragraph("", 0, fmt.Sprintf("Reused from an earlier run: %d of %s, whose model, code, settings and tools have not changed.",
+			t.totals.reused, count(t.totals.Targets, "verdict")))
+	}
 	if !t.full && t.totals.noted > 0 {
 		t.paragraph("Note: ", len("Note: "), fmt.Sprintf(
 			"for %s, the proof also covers numbers that JavaScript cannot hold. --details shows one, and --strict makes that an issue.",
 			count(t.totals.noted, "target")))
 	}
 	for _, warning := range t.warnings {
-		t.warn(warning + " This holds for every target that ran.")
+		t.warn(warning.sentence(t.totals.Targets - t.totals.Unchecked))
 	}
 	elsewhere := *run
 	elsewhere.Unbuilt = nil // the command warns of those on standard error, beside JSON too
@@ -126,14 +140,29 @@ func (t *textWriter) causes() {
 	t.gap()
 	t.line(t.paint(bold, "Findings by cause"))
 	groups := byCause(t.totals.findings)
-	widest := 0
-	for _, g := range groups {
-		widest = max(widest, columns(g.Cause))
+	widest, most := 0, 0
+	for i, g := range groups {
+		groups[i].Cause = joinGiven(" ", string(g.Severity), g.Cause)
+		widest, most = max(widest, columns(groups[i].Cause)), max(most, g.Count)
 	}
 	for _, g := range groups {
 		t.line(jsvalue.Printable(fmt.Sprintf("  %*d  %-*s  %s",
-			len(fmt.Sprint(groups[0].Count)), g.Count, widest, g.Cause, some(g.Targets, maxNamesListed))))
+			len(fmt.Sprint(most)), g.Count, widest, g.Cause, some(g.Targets, maxNamesListed))))
 	}
+}
+
+// GateNote counts, by severity, the findings that fail nothing.
+func (t totals) GateNote() string {
+	var counts []string
+	for _, severity := range report.Severities {
+		below := slices.DeleteFunc(slices.Clone(t.findings), func(f finding) bool {
+			return f.issue.Severity != severity || f.issue.Accepted != "" || f.Fails(*f.issue)
+		})
+		if len(below) > 0 {
+			counts = append(counts, fmt.Sprint(len(below), " ", severity))
+		}
+	}
+	return fmt.Sprintf("Findings below the gate that fail-on sets: %s. --details shows them.", strings.Join(counts, ", "))
 }
 
 // SafeAdvice points from the extreme findings to the flag that leaves them out.

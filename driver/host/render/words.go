@@ -27,16 +27,27 @@ type entry struct {
 	Report *report.Report
 }
 
-// entries returns the targets with issues, then those not checked, then the clean ones.
+// entries returns the targets with issues, the gravest first, then those not checked, then the clean ones.
 func entries(run *report.Run) []entry {
 	var all []entry
 	for r, target := range run.Targets() {
 		all = append(all, entry{target, r})
 	}
 	slices.SortStableFunc(all, func(a, b entry) int {
-		return slices.Index(verdictOrder, a.Conclusion) - slices.Index(verdictOrder, b.Conclusion)
+		return cmp.Or(slices.Index(verdictOrder, a.Conclusion)-slices.Index(verdictOrder, b.Conclusion), a.gravest().Cmp(b.gravest()))
 	})
 	return all
+}
+
+// gravest returns the severity of the worst finding that is not accepted.
+func (e entry) gravest() report.Severity {
+	gravest := report.Low
+	for _, issue := range e.Issues {
+		if issue.Accepted == "" && issue.Severity.Cmp(gravest) < 0 {
+			gravest = issue.Severity
+		}
+	}
+	return gravest
 }
 
 func (e entry) name() string { return e.Target.Target }
@@ -58,6 +69,8 @@ func (e entry) evidence() string {
 	text := fmt.Sprint(count(e.Cases, "case"), method, cmp.Or(e.Domain, "the verified domain"), ", seed ", e.Seed)
 	if e.Tolerance > 0 {
 		text += fmt.Sprint(", reals within ", count(int(e.Tolerance), "unit"), " in the last place")
+	if e.Reused {
+		text += ", reused"
 	}
 	if slices.Contains(e.Checks, report.Contract) {
 		if len(e.Checks) == 1 {

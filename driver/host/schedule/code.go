@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -16,7 +17,18 @@ type Code struct {
 	Main    manifest.File // the source, or the deployed module
 	Imports []manifest.File
 
-	inPlace bool // Node reads these very files, not a bundle of them
+	inPlace    bool // Node reads these very files, not a bundle of them
+	bundleOnce sync.Once
+	bundle     string // the path of their bundle, which is named by its content
+}
+
+// digest stands for all that runs, installed packages included. It is "" where that cannot be told.
+func (c *Code) digest() string {
+	if !c.inPlace {
+		return c.bundle
+	}
+	c.bundleOnce.Do(func() { c.bundle = bundled(c.Main.Path, bundle.Options{}).path })
+	return c.bundle
 }
 
 // changed refuses a verdict on files that Node may have read in two versions.
@@ -120,7 +132,11 @@ func bundled(path string, options bundle.Options) module {
 		return module{obstacle: obstacleOf(err)}
 	}
 	code, err := hashCode(path, b.Inputs)
-	return module{path: filepath.Join(dir, name), code: code, obstacle: obstacleOf(err)}
+	if err != nil {
+		return module{obstacle: obstacleOf(err)}
+	}
+	code.bundle = filepath.Join(dir, name)
+	return module{path: code.bundle, code: code}
 }
 
 func hashCode(main string, inputs []string) (*Code, error) {

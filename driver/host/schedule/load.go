@@ -38,6 +38,12 @@ func Prepare(ctx context.Context, o Options) (*Plan, error) {
 // Load readies the JavaScript and the binary of each task, or gives it an Obstacle. A caller that
 // needs only some tasks removes the others first.
 func (p *Plan) Load(ctx context.Context) {
+	p.LoadCode(ctx)
+	p.Link(ctx)
+}
+
+// LoadCode is the first half of Load: it readies the JavaScript, and finds the results that can be reused.
+func (p *Plan) LoadCode(ctx context.Context) {
 	var groups [][]*Task
 	position := map[*Source]int{}
 	for _, t := range p.Tasks {
@@ -53,6 +59,18 @@ func (p *Plan) Load(ctx context.Context) {
 	parallel.Each(groups, p.Options.Jobs, loadCode)
 	if err := p.equip(ctx); err != nil {
 		for _, t := range p.ready() {
+			t.Obstacle = obstacleOf(err)
+		}
+	}
+	if p.Options.Changed {
+		parallel.Each(p.ready(), p.Options.Jobs, (*Task).recall)
+	}
+}
+
+// Link is the second half of Load: it readies the binaries of the tasks that are left to run.
+func (p *Plan) Link(ctx context.Context) {
+	if err := p.link(ctx); err != nil {
+		for _, t := range p.ready() {
 			if t.binary == nil || t.binary.Path == "" {
 				t.Obstacle = obstacleOf(err)
 			}
@@ -61,13 +79,14 @@ func (p *Plan) Load(ctx context.Context) {
 }
 
 func (p *Plan) ready() []*Task {
-	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t *Task) bool { return t.Obstacle != nil })
+	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t *Task) bool { return t.Obstacle != nil || t.Reused })
 }
 
 // loadCode gives the tasks of one source their JavaScript.
 func loadCode(tasks []*Task) {
 	s := tasks[0].Source
 	modules := newModules(s)
+	s.reach = reachOf(s)
 	s.code = modules.named(s.deployed, false).code
 	for _, t := range tasks {
 		m := modules.named(t.deployed, t.byExport())
@@ -83,7 +102,7 @@ func loadCode(tasks []*Task) {
 	}
 }
 
-// equip gives the tasks that can run their tools, saved cases and binaries.
+// equip gives the tasks that can run their tools and saved cases.
 func (p *Plan) equip(ctx context.Context) error {
 	ready := p.ready()
 	if len(ready) == 0 {
@@ -97,13 +116,28 @@ func (p *Plan) equip(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var needed []*binaries.Binary
-	byFolder := map[string]*binaries.Binary{}
+	library, err := binaries.LibraryKey()
+	if err != nil {
+		return err
+	}
 	for _, t := range ready {
+		t.tools = cache.Key(library, filepath.Base(filepath.Dir(worker)), node.Version)
 		t.Job.Runtime.Node, t.Job.Runtime.Worker = node.Path, worker
 		if p.corpus != nil && t.Job.Replay == nil {
 			t.Job.Saved = p.corpus.Cases(t.Source.Path, t.Target.Name)
 		}
+	}
+	return nil
+}
+
+func (p *Plan) link(ctx context.Context) error {
+	ready := p.ready()
+	if len(ready) == 0 {
+		return nil
+	}
+	var needed []*binaries.Binary
+	byFolder := map[string]*binaries.Binary{}
+	for _, t := range ready {
 		folder := filepath.Join(t.Source.Folder, t.Target.Folder)
 		if byFolder[folder] == nil {
 			byFolder[folder] = &binaries.Binary{Source: filepath.Base(t.Source.Folder), Folder: t.Target.Folder, Files: t.Source.Manifest.Files}
@@ -111,7 +145,7 @@ func (p *Plan) equip(ctx context.Context) error {
 		}
 		t.binary = byFolder[folder]
 	}
-	err = binaries.Build(ctx, ready[0].Source.harness, needed, p.Options.Jobs, func(done, total int) {
+	err := binaries.Build(ctx, ready[0].Source.harness, needed, p.Options.Jobs, func(done, total int) {
 		p.Options.Progress.Activity("linking")
 		p.Options.Progress.Set(done, total)
 	})

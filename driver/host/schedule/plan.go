@@ -47,6 +47,10 @@ type Options struct {
 	// Rerun is how a replay command starts, for a harness that the user does not know of.
 	Rerun []string
 
+	// Changed takes the results of an earlier search where nothing that they depend on has changed.
+	Changed bool
+	// ProofFollows says that the model is about to be verified, so that no warning says it was not.
+	ProofFollows bool
 	// Unbuilt are the project's sources that the harness lacks.
 	Unbuilt []Unbuilt
 
@@ -81,6 +85,10 @@ type Task struct {
 	// Code is the JavaScript that the task runs, once Load has read it.
 	Code *Code
 
+	// Reused is set when the results are those of an earlier search.
+	Reused bool
+
+	tools       string // a hash of those that run it
 	placeholder bool
 	deployed    string // the module that runs in place of the source
 	export      string // the name given by --entry
@@ -122,8 +130,20 @@ func Select(o Options) (*Plan, error) {
 	return p, p.keepShare()
 }
 
+// Inputs lists the files from which the plan's sources were built.
+func (p *Plan) Inputs() (paths []string) {
+	for i, t := range p.Tasks {
+		if s := t.Source; s.Manifest != nil && (i == 0 || s != p.Tasks[i-1].Source) {
+			for _, input := range s.Manifest.Inputs {
+				paths = append(paths, s.Resolve(input.Path))
+			}
+		}
+	}
+	return paths
+}
+
 func (p *Plan) audit(sources []*Source) {
-	build := command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
+	build := Command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
 	parallel.Each(sources, p.Options.Jobs, func(s *Source) { s.audit(build) })
 }
 
@@ -161,7 +181,7 @@ func (p *Plan) selectTargets(sources []*Source) error {
 		s.Obstacle = &report.Obstacle{
 			ReasonCode: report.NotBuilt,
 			Reason:     fmt.Sprintf("%s lists %s, which is not in the harness.", unbuilt.ListedIn, s.Name),
-			NextStep:   "Run `" + command(append([]string{"xcheck", "build"}, p.harnessFlag()...)) + "`.",
+			NextStep:   "Run `" + Command(append([]string{"xcheck", "build"}, p.harnessFlag()...)) + "`.",
 		}
 		p.Tasks = append(p.Tasks, p.placeholder(s, "", s.Obstacle))
 	}

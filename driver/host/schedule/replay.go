@@ -48,7 +48,7 @@ func (p *Plan) selectReplays(sources []*Source) error {
 			p.Tasks = append(p.Tasks, p.placeholder(&Source{Path: c.Source, Name: report.Relative(".", c.Source)}, c.Target, &report.Obstacle{
 				ReasonCode: report.ReplayRefused,
 				Reason:     fmt.Sprintf("Case %s is of %s, which is not in the harness.", c.ID, c.Source),
-				NextStep:   "Name its harness with --harness, or replay it without one: `" + command([]string{"xcheck", "--replay", c.ID}) + "`.",
+				NextStep:   "Name its harness with --harness, or replay it without one: `" + Command([]string{"xcheck", "--replay", c.ID}) + "`.",
 			}))
 		}
 	}
@@ -119,7 +119,7 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 	if timeout := t.Job.Settings.Timeout; timeout != job.DefaultTimeout {
 		words = append(words, "--timeout", strconv.FormatInt(timeout.Milliseconds(), 10))
 	}
-	return command(words)
+	return Command(words)
 }
 
 func (p *Plan) harnessFlag() []string {
@@ -139,8 +139,8 @@ func Operand(path string) string {
 
 var plainWord = regexp.MustCompile(`^[\w./:,+@-][\w./:,+@=-]*$`)
 
-// command joins words for a POSIX shell.
-func command(words []string) string {
+// Command joins words for a POSIX shell.
+func Command(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		if !plainWord.MatchString(word) {

@@ -34,6 +34,7 @@ func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
 		if finished {
 			slices.SortFunc(t.lanes, byLane)
 			t.rememberCost()
+			t.remember()
 			progress.Done()
 		}
 	})

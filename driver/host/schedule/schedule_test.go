@@ -17,7 +17,7 @@ import (
 
 func TestAShellReadsACommandBackAsItsWords(t *testing.T) {
 	words := []string{"plain.ts", "", "two words", "it's", `"$HOME"`, "`id`", "*", "~", "a;b", "é\n", `\`, "#x", "=x", "--flag=-x y"}
-	out, err := exec.Command("sh", "-c", `printf '%s|' `+command(words)).Output()
+	out, err := exec.Command("sh", "-c", `printf '%s|' `+Command(words)).Output()
 	if want := strings.Join(words, "|") + "|"; err != nil || string(out) != want {
 		t.Errorf("got %q, %v; want %q", out, err, want)
 	}

@@ -37,6 +37,7 @@ type Source struct {
 	// The report names what the first task runs, whichever shard that is in.
 	deployed string
 	code     *Code
+	reach    *reach
 }
 
 // Resolve returns the absolute form of a path that the manifest gives relative to the harness.
@@ -110,7 +111,7 @@ func under(sources []*Source, paths []string) ([]*Source, error) {
 			return nil, &report.Obstacle{
 				ReasonCode: report.NoTarget,
 				Reason:     fmt.Sprintf("The harness has no source at %s.", path),
-				NextStep:   "Check the path, or add it with `" + command([]string{"xcheck", "build", path}) + "`.",
+				NextStep:   "Check the path, or add it with `" + Command([]string{"xcheck", "build", path}) + "`.",
 			}
 		}
 		for _, s := range found {

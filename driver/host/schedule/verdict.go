@@ -32,7 +32,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 			run.Reports = append(run.Reports, t.heading(t.Source.code))
 		}
 		r := &run.Reports[positions[t.Source.Path]]
-		target := t.verdict()
+		target := t.verdict(p.Options.ProofFollows)
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
 		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
 			absorb(&r.Targets[i], target)
@@ -55,6 +55,9 @@ func (t *Task) heading(code *Code) report.Report {
 	r := report.Report{Schema: report.Schema, Source: s.Name}
 	if code == nil {
 		return r
+	}
+	if t.Job.Runtime.Contracts != "" {
+		r.Contracts = report.Relative(".", t.Job.Runtime.Contracts)
 	}
 	r.Unpaired = s.Manifest.Unpaired
 	r.Provenance = &report.Provenance{
@@ -98,7 +101,13 @@ func Unchecked(name string, seed int64, why error) report.Target {
 	}
 }
 
-func (t *Task) verdict() report.Target {
+// Fails reports whether a task that has its results would fail the gate.
+func (t *Task) Fails() bool {
+	target := t.verdict(true)
+	return target.Conclusion == report.NotChecked || slices.ContainsFunc(target.Issues, t.Job.Fails)
+}
+
+func (t *Task) verdict(proofFollows bool) report.Target {
 	var target report.Target
 	if obstacle := cmp.Or(t.Obstacle, t.Code.changed()); obstacle != nil {
 		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, obstacle)
@@ -110,7 +119,7 @@ func (t *Task) verdict() report.Target {
 	} else {
 		target = job.Conclude(&t.Job, t.lanes)
 	}
-	target.RuntimeTarget = t.runtimeTarget()
+	target.RuntimeTarget, target.Reused = t.runtimeTarget(), t.Reused
 	if t.placeholder || t.Source.Verification == nil {
 		return target
 	}
@@ -122,7 +131,7 @@ func (t *Task) verdict() report.Target {
 	if t.Source.Verification.Merged && warning == "" {
 		warning = "The harness comes from a merge. Dafny proved the model on each branch, and `xcheck build` would prove their combination."
 	}
-	if warning != "" {
+	if warning != "" && !proofFollows {
 		target.Warnings = append(target.Warnings, warning)
 	}
 	if t.Code != nil && t.deployed != t.Source.deployed {

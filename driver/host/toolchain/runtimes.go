@@ -10,7 +10,7 @@ var (
 		name: "Go", variable: "XCHECK_GO", versionArgs: []string{"env", "GOVERSION"},
 		// From 1.21 on, Go fetches the newer toolchain that a go.mod asks for.
 		wanted: "1.21 or later", accepts: func(major, minor int) bool { return major > 1 || minor >= 21 },
-		remedy: "Install Go from https://go.dev/dl and put it on PATH, or name it in XCHECK_GO.",
+		remedy: "Run `xcheck doctor --install`. Or install Go from https://go.dev/dl and put it on PATH, or name it in XCHECK_GO.",
 	}
 	nodeRequirement = requirement{
 		name: "Node", variable: "XCHECK_NODE", versionArgs: []string{"--version"},
@@ -22,7 +22,7 @@ var (
 // Go finds the go command. Its environment is cleared of the user's build settings.
 func Go(ctx context.Context) (*Tool, error) {
 	return once(ctx, "go", func() (*Tool, error) {
-		return goRequirement.first([]string{"go"}, func(path string) (*Tool, error) {
+		return goRequirement.first([]string{"go", installedGo()}, func(path string) (*Tool, error) {
 			// An empty GOFLAGS would give way to what `go env -w` stored.
 			env := []string{"GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=0",
 				"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}

@@ -1,0 +1,67 @@
+// Package setup looks at a project that has no harness yet, and says what a build would meet.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/source/typescript"
+	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/parallel"
+)
+
+// Source is what lsc makes of one source.
+type Source struct {
+	Source    string           `json:"source"` // relative to the working directory
+	Functions int              `json:"functions"`
+	HasModel  bool             `json:"hasModel"` // whether it has a .dfy
+	Obstacle  *report.Obstacle `json:"obstacle,omitempty"`
+}
+
+// Survey asks lsc about each source under the paths. It starts no Dafny, and a build reuses its answers.
+func Survey(ctx context.Context, paths []string, jobs int) ([]*Source, error) {
+	found, err := lsc.Discover(paths)
+	if err != nil {
+		return nil, err
+	}
+	sources := make([]*Source, len(found))
+	parallel.Each(found, jobs, func(source lsc.Source) {
+		at := slices.IndexFunc(found, func(other lsc.Source) bool { return other.Path == source.Path })
+		_, missing := os.Stat(lsc.ModelPath(source.Path))
+		sources[at] = &Source{Source: report.Relative(".", source.Path), HasModel: missing == nil}
+		if err := sources[at].read(ctx, source.Path); err != nil {
+			sources[at].Obstacle = generate.Obstacle(err)
+		}
+	})
+	return sources, ctx.Err()
+}
+
+func (s *Source) read(ctx context.Context, path string) error {
+	file, err := typescript.Open(ctx, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: "A list names it, but it is not there.", NextStep: "Correct " + lsc.ListName + "."}
+	}
+	err = cmp.Or(err, lsc.CheckModelPlace(path))
+	if err != nil {
+		return err
+	}
+	metadata, err := lsc.Load(ctx, file, 0)
+	if err != nil {
+		return err
+	}
+	s.Functions = len(metadata.Info.Names())
+	switch problem := metadata.Info.Dafny.Error; {
+	case problem != "":
+		return &report.Obstacle{ReasonCode: report.MetadataFailed, Reason: "lsc cannot write its model: " + problem, NextStep: "Rewrite that part, or leave the function out of the model."}
+	case s.Functions == 0:
+		return &report.Obstacle{ReasonCode: report.NoTarget, Reason: fmt.Sprintf("lsc models no function of %s.", s.Source), NextStep: "Mark a function with `//@ verify`."}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package watch
+
+import (
+	"context"
+	"math"
+	"os"
+	"slices"
+
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/workflow/build"
+	"xcheck/driver/host/schedule"
+)
+
+// regenerate leaves alone a source whose model is generated into the harness.
+func regenerate(ctx context.Context, source string) error {
+	if _, err := os.Stat(lsc.ModelPath(source)); err != nil {
+		return nil
+	}
+	return lsc.Regen(ctx, source)
+}
+
+// round compares and then proves. It sends the files on which the sources turn out to depend.
+func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs chan<- []string) error {
+	settings, err := w.Run()
+	if err != nil {
+		return err
+	}
+	settings.Harness, settings.Paths, settings.Changed, settings.ProofFollows = w.draft, nil, true, true
+	for _, source := range sources {
+		draft := w.Build
+		draft.Harness, draft.Paths, draft.Model, draft.Entries, draft.NoVerify = w.draft, []string{source.Path}, source.Model, source.Entries, true
+		if _, err := build.Run(ctx, draft); err != nil {
+			return err
+		}
+		settings.Paths = append(settings.Paths, source.Path)
+	}
+	plan, err := schedule.Select(settings)
+	if err != nil {
+		return err
+	}
+	inputs <- plan.Inputs()
+	plan.LoadCode(ctx)
+	all := len(plan.Tasks)
+	changed := slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool { return t.Reused && !t.Fails() })
+
+	// The target that reaches least is most likely the edited one, and its verdict need not wait.
+	slices.SortStableFunc(changed, func(a, b *schedule.Task) int { return weight(a) - weight(b) })
+	first := min(1, len(changed))
+	for _, tasks := range [][]*schedule.Task{changed[:first], changed[first:]} {
+		if len(tasks) == 0 {
+			continue
+		}
+		plan.Tasks = tasks
+		plan.Link(ctx)
+		result, err := plan.Run(ctx)
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
+		result.UnusedExceptions = nil // they may belong to the targets that did not run
+		w.Checked(result)
+	}
+	summary, err := build.Run(ctx, w.Build)
+	if err == nil {
+		w.Proved(summary)
+		w.Idle(all - len(changed))
+	}
+	return err
+}
+
+func weight(t *schedule.Task) int {
+	if t.Reused {
+		return math.MaxInt32
+	}
+	return len(t.Target.Runs) + len(t.Target.Mentions)
+}

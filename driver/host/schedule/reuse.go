@@ -1,0 +1,133 @@
+package schedule
+
+// Every search leaves its results in the user cache, and with Options.Changed a task takes them in
+// place of searching again. They are kept under two keys. The first covers the whole source and
+// costs nothing. The second covers only what the target can reach, in the model and in the
+// JavaScript, and so outlives an edit to another function.
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/cache"
+	"xcheck/driver/host/stored"
+	"xcheck/js/bundle"
+)
+
+const resultsKind = "results"
+
+// reach is what the second key needs of a source. Each part is worked out when it is first used.
+type reach struct {
+	digests func() (map[string]string, error)
+	pruner  func() (*bundle.Pruner, error)
+	lines   func() stored.Lines
+}
+
+func reachOf(s *Source) *reach {
+	return &reach{
+		digests: sync.OnceValues(func() (map[string]string, error) { return stored.Digests(s.Folder, s.Manifest) }),
+		pruner: sync.OnceValues(func() (*bundle.Pruner, error) {
+			return bundle.NewPruner(s.Path, bundle.Options{Bindings: s.Manifest.Bindings, Edits: s.edits()})
+		}),
+		lines: sync.OnceValue(func() stored.Lines { return stored.LinesOf(s.harness, s.Manifest) }),
+	}
+}
+
+// settingsKey hashes the tools and all of a job but its model and code. It is empty for a job whose
+// result says nothing of another run.
+func (t *Task) settingsKey() string {
+	j := t.Job
+	if t.tools == "" || j.Replay != nil || j.Hunt != nil || j.Settings.Time > 0 {
+		return ""
+	}
+	j.Target, j.Types, j.Producers, j.Helpers = manifest.Target{}, nil, nil, nil
+	j.Runtime = job.Runtime{Deployed: j.Runtime.Deployed, Entry: j.Runtime.Entry}
+	settings, err := json.Marshal(j)
+	if err != nil {
+		return ""
+	}
+	return cache.Key(t.tools, t.Source.Path, t.Target.Name, string(settings))
+}
+
+// sourceKey returns "" where the code cannot be pinned down.
+func (t *Task) sourceKey() string {
+	settings, code := t.settingsKey(), t.Code.digest()
+	model, err := json.Marshal([]any{t.Source.Manifest.Files, t.Job.Types, t.Job.Target, t.Job.Producers, t.Job.Helpers})
+	if settings == "" || code == "" || err != nil {
+		return ""
+	}
+	return cache.Key(settings, code, t.Job.Runtime.Helpers, string(model))
+}
+
+var word = regexp.MustCompile(`[\pL\pN_$]+`)
+
+// targetKey returns "" where the target's part of the model or the code cannot be told from the rest.
+func (t *Task) targetKey() string {
+	settings, m := t.settingsKey(), t.Source.Manifest
+	digests, _ := t.Source.reach.digests()
+	if settings == "" || digests[t.Target.Name] == "" || t.deployed != "" || t.export != "" {
+		return ""
+	}
+	pruner, err := t.Source.reach.pruner()
+	if err != nil || t.Target.Line == 0 { // the source only passes it on, under no name of its own
+		return ""
+	}
+	own, _, _ := strings.Cut(t.binding(), ".")
+	// Beside the function itself, the worker looks up classes and what the clauses name.
+	names := append(word.FindAllString(fmt.Sprint(t.Target.Contract), -1), own)
+	for _, class := range m.Types {
+		names = append(names, class.Name)
+	}
+	code, err := pruner.Reach(names)
+	if err != nil {
+		return ""
+	}
+	return cache.Key(settings, digests[t.Target.Name], string(code))
+}
+
+// recall gives a task the results of an earlier search, if it has any.
+func (t *Task) recall() {
+	key := t.sourceKey()
+	if key == "" {
+		return
+	}
+	results, found := cache.Get(resultsKind, key)
+	if !found {
+		anchored, foundOwn := cache.Get(resultsKind, cache.Key("target", t.targetKey()))
+		if !foundOwn {
+			return
+		}
+		results = t.Source.reach.lines().Number(anchored)
+		_ = cache.Put(resultsKind, key, results) // only the speed of the next run depends on it
+	}
+	t.Reused = json.Unmarshal(results, &t.lanes) == nil
+	if !t.Reused {
+		t.lanes = nil
+	}
+}
+
+// remember keeps the results of a search that ran to its end on the files that are there now.
+func (t *Task) remember() {
+	key := t.sourceKey()
+	results, err := json.Marshal(t.lanes)
+	if key == "" || err != nil || slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool { return lane.Obstacle != nil }) {
+		return
+	}
+	own := t.targetKey()
+	if manifest.Changed("", append([]manifest.File{t.Code.Main}, t.Code.Imports...)) != nil || manifest.Changed(t.Source.Folder, t.Source.Manifest.Files) != nil {
+		return
+	}
+	_ = cache.Put(resultsKind, key, results) // a result that is not kept is only searched for again
+	hasStack := slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool {
+		return slices.ContainsFunc(lane.Findings, func(f job.Finding) bool { return f.Issue.Stack != nil })
+	})
+	if own != "" && !hasStack { // a stack holds lines as text, and of other files too
+		_ = cache.Put(resultsKind, cache.Key("target", own), t.Source.reach.lines().Anchor(results))
+	}
+}
