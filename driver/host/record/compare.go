@@ -80,7 +80,8 @@ func (s *Statement) Compare(rerun *Statement) []Difference {
 	for _, claimed := range s.Predicate.Results {
 		details := []string{"the rerun has no such target"}
 		if actual, ok := found[claimed.name()]; ok {
-			details = contrast(claimed, actual, actual.Timed || rerun.Predicate.Settings.Corpus != "")
+			otherRelease := s.Predicate.Tools["xcheck"] != rerun.Predicate.Tools["xcheck"]
+			details = contrast(claimed, actual, actual.Timed || rerun.Predicate.Settings.Corpus != "" || otherRelease)
 		}
 		for _, detail := range details {
 			differences = append(differences, Difference{claimed.name(), Verdicts, detail})
@@ -95,8 +96,8 @@ func (s *Statement) Compare(rerun *Statement) []Difference {
 
 func (v Verdict) name() string { return v.Source + ": " + v.Target }
 
-// contrast words each field in which two verdicts differ. Where the cases depend on the clock or
-// on a corpus that grows, their number and the witnesses may differ.
+// contrast words each field in which two verdicts differ. Where the cases depend on the clock, on
+// a corpus that grows or on the release of xcheck, their number and the witnesses may differ.
 func contrast(claimed, actual Verdict, casesVary bool) []string {
 	var fields [2]map[string]json.RawMessage
 	for i, v := range []Verdict{claimed, actual} {

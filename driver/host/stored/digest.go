@@ -3,7 +3,7 @@ package stored
 import (
 	"go/ast"
 	"go/parser"
-	"go/token"
+	gotoken "go/token"
 	"os"
 	"path"
 	"path/filepath"
@@ -30,7 +30,7 @@ func Digests(folder string, m *manifest.Manifest) (map[string]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		parsed, err := parser.ParseFile(token.NewFileSet(), file.Path, text, parser.SkipObjectResolution)
+		parsed, err := parser.ParseFile(gotoken.NewFileSet(), file.Path, text, parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
