@@ -49,7 +49,7 @@ func TestSARIFIsValid(t *testing.T) {
 
 func TestSARIFPositionsAndFingerprints(t *testing.T) {
 	before := sarif(t, mixed())
-	for want, times := range map[string]int{`"uri": "src/my%20caf%C3%A9/billing.ts"`: 7, `"startLine": 14`: 1, `"suppressions"`: 2} {
+	for want, times := range map[string]int{`"uri": "src/my%20caf%C3%A9/billing.ts"`: 7, `"startLine": 14`: 1, `"suppressions"`: 2, `"primaryLocationLineHash"`: 7} {
 		if got := strings.Count(before, want); got != times {
 			t.Errorf("%s occurs %d times, want %d", want, got, times)
 		}

@@ -69,6 +69,7 @@ func (e entry) evidence() string {
 	text := fmt.Sprint(count(e.Cases, "case"), method, cmp.Or(e.Domain, "the verified domain"), ", seed ", e.Seed)
 	if e.Tolerance > 0 {
 		text += fmt.Sprint(", reals within ", count(int(e.Tolerance), "unit"), " in the last place")
+	}
 	if e.Reused {
 		text += ", reused"
 	}

@@ -81,6 +81,9 @@ func typeNames(table value.Table) []string {
 func nameTypes(document string, names []string) string {
 	return replaceTypes(document, typeNumber, func(number string) string {
 		id, _ := strconv.Atoi(number)
+		if id == 0 { // no type, as in a target that cannot be checked
+			return number
+		}
 		return compact(names[id])
 	})
 }
