@@ -23,3 +23,16 @@ func Script(path string) ([]byte, error) {
 	built, err := build(options)
 	return built.Code, err
 }
+
+// Program bundles ES modules that import only each other and Node's own into one CommonJS file.
+func Program(main string) ([]byte, error) {
+	options, err := optionsFor(main)
+	if err != nil {
+		return nil, err
+	}
+	options.Format = api.FormatCommonJS
+	options.Banner = map[string]string{"js": `"use strict";`}
+	options.Define = map[string]string{"import.meta.url": "__filename"}
+	built, err := build(options)
+	return built.Code, err
+}

@@ -57,8 +57,9 @@ func (d *Death) Error() string { return d.Reason }
 
 // Options are the ways in which workers differ.
 type Options struct {
-	SourceMaps bool // stack traces go through source maps
-	LargeStack bool // the stack is about six times its usual size
+	SourceMaps  bool // stack traces go through source maps
+	Unoptimised bool // V8 never optimises
+	LargeStack  bool // the stack is about six times its usual size
 }
 
 // Start runs the worker's main file.
@@ -89,6 +90,9 @@ func Start(node, main string, options Options) (process *Process, err error) {
 	args := []string{fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings"}
 	if options.SourceMaps {
 		args = append(args, "--enable-source-maps")
+	}
+	if options.Unoptimised {
+		args = append(args, "--max-opt=1")
 	}
 	if options.LargeStack {
 		args = append(args, fmt.Sprintf("--stack-size=%d", largeStackKilobytes))

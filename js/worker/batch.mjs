@@ -275,6 +275,10 @@ class Batch {
 
   /** @returns {boolean} whether resume ended in time */
   guard() {
+    if (this.mode & MODE.unguarded) {
+      this.resume();
+      return true;
+    }
     slot.run = () => this.resume();
     try {
       guarded.runInContext(slot, /** @type {vm.RunningScriptOptions} */ ({ __proto__: null, timeout: this.timeout + this.slice }));

@@ -17,15 +17,21 @@ function fill(bytes) {
   }
 }
 
+/** Each new buffer of this size would bring a full collection nearer. */
+let reusable = Buffer.allocUnsafeSlow(0);
+
 /**
  * Waits for the next frame, and ends the process when Go has gone.
+ * @param {boolean} [reuse] whether it may overwrite the last frame that was received with this set
  * @returns {Frame}
  */
-export function receive() {
+export function receive(reuse = false) {
   const header = Buffer.allocUnsafe(8);
   fill(header);
   const slotCount = header.readUInt32LE(0);
-  const body = Buffer.allocUnsafeSlow(slotCount * 8 + header.readUInt32LE(4) * 2);
+  const size = slotCount * 8 + header.readUInt32LE(4) * 2;
+  if (reuse && reusable.length < size) reusable = Buffer.allocUnsafeSlow(2 * size);
+  const body = reuse ? reusable.subarray(0, size) : Buffer.allocUnsafeSlow(size);
   fill(body);
   return { slots: new Float64Array(body.buffer, 0, slotCount), text: body.toString("utf16le", slotCount * 8) };
 }

@@ -1,5 +1,6 @@
 // The worker: loads one target, then answers frames until Go closes the pipe.
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
@@ -130,6 +131,12 @@ async function prepare(setup) {
 
 async function serve() {
   const setup = JSON.parse(receive().text);
+  // A drawn function reads its results from its frame, and the checked code may keep it.
+  const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
+  // Most searches are over before optimised code has paid for its compilation, so V8 is told to wait
+  // longer. Node 20 knows the first flag and later versions the second.
+  setFlagsFromString("--interrupt-budget=1000000");
+  setFlagsFromString("--invocation-count-for-turbofan=30000");
   watchEffects();
   watchTimers();
   let target;
@@ -146,7 +153,7 @@ async function serve() {
   const trace = tracer(setup);
   reply(OP.ready).send();
   for (;;) {
-    const frame = receive();
+    const frame = receive(reuseFrames);
     const op = frame.slots[0];
     const body = new Reply();
     if (op === OP.batch) await runBatch(target, frame, body);

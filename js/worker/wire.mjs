@@ -28,7 +28,8 @@ export const MODE = Object.freeze({
   detail: 2,
   shared: 4,
   modelAccepted: 8,
-  listen: 16,
+  unguarded: 16,
+  listen: 32,
 });
 
 export const FLAG = Object.freeze({

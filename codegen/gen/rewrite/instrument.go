@@ -88,6 +88,9 @@ func (p *instrumenter) walk(root ast.Node, written bool) {
 				return false
 			}
 		case *ast.BinaryExpr:
+			if p.branches && comparesCharacters(node) {
+				node.X, node.Y = runtimeCall("CompareChars", node.X, node.Y), &ast.BasicLit{Kind: token.INT, Value: "0"}
+			}
 			if p.branches && (node.Op == token.LAND || node.Op == token.LOR) {
 				p.walk(node.X, written)
 				probe := p.probe(written && !isConstant(node.X))
@@ -98,6 +101,14 @@ func (p *instrumenter) walk(root ast.Node, written bool) {
 		}
 		return true
 	}, nil)
+}
+
+// comparesCharacters reports whether a character is compared with a literal. Go would do that
+// itself, where the search cannot see the operands.
+func comparesCharacters(node *ast.BinaryExpr) bool {
+	isCharacter := func(operand ast.Expr) bool { return runtimeCallee(ast.Unparen(operand)) == "CodePoint" }
+	isComparison := slices.Contains([]token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}, node.Op)
+	return isComparison && (isCharacter(node.X) || isCharacter(node.Y))
 }
 
 // quickDomain returns a cheaper form of what a quantifier ranges over. A range needs no iterator,

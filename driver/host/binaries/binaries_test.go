@@ -66,7 +66,7 @@ func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 	write("go.mod", harness.GoMod)
 	program := func(name, text string) *Binary {
 		write(name+"/"+name+"_f/main.go", text)
-		return &Binary{Source: name, Folder: name + "_f", Files: []manifest.File{{Path: "main.go", SHA256: manifest.Hash([]byte(text))}}}
+		return &Binary{Source: name, Files: []manifest.File{{Path: name + "_f/main.go", SHA256: manifest.Hash([]byte(text))}}}
 	}
 	unloadable := program("a", `package main; import _ "harness/nowhere"; func main() {}`)
 	good := program("b", `package main; import _ "xcheck/driver/harness"; func main() { print("linked") }`)
@@ -75,7 +75,7 @@ func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 	if err := Build(t.Context(), dir, []*Binary{unloadable, good, mistyped}, 2, nil); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command(good.Path).CombinedOutput(); string(out) != "linked" {
+	if out, err := exec.Command(good.Path, "b_f").CombinedOutput(); string(out) != "linked" {
 		t.Errorf("the good binary: %q, %v, %v", out, err, good.Err)
 	}
 	for b, want := range map[*Binary]string{unloadable: "harness/nowhere", mistyped: "undeclared"} {

@@ -1,9 +1,10 @@
-// Package binaries turns a harness's programs into executables, one a target, and keeps them in
+// Package binaries turns a harness's programs into executables, one a source, and keeps them in
 // the user cache.
 package binaries
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -23,15 +24,15 @@ import (
 const (
 	// perBuild is how many binaries one `go build` links: enough to make its start negligible, and
 	// few enough that an interrupted run keeps most of its work.
-	perBuild = 32
+	perBuild = 16
 	// messageLines is how much of the compiler's output a reason quotes.
 	messageLines = 8
 )
 
-// Binary is the executable of one target. Build sets Path or Err.
+// Binary is the executable of one source. Its one argument is the folder of the target to run.
+// Build sets Path or Err.
 type Binary struct {
 	Source string          // the source's folder in the harness
-	Folder string          // the target's folder in that one
 	Files  []manifest.File // all that was generated for the source, known to be unchanged
 
 	Path string
@@ -48,12 +49,8 @@ func Build(ctx context.Context, harness string, all []*Binary, jobs int, progres
 		return err
 	}
 	var missing []*Binary
-	sources := map[string]string{}
 	for _, b := range all {
-		if sources[b.Source] == "" {
-			sources[b.Source] = cache.Key(lib.key, runtime.GOOS, runtime.GOARCH, b.Source, fmt.Sprint(b.Files))
-		}
-		b.key = cache.Key(sources[b.Source], b.Folder)
+		b.key = cache.Key(lib.key, joinedMain, runtime.GOOS, runtime.GOARCH, b.Source, fmt.Sprint(b.Files))
 		if !b.fromCache() {
 			missing = append(missing, b)
 		}
@@ -126,22 +123,15 @@ func (l linker) linkEach(ctx context.Context, chunk []*Binary) error {
 	if err != nil {
 		return err
 	}
-	failed := map[string][]*Binary{}
 	for _, b := range chunk {
+		if b.Path == "" && len(chunk) > 1 {
+			output, err = l.link(ctx, []*Binary{b})
+		}
+		if err != nil {
+			return err
+		}
 		if b.Path == "" {
-			failed[b.Source] = append(failed[b.Source], b)
-		}
-	}
-	for _, group := range failed {
-		if chunk[0].Source != chunk[len(chunk)-1].Source {
-			if output, err = l.link(ctx, group); err != nil {
-				return err
-			}
-		}
-		for _, b := range group {
-			if b.Path == "" {
-				b.Err = notCompiled(output)
-			}
+			b.Err = notCompiled(output)
 		}
 	}
 	return nil
@@ -160,9 +150,17 @@ func (l linker) link(ctx context.Context, chunk []*Binary) (string, error) {
 	}
 	defer os.RemoveAll(out)
 
-	args := []string{"build", "-mod=readonly", "-modfile", l.modfile, "-trimpath", "-ldflags=-s -w", "-p", strconv.Itoa(l.jobs), "-o", out + "/"}
+	joined := overlay{}
 	for _, b := range chunk {
-		args = append(args, "./"+path.Join(b.Source, b.Folder))
+		err = errors.Join(err, joined.join(l.harness, b.Source, b.Files))
+	}
+	index, writeErr := joined.write(out)
+	if err != nil || writeErr != nil {
+		return "", errors.Join(err, writeErr)
+	}
+	args := []string{"build", "-overlay", index, "-mod=readonly", "-modfile", l.modfile, "-trimpath", "-ldflags=-s -w", "-p", strconv.Itoa(l.jobs), "-o", out + "/"}
+	for _, b := range chunk {
+		args = append(args, "./"+path.Join(b.Source, joinedName(b.Source)))
 	}
 	cmd := l.tool.Command(ctx, args...)
 	cmd.Dir = l.harness
@@ -172,8 +170,8 @@ func (l linker) link(ctx context.Context, chunk []*Binary) (string, error) {
 		return "", ctx.Err()
 	}
 	for _, b := range chunk {
-		if sum, err := checksum(filepath.Join(out, b.Folder)); err == nil {
-			if err := b.install(filepath.Join(out, b.Folder), sum); err != nil {
+		if sum, err := checksum(filepath.Join(out, joinedName(b.Source))); err == nil {
+			if err := b.install(filepath.Join(out, joinedName(b.Source)), sum); err != nil {
 				return "", err
 			}
 		}

@@ -108,22 +108,3 @@ func (l library) unpack() (string, error) {
 	dir, err = cache.Unpack("modfiles", map[string][]byte{"build.mod": []byte(mod), "build.sum": []byte(harness.Sums)}, 0o666)
 	return path.Join(dir, "build.mod"), err
 }
-
-// Worker writes the Node worker into the cache, and returns the path of its main file.
-func Worker() (string, error) {
-	names, err := fs.Glob(js.Source, "worker/*.mjs")
-	if err != nil {
-		return "", err
-	}
-	files := map[string][]byte{}
-	for _, name := range names {
-		if strings.HasSuffix(name, ".test.mjs") {
-			continue
-		}
-		if files[path.Base(name)], err = fs.ReadFile(js.Source, name); err != nil {
-			return "", err
-		}
-	}
-	dir, err := cache.Unpack("worker", files, 0o666)
-	return path.Join(dir, "main.mjs"), err
-}

@@ -138,9 +138,9 @@ func (p *Plan) link(ctx context.Context) error {
 	var needed []*binaries.Binary
 	byFolder := map[string]*binaries.Binary{}
 	for _, t := range ready {
-		folder := filepath.Join(t.Source.Folder, t.Target.Folder)
+		folder := t.Source.Folder
 		if byFolder[folder] == nil {
-			byFolder[folder] = &binaries.Binary{Source: filepath.Base(t.Source.Folder), Folder: t.Target.Folder, Files: t.Source.Manifest.Files}
+			byFolder[folder] = &binaries.Binary{Source: filepath.Base(t.Source.Folder), Files: t.Source.Manifest.Files}
 			needed = append(needed, byFolder[folder])
 		}
 		t.binary = byFolder[folder]

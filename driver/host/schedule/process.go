@@ -64,7 +64,7 @@ func allLanes(j *job.Job) []int {
 // converse sends the job and passes on events until handle wants no more, or says what ended them.
 func converse(ctx context.Context, binary string, j job.Job, handle func(job.Event) bool) *report.Obstacle {
 	var stderr head
-	cmd := toolchain.Supervise(ctx, binary)
+	cmd := toolchain.Supervise(ctx, binary, j.Folder)
 	cmd.Stderr = &stderr
 	request, err := json.Marshal(j)
 	stdin, inErr := cmd.StdinPipe()

@@ -25,6 +25,8 @@ type cause struct {
 	// test looks for evidence of a suspected cause.
 	test   func(*finding) evidence
 	advice string
+	// needsInexactStep lets the shrinker pass over an input without running the JavaScript.
+	needsInexactStep bool
 }
 
 // causes is in the order of asking: the first firm evidence settles the matter.
@@ -79,7 +81,8 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 		nearby.Firm = false
 		return nearby
 	case len(strongest) == 1:
-		return Diagnosis{strongest[0].label, best.strength == firm, best.observation, strongest[0].advice, best.line}
+		c := strongest[0]
+		return Diagnosis{Cause: c.label, Firm: best.strength == firm, NeedsInexactStep: c.needsInexactStep, Observation: best.observation, Advice: c.advice, Line: best.line}
 	}
 	observation := "No experiment on this input, and no construct in the function, accounts for it."
 	if len(strongest) > 1 {

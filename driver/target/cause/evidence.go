@@ -73,8 +73,10 @@ type Diagnosis struct {
 	Cause string
 	// Firm is set when the witness itself shows the cause, by experiment or by arithmetic. The
 	// shrinker keeps a firm cause, and asks again about the smallest witness for any other.
-	Firm        bool
-	Observation string
-	Advice      string
-	Line        int // of the construct at fault, if one is known
+	Firm bool
+	// NeedsInexactStep is set for a cause that cannot arise where doubles hold every step of the model.
+	NeedsInexactStep bool
+	Observation      string
+	Advice           string
+	Line             int // of the construct at fault, if one is known
 }

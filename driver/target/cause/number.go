@@ -45,8 +45,9 @@ var numberCauses = []cause{
 		advice: "Bound the inputs in `requires`, or compute in bigint.",
 	},
 	{
-		label:   "integer-precision",
-		suspect: func(f *finding) bool { return f.diverges() && f.losesIntegers() },
+		label:            "integer-precision",
+		needsInexactStep: true,
+		suspect:          func(f *finding) bool { return f.diverges() && f.losesIntegers() },
 		test: func(f *finding) evidence {
 			step := f.Trace.Inexact
 			if step == nil && f.inInput(isWideBigInt) {

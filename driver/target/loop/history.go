@@ -21,7 +21,7 @@ import (
 const (
 	// The history holds the first calls only, so that memory does not grow with the cases.
 	historyCalls = 20_000
-	historyParts = 400_000
+	historyBytes = 2 << 20
 	// maxHistoryStarts bounds the processes spent on finding which earlier calls matter.
 	maxHistoryStarts = 60
 	// maxUntraced bounds the reruns of the history that untraced failures can cause.
@@ -30,9 +30,8 @@ const (
 
 // history is the calls that the search's worker has made.
 type history struct {
-	calls    testCase
-	parts    int
-	arena    value.Arena
+	packed   []byte
+	starts   []int // of each call in packed
 	restarts []int // the positions at which a new process took over from one that hung or died
 	untraced []untracedFailure
 }
@@ -44,9 +43,9 @@ type untracedFailure struct {
 }
 
 func (h *history) add(args []value.Value) {
-	if len(h.calls) < historyCalls && h.parts < historyParts {
-		h.calls = append(h.calls, h.arena.Copy(args))
-		h.parts += value.Parts(args)
+	if len(h.starts) < historyCalls && len(h.packed) < historyBytes {
+		h.starts = append(h.starts, len(h.packed))
+		h.packed = value.Pack(h.packed, args)
 	}
 }
 
@@ -58,7 +57,12 @@ func (h *history) before(position int) testCase {
 			first = restart
 		}
 	}
-	return slices.Clip(h.calls[min(first, len(h.calls)):min(position, len(h.calls))])
+	var calls testCase
+	for _, start := range h.starts[min(first, len(h.starts)):min(position, len(h.starts))] {
+		args, _ := value.Unpack(h.packed[start:])
+		calls = append(calls, args)
+	}
+	return calls
 }
 
 // note records what a batch did to the process.

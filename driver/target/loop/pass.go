@@ -2,7 +2,7 @@
 //
 //  1. Saved cases from the corpus.
 //  2. The budget: every input of a small domain, or else a sample.
-//  3. Further cases, while the search is still short of some branch. They are not counted.
+//  3. Further cases, while the search is still learning. They are not counted.
 //  4. Cases for the branches of the JavaScript itself (explore.go). They are not counted either.
 //  5. Boundary inputs, which only one of the two languages can hold.
 //
@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
@@ -36,12 +37,15 @@ const (
 	workPerCase          = 20_000
 	leastWork            = 100_000_000
 	fruitlessWorkPerCase = 6000
-	// While a branch has under one in fairShare of the cases, the search makes up to persistence
-	// times as many attempts, within mostAttempts and persistentWork for each case.
-	fairShare      = 20
-	persistence    = 20
-	mostAttempts   = 200_000
-	persistentWork = 2500
+	// A branch that was reached is rare while it has under one in rareShare of the cases. The search
+	// counts as still learning for one in quietShare of its budget after each new branch.
+	rareShare  = 50
+	quietShare = 4
+	// The search goes on past its budget by at most this factor in attempts, and mostAttempts in all.
+	longestExtension = 4
+	mostAttempts     = 50_000
+	// theoremCases is enough to see that a body which only returns true does so, and does nothing else.
+	theoremCases = 500
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
 	repeatedCalls = 2000
 	// boundaryAttempts is how many inputs are tried with values that only one side can hold.
@@ -73,6 +77,9 @@ func newPass(l *lane, check oracle) *pass {
 	if l.result.Lane < budget%lanes {
 		p.budget++
 	}
+	if l.target.ContractOnly == manifest.Theorem && check.comparesResults() {
+		p.budget = min(p.budget, theoremCases)
+	}
 	p.pipeline = pipeline{worker: l.newWorker(check), mode: check.workerMode(counted), filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch}
 	p.worker.MaxHangs = maxHangs
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
@@ -91,6 +98,9 @@ func (p *pass) run() error {
 		err = nil
 	}
 	p.patched = cmp.Or(p.patched, p.worker.Patched())
+	if err == nil && p.patched == "" && p.stopped == nil {
+		p.reproducer.inherit(p.worker)
+	}
 	p.worker.Stop()
 	p.record()
 	err = errors.Join(err, p.triage(), p.obstacle())
@@ -242,19 +252,25 @@ func (p *pass) sample() error {
 	return nil
 }
 
-// extend goes on past the cases while some branch has been taken by few of them, or by none. What
-// it runs is not counted.
+// extend goes on past the budget while the search is still finding branches, or has taken one too
+// rarely. It does not wait for a branch that it has never reached, since in real code some always
+// are out of reach, such as the guards of a callee.
 func (p *pass) extend() error {
-	if p.exhaustive || p.cutShort || p.cases == 0 || p.job.Settings.Time > 0 {
+	if p.exhaustive || p.cutShort || p.cases == 0 || p.job.Settings.Time > 0 || p.check.name() != p.job.MainCheck() {
 		return nil
 	}
-	spent, work := p.search.Spent, p.search.Work()
+	spent := p.search.Spent
 	defer func() { p.search.Spent = spent }()
-	for attempt := p.budget; attempt < min(persistence*p.budget, mostAttempts) && p.search.Fault == nil; attempt++ {
-		if attempt%64 == 0 && (p.search.LeastTaken(p.target.Branches)*fairShare >= p.budget || p.search.Work()-work > p.budget*persistentWork) {
-			break
+	workLimit := p.search.Work() + max(p.search.Work()/2, leastWork/100)
+	for attempt := 0; attempt < min(longestExtension*p.budget, mostAttempts) && p.search.Fault == nil; attempt++ {
+		if attempt%64 == 0 {
+			learning := p.search.RunsSinceNewBranch()*quietShare < p.budget
+			hasRare := p.search.LeastTaken(p.target.Branches)*rareShare < p.budget
+			if !learning && !hasRare || p.search.Work() > workLimit {
+				break
+			}
 		}
-		found, ok := p.search.Next(p.filling.arena)
+		found, ok := p.search.NextFromRare(p.filling.arena)
 		err := p.offer(found, ok, uncounted)
 		if err != nil {
 			return err

@@ -15,8 +15,9 @@ const (
 	batchShare = 16
 	fullBatch  = 4096
 	// A batch also ends at this many slots, or when drawing it has used this many values.
-	batchSlots  = 1 << 16
-	arenaValues = 1 << 16
+	batchSlots       = 1 << 16
+	leastArenaValues = 1 << 13
+	mostArenaValues  = 1 << 16
 	// maxHangs is how many calls may hang or end the process before the search stops.
 	maxHangs = 2
 	// maxAcceptedHangs takes its place where xcheck.toml accepts such calls.
@@ -44,6 +45,9 @@ type pipeline struct {
 	stopped *runner.Event
 }
 
+// arenaValues grows with the run. New memory is slow to touch, which a short run never makes up for.
+func (p *pipeline) arenaValues() int { return min(max(p.sent/2, leastArenaValues), mostArenaValues) }
+
 // offer takes the outcome of one attempt at a case.
 func (p *pass) offer(found search.Case, ok bool, role role) error {
 	if ok {
@@ -54,7 +58,7 @@ func (p *pass) offer(found search.Case, ok bool, role role) error {
 
 // offerNothing follows an attempt that gave no case, but may have used memory.
 func (p *pass) offerNothing() error {
-	if p.filling.arena.Used() > arenaValues {
+	if p.filling.arena.Used() > p.arenaValues() {
 		return p.flush()
 	}
 	return nil
@@ -75,7 +79,7 @@ func (p *pass) submit(c *call) error {
 		p.inputSize += len(encoded.Slots) + len(encoded.Text)
 		p.distinct.add(encoded)
 	}
-	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots && filling.arena.Used() < arenaValues {
+	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots && filling.arena.Used() < p.arenaValues() {
 		return nil
 	}
 	p.limit = min(2*p.limit, max(usualBatch, p.sent/batchShare), fullBatch)

@@ -137,7 +137,7 @@ func (l *lane) replay(c job.Case) error {
 	r := newReproducer(l, check)
 	defer r.stop()
 	o, ok := r.observe(calls, conditions{}.confirming())
-	in := l.conditionsFor(calls, &o.event)
+	in := conditionsFor(calls, &o.event)
 	if ok && in.repeats > 0 {
 		o, ok = r.observe(calls, in.confirming())
 	}

@@ -14,6 +14,7 @@ import (
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/space"
+	"xcheck/js/node"
 )
 
 const (
@@ -33,23 +34,36 @@ type conditions struct {
 	repeats     int  // with this many repeats of its last call, for a failure that is left to chance
 	fullTimeout bool
 	shared      bool // with equal arrays and records as one object
-	largeStack  bool
+	stack       stack
+	unguarded   bool // no hang is expected
 }
+
+// stack says which worker runs a case, where the depth of its stack matters.
+type stack uint8
+
+const (
+	usualStack stack = iota
+	// How deep the usual stack goes depends on what has been optimised. The steady one is that of a
+	// worker which never optimises, and so stays as a new process starts.
+	steadyStack
+	largeStack
+)
 
 // confirming returns the conditions under which a failure is seen before it is reported.
 func (in conditions) confirming() conditions {
-	in.fresh, in.fullTimeout = true, true
+	in.fresh, in.fullTimeout, in.unguarded, in.stack = true, true, false, usualStack
 	return in
 }
 
 // conditionsFor returns how to repeat what a case did.
-func (l *lane) conditionsFor(calls testCase, event *runner.Event) conditions {
+func conditionsFor(calls testCase, event *runner.Event) conditions {
 	if len(calls) > 1 {
 		return conditions{fresh: true}
 	}
-	// How deep the stack goes depends on what has been optimised, so only a new process repeats an
-	// overflow on a large input.
-	in := conditions{fresh: event.Has(runner.StackOverflow) && !l.isSmall(calls.last())}
+	in := conditions{unguarded: event.Has(runner.Returned)}
+	if event.Has(runner.StackOverflow) {
+		in.stack = steadyStack
+	}
 	if event.Has(runner.UsedRandom | runner.UsedClock) {
 		in.repeats = chanceRepeats
 	}
@@ -67,25 +81,43 @@ func (l *lane) isSmall(args []value.Value) bool {
 // reproducer runs single cases, in workers apart from the search's own.
 type reproducer struct {
 	*lane
-	check             oracle
-	worker, deepStack *runner.Worker
-	batch             *runner.Batch
-	starts            int
-	err               error // the first fault, after which nothing is observed
+	check   oracle
+	workers [largeStack + 1]*runner.Worker
+	batch   *runner.Batch
+	starts  int
+	err     error // the first fault, after which nothing is observed
 
 	lookedForSmaller bool // of an input with too many free choices
 }
 
 func newReproducer(l *lane, check oracle) *reproducer {
-	r := &reproducer{lane: l, check: check, worker: l.newWorker(check), deepStack: l.newWorker(check), batch: l.newEncoding()}
-	r.worker.Options.SourceMaps, r.worker.OneCase = true, true
-	r.deepStack.Options.LargeStack, r.deepStack.OneCase = true, true
+	r := &reproducer{lane: l, check: check, batch: l.newEncoding()}
+	for kind, options := range []node.Options{usualStack: {SourceMaps: true}, steadyStack: {Unoptimised: true}, largeStack: {LargeStack: true}} {
+		r.workers[kind] = l.newWorker(check)
+		r.workers[kind].Options, r.workers[kind].OneCase = options, true
+	}
 	return r
 }
 
+// inherit takes over the process of the search, which saves starting one. What it shows may depend
+// on the search's calls, which is one reason why every finding is confirmed in a new process.
+func (r *reproducer) inherit(worker *runner.Worker) {
+	if !r.workers[usualStack].Running() {
+		r.workers[usualStack].TakeProcess(worker)
+	}
+}
+
 func (r *reproducer) stop() {
-	r.worker.Stop()
-	r.deepStack.Stop()
+	for _, worker := range r.workers {
+		worker.Stop()
+	}
+}
+
+func (r *reproducer) hangs() (count int) {
+	for _, worker := range r.workers {
+		count += worker.Hangs
+	}
+	return count
 }
 
 // observe runs a case on both sides. It reports false when the last input is not accepted.
@@ -121,8 +153,8 @@ func (r *reproducer) failing(calls testCase, in conditions) (observation, bool) 
 
 // budget returns a test of whether the experiments from now on have cost enough.
 func (r *reproducer) budget(starts int) (spent func() bool) {
-	lastHang, lastStart := r.worker.Hangs+maxShrinkHangs, r.starts+starts
-	return func() bool { return r.err != nil || r.worker.Hangs >= lastHang || r.starts >= lastStart }
+	lastHang, lastStart := r.hangs()+maxShrinkHangs, r.starts+starts
+	return func() bool { return r.err != nil || r.hangs() >= lastHang || r.starts >= lastStart }
 }
 
 func (r *reproducer) runAndJudge(calls testCase, last call, in conditions) (o observation, ok bool) {
@@ -139,10 +171,7 @@ func (r *reproducer) runAndJudge(calls testCase, last call, in conditions) (o ob
 
 // runCalls returns an event for each call, up to the first that hangs or ends the process.
 func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner.Event {
-	worker := r.worker
-	if in.largeStack {
-		worker = r.deepStack
-	}
+	worker := r.workers[in.stack]
 	if in.fresh {
 		worker.Stop()
 		r.starts++
@@ -160,6 +189,9 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	mode := runner.Detail | r.check.workerMode(last.role)
 	if in.shared {
 		mode |= runner.Shared
+	}
+	if in.unguarded {
+		mode |= runner.Unguarded
 	}
 	outcome, err := worker.Run(r.batch, mode)
 	r.err = cmp.Or(r.err, err)
@@ -190,7 +222,7 @@ func (l *lane) omitUndefined(args []value.Value) (omitted []value.Value, first s
 
 // subject describes the target to package cause, with experiments on variations of one failure.
 func (r *reproducer) subject(o *observation) cause.Subject {
-	experiments := experiments{r, o.calls, r.conditionsFor(o.calls, &o.event)}
+	experiments := experiments{r, o.calls, conditionsFor(o.calls, &o.event)}
 	return cause.Subject{Types: r.types, Target: r.target, Experiments: experiments, Deployed: r.job.Runtime.Deployed}
 }
 
@@ -212,7 +244,7 @@ func (e experiments) ObserveShared(args []value.Value) (cause.Observation, bool)
 }
 
 func (e experiments) ObserveWithLargeStack(args []value.Value) (cause.Observation, bool) {
-	e.conditions.largeStack, e.conditions.fresh = true, len(e.calls) > 1
+	e.conditions.stack = largeStack
 	return e.Observe(args)
 }
 
@@ -223,7 +255,7 @@ func (e experiments) Comparisons(args []value.Value) ([]comparison.Comparison, b
 	}
 	r.batch.Reset()
 	r.batch.Add(args, nil)
-	logs, ok := r.worker.Trace(r.batch)
+	logs, ok := r.workers[usualStack].Trace(r.batch)
 	return slices.Concat(logs...), ok
 }
 

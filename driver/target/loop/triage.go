@@ -132,10 +132,13 @@ func costly(event *runner.Event) bool {
 // pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
 // the witness does not fail alone.
 func (r *reproducer) pursue(w witness, found *findings) bool {
-	in := r.conditionsFor(testCase{w.args}, &w.event)
+	in := conditionsFor(testCase{w.args}, &w.event)
 	start, ok := r.reproduce(w, in)
 	if !ok {
 		return false
+	}
+	if r.alreadyExplained(&start, in, *found) {
+		return true
 	}
 	smallest := r.shrink(start, in)
 	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
@@ -150,6 +153,18 @@ func (r *reproducer) pursue(w witness, found *findings) bool {
 		found.add(r.explain(final))
 	}
 	return ok
+}
+
+// alreadyExplained reports whether a failure shows firmly the cause of a finding whose witness is
+// no less severe, and about as small. Shrinking it too would only give that finding again.
+func (r *reproducer) alreadyExplained(o *observation, in conditions, found findings) bool {
+	if len(found) == 0 || costly(&o.event) || in.repeats > 0 {
+		return false
+	}
+	diagnosis, rank := r.subject(o).Diagnose(o.Observation), shrink.RankOf(r.space, o.Args)
+	return diagnosis.Firm && found.has(func(f finding) bool {
+		return f.Category == o.Category && f.diagnosis.Cause == diagnosis.Cause && f.rank.Cmp(rank) <= 0
+	})
 }
 
 // reproduce sees a witness fail alone, in the worker that is at hand if it can.
@@ -216,6 +231,9 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		Coarse:    costly(&start.event),
 		Stop:      r.budget(maxShrinkStarts),
 		Try: func(args []value.Value) shrink.Verdict {
+			if kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil && r.computesExactly(args) {
+				return shrink.Passes
+			}
 			o, ok := r.observe(start.calls.withLast(args), in)
 			switch {
 			case !ok:
@@ -228,6 +246,15 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		},
 	})
 	return smallest
+}
+
+// computesExactly reports whether the model accepts an input, and doubles hold each of its steps.
+func (r *reproducer) computesExactly(args []value.Value) bool {
+	if r.outside(r.target.Params, args) {
+		return false
+	}
+	_, outcome := r.machine.Run(args, rt.Options{})
+	return outcome.Status == model.Done && rt.Traced().Inexact == nil
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.

@@ -35,6 +35,7 @@ const (
 	Detail                         // report every call, with stack traces
 	Shared                         // pass equal arrays and records as one object
 	ModelAccepted                  // the model accepts these inputs, so go on past a requires that cannot be evaluated
+	Unguarded                      // run without the watchdog, which costs a thread; a hang then costs the process
 	listen                         // look for output after each call, not only after the last
 )
 

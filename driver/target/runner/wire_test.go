@@ -36,7 +36,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "size": headerSlots}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
-		wireTable("MODE", map[string]Mode{"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "listen": listen}),
+		wireTable("MODE", map[string]Mode{"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen}),
 		wireTable("FLAG", map[string]Flags{
 			"returned": Returned, "threw": Threw, "timedOut": TimedOut, "mutated": Mutated, "random": UsedRandom, "clock": UsedClock,
 			"token": OpenedToken, "rejected": Rejected, "idle": idle, "stackOverflow": StackOverflow, "typeError": TypeError,

@@ -52,6 +52,11 @@ func (w *Worker) Stop() {
 	}
 }
 
+// TakeProcess moves the process of another worker for the same job, which must be idle, to this one.
+func (w *Worker) TakeProcess(from *Worker) {
+	w.process, w.used, from.process = from.process, from.used, nil
+}
+
 // launch starts Node and tells it what to load.
 func (w *Worker) launch() (*node.Process, error) {
 	j := w.Job

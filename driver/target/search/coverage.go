@@ -28,6 +28,7 @@ type coverage struct {
 	features []feature
 	examples []int // the features that have an example
 	runs     int
+	lastNew  int    // the run that last took a branch for the first time
 	bits     uint64 // the lengths of the largest intermediate integers
 }
 
@@ -43,6 +44,9 @@ func (c *coverage) note(result int) (isNew bool, rarest int) {
 		f, bucket := &c.features[index], uint16(1)<<min(bits.Len32(hits)-1, 15)
 		isNew = isNew || f.buckets&bucket == 0
 		f.buckets |= bucket
+		if f.runs == 0 {
+			c.lastNew = c.runs
+		}
 		f.runs++
 		if f.runs < least {
 			rarest, least = index, f.runs

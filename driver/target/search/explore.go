@@ -19,6 +19,7 @@ import (
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -31,6 +32,8 @@ const (
 	variations   = 48
 	// goalPatience is how many rounds in a row may bring a goal no nearer.
 	goalPatience = 3
+	// fuelPerPart lets the model go through a long input that a goal asked for.
+	fuelPerPart = 200
 	// tripCost is what one exchange with the worker costs beyond its inputs, in inputs.
 	tripCost = 4
 )
@@ -218,7 +221,12 @@ func (e *Explorer) tryEdits(base []value.Value, count int, edit func()) {
 
 // keep makes a case of an input, and reports whether requires accepts it and the model can run it.
 func (e *Explorer) keep(args []value.Value) bool {
-	found, outcome := e.retry(args)
+	outcome := e.target.Machine.Accept(args, e.usual())
+	e.work += outcome.Fuel + evaluationCost
+	var found Case
+	if outcome.Status == model.Done {
+		found, outcome = e.call(args, rt.Options{Fuel: max(e.fuel, fuelPerPart*value.Parts(args))})
+	}
 	if outcome.Status == model.Spent || outcome.Status == model.Rejected {
 		return false
 	}

@@ -27,12 +27,10 @@ import (
 )
 
 const (
-	// usualFuel is what a case gets at first. Some of those that run out get model.MaxFuel.
-	usualFuel = 20_000
-	// initialHeavyWork is the fuel for such second tries before they must wait their share.
-	initialHeavyWork = 5 * model.MaxFuel
+	// usualFuel is what a case gets at first. Some of those that run out get more (heavy.go).
+	usualFuel = 5000
 	// workPerTurn is the work that a strategy may spend for each of its turns, on average.
-	workPerTurn = 1500
+	workPerTurn = 400
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -67,8 +65,9 @@ type Search struct {
 	guideOnly bool
 	predicate bool // the target gives a boolean
 
-	strategies []strategy
-	turns      []int // positions in strategies, each as often as its weight
+	strategies   []strategy
+	turns        []int // positions in strategies, each as often as its weight
+	drawingTurns int   // the first turns, which draw from scratch
 
 	coverage   coverage
 	corpus     ring // inputs that did anything new
@@ -84,8 +83,8 @@ type Search struct {
 
 	stretcher stretcher
 
-	fuel, work, heavyWork  int
-	lightCases, heavyCases int
+	fuel, work, steeringWork int
+	heavy                    heavyRuns
 
 	// Rejected counts rejections by clause, from 1. Position 0 is for the constraints of types.
 	Rejected []int
@@ -135,6 +134,7 @@ func New(config Config) *Search {
 	s.add(32, profile{edge, 4, 60}, s.draw)
 	s.add(6, profile{tiny, 24, 100}, s.draw)
 	s.add(1, profile{modest, 100, 400}, s.draw)
+	s.drawingTurns = len(s.turns)
 	s.add(16, ordinary, s.edit)
 	s.add(12, profile{edge, 4, 60}, s.edit)
 	s.add(20, ordinary, s.hint)
@@ -161,25 +161,40 @@ func (s *Search) Work() int { return s.work }
 // Reached lists the coverage probes that accepted inputs have passed.
 func (s *Search) Reached() []int { return s.coverage.reached() }
 
-// LeastTaken returns how many accepted inputs have taken the rarest of the branches. The two
-// results of a predicate count as branches too.
+// LeastTaken returns how many accepted inputs have taken the rarest of the branches that any has
+// taken. The two results of a predicate count as branches too.
 func (s *Search) LeastTaken(branches []manifest.Branch) int {
 	least := s.coverage.runs
-	if s.predicate {
-		least = min(s.coverage.runsWith(0), s.coverage.runsWith(1))
+	consider := func(feature int) {
+		runs := s.coverage.runsWith(feature)
+		if runs > 0 {
+			least = min(least, runs)
+		}
 	}
+	consider(0)
+	consider(1)
 	for _, branch := range branches {
-		least = min(least, s.coverage.runsWith(firstProbe+branch.Probe))
+		consider(firstProbe + branch.Probe)
 	}
 	return least
 }
 
+// RunsSinceNewBranch returns how many accepted inputs have come since one took a new branch.
+func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.lastNew }
+
 // Next makes one attempt at a case, whose values live in the arena.
-func (s *Search) Next(arena *value.Arena) (Case, bool) {
-	chosen := &s.strategies[numeric.Pick(s.Random, s.turns)]
+func (s *Search) Next(arena *value.Arena) (Case, bool) { return s.next(arena, s.turns) }
+
+// NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
+func (s *Search) NextFromRare(arena *value.Arena) (Case, bool) {
+	return s.next(arena, s.turns[s.drawingTurns:])
+}
+
+func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
+	chosen := &s.strategies[numeric.Pick(s.Random, turns)]
 	for chosen.turnsToSkip > 0 {
 		chosen.turnsToSkip--
-		chosen = &s.strategies[numeric.Pick(s.Random, s.turns)]
+		chosen = &s.strategies[numeric.Pick(s.Random, turns)]
 	}
 	before := s.work
 	s.arena, s.steered = arena, false
@@ -234,20 +249,11 @@ func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok 
 	if outcome.Status == model.Done {
 		found, outcome = s.call(args, s.usual())
 		if outcome.Status == model.Done {
-			s.lightCases++
+			s.heavy.lightCases++
 		}
 	}
-	if outcome.Status == model.Spent && s.heavyWork < initialHeavyWork+s.work/2 {
-		before := s.work
-		found, outcome = s.retry(args)
-		if outcome.Status == model.Done {
-			// Where every case is costly, the usual fuel has to rise.
-			s.heavyCases++
-			if s.heavyCases > s.lightCases+2 {
-				s.fuel = min(max(s.fuel, 2*(s.work-before)), model.MaxFuel)
-			}
-		}
-		s.heavyWork += s.work - before
+	if outcome.Status == model.Spent {
+		found, outcome = s.runHeavy(args)
 	}
 	s.learn(args, found.Result, outcome)
 	return found, outcome.Status == model.Done

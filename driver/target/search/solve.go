@@ -109,7 +109,7 @@ func (s *solver) observe(args []value.Value) point {
 	}
 	options := rt.Options{Fuel: s.fuel, Watch: true}
 	outcome := s.of.Machine.Accept(args, options)
-	s.work += outcome.Fuel + evaluationCost
+	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
 	first := len(s.tests)
 	s.noteTests(true)
 	if s.withCall && outcome.Status == model.Done {

@@ -25,6 +25,8 @@ const (
 	steerSteps    = 80
 	// solveAfter is how many idle edits come before the costlier solver is tried.
 	solveAfter = 6
+	// freeSteering is the work that steering may do before it is held to half of all work.
+	freeSteering = 500_000
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -127,7 +129,14 @@ func (s *Search) admit(of Function, args []value.Value, precision space.Precisio
 	if of.Machine == s.target.Machine {
 		s.Rejected[outcome.Clause+1]++
 	}
-	if steered, ok := s.steer(of, args, precision); ok {
+	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
+	if s.steeringWork > freeSteering+s.work/2 && len(s.corpus.items) > 0 {
+		return nil, outcome
+	}
+	before := s.work
+	steered, ok := s.steer(of, args, precision)
+	s.steeringWork += s.work - before
+	if ok {
 		s.steered = true
 		return steered, model.Outcome{}
 	}

@@ -1,0 +1,79 @@
+// A few costly inputs are worth much, since only they fill JavaScript's stack or reach a long loop's
+// last turns. Many would use up the run. So an input that runs out of the usual fuel is run again
+// with more only if:
+//
+//   - inputs of its size are new, and no smaller size has proved hopeless, or
+//   - such second runs are within their share of all the work, or
+//   - nearly every input needs one, in which case the usual fuel rises.
+
+package search
+
+import (
+	"math/bits"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
+)
+
+const (
+	// heavyShare is the part of all work that further second runs may take.
+	heavyShare = 8
+	// triesPerSize is how many inputs of each size get a second run whatever the share.
+	triesPerSize = 1
+	// hopelessAfter is how many second runs must fail before larger sizes are given up.
+	hopelessAfter = 2
+	// sizes is the number of size classes: two for each doubling, up to 2^20.
+	sizes = 42
+)
+
+// heavyRuns is what the search knows about costly inputs.
+type heavyRuns struct {
+	work                   int
+	lightCases, heavyCases int
+	tries, failures        [sizes]int // by size
+}
+
+// sizeOf classes an input by its largest number or its count of parts.
+func (s *Search) sizeOf(args []value.Value) int {
+	largest := uint(value.Parts(args))
+	s.places = s.space.Places(args, s.places[:0])
+	for _, p := range s.places {
+		if p.Kind == value.Int {
+			largest = max(largest, uint(smallInt(p.Value.Int.Abs())))
+		}
+	}
+	length := max(bits.Len(largest), 2)
+	return min(2*(length-1)+int(largest>>(length-2)&1), sizes-1)
+}
+
+func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
+	smallerFailures := 0
+	for _, failures := range h.failures[:size+1] {
+		smallerFailures += failures
+	}
+	isNew := h.tries[size] < triesPerSize && smallerFailures < hopelessAfter
+	return isNew || h.work*heavyShare < allWork || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
+}
+
+// runHeavy may give all the fuel that a case can have to an input that has run out of the usual.
+func (s *Search) runHeavy(args []value.Value) (Case, model.Outcome) {
+	h, size := &s.heavy, s.sizeOf(args)
+	if !h.isWorthTrying(size, s.work) {
+		return Case{}, model.Outcome{Status: model.Spent}
+	}
+	before := s.work
+	found, outcome := s.retry(args)
+	cost := s.work - before
+	h.work += cost
+	h.tries[size]++
+	switch outcome.Status {
+	case model.Spent:
+		h.failures[size]++
+	case model.Done:
+		h.heavyCases++
+		if h.heavyCases > h.lightCases+2 {
+			s.fuel = min(max(s.fuel, 2*cost), model.MaxFuel)
+		}
+	}
+	return found, outcome
+}
