@@ -46,8 +46,11 @@ func (r *rewriter) Exit(node js.INode) {
 	case *js.NewExpr:
 		n.X = r.view(n.X)
 	case *js.UnaryExpr:
-		if n.Op == js.BitNotToken {
+		switch n.Op {
+		case js.BitNotToken:
 			n.X = report("bitwise", r.site(), text("~"), report("left", n.X))
+		case js.NotToken:
+			n.X = r.condition(n.X)
 		}
 	case *js.SwitchStmt:
 		n.Init = report("switching", n.Init)
@@ -140,6 +143,11 @@ func (r *rewriter) view(class js.IExpr) js.IExpr {
 func (r *rewriter) condition(value js.IExpr) js.IExpr {
 	if isComparison(value) {
 		return value
+	}
+	logical, isBinary := value.(*js.BinaryExpr)
+	if isBinary && (logical.Op == js.AndToken || logical.Op == js.OrToken) {
+		logical.Y = r.condition(logical.Y) // the left side has been wrapped already
+		return logical
 	}
 	return report("truth", r.site(), value)
 }

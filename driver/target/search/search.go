@@ -69,13 +69,14 @@ type Search struct {
 	turns        []int // positions in strategies, each as often as its weight
 	drawingTurns int   // the first turns, which draw from scratch
 
-	coverage   coverage
-	corpus     ring // inputs that did anything new
-	hardToFind ring // inputs that took steering or solving to find
-	steered    bool
-	hints      []rt.Comparison
-	hinted     []value.Value // the input on which the hints were logged
-	places     []space.Place
+	coverage     coverage
+	corpus       ring // inputs that did anything new
+	hardToFind   ring // inputs that took steering or solving to find
+	steered      bool // the input at hand
+	steeredCases int
+	hints        []rt.Comparison
+	hinted       []value.Value // the input on which the hints were logged
+	places       []space.Place
 
 	scores   map[outcome]int
 	aimPause int    // turns that aim sits out

@@ -25,8 +25,10 @@ const (
 	steerSteps    = 80
 	// solveAfter is how many idle edits come before the costlier solver is tried.
 	solveAfter = 6
-	// freeSteering is the work that steering may do before it is held to half of all work.
-	freeSteering = 500_000
+	// Once steering has given enoughSteered cases, or done mostFreeSteering work, it is held to a
+	// third of all work.
+	enoughSteered    = 1500
+	mostFreeSteering = 20_000_000
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -130,7 +132,8 @@ func (s *Search) admit(of Function, args []value.Value, precision space.Precisio
 		s.Rejected[outcome.Clause+1]++
 	}
 	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
-	if s.steeringWork > freeSteering+s.work/2 && len(s.corpus.items) > 0 {
+	hasVariety := s.steeredCases >= enoughSteered || s.steeringWork > mostFreeSteering && len(s.corpus.items) > 0
+	if hasVariety && s.steeringWork > s.work/3 {
 		return nil, outcome
 	}
 	before := s.work
@@ -138,6 +141,7 @@ func (s *Search) admit(of Function, args []value.Value, precision space.Precisio
 	s.steeringWork += s.work - before
 	if ok {
 		s.steered = true
+		s.steeredCases++
 		return steered, model.Outcome{}
 	}
 	return nil, outcome
