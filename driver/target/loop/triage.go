@@ -149,10 +149,11 @@ func (r *reproducer) pursue(w witness, found *findings) bool {
 	if !ok || final.Category != start.Category {
 		final, ok = r.confirm(start, in)
 	}
-	if ok {
-		found.add(r.explain(final))
+	if !ok || final.hides(w.category) {
+		return false
 	}
-	return ok
+	found.add(r.explain(final))
+	return true
 }
 
 // alreadyExplained reports whether a failure shows firmly the cause of a finding whose witness is

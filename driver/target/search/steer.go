@@ -27,7 +27,7 @@ const (
 	solveAfter = 6
 	// Once steering has given enoughSteered cases, or done mostFreeSteering work, it is held to a
 	// third of all work.
-	enoughSteered    = 1500
+	enoughSteered    = 2000
 	mostFreeSteering = 20_000_000
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
