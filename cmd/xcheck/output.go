@@ -17,15 +17,17 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/render"
+	"xcheck/templates/tests"
 )
 
 // outputFlags say how verdicts are shown and kept.
 type outputFlags struct {
-	Details   bool       `help:"Show every target and finding in full."`
-	SARIF     reportFile `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
-	JUnit     reportFile `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
-	HTML      reportFile `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
-	EmitTests string     `placeholder:"DIR" help:"Write a node:test file for each finding."`
+	Details    bool          `help:"Show every target and finding in full."`
+	SARIF      reportFile    `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
+	JUnit      reportFile    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	HTML       reportFile    `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	EmitTests  string        `placeholder:"DIR" help:"Write a regression test for each finding."`
+	TestRunner *tests.Runner `enum:"node,vitest,jest" placeholder:"node|vitest|jest" help:"The runner of those tests (default the one in package.json, else node)."`
 }
 
 // reportFile is a path that a command will write over.
@@ -58,7 +60,7 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		writeReport(f.HTML, func(w io.Writer) error { return render.HTML(w, result) }),
 	)
 	if f.EmitTests != "" {
-		_, testsErr := render.Tests(f.EmitTests, result)
+		_, testsErr := render.Tests(f.EmitTests, given(f.TestRunner), result)
 		err = errors.Join(err, testsErr)
 	}
 	for _, source := range result.Unbuilt {

@@ -2,8 +2,8 @@
 package tests
 
 import (
+	"bytes"
 	_ "embed"
-	"io"
 	"text/template"
 )
 
@@ -33,5 +33,37 @@ type Test struct {
 // Option is one property of what the helper is given.
 type Option struct{ Key, Value string }
 
-// Write writes the test's file.
-func Write(w io.Writer, test Test) error { return testTemplate.Execute(w, test) }
+// Runner is a program that runs tests.
+type Runner string
+
+// The runners.
+const (
+	Node   Runner = "node"
+	Vitest Runner = "vitest"
+	Jest   Runner = "jest"
+)
+
+// File is one file of a test. The first of them is the one that the runner finds.
+type File struct {
+	Ending  string
+	Content []byte
+}
+
+// Files returns what a runner needs for a test.
+func Files(runner Runner, test Test) ([]File, error) {
+	files, templates := []File{{Ending: ".test.mjs"}}, []string{string(runner)}
+	if runner == Jest {
+		files[0].Ending = ".test.js" // by default it looks for no other
+	}
+	if runner != Node {
+		files, templates = append(files, File{Ending: ".finding.mjs"}), append(templates, "script")
+	}
+	for i, name := range templates {
+		var text bytes.Buffer
+		if err := testTemplate.ExecuteTemplate(&text, name, test); err != nil {
+			return nil, err
+		}
+		files[i].Content = text.Bytes()
+	}
+	return files, nil
+}

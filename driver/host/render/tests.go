@@ -1,7 +1,8 @@
 package render
 
 import (
-	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,46 +21,60 @@ import (
 // maxStemLength keeps a test's file name far below any file system's limit.
 const maxStemLength = 120
 
-var unportable = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+var (
+	unportable    = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+	receiverClass = regexp.MustCompile(`^Object\.assign\((?:Object\.create\(|new )([\w$]+)`)
+)
 
-// Tests writes into dir a node:test file for each finding, and the helper that they share. It
-// returns the paths of the tests. Files from earlier runs stay: they guard what has been repaired.
-func Tests(dir string, run *report.Run) ([]string, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
-	}
+// Tests writes into dir a test for each finding, and the files that they share. Without a runner it
+// takes the project's. It returns the paths of the tests. Files from earlier runs stay: they guard
+// what has been repaired.
+func Tests(dir string, runner tests.Runner, run *report.Run) ([]string, error) {
 	var paths []string
+	files := map[string][]byte{}
 	for _, f := range tally(entries(run)).findings {
-		var text bytes.Buffer
-		if err := tests.Write(&text, regression(dir, f)); err != nil {
+		test := regression(dir, f)
+		addClauses(&test, f, files)
+		written, err := tests.Files(cmp.Or(runner, runnerOf(dir)), test)
+		if err != nil {
 			return nil, err
 		}
 		source := filepath.Base(f.Report.Path())
 		stem := unportable.ReplaceAllString(strings.TrimSuffix(source, filepath.Ext(source))+"-"+f.name(), "_")
 		stem = stem[:min(len(stem), maxStemLength)] + "-" + unportable.ReplaceAllString(f.issue.ID, "_")
-		path := filepath.Join(dir, stem+".test.mjs")
-		if err := renameio.WriteFile(path, text.Bytes(), 0o644); err != nil {
-			return nil, err
+		for _, file := range written {
+			files[stem+file.Ending] = file.Content
 		}
-		paths = append(paths, path)
+		files[tests.HelperName], paths = tests.Helper, append(paths, filepath.Join(dir, stem+written[0].Ending))
 	}
-	if len(paths) == 0 {
-		return nil, nil
+	err := os.MkdirAll(dir, 0o755)
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o755), renameio.WriteFile(path, content, 0o644))
 	}
-	return paths, renameio.WriteFile(filepath.Join(dir, tests.HelperName), tests.Helper, 0o644)
+	return paths, err
 }
 
 func regression(dir string, f finding) tests.Test {
 	issue := f.issue
-	binding, method, _ := strings.Cut(f.name(), ".")
 	test := tests.Test{
 		Title:    jsvalue.Quote(f.name() + ": " + kind(issue)),
-		Binding:  jsvalue.Printable(binding),
 		Comments: []string{jsvalue.Printable(issue.Summary), jsvalue.Printable(issue.Diagnosis)},
 		Earlier:  issue.Prelude,
 		Call:     call(f.entry, issue),
 	}
 	set := func(key, value string) { test.Options = append(test.Options, tests.Option{Key: key, Value: value}) }
+
+	// The calls name a function as the model does, and a method's class as the source does.
+	parts, method := strings.Split(f.name(), "."), ""
+	if class := receiverClass.FindStringSubmatch(test.Call); class != nil && len(parts) > 1 {
+		parts, method = []string{class[1]}, f.RuntimeTarget[strings.LastIndexByte(f.RuntimeTarget, '.')+1:]
+	}
+	test.Binding = jsvalue.Printable(parts[0])
+	if len(parts) > 1 {
+		members, _ := json.Marshal(parts[1:]) // strings always encode
+		set("members", string(members))
+	}
 
 	module, key := f.Report.Path(), "name"
 	if f.RuntimeTarget != f.name() {

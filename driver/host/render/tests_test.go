@@ -30,6 +30,10 @@ var repairs = []repair{
 		report.Issue{Category: report.ResultMismatch, Prelude: []string{"state()"}, Call: "state()", ModelValue: value("0")}, "JavaScript 1"},
 	{"Box.add", "class Box { add(k) { this.n -= k } }", "class Box { add(k) { this.n += k } }",
 		report.Issue{Category: report.ResultMismatch, Call: "Object.assign(Object.create(Box.prototype), { n: 0 }).add(1)", ModelValue: value(`[null,{"$":"object","entries":[["n",1]],"class":"Box"}]`)}, "n: -1"},
+	{"Box.make", "class Box { static n = 1; static make() { return this.n } }", "class Box { static n = 2; static make() { return this.n } }",
+		report.Issue{Category: report.ResultMismatch, Call: "Box.make()", ModelValue: value("2")}, "verified 2, JavaScript 1"},
+	{"Box.grow", "class Box { n = 0; grow = () => { this.n -= 1 } }", "class Box { n = 0; grow = () => { this.n += 1 } }",
+		report.Issue{Category: report.ResultMismatch, Call: "Object.assign(new Box(), { n: 1 }).grow()", ModelValue: value(`[null,{"$":"object","entries":[["n",2]],"class":"Box"}]`)}, "n: 0"},
 	{"quit", "const quit = () => process.exit(0)", "const quit = async () => 1",
 		report.Issue{Category: report.RuntimeThrew, Call: "quit()", ModelValue: value("1")}, "process.exit was called"},
 	{"spin", "function spin() { for (;;); }", "function spin() { return 1 }",
@@ -65,7 +69,7 @@ func writeFile(t *testing.T, path, content string) {
 // failsThenPasses emits the tests of a run, and runs them before and after the file is repaired.
 func failsThenPasses(t *testing.T, run *report.Run, file string, r repair) {
 	t.Helper()
-	paths, err := Tests("my tests", run)
+	paths, err := Tests("my tests", "", run)
 	must(t, err)
 	writeFile(t, file, r.broken)
 	if output, err := exec.Command("node", paths[0]).CombinedOutput(); err == nil || !strings.Contains(string(output), r.complaint) {
@@ -120,4 +124,41 @@ func TestEmittedTestRunsTheDeployedModule(t *testing.T) {
 	run.Reports[0].Provenance = &report.Provenance{Source: "/ci/src/a.ts", Runtime: "/ci/dist/a.cjs"}
 	run.Reports[0].Targets[0].RuntimeTarget = "m"
 	failsThenPasses(t, run, "dist/a.cjs", r)
+}
+
+// Another wrong result must fail too, which only the clause itself can tell.
+func TestEmittedTestEvaluatesTheClause(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "contracts.mjs", `export const format = 1, shapes = {};
+		export default ($) => ({ half: { ensures: [([n], $result) => $.call("isWhole", $result) && $result <= n] } });`)
+	const helper = "const isWhole = (n) => n % 1 === 0;"
+	r := repair{
+		"half", helper + "const half = (n) => n / 4", helper + "const half = (n) => n >> 1",
+		report.Issue{Category: report.PostconditionViolation, Call: "half(1)", ArgDisplays: []string{"1"}, RuntimeResult: value("0.5")}, "0.25 breaks an ensures clause",
+	}
+	run := runOf("a.mjs", failing(r.name, 1, r.issue))
+	run.Reports[0].Contracts = "contracts.mjs"
+	failsThenPasses(t, run, "a.mjs", r)
+}
+
+func TestEmittedTestsRunUnderTheProjectsRunner(t *testing.T) {
+	packages, err := filepath.Abs("../../../js/node_modules")
+	must(t, err)
+	for name, command := range map[string][]string{"vitest": {"vitest", "run"}, "jest": {"jest"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			must(t, os.Symlink(packages, "node_modules"))
+			writeFile(t, "package.json", `{"type": "module", "devDependencies": {"`+name+`": "*"}}`)
+			r := repairs[0]
+			_, err := Tests("my tests", "", runOf("a.ts", failing(r.name, 1, r.issue)))
+			must(t, err)
+			for source, complaint := range map[string]string{r.broken: r.complaint, r.repaired: "1 passed"} {
+				writeFile(t, "a.ts", source)
+				output, err := exec.Command(filepath.Join(packages, ".bin", command[0]), command[1:]...).CombinedOutput()
+				if (err == nil) != (source == r.repaired) || !strings.Contains(string(output), complaint) {
+					t.Errorf("with %s: %v\n%s", source, err, output)
+				}
+			}
+		})
+	}
 }

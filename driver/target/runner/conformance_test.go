@@ -103,7 +103,7 @@ func TestThreeEqualitiesAgree(t *testing.T) {
 		}
 	}
 	must(t, os.WriteFile("all.mjs", []byte(source.String()), 0o600))
-	paths, err := render.Tests("tests", &report.Run{Reports: []report.Report{emitted}})
+	paths, err := render.Tests("tests", "", &report.Run{Reports: []report.Report{emitted}})
 	must(t, err)
 	together := ""
 	for _, path := range paths {
