@@ -77,6 +77,10 @@ func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
 		b.forget(before)
 		firstErr = cmp.Or(firstErr, err)
 	}
+	obstacle, isObstacle := errors.AsType[*report.Obstacle](firstErr)
+	if isObstacle && b.lsc == nil && obstacle.NextStep == unsupportedAdvice {
+		obstacle.NextStep = handWrittenAdvice
+	}
 	return manifest.Signature{Name: c.Name}, firstErr
 }
 

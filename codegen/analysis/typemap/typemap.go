@@ -80,11 +80,16 @@ func (b *Builder) forget(from value.ID) {
 	clear(b.open)
 }
 
+const (
+	unsupportedAdvice = "Check a function that wraps this one and has a type listed in docs/support.md."
+	handWrittenAdvice = "In the model, wrap the function in one whose types docs/models.md lists, and pair that with --entry."
+)
+
 func unsupported(format string, args ...any) error {
 	return &report.Obstacle{
 		ReasonCode: report.UnsupportedType,
 		Reason:     syntax.Restore(fmt.Sprintf(format, args...)),
-		NextStep:   "Check a function that wraps this one and has a type listed in docs/support.md.",
+		NextStep:   unsupportedAdvice,
 	}
 }
 

@@ -126,6 +126,15 @@ func shareVariables(own, base []Param) {
 	}
 }
 
+// PathTo returns the name of a module from the innermost module that holds both it and d. A longer
+// name would make d depend on a module around it, which Dafny takes for a cycle.
+func (d *Decl) PathTo(module *Decl) string {
+	if d.isWithin(module.Parent) {
+		return module.Name
+	}
+	return d.PathTo(module.Parent) + "." + module.Name
+}
+
 // IsAbstract reports whether d, which may be nil, is or lies in a module that Dafny does not compile.
 func (d *Decl) IsAbstract() bool { return d != nil && (d.Has("abstract") || d.Parent.IsAbstract()) }
 

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -27,11 +28,13 @@ func (p *Program) Uses(scope *Decl, nodes ...*Node) []Use {
 	return uses
 }
 
-// Meanings returns the declarations that a name, a selection or a constructor's pattern may mean.
+// Meanings returns the declarations that a name, a selection, a constructor's pattern or a `:-` may mean.
 func (p *Program) Meanings(scope *Decl, n *Node) []*Decl {
 	switch {
 	case n.Form == Name && n.Binder == nil || n.Form == Pattern && n.Text != "":
 		return p.resolve(scope, []string{n.Text}, 0)
+	case n.Text == ":-": // which calls these on its right side
+		return p.membersNamed(scope, "IsFailure", "PropagateFailure", "Extract")
 	case n.Form != Select && n.Form != Frame:
 		return nil
 	}
@@ -39,8 +42,13 @@ func (p *Program) Meanings(scope *Decl, n *Node) []*Decl {
 	if found != nil {
 		return found
 	}
+	return p.membersNamed(scope, n.Text)
+}
+
+// membersNamed returns the members of all types that have one of some names, and that scope can use.
+func (p *Program) membersNamed(scope *Decl, names ...string) (found []*Decl) {
 	for _, decl := range p.Decls {
-		if decl.Name == n.Text && decl.Parent.Kind != Module && (!decl.IsAbstract() || scope.IsAbstract()) {
+		if slices.Contains(names, decl.Name) && decl.Parent.Kind != Module && (!decl.IsAbstract() || scope.IsAbstract()) {
 			found = append(found, decl)
 		}
 	}

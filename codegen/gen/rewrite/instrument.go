@@ -164,7 +164,7 @@ func (p *instrumenter) choice(node *ast.IfStmt, written bool) {
 	case *ast.IfStmt:
 		p.choice(other, written)
 	case *ast.BlockStmt:
-		p.arm(other, bothArms, written)
+		p.arm(other, bothArms && !onlyPanics(other), written)
 	case nil:
 		if p.branches {
 			added := &ast.BlockStmt{}
@@ -198,6 +198,19 @@ func probesVariable(function string) string { return "_probes" + suffixFor(funct
 
 // suffixFor makes a name that belongs to one declaration, whatever the others are.
 func suffixFor(name string) string { return fmt.Sprintf("%.4x", sha256.Sum256([]byte(name))) }
+
+// onlyPanics recognises the arm with which Dafny ends alternatives, and which is proved dead.
+func onlyPanics(block *ast.BlockStmt) bool {
+	if len(block.List) != 1 {
+		return false
+	}
+	statement, isExpression := block.List[0].(*ast.ExprStmt)
+	if !isExpression {
+		return false
+	}
+	call, isCall := statement.X.(*ast.CallExpr)
+	return isCall && typeName(call.Fun) == "panic"
+}
 
 func isConstant(condition ast.Expr) bool {
 	condition = ast.Unparen(condition)

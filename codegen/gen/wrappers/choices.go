@@ -2,7 +2,6 @@ package wrappers
 
 import (
 	"fmt"
-	"strings"
 
 	"xcheck/codegen/dafny/syntax"
 )
@@ -21,19 +20,20 @@ func (p *Program) openArms(body *syntax.Node) (edits []syntax.Edit) {
 			continue
 		}
 		arm := fmt.Sprint(p.prefix, "Arm", n.At-body.At)
-		var enabled []string
+		var guards []string
 		for i, choice := range n.Args {
-			enabled = append(enabled, fmt.Sprintf("(if %s then {%d} else {})", choice.Args[0], i))
+			guards = append(guards, choice.Args[0].String())
 			edits = append(edits, replace(choice.Args[0].Span, fmt.Sprintf("%s == %d", arm, i)))
 		}
-		pick := fmt.Sprintf("var %[1]s := (var %[1]sAll: set<int> := %[2]s; if %[1]sAll == {} then -1 else var %[1]sAny :| %[1]sAny in %[1]sAll; %[1]sAny);", arm, strings.Join(enabled, " + "))
+		evaluate := fmt.Sprintf("var %sGuards := [%s];", arm, list(guards))
+		pick := fmt.Sprintf("var %[1]s := (var %[1]sAny :| 0 <= %[1]sAny < %[2]d && %[1]sGuards[%[1]sAny]; %[1]sAny);", arm, len(guards))
 		from, to := n.Span.Offsets()
 		if n.Text == "if" {
-			insert(from, "{ "+pick+" ")
+			insert(from, "{ "+evaluate+" "+pick+" ")
 		} else {
 			head := p.source.TokenSpan(n.At)
 			edits = append(edits, replace(head, "while true"))
-			insert(armsOffset(n), fmt.Sprintf("{ %s if %s < 0 { break; } if ", pick, arm))
+			insert(armsOffset(n), fmt.Sprintf("{ %s if true !in %sGuards { break; } %s if ", evaluate, arm, pick))
 		}
 		insert(to, " }")
 	}

@@ -113,7 +113,7 @@ func (p *Program) renderImport(d *draft, decl *syntax.Decl) {
 	switch {
 	case module.IsAbstract():
 	case decl.Inherited && module != nil && module.Parent != decl.Parent: // its own path may mean nothing here
-		d.write(fmt.Sprintf("import %s %s = %s", strings.Join(decl.Modifiers, " "), decl.Name, module.FullName()), decl, nil)
+		d.write(fmt.Sprintf("import %s %s = %s", strings.Join(decl.Modifiers, " "), decl.Name, decl.PathTo(module)), decl, nil)
 	default:
 		span := decl.Span
 		span.End = decl.ExportSet.Start

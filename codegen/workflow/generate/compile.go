@@ -72,7 +72,7 @@ func (g *generator) compile(ctx context.Context) error {
 	}
 	for _, t := range g.targets {
 		if t.Obstacle == nil {
-			t.Obstacle = obstacleOf(t.wrappers)
+			t.Obstacle = c.obstacleOf(t.wrappers)
 		}
 		if t.Obstacle == nil {
 			t.Folder, source.Functions[t.Name] = names.TargetFolder(g.Folder, t.Name), t.wrappers
@@ -80,7 +80,7 @@ func (g *generator) compile(ctx context.Context) error {
 		}
 	}
 	for _, h := range helpers {
-		if obstacleOf(h.wrappers) == nil && c.bodiless(h.wrappers.Call) == nil {
+		if c.obstacleOf(h.wrappers) == nil && c.bodiless(h.wrappers.Call) == nil {
 			source.Functions[h.signature.Name], g.manifest.Helpers = h.wrappers, append(g.manifest.Helpers, h.signature)
 		}
 	}
@@ -132,7 +132,7 @@ func (c *compilation) wrapHelpers(called []string) []helper {
 }
 
 // obstacleOf says why a function cannot be called on inputs that are known to be valid.
-func obstacleOf(f *wrappers.Function) *report.Obstacle {
+func (c *compilation) obstacleOf(f *wrappers.Function) *report.Obstacle {
 	if f.Call.Failure != "" {
 		return notCompiled(f.Call.Failure)
 	}
@@ -145,12 +145,16 @@ func obstacleOf(f *wrappers.Function) *report.Obstacle {
 			}
 		}
 	}
+	nextStep := "Bound each quantifier by a range or a collection, and call only functions that have bodies."
+	if c.metadata == nil {
+		nextStep = "Restate that clause in the model. docs/models.md says which clauses can run."
+	}
 	for _, clause := range f.Requires {
 		if clause.Failure != "" {
 			return &report.Obstacle{
 				ReasonCode: report.UnsupportedClause,
 				Reason:     fmt.Sprintf("`requires %s` cannot run: %s", clause.Text, clause.Failure),
-				NextStep:   "Bound each quantifier by a range or a collection, and call only functions that have bodies.",
+				NextStep:   nextStep,
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func (l *lane) errorText(o *observation) string {
 
 func (l *lane) addOutcome(issue *report.Issue, o *observation) {
 	if o.Returned {
-		issue.RuntimeResult, issue.ResultDisplay = &o.Result, jsvalue.Display(o.Result)
+		issue.RuntimeResult, issue.ResultDisplay = &o.Result, cmp.Or(l.outcomeText(o.Runtime), jsvalue.Display(o.Result))
 	} else if o.Category != report.RuntimeTimeout {
 		issue.RuntimeError, issue.Stack = l.errorText(o), l.frames(o.event.Stack)
 	}
@@ -73,7 +73,7 @@ func (d differential) describe(issue *report.Issue, o *observation) { d.addCompa
 
 func (l *lane) addComparison(issue *report.Issue, o *observation) {
 	result, sent := l.target.Result, l.encode(o.call.sent(), l.types.Runtime)
-	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, o.Model), l.types.Display(result, o.Model)
+	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, o.Model), cmp.Or(l.outcomeText(o.Model), l.types.Display(result, o.Model))
 	issue.ModelFails = model.IsFailure(o.Model)
 	if !issue.ModelFails {
 		issue.ModelValue = new(l.types.Runtime(result, o.Model))

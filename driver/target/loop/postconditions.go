@@ -129,7 +129,7 @@ func (c postconditions) obstacle(p *pass) *report.Obstacle {
 			never = &report.Obstacle{
 				ReasonCode: report.UnsupportedClause,
 				Reason:     fmt.Sprintf("`ensures %s` cannot run: %s.", clause.Text, clause.Skipped),
-				NextStep:   "In the model, bound each quantifier by a range or a collection, and call only functions that have bodies.",
+				NextStep:   "Restate that clause in the model. docs/models.md says which clauses can run.",
 			}
 		case c.unevaluated[i] > 0 && c.unevaluated[i] >= p.called:
 			never = &report.Obstacle{

@@ -37,8 +37,8 @@ func (l *lane) pathOf(args []value.Value, wanted *value.Value, by rooting) (foun
 	return found
 }
 
-// resultPath names the parts of a result that also holds what the call changed, as its author would.
-func (l *lane) resultPath(path string) string {
+// resultParts names what the call returns, and all that it may change.
+func (l *lane) resultParts() []string {
 	names := []string{"result"}
 	if l.target.Method != "" {
 		names = append(names, "this")
@@ -46,6 +46,27 @@ func (l *lane) resultPath(path string) string {
 	for _, position := range l.target.Modified {
 		names = append(names, l.target.Params[position].Name)
 	}
+	return names
+}
+
+// outcomeText shows each part of a result that holds modified arguments. It is empty for any other.
+func (l *lane) outcomeText(result value.Value) string {
+	if len(l.target.Modified) == 0 || len(result.Items) == 0 {
+		return ""
+	}
+	var parts []string
+	for i, name := range l.resultParts() {
+		id := l.types[l.target.Result].Items[i]
+		if l.types[id].Kind != value.Void {
+			parts = append(parts, name+" = "+l.types.Display(id, result.Items[i]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// resultPath rewrites a path in such a result as its author would.
+func (l *lane) resultPath(path string) string {
+	names := l.resultParts()
 	for i, name := range names {
 		rest, ok := strings.CutPrefix(path, fmt.Sprintf("result[%d]", i))
 		if ok && len(names) > 1 {
