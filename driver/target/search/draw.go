@@ -145,6 +145,10 @@ func (g *generator) swap(items []value.Value, width int) {
 func (g *generator) spent() bool { return g.partsLeft <= 0 || g.depth > maxDepth }
 
 func (g *generator) composite(n *space.Node, into *value.Value) {
+	if holdsBytes(n) && g.OneIn(4) {
+		g.encodedText(n, into)
+		return
+	}
 	count := 0
 	switch n.Kind {
 	case value.Optional:

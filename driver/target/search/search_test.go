@@ -24,6 +24,8 @@ const (
 	ratio
 	table
 	maybe
+	octet
+	octets
 )
 
 var types = value.Table{
@@ -36,6 +38,8 @@ var types = value.Table{
 	ratio:   {Kind: value.Real},
 	table:   {Kind: value.Map, Key: text, Elem: list},
 	maybe:   {Kind: value.Optional, Elem: table, Absent: []value.Spelling{value.Null}},
+	octet:   {Kind: value.Int, Min: new(numeric.IntOf(0)), Max: new(numeric.IntOf(255))},
+	octets:  {Kind: value.Seq, Elem: octet},
 }
 
 // The model's datatypes are tuples here.
@@ -181,6 +185,18 @@ func TestPlantsLettersThatChangeCaseIntoASCII(t *testing.T) {
 		})
 		if !found {
 			t.Errorf("no Kelvin sign on seed %d", seed)
+		}
+	}
+}
+
+func TestDrawsBytesThatAreText(t *testing.T) {
+	for seed := range uint64(10) {
+		found := false
+		collect(begin(seed, function(model.Function{}, boolean, space.Domain{}, octets)), 10_000, func(c Case) {
+			found = found || strings.HasPrefix(types.Display(octets, c.Args[0]), "[239, 187, 191")
+		})
+		if !found {
+			t.Errorf("no byte order mark on seed %d", seed)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -114,6 +115,32 @@ func (g *generator) text(n *space.Node) string {
 		return wtf8.FromRunes(runes)
 	}
 	return text
+}
+
+// holdsBytes reports whether a node is a sequence of the numbers from 0 to 255.
+func holdsBytes(n *space.Node) bool {
+	if n.Kind != value.Seq || n.Parts[0][0].Kind != value.Int {
+		return false
+	}
+	r := n.Parts[0][0].Range
+	return r.Low != nil && r.High != nil && r.Low.Cmp(numeric.IntOf(0)) == 0 && r.High.Cmp(numeric.IntOf(255)) == 0
+}
+
+// encodedText fills a sequence of bytes with UTF-8, which bytes drawn one by one hardly ever are.
+func (g *generator) encodedText(n *space.Node, into *value.Value) {
+	var text []byte
+	for length := g.length(n); len(text) < length; {
+		r := g.char()
+		if g.OneIn(16) {
+			r = g.surrogate()
+		}
+		text = wtf8.AppendRune(text, r)
+	}
+	into.Items = g.arena.Take(min(len(text), n.MaxLength, space.LongestInput))
+	for i := range into.Items {
+		into.Items[i].Int = numeric.IntOf(int64(text[i]))
+	}
+	g.partsLeft -= len(into.Items)
 }
 
 // editText inserts, removes or replaces a piece of a string.
