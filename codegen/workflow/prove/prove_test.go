@@ -51,7 +51,7 @@ func proveSource(t *testing.T, text string) (results map[string]prove.Result, so
 	for _, result := range report.Results {
 		results[result.Target] = result
 		for _, u := range analysis.Unit(result.Target).Reach() {
-			if !seen[u] && result.Status != prove.Unsupported {
+			if !seen[u] && (result.Status != prove.Unsupported || result.Target == "safeInTheModel") {
 				seen[u], units = true, append(units, u)
 			}
 		}

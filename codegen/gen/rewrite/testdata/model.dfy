@@ -1,0 +1,12 @@
+function Floor(a: int, b: int): int requires b > 0 { if a >= 0 then a / b else -((b - 1 - a) / b) }
+function Missing(x: int): int { 0 }
+function Unreached(x: int): int { x + 1 }
+
+method Total(prices: seq<int>) returns (sum: int) {
+  sum := 0;
+  for i := 0 to |prices| {
+    if prices[i] > 100 { sum := sum + Floor(prices[i], 2); } else { sum := sum + Missing(prices[i]); }
+  }
+}
+
+method Wrapper(prices: seq<int>) returns (sum: int) { sum := Total(prices); }
