@@ -57,7 +57,7 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		case c.Common.JSON:
 			err = report.Encode(os.Stdout, summary)
 		case c.Check:
-			printDifferences(summary, o.Harness)
+			printDifferences(summary.Differences, o.Harness, "build it again without --check")
 		default:
 			printBuilt(summary, o.Harness)
 		}
@@ -85,14 +85,14 @@ func (c *buildCommand) exit(summary build.Summary) exitCode {
 	return report.ExitClean
 }
 
-func printDifferences(summary build.Summary, harness string) {
-	for _, d := range summary.Differences {
+func printDifferences(differences []build.Difference, folder, remedy string) {
+	for _, d := range differences {
 		fmt.Printf("%-9s %s\n", d.Change, jsvalue.Printable(d.Path))
 	}
-	if len(summary.Differences) == 0 {
-		fmt.Printf("%s is current.\n", jsvalue.Printable(harness))
+	if len(differences) == 0 {
+		fmt.Printf("%s is current.\n", jsvalue.Printable(folder))
 	} else {
-		fmt.Printf("%s is out of date: build it again without --check.\n", jsvalue.Printable(harness))
+		fmt.Printf("%s is out of date: %s.\n", jsvalue.Printable(folder), remedy)
 	}
 }
 

@@ -40,6 +40,7 @@ type commands struct {
 	Build   buildCommand   `cmd:"" help:"Verify and compile sources into a harness."`
 	Run     runCommand     `cmd:"" help:"Check the targets of a harness."`
 	Watch   watchCommand   `cmd:"" help:"Build and check again on each save."`
+	Guard   guardCommand   `cmd:"" help:"Write modules that check their callers against the proof."`
 	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
 	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
 	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`

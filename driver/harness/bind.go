@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"slices"
+
 	"xcheck/driver/data/job"
 	"xcheck/driver/rt"
 )
@@ -16,6 +18,9 @@ func bind(program *Program, j *job.Job) (probes map[int]int) {
 			program.Bindings[id] = converter
 		}
 	}
+	if j.AsksAcceptance {
+		program.Target = acceptance(program.Target)
+	}
 	probes = map[int]int{}
 	for i, branch := range j.Target.Branches {
 		if branch.Arm > 0 {
@@ -24,6 +29,13 @@ func bind(program *Program, j *job.Job) (probes map[int]int) {
 		probes[j.Target.Branches[i].Probe] = branch.Probe
 	}
 	return probes
+}
+
+// acceptance returns a function that accepts any input, and says whether another one would.
+func acceptance(f Function) Function {
+	return Function{Name: f.Name, Call: func(args []any) any {
+		return !slices.ContainsFunc(f.Requires, func(holds func([]any) bool) bool { return !holds(args) })
+	}}
 }
 
 // renumber translates the probes that a lane reached, and drops those that are not the job's.

@@ -123,6 +123,7 @@ export default function describe(request) {
     supporting,
     text: source.text,
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
+    hasDefault: roots.some((root) => root.export === "default"),
     functions: Object.fromEntries(functions),
     named: Object.fromEntries(named),
     types: table.entries,

@@ -139,6 +139,15 @@ function keysOf(parameter) {
 }
 
 /**
+ * @param {TS.ParameterDeclaration | undefined} parameter
+ * @returns {Record<string, string | undefined> | undefined} the default value of each name of an object pattern
+ */
+function defaultsOf(parameter) {
+  if (!parameter || !ts.isObjectBindingPattern(parameter.name)) return undefined;
+  return Object.fromEntries(parameter.name.elements.map(({ name, initializer }) => [name.getText(), initializer?.getText()]));
+}
+
+/**
  * @param {TS.TypeChecker} checker
  * @param {TS.Signature} signature
  * @param {TypeTable} [table] without one, the types are not read
@@ -152,6 +161,7 @@ function describeSignature(checker, signature, table) {
       optional: Boolean(declaration && checker.isOptionalParameter(declaration)),
       default: declaration?.initializer?.getText(),
       keys: keysOf(declaration),
+      defaults: defaultsOf(declaration),
       type: table?.add(checker.getTypeOfSymbol(symbol)),
     };
   });

@@ -1,5 +1,5 @@
 // A quantifier walks a list of the values that can decide it.
-import { isComposite, isList, keys } from "./clauses-values.mjs";
+import { isComposite } from "./clauses-values.mjs";
 
 /** The most values that a range lists. */
 const LIMIT = 10_000;
@@ -36,16 +36,6 @@ function count(first, length) {
   const values = [];
   for (let i = 0; i < length; i++) values.push(first + i);
   return values;
-}
-
-/**
- * The elements or keys of a container, as values of a variable of the given kind.
- * @type {(container: unknown, kind: string) => unknown[]}
- */
-export function members(container, kind) {
-  const spelled = !isList(container) && !(container instanceof Map) && ["int", "nat", "real"].includes(kind);
-  const values = spelled ? keys(container).map(Number) : keys(container);
-  return kind === "nat" ? values.filter((value) => !(value < 0)) : values;
 }
 
 /**

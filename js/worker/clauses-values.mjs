@@ -27,6 +27,16 @@ export function size(container) {
   return isList(container) ? container.length : Object.keys(container).length;
 }
 
+/**
+ * The elements or keys of a container, as values of a variable of the given kind.
+ * @type {(container: unknown, kind: string) => unknown[]}
+ */
+export function members(container, kind) {
+  const spelled = !isList(container) && !(container instanceof Map) && ["int", "nat", "real"].includes(kind);
+  const values = spelled ? keys(container).map(Number) : keys(container);
+  return kind === "nat" ? values.filter((value) => !(value < 0)) : values;
+}
+
 /** @param {Record<string, Record<string, Shape>>} shapes */
 export function containers(shapes) {
   /**

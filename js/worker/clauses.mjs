@@ -1,8 +1,8 @@
 // Loads a harness's contracts.mjs, and gives it the support object `$`. Harnesses are checked in,
 // so what `$` offers under one format never changes.
 import { apply } from "./clauses-operators.mjs";
-import { exists, forall, members, range, sample } from "./clauses-quantifiers.mjs";
-import { containers, size } from "./clauses-values.mjs";
+import { exists, forall, range, sample } from "./clauses-quantifiers.mjs";
+import { containers, members, size } from "./clauses-values.mjs";
 
 /**
  * A clause throws when it cannot be evaluated.

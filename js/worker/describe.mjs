@@ -187,6 +187,7 @@ export function classify(thrown) {
   const text = errorText(thrown);
   const has = (/** @type {string} */ words) => builtins.includes(text, words);
   if (has("Maximum call stack size exceeded")) return FLAG.stackOverflow;
+  if (builtins.startsWith(text, "ContractError: ")) return FLAG.refused;
   if (!builtins.startsWith(text, "TypeError: ")) return 0;
   if (has(" is not a function") || has(" is not a constructor")) return FLAG.typeError | FLAG.notCallable;
   if (has(" private member ") || has("Receiver must be an instance")) return FLAG.typeError | FLAG.noPrivateField;

@@ -46,8 +46,9 @@ export const FLAG = Object.freeze({
   typeError: 1024,
   notCallable: 2048,
   noPrivateField: 4096,
-  changedEarlier: 8192,
-  promised: 16384,
+  refused: 8192,
+  changedEarlier: 16384,
+  promised: 32768,
 });
 
 export const KIND = Object.freeze({

@@ -21,6 +21,9 @@ func (c *clause) call(e *lsc.Expr) string {
 		return "String(" + commas(c.each(e.Args...)) + ")"
 	}
 	c.free[e.Fn.Name] = true
+	if c.typed {
+		return c.helper(e.Fn.Name) + "(" + commas(c.helperArguments(e.Fn.Name, e.Args)) + ")"
+	}
 	return support("call", append([]string{quote(e.Fn.Name)}, c.helperArguments(e.Fn.Name, e.Args)...)...)
 }
 

@@ -71,6 +71,7 @@ func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
 type module struct {
 	*lsc.Metadata
 	file   *typescript.File
+	typed  bool              // whether they are written for Typed
 	free   map[string]bool   // the names that clauses use and do not bind
 	shapes map[string]string // by type name
 }
@@ -108,6 +109,18 @@ func (m *module) list(out *strings.Builder, keyword string, trees []*lsc.Expr, l
 	if len(trees) == 0 {
 		return nil
 	}
+	var clauses []manifest.Clause
+	fmt.Fprintf(out, "    %s: [\n", keyword)
+	for _, c := range m.translate(trees, lines, s) {
+		fmt.Fprintf(out, "      // %s\n      %s,\n", strings.Join(strings.Fields(c.Text), " "), c.Code)
+		clauses = append(clauses, manifest.Clause{Text: c.Text, Skipped: c.Skipped})
+	}
+	out.WriteString("    ],\n")
+	return clauses
+}
+
+// translate pairs lsc's trees with the annotations that they come from.
+func (m *module) translate(trees []*lsc.Expr, lines []string, s signature) []TypedClause {
 	var texts []string
 	for _, line := range lines {
 		texts = append(texts, conjuncts(line)...)
@@ -115,18 +128,15 @@ func (m *module) list(out *strings.Builder, keyword string, trees []*lsc.Expr, l
 	if len(texts) != len(trees) {
 		texts = slices.Repeat([]string{"a part of: " + strings.Join(lines, "; ")}, len(trees))
 	}
-	var clauses []manifest.Clause
-	fmt.Fprintf(out, "    %s: [\n", keyword)
+	var clauses []TypedClause
 	for i, tree := range trees {
 		c := &clause{module: m, locals: s.locals, bigints: m.usesBigints(tree)}
 		code := fmt.Sprintf("(%s) => %s", s.head, c.at(tree, precedenceArrow))
 		if c.skipped != "" {
 			code = "null"
 		}
-		fmt.Fprintf(out, "      // %s\n      %s,\n", strings.Join(strings.Fields(texts[i]), " "), code)
-		clauses = append(clauses, manifest.Clause{Text: texts[i], Skipped: c.skipped})
+		clauses = append(clauses, TypedClause{Text: texts[i], Code: code, Skipped: c.skipped})
 	}
-	out.WriteString("    ],\n")
 	return clauses
 }
 

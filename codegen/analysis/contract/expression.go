@@ -142,7 +142,7 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 		return c.tagMatch(e), precedenceArrow
 	case "forall", "exists":
 		body := c.binding([]string{e.Var}, func() string { return c.at(e.Body.Expr, precedenceArrow) })
-		return support(e.Kind, c.domain(e), "("+local(e.Var)+") => "+body), precedenceAtom
+		return support(e.Kind, c.domain(e), "("+c.parameter(e.Var)+") => "+body), precedenceAtom
 	case "havoc":
 		return c.skip("it uses an arbitrary value"), precedenceAtom
 	}
@@ -167,6 +167,9 @@ func (c *clause) variable(e *lsc.Expr) string {
 		return c.skip("it uses " + e.Name + " where there is none")
 	}
 	c.free[e.Name] = true
+	if c.typed {
+		return c.helper(e.Name)
+	}
 	return support("constant", quote(e.Name))
 }
 
@@ -257,7 +260,7 @@ func (c *clause) tagMatch(e *lsc.Expr) string {
 func (c *clause) lambda(e *lsc.Expr) string {
 	var names, params []string
 	for _, param := range e.Params {
-		names, params = append(names, param.Name), append(params, local(param.Name))
+		names, params = append(names, param.Name), append(params, c.parameter(param.Name))
 	}
 	return "(" + commas(params) + ") => " + c.binding(names, func() string { return c.block(e.Body.Stmts) })
 }

@@ -25,16 +25,38 @@ func (b *Builder) refined(t *syntax.Type, decl *syntax.Decl, spelled hints) (val
 	shape, model := b.Table[id], b.Models[id]
 	if decl.Constraint != nil {
 		model.Refinements = append(slices.Clone(model.Refinements), Refinement{decl, written(base)})
+		var low, high *numeric.Int
 		if shape.Kind == value.Int {
-			low, high := facts.Bounds(b.program, decl)
+			low, high = facts.Bounds(b.program, decl)
 			narrow(&shape, low, high)
 		}
+		shape.Constrained = shape.Constrained || !isRange(decl.Constraint, low, high)
 	}
 	if shape.Kind != value.Data {
 		shape.Name = syntax.Restore(decl.Name)
 	}
 	model.Type, model.Converted = written(t), model.Converted || decl.Kind == syntax.Newtype
 	return b.intern(shape, model)
+}
+
+// isRange reports whether a constraint says no more than its bounds do: it is a conjunction, with
+// one comparison for each of them.
+func isRange(constraint *syntax.Node, bounds ...*numeric.Int) bool {
+	comparisons := 0
+	for _, token := range constraint.Span.Tokens() {
+		switch token.Text {
+		case "<", "<=", ">", ">=":
+			comparisons++
+		case "||", "==>", "<==", "<==>", "==", "!=", "!", "%", "if", "in":
+			return false
+		}
+	}
+	hasCall := false
+	for n := range syntax.All(constraint) {
+		hasCall = hasCall || n.Form == syntax.Call
+	}
+	found := len(slices.DeleteFunc(bounds, func(bound *numeric.Int) bool { return bound == nil }))
+	return found > 0 && comparisons == found && !hasCall
 }
 
 // narrow keeps an integer type within bounds, so that drawing need not stumble on its range.

@@ -33,8 +33,9 @@ type File struct {
 	Supporting []string
 
 	// Values holds every name that the top level binds at run time, imported ones included.
-	Values    map[string]bool
-	Functions map[string]Function
+	Values     map[string]bool
+	Functions  map[string]Function
+	HasDefault bool // whether it has a default export
 	// Named holds the types that ReadTypes was asked for by name, where the source knows them.
 	Named map[string]*Type
 	// Origins says where each imported value is declared. A namespace's members are dotted.

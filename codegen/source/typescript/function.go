@@ -39,6 +39,8 @@ type Param struct {
 	Rest     bool
 	// Keys gives, for each name that an object pattern binds directly, the property that it reads.
 	Keys map[string]string
+	// Defaults gives the text of the default value of those names that have one.
+	Defaults map[string]string
 }
 
 // Takes reports whether a call may have so many arguments, a rest parameter counting as one.

@@ -59,6 +59,8 @@ type Job struct {
 	Saved []Case `json:"saved,omitempty"`
 	// Replay is the only case to run, when set.
 	Replay *Case `json:"replay,omitempty"`
+	// AsksAcceptance replaces the model's function by one that says whether its requires clauses hold.
+	AsksAcceptance bool `json:"asksAcceptance,omitempty"`
 	// Hunt replaces the checks with a search for an unsafe intermediate integer.
 	Hunt *Hunt `json:"hunt,omitempty"`
 }

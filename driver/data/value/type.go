@@ -112,6 +112,9 @@ type Type struct {
 	TagField string    `json:"tagField,omitempty"`
 	Variants []Variant `json:"variants,omitempty"` // in Dafny's order
 
+	// Constrained marks a subset type or newtype whose constraint says more than Min and Max do.
+	Constrained bool `json:"constrained,omitempty"`
+
 	// Constructed marks a Class whose instances are made with `new` and no arguments before their
 	// fields are set, since the method under test is one that the constructor gives them.
 	Constructed bool `json:"constructed,omitempty"`

@@ -130,13 +130,19 @@ func Select(o Options) (*Plan, error) {
 	return p, p.keepShare()
 }
 
+// Sources lists those of the tasks, in their order.
+func (p *Plan) Sources() (sources []*Source) {
+	for _, t := range p.Tasks {
+		sources = append(sources, t.Source)
+	}
+	return slices.Compact(sources)
+}
+
 // Inputs lists the files from which the plan's sources were built.
 func (p *Plan) Inputs() (paths []string) {
-	for i, t := range p.Tasks {
-		if s := t.Source; s.Manifest != nil && (i == 0 || s != p.Tasks[i-1].Source) {
-			for _, input := range s.Manifest.Inputs {
-				paths = append(paths, s.Resolve(input.Path))
-			}
+	for _, s := range p.Sources() {
+		for _, input := range cmp.Or(s.Manifest, new(manifest.Manifest)).Inputs {
+			paths = append(paths, s.Resolve(input.Path))
 		}
 	}
 	return paths

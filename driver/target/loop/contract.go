@@ -65,6 +65,7 @@ func (c contract) judge(o *observation, _ int) {
 		o.Clause = o.event.Unmet[firstFalse].Clause
 	}
 	switch {
+	case o.call.role == outside && o.event.Has(runner.Refused): // the right answer
 	case o.Clause > 0 || !o.Returned:
 		o.Category = report.PostconditionViolation
 	case o.call.role == outside:

@@ -42,6 +42,9 @@ func (l *lane) issue(check oracle, f finding) report.Issue {
 		l.addOutcome(&issue, &f.observation)
 		check.describe(&issue, &f.observation)
 	}
+	if issue.Severity == report.Medium {
+		issue.Resolution += " `xcheck guard` writes a module that refuses such an input before the call."
+	}
 	issue.Summary = l.summary(&issue, &f.observation)
 	return issue
 }

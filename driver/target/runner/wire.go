@@ -58,6 +58,7 @@ const (
 	TypeError      // with Threw
 	NotCallable    // with TypeError: it called something that is no function
 	NoPrivateField // with TypeError: an object lacks a #private member
+	Refused        // with Threw: a guard's ContractError
 
 	ChangedEarlier // it changed the object that the call before it returned
 	Promised       // it returned a promise, whose outcome the event gives

@@ -1,0 +1,164 @@
+// Package guard writes the guards of a harness's sources into a folder, and keeps them current.
+package guard
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"xcheck/codegen/gen/guards"
+	"xcheck/codegen/source/typescript"
+	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/schedule"
+	template "xcheck/templates/guard"
+)
+
+// Options say which sources to guard, and where.
+type Options struct {
+	Select  schedule.Options
+	Out     string
+	Ensures bool
+	Check   bool // write nothing, and list the differences
+}
+
+// Summary is what was written, or would be.
+type Summary struct {
+	Sources     []Source           `json:"sources"`
+	Differences []build.Difference `json:"differences,omitempty"` // relative to the folder
+	// Agreement is set by Compare.
+	Agreement []Agreement `json:"agreement,omitempty"`
+}
+
+// Source is the outcome for one source. Its paths are relative to the working directory.
+type Source struct {
+	Source    string            `json:"source"`
+	Module    string            `json:"module,omitempty"`
+	Obstacle  *report.Obstacle  `json:"obstacle,omitempty"` // why it has none
+	Functions []guards.Function `json:"functions,omitempty"`
+}
+
+// IsWhole reports whether all that the models require is checked or waived.
+func (s *Summary) IsWhole() bool {
+	for _, source := range s.Sources {
+		for _, f := range source.Functions {
+			if slices.ContainsFunc(f.Gaps, func(gap guards.Gap) bool { return gap.Waiver == "" }) {
+				return false
+			}
+		}
+	}
+	return !slices.ContainsFunc(s.Sources, func(source Source) bool { return source.Obstacle != nil })
+}
+
+// Run writes the guards.
+func Run(ctx context.Context, o Options) (*Summary, error) {
+	out, err := filepath.Abs(o.Out)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := schedule.Select(o.Select)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	files[template.RuntimeName], err = guards.Runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	summary := &Summary{}
+	for _, s := range plan.Sources() {
+		source := Source{Source: s.Name, Obstacle: s.Obstacle}
+		if s.Obstacle == nil {
+			name, text, functions, err := guardSource(ctx, plan, s, out, o.Ensures)
+			if err == nil && files[name] != nil {
+				err = fmt.Errorf("another source has the guard %s too", name)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.Name, err)
+			}
+			if functions != nil {
+				files[name], source.Module, source.Functions = text, report.Relative(".", filepath.Join(out, name)), functions
+			}
+		}
+		summary.Sources = append(summary.Sources, source)
+	}
+	isAll := len(o.Select.Paths) == 0 && !slices.ContainsFunc(summary.Sources, func(s Source) bool { return s.Obstacle != nil })
+	differences, err := compare(out, files, isAll)
+	if err != nil || o.Check {
+		summary.Differences = differences
+		return summary, err
+	}
+	return summary, apply(out, files, differences)
+}
+
+func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, out string, ensures bool) (name string, text []byte, functions []guards.Function, err error) {
+	// Paths start from the folder that holds the harness, wherever the command is run.
+	inProject := report.Relative(s.Resolve(".."), s.Path)
+	name = strings.ReplaceAll(strings.TrimSuffix(inProject, filepath.Ext(inProject)), "../", "__/") + ".guard.ts"
+	in := guards.Input{Name: inProject, Manifest: s.Manifest, Path: filepath.Join(out, name), Runtime: filepath.Join(out, template.RuntimeName), Ensures: ensures}
+	in.Source, err = typescript.Open(ctx, s.Path)
+	if err == nil && !s.Manifest.Plain {
+		in.Metadata, err = generate.Metadata(s.Folder, s.Manifest)
+	}
+	if err != nil {
+		return "", nil, nil, err
+	}
+	text, functions, err = guards.Module(ctx, in)
+	for _, f := range functions {
+		for i, gap := range f.Gaps {
+			f.Gaps[i].Waiver = plan.Options.Config.Waiver(s.Path, f.Target, gap.ReasonCode)
+		}
+	}
+	return name, text, functions, err
+}
+
+// compare lists how the folder differs from the files. With all of them given, any other guard in it
+// is a leftover. A file that xcheck did not write is never to be replaced.
+func compare(out string, files map[string][]byte, isAll bool) ([]build.Difference, error) {
+	var differences []build.Difference
+	isGenerated := func(content []byte) bool { return bytes.HasPrefix(manifest.Normalize(content), []byte(guards.Header)) }
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		switch content, err := os.ReadFile(filepath.Join(out, name)); {
+		case errors.Is(err, fs.ErrNotExist):
+			differences = append(differences, build.Difference{Path: name, Change: build.Missing})
+		case err != nil || !isGenerated(content):
+			return nil, cmp.Or(err, fmt.Errorf("%s was not written by xcheck: move it, or name another folder", report.Relative(".", filepath.Join(out, name))))
+		case !bytes.Equal(manifest.Normalize(content), files[name]):
+			differences = append(differences, build.Difference{Path: name, Change: build.Drifted})
+		}
+	}
+	tree := os.DirFS(out)
+	_ = fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, _ error) error { // the function never fails
+		if isAll && strings.HasSuffix(name, ".guard.ts") && files[name] == nil {
+			if content, _ := fs.ReadFile(tree, name); isGenerated(content) {
+				differences = append(differences, build.Difference{Path: name, Change: build.Leftover})
+			}
+		}
+		return nil
+	})
+	return differences, nil
+}
+
+func apply(out string, files map[string][]byte, differences []build.Difference) (err error) {
+	for _, d := range differences {
+		path := filepath.Join(out, d.Path)
+		if d.Change == build.Leftover {
+			err = errors.Join(err, os.Remove(path))
+		} else {
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), renameio.WriteFile(path, files[d.Path], 0o666))
+		}
+	}
+	return err
+}
