@@ -26,6 +26,7 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  */
 
 const { now } = builtins;
+const global = /** @type {{ __xcheckMutant?: number }} */ (globalThis);
 
 /** A promise is waited for in this many steps, so that a pause of the whole process costs one. */
 const WAIT_STEPS = 8;
@@ -341,6 +342,8 @@ class Batch {
  * @param {Reply} reply gets the number of cases done, the output that no event holds, and the events
  */
 export async function runBatch(target, frame, reply) {
+  const mutant = frame.slots[HEADER.mutant];
+  if (mutant !== (global.__xcheckMutant ?? 0)) global.__xcheckMutant = mutant;
   const batch = new Batch(target, frame);
   await batch.complete();
   if (batch.leftWork && !batch.listens()) await turn(batch.leftTimer);

@@ -14,7 +14,8 @@ export const HEADER = Object.freeze({
   count: 1,
   mode: 2,
   timeout: 3,
-  size: 4,
+  mutant: 4,
+  size: 5,
 });
 
 export const OPTIONAL = Object.freeze({

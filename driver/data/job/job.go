@@ -61,6 +61,8 @@ type Job struct {
 	Replay *Case `json:"replay,omitempty"`
 	// AsksAcceptance replaces the model's function by one that says whether its requires clauses hold.
 	AsksAcceptance bool `json:"asksAcceptance,omitempty"`
+	// Mutants replaces the checks with a test of these planted faults of the module, which count from 1.
+	Mutants []int `json:"mutants,omitempty"`
 	// Hunt replaces the checks with a search for an unsafe intermediate integer.
 	Hunt *Hunt `json:"hunt,omitempty"`
 }
@@ -121,6 +123,7 @@ type LaneResult struct {
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"`
 	Findings []Finding        `json:"findings,omitempty"`
 	Overflow *Overflow        `json:"overflow,omitempty"`
+	Mutants  []MutantResult   `json:"mutants,omitempty"` // in the order of the job's
 
 	Checks         []report.Check `json:"checks,omitempty"`
 	Completed      []report.Check `json:"completed,omitempty"` // those that ran to their end, with no obstacle

@@ -86,12 +86,17 @@ func (ms modules) named(deployed string, byExport bool) module {
 	return m
 }
 
-// edits returns the constants that tsc would write into the source and its imports.
+// edits returns the constants that tsc would write into the source and its imports, with the
+// source's own Edits.
 func (s *Source) edits() map[string][]bundle.Edit {
 	edits := map[string][]bundle.Edit{}
 	for _, edit := range s.Manifest.Inlined {
 		path := physical(s.Resolve(edit.Path))
 		edits[path] = append(edits[path], bundle.Edit{Start: edit.Start, End: edit.End, Text: edit.Text})
+	}
+	if path := physical(s.Path); s.Edits != nil {
+		edits[path] = append(slices.Clone(s.Edits), edits[path]...)
+		slices.SortStableFunc(edits[path], func(a, b bundle.Edit) int { return a.Start - b.Start })
 	}
 	return edits
 }

@@ -47,6 +47,8 @@ type Options struct {
 	// Rerun is how a replay command starts, for a harness that the user does not know of.
 	Rerun []string
 
+	// SourcesOnly runs the sources even where the settings name a deployed module.
+	SourcesOnly bool
 	// Changed takes the results of an earlier search where nothing that they depend on has changed.
 	Changed bool
 	// ProofFollows says that the model is about to be verified, so that no warning says it was not.
@@ -228,7 +230,7 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 			Accepted: p.Options.Config.Accepted(s.Path, target.Name),
 		},
 	}
-	if options.Runtime != "" && physical(options.Runtime) != physical(s.Path) {
+	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {
 		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory
 	}
 	for _, name := range target.Producers {

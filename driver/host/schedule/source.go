@@ -14,6 +14,7 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/stored"
+	"xcheck/js/bundle"
 )
 
 // DefaultHarness is where a harness is unless --harness says otherwise.
@@ -32,6 +33,9 @@ type Source struct {
 	Verification *manifest.Verification // nil when Obstacle is set
 	// Obstacle stops all of its targets.
 	Obstacle *report.Obstacle
+
+	// Edits are made to the source when it is bundled.
+	Edits []bundle.Edit
 
 	harness string
 	// The report names what the first task runs, whichever shard that is in.

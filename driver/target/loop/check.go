@@ -9,7 +9,7 @@ import (
 )
 
 // Check is one question about a target: whether it behaves like its model (differential), keeps
-// its contract (contract), or computes only safe integers (overflow).
+// its contract (contract), computes only safe integers (overflow), or would show a fault (mutation).
 type Check interface {
 	// run searches, and writes what it finds into the lane's result. An error is an obstacle.
 	run() error
@@ -43,6 +43,9 @@ type oracle interface {
 func (l *lane) checks() (checks []Check) {
 	if l.job.Hunt != nil {
 		return []Check{overflow{l}}
+	}
+	if l.job.Mutants != nil {
+		return []Check{&mutation{lane: l}}
 	}
 	for _, name := range l.job.Checks() {
 		checks = append(checks, l.oracle(name))

@@ -128,7 +128,9 @@ func (w *Worker) request() error {
 	if e.oneByOne || e.retries[e.Done] > 0 {
 		e.count = 1
 	}
-	w.process.Send(e.batch.frameFor(opBatch, e.Done, e.count, e.mode, max(e.wait.Milliseconds(), 1)), e.patience())
+	frame := e.batch.frameFor(opBatch, e.Done, e.count, e.mode, max(e.wait.Milliseconds(), 1))
+	frame.Slots[headerMutant] = float64(w.Mutant)
+	w.process.Send(frame, e.patience())
 	return nil
 }
 

@@ -20,6 +20,7 @@ const (
 	headerCount
 	headerMode
 	headerTimeout
+	headerMutant
 	headerSlots
 )
 

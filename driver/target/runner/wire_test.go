@@ -34,7 +34,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 			"ready": opReady, "batch": opBatch, "patched": opPatched, "ask": opAsk, "importFailed": opImportFailed, "missingExport": opMissingExport,
 			"trace": opTrace,
 		}),
-		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "size": headerSlots}),
+		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
 		wireTable("MODE", map[string]Mode{"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen}),
 		wireTable("FLAG", map[string]Flags{

@@ -32,6 +32,8 @@ type Worker struct {
 	// OneCase says that the calls of a batch belong together. When the process is lost, a new one
 	// starts from the first call.
 	OneCase bool
+	// Mutant is the planted fault that is switched on, or 0.
+	Mutant int
 	// Hangs counts the cases that hung or ended the process. One that takes it to MaxHangs or
 	// beyond is the last of its batch.
 	Hangs, MaxHangs int
