@@ -1,5 +1,6 @@
 // Describes one source. codegen/source/typescript/project.go documents the answer.
 
+import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
 import { isInstalled, lineOf, load, walk } from "./program.mjs";
 import { TypeTable } from "./types.mjs";
@@ -117,6 +118,8 @@ export default function describe(request) {
     const isOwn = symbol?.declarations?.some((declaration) => own.includes(declaration.getSourceFile()));
     return symbol && isOwn ? [[name, table.add(checker.getDeclaredTypeOfSymbol(pastImports(checker, symbol)))]] : [];
   });
+  const classes = roots.filter(({ symbol }) => symbol.flags & ts.SymbolFlags.Class).map((root) =>
+    [root.name, describeClass(checker, source, root, request.types?.includes(root.name) ? table : undefined)]);
   const hasAmbientEnum = files.some((file) => /\bconst\s+enum\b/.test(file.text));
   return {
     inputs,
@@ -125,6 +128,7 @@ export default function describe(request) {
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
     hasDefault: roots.some((root) => root.export === "default"),
     functions: Object.fromEntries(functions),
+    classes: Object.fromEntries(classes),
     named: Object.fromEntries(named),
     types: table.entries,
     annotations: annotationsOf(source),

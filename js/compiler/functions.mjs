@@ -152,7 +152,7 @@ function defaultsOf(parameter) {
  * @param {TS.Signature} signature
  * @param {TypeTable} [table] without one, the types are not read
  */
-function describeSignature(checker, signature, table) {
+export function describeSignature(checker, signature, table, withResult = true) {
   const params = signature.parameters.map((symbol) => {
     const declaration = symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
     return {
@@ -165,9 +165,11 @@ function describeSignature(checker, signature, table) {
       type: table?.add(checker.getTypeOfSymbol(symbol)),
     };
   });
-  if (!table) return { params };
+  if (!table || !withResult) return { params };
   const returned = signature.getReturnType();
-  const awaited = checker.getAwaitedType(returned) ?? returned;
+  // A type parameter might be a promise, but is none for the numbers that stand in for it.
+  const isThenable = (returned.isUnion() ? returned.types : [returned]).some((part) => part.getProperty("then"));
+  const awaited = (isThenable && checker.getAwaitedType(returned)) || returned;
   const { declaration } = signature;
   const inferred = !declaration || !(declaration.type ?? ts.getJSDocReturnType(declaration));
   // `T | Promise<T>` says nothing of which a caller gets.

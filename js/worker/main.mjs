@@ -7,6 +7,7 @@ import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
+import { player } from "./objects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
 import { drawnPrototypes } from "./standins.mjs";
 import { caller, exportsOf, load } from "./subject.mjs";
@@ -16,7 +17,8 @@ import { EXIT, OP } from "./wire.mjs";
 /**
  * @typedef {object} Setup
  * @property {import("./codec.mjs").Type[]} types
- * @property {{ name: string, params?: { type: number }[], result: number, returns?: "value" | "promise" }
+ * @property {{ name: string, params?: { type: number }[], result: number, returns?: "value" | "promise",
+ *   object?: import("./objects.mjs").ObjectTarget }
  *   & import("./subject.mjs").Calling} target
  * @property {{ name: string, result: number }[] | null} helpers
  * @property {{ module: string, entry: string, helpers?: string, contracts?: string, instrumented?: string }} runtime
@@ -73,7 +75,8 @@ function binder({ types, target, runtime, signedZero }) {
   /** @type {import("./subject.mjs").Exports} */
   let bound;
   const prototypeOf = drawnPrototypes(types, (name) => bound.find(receiver && name === types[params[0]].name ? runtime.entry : name));
-  const { callOf, outcome, changed } = caller(target);
+  const { callOf: callOfFunction, outcome, changed } = caller(target);
+  const callOf = target.object ? player(types, target, target.object) : callOfFunction;
   const codec = compile({ types, params, result: target.result, signedZero, changed }, prototypeOf);
   return (module) => {
     bound = module;

@@ -63,6 +63,18 @@ export function exportsOf(namespace, common) {
  * @property {number[]} changed the positions of the parameters that the call may change
  */
 
+/**
+ * @param {Argument[]} layout
+ * @param {(position: number) => string} passed the code for a parameter
+ * @returns {string} the code for the arguments of a call
+ */
+export function argumentList(layout, passed) {
+  return layout.map(({ params, keys, rest }) => {
+    if (keys) return `{ ${keys.map((key, k) => `[${JSON.stringify(key)}]: ${passed(params[k])}`).join(", ")} }`;
+    return params.length === 0 ? "{}" : `${rest ? "..." : ""}${passed(params[0])}`;
+  }).join(", ");
+}
+
 /** @type {(target: Calling) => Caller} */
 export function caller({ method, arguments: layout = [], modified = [], aliases = [] }) {
   /** @type {(position: number) => string} */
@@ -70,15 +82,11 @@ export function caller({ method, arguments: layout = [], modified = [], aliases 
     const alias = aliases.find(({ param }) => param === position);
     return alias ? `[p[${position}], ${alias.of.map(passed).join(", ")}][p[${alias.choice}]]` : `p[${position}]`;
   };
-  const args = layout.map(({ params, keys, rest }) => {
-    if (keys) return `{ ${keys.map((key, k) => `[${JSON.stringify(key)}]: p[${params[k]}]`).join(", ")} }`;
-    return params.length === 0 ? "{}" : `${rest ? "..." : ""}${passed(params[0])}`;
-  });
   const callee = method ? `p[0][${JSON.stringify(method)}]` : "entry";
   const changed = method ? [0, ...modified] : modified;
   const outcome = changed.length > 0 ? `[returned, ${changed.map(passed).join(", ")}]` : "returned";
   return new Function(`"use strict"; return {
-    callOf: (entry) => (p) => ${callee}(${args.join(", ")}),
+    callOf: (entry) => (p) => ${callee}(${argumentList(layout, passed)}),
     outcome: (returned, p) => ${outcome},
     changed: [${changed}],
   };`)();

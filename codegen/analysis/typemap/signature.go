@@ -21,22 +21,27 @@ type Callable struct {
 	Decl      *syntax.Decl
 	Raw       *lsc.RawFunction    // nil for a hand-written one
 	Annotated typescript.Function // zero where the source has none
+
+	// Instance is set for one of a sequence of calls on an object, which no case looks into. It is the
+	// type of the receiver, or with Makes of the result.
+	Instance value.ID
+	Makes    bool
 }
 
 // HasReceiver reports whether the first parameter of the signature is the model's `this`.
 func (c Callable) HasReceiver() bool {
-	return c.Decl.Parent.Kind != syntax.Module && !c.Decl.Has("static")
+	return c.Decl.Parent.Kind != syntax.Module && !c.Decl.Has("static") && c.Decl.Kind != syntax.Constructor
 }
 
 // IsMethod reports whether JavaScript calls it on its receiver, whose state after the call is then
 // part of the result. A member of a datatype may instead be a function of that value.
 func (c Callable) IsMethod() bool {
-	return c.HasReceiver() && (c.Decl.Parent.Kind == syntax.Class || c.Annotated.Method)
+	return c.HasReceiver() && c.Instance == 0 && (c.Decl.Parent.Kind == syntax.Class || c.Annotated.Method)
 }
 
 // receiverArguments is 1 where JavaScript passes the receiver as its first argument, and else 0.
 func (c Callable) receiverArguments() int {
-	if c.HasReceiver() && !c.IsMethod() {
+	if c.HasReceiver() && c.Instance == 0 && !c.IsMethod() {
 		return 1
 	}
 	return 0
@@ -128,6 +133,10 @@ func Compiled(params []syntax.Param) []syntax.Param {
 
 // addResult sets the type of what the call returns, together with what it may change.
 func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err error) {
+	if c.Makes {
+		signature.Result = c.Instance
+		return nil
+	}
 	result, spelled := &syntax.Type{Kind: syntax.Tuple}, hint(c.Annotated.Result)
 	for _, out := range Compiled(c.Decl.Results) {
 		result.Args = append(result.Args, b.closed(out.Type, c.Decl, nil))
@@ -169,6 +178,9 @@ func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err erro
 
 // receiver returns the type of a callable's `this`.
 func (b *Builder) receiver(c Callable) (value.ID, error) {
+	if c.Instance != 0 {
+		return c.Instance, nil
+	}
 	spelled := hint(c.Annotated.Receiver)
 	if !c.IsMethod() && len(c.Annotated.Params) > 0 {
 		spelled = hint(c.Annotated.Params[0].Type)
@@ -226,7 +238,7 @@ func about(name string, err error) error {
 // Arguments arranges the parameters of a callable into the arguments of the JavaScript call.
 func (c Callable) Arguments() ([]manifest.Argument, error) {
 	first := 0
-	if c.IsMethod() {
+	if c.HasReceiver() && c.receiverArguments() == 0 {
 		first = 1
 	}
 	var arguments []manifest.Argument

@@ -33,8 +33,27 @@ func (w *writer) functions() *jen.File {
 }
 
 func (w *writer) function(file *jen.File, name string, paramCount int) {
-	f := w.Functions[name]
 	w.identifiers[name] = w.pool.Take("model", name)
+	fields := append([]jen.Code{field("Name", jen.Lit(name))}, w.functionFields(w.Functions[name], paramCount)...)
+	file.Comment("// " + w.identifiers[name] + " returns the model of " + strconv.Quote(name) + ".")
+	file.Func().Id(w.identifiers[name]).Params().Qual(facade, "Function").Block(
+		jen.Return(jen.Qual(facade, "Function").Custom(lines, fields...)))
+	file.Line()
+}
+
+// operations writes the makers or members of a class. They have no ensures, which alone count parameters.
+func (w *writer) operations(all []*wrappers.Function) jen.Code {
+	return jen.Index().Qual(facade, "Function").CustomFunc(lines, func(g *jen.Group) {
+		for _, f := range all {
+			g.Custom(lines, w.functionFields(f, -1)...)
+		}
+	})
+}
+
+func (w *writer) functionFields(f *wrappers.Function, paramCount int) (fields []jen.Code) {
+	if f.Makers != nil {
+		return []jen.Code{field("Makers", w.operations(f.Makers)), field("Members", w.operations(f.Members))}
+	}
 	args := jen.Id("args").Index().Any()
 	argument := func(position int) *jen.Statement {
 		if position == paramCount {
@@ -54,7 +73,6 @@ func (w *writer) function(file *jen.File, name string, paramCount int) {
 		})
 	}
 
-	fields := []jen.Code{field("Name", jen.Lit(name))}
 	if len(f.Requires) > 0 {
 		fields = append(fields, field("Requires", clauses(f.Requires, args)))
 	}
@@ -81,10 +99,7 @@ func (w *writer) function(file *jen.File, name string, paramCount int) {
 		}
 		fields = append(fields, field("EnsuresOnFailure", clauses(onFailure, args)))
 	}
-	file.Comment("// " + w.identifiers[name] + " returns the model of " + strconv.Quote(name) + ".")
-	file.Func().Id(w.identifiers[name]).Params().Qual(facade, "Function").Block(
-		jen.Return(jen.Qual(facade, "Function").Custom(lines, fields...)))
-	file.Line()
+	return fields
 }
 
 // commentText escapes what would end a line comment, or what Go refuses in a source file.

@@ -21,6 +21,9 @@ type Function struct {
 	Requires, Ensures []Clause
 	// Types holds the converters that its values need.
 	Types []*Converter
+
+	// Makers and Members are all that a class has. manifest.Object says what they are.
+	Makers, Members []*Function
 }
 
 // Clause is a predicate that stands for one clause.
@@ -31,9 +34,8 @@ type Clause struct {
 	OnFailure *Wrapper
 }
 
-// Add wraps a function or method, with the ensures clauses of some declarations: of itself, and
-// of a lemma that has its parameters.
-func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, promises ...*syntax.Decl) *Function {
+// newCall starts the wrappers of a function with the converters of its types.
+func (p *Program) newCall(callable typemap.Callable, signature manifest.Signature) (*call, *Function) {
 	c := &call{Program: p, callable: callable, decl: callable.Decl, signature: signature}
 	f := &Function{Throws: signature.Throws}
 	if f.Throws {
@@ -51,6 +53,13 @@ func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, p
 		}
 		c.typeRefs = append(c.typeRefs, p.namedIn(p.types.Models[id].Type)...)
 	}
+	return c, f
+}
+
+// Add wraps a function or method, with the ensures clauses of some declarations: of itself, and
+// of a lemma that has its parameters.
+func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, promises ...*syntax.Decl) *Function {
+	c, f := p.newCall(callable, signature)
 	f.Call = c.wrap()
 	for i, clause := range c.decl.Requires() {
 		f.Requires = append(f.Requires, c.requires(fmt.Sprint("requires ", i+1), clause))
@@ -142,7 +151,7 @@ func (c *call) arguments() (all []string) {
 func (c *call) resultType() string { return c.types.Models[c.signature.Result].Type }
 
 func (c *call) hasResult() bool {
-	return len(c.changed()) > 0 || len(typemap.Compiled(c.decl.Results)) > 0
+	return c.callable.Makes || len(c.changed()) > 0 || len(typemap.Compiled(c.decl.Results)) > 0
 }
 
 func (c *call) wrap() *Wrapper {
@@ -193,6 +202,10 @@ func (c *call) invocation() (statements string, outs []string) {
 			argument = param.Name + " := " + argument
 		}
 		arguments = append(arguments, argument)
+	}
+	if c.decl.Kind == syntax.Constructor {
+		callee = "new " + c.resultType() + strings.TrimSuffix("."+c.decl.Name, "._ctor")
+		return fmt.Sprintf("%svar %sOut := %s(%s);", statements, c.prefix, callee, list(arguments)), []string{c.prefix + "Out"}
 	}
 	for i, out := range c.decl.Results {
 		targets = append(targets, fmt.Sprint(c.prefix, "Out", i))

@@ -49,12 +49,12 @@ func (p *Program) render(live []*Wrapper) (*draft, error) {
 	var roots []*syntax.Decl
 	for _, w := range live {
 		roots = append(roots, w.refs...)
+		for _, decl := range p.ghostsRun(w.refs, w.runsGhostState) {
+			d.compiled[decl] = true
+		}
 	}
 	for _, decl := range syntax.Closure(p.refsOf, roots...) {
 		d.reached[decl] = true
-	}
-	for _, decl := range p.ghostsRun(roots) {
-		d.compiled[decl] = true
 	}
 	p.renderMembers(d, p.source.Root)
 	var err error
@@ -72,7 +72,7 @@ func (p *Program) renderMembers(d *draft, parent *syntax.Decl) {
 		case !d.reached[member]:
 		case member.IsCallable():
 			d.write(p.callable(member, d.compiled[member]), member, nil)
-		case member.Kind == syntax.Field && !member.IsGhost():
+		case member.Kind == syntax.Field && (!member.IsGhost() || d.compiled[member]):
 			d.write(fmt.Sprintf("var %s: %s", member.Name, member.Type), member, nil)
 		case member.Kind == syntax.Field:
 			d.write(fmt.Sprintf("ghost var %s: %s", member.Name, member.Type), member, nil)

@@ -39,6 +39,7 @@ type Program struct {
 
 	broken     map[*syntax.Decl]string // Dafny's complaint
 	staysGhost map[*syntax.Decl]string // why it cannot be tried as compiled code
+	ghostState map[*syntax.Decl]bool   // the ghost fields that requires clauses read in a sequence of calls
 }
 
 // Wrapper is a generated declaration. Those that Go calls stand at the top level.
@@ -53,6 +54,8 @@ type Wrapper struct {
 	needs []*Wrapper
 	// holdsLogic is set where it holds code of the user's, which is instrumented like the model.
 	holdsLogic bool
+	// runsGhostState is set where its object comes from a constructor, so that ghost fields have values.
+	runsGhostState bool
 }
 
 // New starts the scratch program of a model whose types the Builder collects.
@@ -61,6 +64,7 @@ func New(source *syntax.Program, types *typemap.Builder) *Program {
 		source: source, types: types,
 		Converters: map[value.ID]*Converter{}, shared: map[string]*Converter{},
 		refs: map[*syntax.Decl][]*syntax.Decl{}, broken: map[*syntax.Decl]string{}, staysGhost: map[*syntax.Decl]string{},
+		ghostState: map[*syntax.Decl]bool{},
 	}
 	p.chooseNames()
 	for _, d := range source.Decls {
@@ -125,7 +129,7 @@ func (p *Program) blame(draft *draft, diagnostics []tool.Diagnostic) bool {
 			continue
 		case draft.compiled[owner.decl]:
 			p.staysGhost[owner.decl] = message
-		default:
+		case !p.keepGhost(draft, owner.decl, message):
 			p.broken[owner.decl] = message
 		}
 		found = true
@@ -164,7 +168,10 @@ func (p *Program) inherited(w *Wrapper) string {
 			return needed.Failure
 		}
 	}
-	for _, d := range p.ghostsRun(w.refs) {
+	for _, d := range p.ghostsRun(w.refs, w.holdsLogic) {
+		if p.ghostState[d] && !w.runsGhostState {
+			return "it reads the ghost field " + syntax.Restore(d.Name)
+		}
 		if p.staysGhost[d] != "" {
 			return p.staysGhost[d]
 		}
@@ -177,15 +184,20 @@ func (p *Program) inherited(w *Wrapper) string {
 	return ""
 }
 
-// ghostsRun returns the ghost functions and constants that must be compiled for code with these
-// references to run. Compiled code names ghosts only in its proofs, so the search ends there.
-func (p *Program) ghostsRun(refs []*syntax.Decl) []*syntax.Decl {
+// ghostsRun returns the ghost functions and constants, and on request fields, that must be compiled for
+// code with these references to run. Compiled code names ghosts only in its proofs, so the search ends there.
+func (p *Program) ghostsRun(refs []*syntax.Decl, withFields bool) []*syntax.Decl {
 	ghosts := func(refs []*syntax.Decl) []*syntax.Decl {
 		return slices.DeleteFunc(slices.Clone(refs), func(d *syntax.Decl) bool {
-			return !d.IsGhost() || !d.IsFunction() && d.Kind != syntax.Const
+			return !d.IsGhost() || !d.IsFunction() && d.Kind != syntax.Const && (!withFields || d.Kind != syntax.Field)
 		})
 	}
-	return syntax.Closure(func(d *syntax.Decl) []*syntax.Decl { return ghosts(p.refsOf(d)) }, ghosts(refs)...)
+	return syntax.Closure(func(d *syntax.Decl) []*syntax.Decl {
+		if d.Kind == syntax.Field {
+			return ghosts(p.assignedRefs(d))
+		}
+		return ghosts(p.refsOf(d))
+	}, ghosts(refs)...)
 }
 
 // refsOf returns what a declaration refers to once render has dropped its proofs.

@@ -36,6 +36,7 @@ type File struct {
 	Values     map[string]bool
 	Functions  map[string]Function
 	HasDefault bool // whether it has a default export
+	Classes    map[string]Class
 	// Named holds the types that ReadTypes was asked for by name, where the source knows them.
 	Named map[string]*Type
 	// Origins says where each imported value is declared. A namespace's members are dotted.
@@ -109,6 +110,9 @@ func (f *File) describe(ctx context.Context, r request) error {
 	for name, function := range answer.Functions {
 		function.link(answer.Types)
 		answer.Functions[name] = function
+	}
+	for _, class := range answer.Classes {
+		class.link(answer.Types)
 	}
 	for name, reference := range answer.Named {
 		answer.Named[name] = answer.Types.resolve(reference)

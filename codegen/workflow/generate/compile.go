@@ -45,6 +45,9 @@ func (g *generator) compile(ctx context.Context) error {
 			c.wrap(t)
 		}
 	}
+	for _, k := range g.classes {
+		c.wrapClass(k)
+	}
 	helpers := c.wrapHelpers(g.translateContracts())
 	if g.CompileTimeout > 0 {
 		var cancel context.CancelFunc
@@ -75,8 +78,16 @@ func (g *generator) compile(ctx context.Context) error {
 			t.Obstacle = c.obstacleOf(t.wrappers)
 		}
 		if t.Obstacle == nil {
-			t.Folder, source.Functions[t.Name] = names.TargetFolder(g.Folder, t.Name), t.wrappers
+			t.Folder = names.TargetFolder(g.Folder, t.Name)
 			c.describe(t)
+		}
+	}
+	for _, k := range g.classes {
+		c.finishClass(k)
+	}
+	for _, t := range g.targets {
+		if t.Folder != "" {
+			source.Functions[t.Name] = t.wrappers
 		}
 	}
 	for _, h := range helpers {

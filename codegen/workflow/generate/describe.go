@@ -187,12 +187,12 @@ func assumedBy(n *syntax.Node) string {
 // findProducers names, for each target, those whose results hold values of its parameters' types.
 func (c *compilation) findProducers() {
 	for _, producer := range c.targets {
-		if producer.Obstacle != nil || producer.ContractOnly != "" {
+		if producer.Obstacle != nil || producer.ContractOnly != "" || producer.Object != nil {
 			continue
 		}
 		held := c.types.Table.Reach(producer.Result)
 		for _, t := range c.targets {
-			if t.Obstacle == nil && slices.ContainsFunc(t.Params, func(param manifest.Param) bool {
+			if t.Obstacle == nil && t.Object == nil && slices.ContainsFunc(t.Params, func(param manifest.Param) bool {
 				shape := c.types.Table[param.Type]
 				return shape.Kind == value.Data && shape.Form != value.Enum && slices.Contains(held, param.Type)
 			}) {

@@ -69,6 +69,7 @@ type generator struct {
 	program *syntax.Program   // the same with its externs linked, and what it needs of the standard library
 	links   map[string]string // by extern, a clause on what it is linked to, or why it is not
 	targets []*target
+	classes []*class
 }
 
 // Source generates a folder. What is wrong with the source, its model or a tool becomes the

@@ -3,6 +3,7 @@ package generate
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,7 +35,8 @@ func (g *generator) listTargets(ctx context.Context) error {
 	for _, decl := range g.metadata.Info.TypeDecls {
 		types = append(types, decl.Name)
 	}
-	err := g.source.ReadTypes(ctx, modelled, types)
+	g.classes = g.modelClasses(nil)
+	err := g.source.ReadTypes(ctx, modelled, append(types, classNames(g.classes)...))
 	if err != nil {
 		return err
 	}
@@ -130,15 +132,22 @@ func (g *generator) pairTargets(ctx context.Context) error {
 		return obstacle
 	}
 	var functions, types []string
+	pairedFunction := map[*syntax.Decl]string{}
 	for _, pair := range matched.Pairs {
-		functions = append(functions, pair.Function)
+		functions, pairedFunction[pair.Decl] = append(functions, pair.Function), pair.Function
+	}
+	g.classes = g.modelClasses(pairedFunction)
+	for _, name := range slices.Sorted(maps.Keys(g.source.Functions)) {
+		if slices.ContainsFunc(g.classes, func(k *class) bool { return strings.HasPrefix(name, k.name+".") }) {
+			functions = append(functions, name) // it may be a constructor's factory
+		}
 	}
 	for _, decl := range g.program.Decls {
 		if (decl.Kind == syntax.Datatype || decl.Kind == syntax.Class) && !decl.Library {
 			types = append(types, syntax.Restore(decl.Name))
 		}
 	}
-	err := g.source.ReadTypes(ctx, functions, types)
+	err := g.source.ReadTypes(ctx, functions, append(types, classNames(g.classes)...))
 	if err != nil {
 		return err
 	}

@@ -43,6 +43,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	var sources []*source
 	for _, task := range plan.Tasks {
+		if task.Target.Object != nil { // a proof is of one method
+			continue
+		}
 		if len(sources) == 0 || sources[len(sources)-1].Source != task.Source {
 			sources = append(sources, &source{Source: task.Source, options: o})
 		}

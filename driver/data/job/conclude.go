@@ -19,6 +19,8 @@ func (j *Job) Checks() []report.Check {
 	theorem := j.Target.ContractOnly == manifest.Theorem // whose JavaScript must still return true, and do nothing else
 	differential := (j.Target.ContractOnly == "" || theorem) && (!j.ContractAsked() || slices.Contains(j.Settings.Checks, report.Differential))
 	switch {
+	case j.Target.Object != nil: // the clauses of its methods speak of fields, which a sequence does not see
+		return []report.Check{report.Differential}
 	case !differential:
 		return []report.Check{report.Contract}
 	case j.ContractAsked() || theorem:

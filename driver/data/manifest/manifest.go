@@ -95,6 +95,8 @@ type Signature struct {
 	// Throws is set where the model may fail, which JavaScript does by a throw or a rejection.
 	// Result then describes a success.
 	Throws bool `json:"throws,omitempty"`
+	// Object is set for a class, whose cases are sequences of calls.
+	Object *Object `json:"object,omitempty"`
 }
 
 // Alias lets a case pass one array for two parameters. All its fields are positions in Params.

@@ -197,6 +197,8 @@ type Issue struct {
 	// name the function, or its class, by the target's own name.
 	Call    string   `json:"call,omitempty"`
 	Prelude []string `json:"prelude,omitempty"`
+	// Program is Call as statements, for a class: the constructor, and the calls up to the one that fails.
+	Program []string `json:"program,omitempty"`
 
 	ModelResult string         `json:"modelResult,omitempty"` // in Dafny's notation
 	ModelValue  *jsvalue.Value `json:"modelValue,omitempty"`  // in its JavaScript shape; BigInt or Rational where no double holds it

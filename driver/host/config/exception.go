@@ -69,11 +69,17 @@ func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason s
 func (c *Config) Accepted(source, target string) map[report.Category][]string {
 	causes := map[report.Category][]string{}
 	for _, e := range c.accepted {
-		if e.holds(c.unit(source, target)) {
+		if e.accepts(c.unit(source, target)) {
 			causes[e.category] = append(causes[e.category], e.cause)
 		}
 	}
 	return causes
+}
+
+// accepts reports whether an accepted finding is for the unit. One for a method is for its class too,
+// whose sequences of calls meet the same finding.
+func (e exception) accepts(unit report.Unit) bool {
+	return e.holds(unit) || strings.HasPrefix(e.Target, unit.Target+".") && e.holdsSource(unit.Source)
 }
 
 // forProofs reports whether only `xcheck prove` can need the exception.
@@ -110,7 +116,7 @@ func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Targe
 		if e.hiddenBy(unit, r) || e.holds(unit) && !lookedFor {
 			needed[e.label] = true
 		}
-		if !e.holds(unit) {
+		if !e.accepts(unit) {
 			continue
 		}
 		for _, issues := range [][]report.Issue{target.Issues, target.Notes} {

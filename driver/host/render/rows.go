@@ -62,6 +62,23 @@ func (t *table) list(label string, lines []string) {
 	}
 }
 
+// maxStatements is how much of a sequence of calls a table with a limit shows.
+const maxStatements = 24
+
+// program shows a sequence of calls. Of a long one it keeps both ends, since the last call is at fault.
+func (t *table) program(statements []string) {
+	label := "Input"
+	for i, statement := range statements {
+		fromEnds := min(i, len(statements)-1-i)
+		if t.limit == 0 || fromEnds < maxStatements/2 || len(statements) == maxStatements+1 {
+			t.code(label, statement)
+		} else if i == maxStatements/2 {
+			t.prose("", fmt.Sprintf("… and %d more", len(statements)-maxStatements))
+		}
+		label = ""
+	}
+}
+
 // pair shows two values one above the other, marked and cut where they differ.
 func (t *table) pair(labels, values [2]string, difference *report.Difference) {
 	for i, shown := range contrast(values, difference) {
@@ -96,7 +113,11 @@ func (t *table) input(e entry, issue *report.Issue) {
 	if len(issue.ParamNames) > 1 {
 		input += "  // " + strings.Join(issue.ParamNames, ", ")
 	}
-	t.code("Input", input)
+	if issue.Program != nil {
+		t.program(issue.Program)
+	} else {
+		t.code("Input", input)
+	}
 	var losses []string
 	for _, loss := range issue.RepresentationLosses {
 		formal := strings.TrimSuffix(jsvalue.Display(loss.FormalValue), "n")

@@ -42,8 +42,11 @@ func (l *lane) issue(check oracle, f finding) report.Issue {
 		l.addOutcome(&issue, &f.observation)
 		check.describe(&issue, &f.observation)
 	}
-	if issue.Severity == report.Medium {
+	if issue.Severity == report.Medium && l.target.Object == nil {
 		issue.Resolution += " `xcheck guard` writes a module that refuses such an input before the call."
+	}
+	if l.target.Object != nil {
+		l.describeSequence(&issue, &f.observation)
 	}
 	issue.Summary = l.summary(&issue, &f.observation)
 	return issue

@@ -100,6 +100,7 @@ func (l *lane) newSearch(check oracle) *search.Search {
 		Target:   search.Function{Space: l.space, Machine: l.machine, Result: l.target.Result},
 		Clauses:  len(l.target.Requires),
 		Literals: l.target.Literals,
+		Object:   l.target.Object,
 		// The peer reads seeds modulo 2^32.
 		Random:    numeric.NewRandom(uint64(uint32(l.job.Settings.Seed)), uint64(l.result.Lane)),
 		GuideOnly: !check.comparesResults(),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
@@ -78,6 +79,10 @@ func (l *lane) resultPath(path string) string {
 
 // callText writes the call as JavaScript.
 func (l *lane) callText(args []value.Value) string {
+	if l.target.Object != nil {
+		p := program{l, args}
+		return p.asExpression(len(p.calls()) - 1)
+	}
 	literal := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
 	var shared []int // the arrays that are passed twice, and so need a name
 	for _, alias := range l.target.Aliases {
@@ -93,31 +98,35 @@ func (l *lane) callText(args []value.Value) string {
 		}
 		return sharedName(at)
 	}
-	var shown []string
-	for _, argument := range l.target.Arguments {
-		switch {
-		case argument.Keys != nil || len(argument.Params) == 0:
-			object := jsvalue.Value{Kind: jsvalue.Object}
-			for k, param := range argument.Params {
-				key := jsvalue.Value{Kind: jsvalue.String, Text: argument.Keys[k]}
-				object.Items = append(object.Items, key, l.types.Runtime(l.target.Params[param].Type, args[param]))
-			}
-			shown = append(shown, jsvalue.Display(object))
-		case argument.Rest:
-			shown = append(shown, "..."+show(argument.Params[0]))
-		default:
-			shown = append(shown, show(argument.Params[0]))
-		}
-	}
+	runtime := func(param int) jsvalue.Value { return l.types.Runtime(l.target.Params[param].Type, args[param]) }
 	callee := l.target.Name
 	if l.target.Method != "" {
 		callee = show(0) + "." + l.target.Method
 	}
-	text := callee + "(" + strings.Join(shown, ", ") + ")"
+	text := callee + "(" + argumentText(l.target.Arguments, show, runtime) + ")"
 	for i, param := range shared {
 		text = fmt.Sprintf("(%s => %s)(%s)", sharedName(i), text, literal(param))
 	}
 	return text
+}
+
+func argumentText(arguments []manifest.Argument, literal func(param int) string, runtime func(param int) jsvalue.Value) string {
+	var shown []string
+	for _, argument := range arguments {
+		switch {
+		case argument.Keys != nil || len(argument.Params) == 0:
+			object := jsvalue.Value{Kind: jsvalue.Object}
+			for k, param := range argument.Params {
+				object.Items = append(object.Items, jsvalue.Value{Kind: jsvalue.String, Text: argument.Keys[k]}, runtime(param))
+			}
+			shown = append(shown, jsvalue.Display(object))
+		case argument.Rest:
+			shown = append(shown, "..."+literal(argument.Params[0]))
+		default:
+			shown = append(shown, literal(argument.Params[0]))
+		}
+	}
+	return strings.Join(shown, ", ")
 }
 
 func sharedName(index int) string { return "same" + strings.Repeat("Other", index) + "Array" }

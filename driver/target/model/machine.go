@@ -41,6 +41,8 @@ type Machine struct {
 	function  Function
 	signature manifest.Signature
 	args      []any
+	sequence  []value.Value // the accepted case of a class
+	callArgs  []any
 
 	// Panic describes the latest run that ended as Panicked or NoBody.
 	Panic string
@@ -90,6 +92,9 @@ func (m *Machine) Accept(args []value.Value, options rt.Options) (outcome Outcom
 	options.Uncovered = true
 	rt.Begin(options)
 	defer m.finish(&outcome, options.Fuel)
+	if m.signature.Object != nil {
+		return m.acceptStart(args)
+	}
 	m.load(args)
 	for i, clause := range m.function.Requires {
 		if !clause(m.args) {
@@ -103,6 +108,10 @@ func (m *Machine) Accept(args []value.Value, options rt.Options) (outcome Outcom
 func (m *Machine) Call(options rt.Options, result *value.Value, arena *value.Arena) (outcome Outcome) {
 	rt.Begin(options)
 	defer m.finish(&outcome, options.Fuel)
+	if m.signature.Object != nil {
+		m.play(options.Choose == nil && !options.Round, result, arena)
+		return outcome
+	}
 	returned := m.function.Call(m.args)
 	outcome.Fuel = options.Fuel - rt.Fuel()
 	if m.signature.Throws {

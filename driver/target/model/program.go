@@ -31,6 +31,10 @@ type Function struct {
 	Ensures []func(args []any, result any) bool
 	// EnsuresOnFailure is Ensures for a call that failed, where the function Throws.
 	EnsuresOnFailure []func(args []any) bool
+
+	// Makers and Members are all that a class has, in the order of its manifest.Object. A maker's Call
+	// returns the object, which a member takes as its first argument.
+	Makers, Members []Function
 }
 
 // Failed is what a Call returns where the model's result is a failure. It holds a description.

@@ -34,6 +34,9 @@ type generator struct {
 	arena    *value.Arena
 	literals manifest.Literals
 	states   map[value.ID]*ring // what the producers returned, by type
+	// For a class: its members, and the parameter that holds the calls.
+	members []manifest.Operation
+	calls   *space.Node
 
 	profile    profile
 	partsLeft  int
@@ -43,6 +46,7 @@ type generator struct {
 	composites []space.Place
 	reused     []space.Place // kept only for its memory
 	useStates  bool
+	reuseOften bool // as the calls on one object do with keys
 }
 
 // maxDepth bounds the nesting of recursive types.
@@ -77,6 +81,10 @@ func (g *generator) arguments(s *space.Space) []value.Value {
 // Fill draws a value of the node into a zero value.
 func (g *generator) Fill(n *space.Node, into *value.Value) {
 	g.partsLeft--
+	if n == g.calls {
+		g.drawCalls(n, into)
+		return
+	}
 	switch n.Kind {
 	case value.Void:
 	case value.Bool:

@@ -52,6 +52,8 @@ func (g *generator) within(r space.Range, bigint bool) numeric.Int {
 func (g *generator) candidate(r space.Range, bigint bool) numeric.Int {
 	roll := g.Below(32)
 	switch {
+	case g.reuseOften && roll >= 16 && len(g.numbers) > 0:
+		return numeric.Pick(g.Random, g.numbers)
 	case roll < 4 && len(g.numbers) > 0:
 		return g.beside(numeric.Pick(g.Random, g.numbers))
 	case roll == 4 || roll == 5:

@@ -47,6 +47,7 @@ type Config struct {
 	Producers []Function
 	Literals  manifest.Literals
 	Random    *numeric.Random
+	Object    *manifest.Object // where the target is a class
 	// GuideOnly runs the model and its ensures clauses only for guidance, and gives no results.
 	GuideOnly bool
 }
@@ -85,6 +86,7 @@ type Search struct {
 	stretcher stretcher
 
 	fuel, work, steeringWork int
+	workPerTurn              int
 	heavy                    heavyRuns
 
 	// Rejected counts rejections by clause, from 1. Position 0 is for the constraints of types.
@@ -115,8 +117,12 @@ func New(config Config) *Search {
 		generator: generator{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target:    config.Target, producers: config.Producers, guideOnly: config.GuideOnly,
 		corpus: ring{size: corpusSize}, hardToFind: ring{size: recentSize},
-		scores: map[outcome]int{}, fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
+		scores: map[outcome]int{}, fuel: usualFuel, workPerTurn: workPerTurn, Rejected: make([]int, config.Clauses+1),
 		stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
+	}
+	if config.Object != nil {
+		s.members, s.calls = config.Object.Members, s.space.Root.Parts[0][model.CallsParam]
+		s.fuel, s.workPerTurn = objectFuel*usualFuel, objectFuel*workPerTurn
 	}
 	s.predicate = !s.guideOnly && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
@@ -202,7 +208,7 @@ func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
 	s.begin(chosen.profile)
 	args, outcome := s.admit(s.target, chosen.make(), space.Doubles)
 	found, ok := s.run(args, outcome)
-	chosen.turnsToSkip = (s.work - before) / workPerTurn
+	chosen.turnsToSkip = (s.work - before) / s.workPerTurn
 	return found, ok
 }
 

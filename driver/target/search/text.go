@@ -85,7 +85,9 @@ func (g *generator) text(n *space.Node) string {
 	}
 	var text string
 	roll := g.Below(16)
-	if roll < 5 {
+	if g.reuseOften && len(g.texts) > 0 && g.OneIn(2) {
+		text = numeric.Pick(g.Random, g.texts)
+	} else if roll < 5 {
 		text = g.word()
 	} else if roll == 15 && g.profile.scale != tiny {
 		text = g.structured()
