@@ -127,6 +127,7 @@ func TestSignatures(t *testing.T) {
 	}
 	p.wantTypes(m, map[string]string{"later->": "bool", "nothing->": "void", "Tally.add->": "tuple(int(big) data(class count:int(big)))"})
 	p.wantClean("Tally.add")
+	p.wantClean("Tally") // from the constructor that lsc does not model
 }
 
 func TestClashingNames(t *testing.T) {

@@ -43,10 +43,10 @@ func UnbuiltMessage(source string) string {
 // Messages puts the unpaired functions of a source into sentences.
 func (u Unpaired) Messages(source string) []string {
 	var messages []string
-	if u.Exports != nil {
+	if len(u.Exports) > 0 {
 		messages = append(messages, fmt.Sprintf("These exports of %s have no model, and are not checked: %s.", source, strings.Join(u.Exports, ", ")))
 	}
-	if u.Model != nil {
+	if len(u.Model) > 0 {
 		messages = append(messages, fmt.Sprintf("These functions of the model have no counterpart in %s: %s.", source, strings.Join(u.Model, ", ")))
 	}
 	return messages
