@@ -1,11 +1,16 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"xcheck/codegen/dafny/syntax"
+	"xcheck/driver/host/cache"
 )
 
 // Dafny's log lists only the declarations that gave the solver work. One that is missing either has
@@ -14,39 +19,23 @@ import (
 // lemma that is added whenever there are flags, and that Dafny must then refute.
 
 // VerifyEach is Verify with a Symbol for every declaration of the program, unless there are Errors.
-// That of an inherited or refining declaration covers all that it refines.
+// That of an inherited or refining declaration covers all that it refines. It proves again only
+// what has changed (reuse.go), and gets past a declaration that does not resolve (rejected.go).
 func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOptions) (*Verification, error) {
-	a := &account{program: program, flags: options.ExtraFlags, focused: map[string]bool{}}
-	var edits []syntax.Edit
-	for _, d := range program.Decls {
-		for _, attribute := range d.Attributes {
-			if attribute.IsOnly() && !d.Inherited { // which would reach every file that is joined to its own
-				from, to := attribute.Span.Offsets()
-				edits = append(edits, syntax.Edit{From: from, To: to, Text: blanked(attribute.Span.Text())})
-				a.focused[a.fileOf(d)] = true
-			}
-		}
-	}
-	control, appended := "XcheckControl", ""
-	for strings.Contains(program.Text, control) {
-		control += "0"
-	}
-	if len(options.ExtraFlags) > 0 {
-		appended = "\nlemma " + control + "() ensures false {}\n"
-	}
-	verified, err := program.Edited(edits, appended)
+	settings, err := settingsKey(ctx, program, options)
 	if err != nil {
 		return nil, err
 	}
-	a.logged, err = Verify(ctx, verified, options)
+	a := newAccount(program, options, settings)
+	all, key := &Verification{}, cache.Key(settings, program.Text, a.fileStarts())
+	stored, isStored := cache.Get(proofKind, key)
+	if isStored && !options.Fresh {
+		return all, json.Unmarshal(stored, all)
+	}
+	err = a.verify(ctx, options)
 	if err != nil || len(a.logged.Errors) > 0 {
 		return a.logged, err
 	}
-	result := a.logged.Symbol(control)
-	a.controlRan = appended == "" || result != nil
-	a.controlPassed = result != nil && result.Outcome == Verified
-
-	all := &Verification{}
 	for _, d := range program.Decls {
 		worst := Symbol{Outcome: Verified}
 		for _, part := range d.Lineage() {
@@ -55,10 +44,92 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 				worst = symbol
 			}
 		}
-		worst.Name = d.FullName()
+		worst.Name, worst.Reused = d.FullName(), a.reused[d]
 		all.Symbols = append(all.Symbols, worst)
+		if worst.Outcome == Verified && a.keys[d] != "" && a.logged.Symbol(worst.Name) != nil {
+			err = errors.Join(err, cache.Put(proofKind, a.keys[d], nil))
+		}
 	}
-	return all, nil
+	stored, marshalErr := json.Marshal(all)
+	return all, errors.Join(err, marshalErr, cache.Put(proofKind, key, stored))
+}
+
+func newAccount(program *syntax.Program, options VerifyOptions, settings string) *account {
+	a := &account{
+		program: program, flags: options.ExtraFlags,
+		focused: map[string]bool{}, reused: map[*syntax.Decl]bool{}, rejected: map[*syntax.Decl]*Diagnostic{},
+	}
+	_, isFiltered := flagValue(a.flags, "--filter-symbol")
+	if !isFiltered { // under which an empty log means that the filter matches nothing
+		a.keys = proofKeys(program, settings)
+	}
+	for d, key := range a.keys {
+		_, isProved := cache.Get(proofKind, key)
+		a.reused[d] = isProved && !options.Fresh
+	}
+	for _, d := range program.Decls {
+		if slices.ContainsFunc(d.Attributes, syntax.Attribute.IsOnly) && !d.Inherited {
+			a.focused[a.fileOf(d)] = true
+		}
+	}
+	return a
+}
+
+// verify starts Dafny until the program resolves. Failing that, it logs the errors of the first start.
+func (a *account) verify(ctx context.Context, options VerifyOptions) error {
+	control, appended := "XcheckControl", ""
+	for strings.Contains(a.program.Text, control) {
+		control += "0"
+	}
+	if len(a.flags) > 0 {
+		appended = "\nlemma " + control + "() ensures false {}\n"
+	}
+	for range maxStarts {
+		edited, err := a.program.Edited(a.edits(), appended)
+		if err != nil {
+			return err
+		}
+		logged, err := Verify(ctx, edited, options)
+		if err != nil {
+			return err
+		}
+		if len(logged.Errors) == 0 {
+			result := logged.Symbol(control)
+			a.logged, a.controlRan = logged, appended == "" || result != nil
+			a.controlPassed = result != nil && result.Outcome == Verified
+			return nil
+		}
+		a.logged = cmp.Or(a.logged, logged)
+		if !a.reject(edited, logged.Errors) {
+			break
+		}
+	}
+	return nil
+}
+
+// edits returns the changes that the program needs before Dafny sees it. They keep every line's number.
+func (a *account) edits() (edits []syntax.Edit) {
+	blank := func(span syntax.Span) {
+		from, to := span.Offsets()
+		edits = append(edits, syntax.Edit{From: from, To: to, Text: blanked(span.Text())})
+	}
+	for _, d := range a.program.Decls {
+		switch {
+		case d.Inherited || a.isTakenOut(d.Parent):
+			continue
+		case a.rejected[d] != nil:
+			blank(d.Span)
+			continue
+		case a.reused[d]:
+			edits = append(edits, withoutProof(d))
+		}
+		for _, attribute := range d.Attributes {
+			if attribute.IsOnly() { // which would reach every file that is joined to its own
+				blank(attribute.Span)
+			}
+		}
+	}
+	return edits
 }
 
 // blanked keeps every line and column after the text where it is.
@@ -78,6 +149,10 @@ type account struct {
 	logged  *Verification
 	focused map[string]bool // the files in which a declaration has {:only}
 
+	keys     map[*syntax.Decl]string // under which a proof is cached
+	reused   map[*syntax.Decl]bool
+	rejected map[*syntax.Decl]*Diagnostic
+
 	controlRan, controlPassed bool
 }
 
@@ -87,14 +162,28 @@ func (a *account) fileOf(d *syntax.Decl) string {
 	return path
 }
 
+// fileStarts says how the text is divided into files, which matters to {:only}.
+func (a *account) fileStarts() string {
+	var lines []int
+	for _, file := range a.program.Files {
+		lines = append(lines, file.FirstLine)
+	}
+	return fmt.Sprint(lines)
+}
+
 func (a *account) symbolOf(d *syntax.Decl) Symbol {
 	logged := a.logged.Symbol(d.FullName())
+	if a.reused[d] && logged == nil {
+		logged = &Symbol{Outcome: Verified}
+	}
 	line, _ := d.Span.Lines()
 	unproved := func(outcome Outcome, why string) Symbol {
 		return Symbol{Outcome: outcome, Errors: []Diagnostic{{Line: line, Column: 1, Message: why}}}
 	}
 	hasObligations := !d.Inherited && d.Kind != syntax.Module && (d.IsCallable() || len(d.Nodes()) > 0)
 	switch {
+	case a.rejected[d] != nil:
+		return Symbol{Outcome: Rejected, Errors: []Diagnostic{*a.rejected[d]}}
 	case logged != nil && logged.Outcome == Failed:
 		return *logged
 	case !hasObligations && logged == nil:

@@ -3,6 +3,7 @@ package tool_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"xcheck/codegen/dafny/syntax"
@@ -39,6 +40,10 @@ func TestVerifyEachTellsProvedFromPassedOver(t *testing.T) {
 			model: pair, flags: []string{"--boogie=/proc:*good*"},
 			want: outcomes{"bad": tool.PassedOver},
 		},
+		"a name that does not resolve": {
+			model: pair + "function lost(): int { missing }\nfunction caller(): int { lost() }\nfunction late(): int { ghostly() }\nghost function ghostly(): int { 1 }",
+			want:  outcomes{"good": tool.Verified, "bad": tool.Failed, "lost": tool.Rejected, "caller": tool.Rejected, "late": tool.Rejected, "ghostly": tool.Verified},
+		},
 		"a refinement of what fails": {
 			model: "abstract module A { function f(x: int): int { 1 / x } }\nmodule B refines A {}",
 			want:  outcomes{"B.f": tool.Failed},
@@ -58,6 +63,31 @@ func TestVerifyEachTellsProvedFromPassedOver(t *testing.T) {
 			}
 			wantOutcomes(t, program, tool.VerifyOptions{ExtraFlags: c.flags}, c.want)
 		})
+	}
+}
+
+func TestVerifyEachProvesAgainOnlyWhatAnEditReaches(t *testing.T) {
+	t.Setenv("XCHECK_CACHE", t.TempDir())
+	const model = `type Small = n: int | 0 <= n < 10
+function one(): int { 1 }
+function ratio(n: int): int { n / one() }
+method twice(n: Small) returns (r: int) ensures r < 20 { r := 2 * n; }
+lemma wrong() ensures false {}`
+	for _, step := range []struct {
+		old, edited, reused string
+		want                outcomes
+	}{
+		{"", "", "", outcomes{"ratio": tool.Verified, "twice": tool.Verified, "wrong": tool.Failed}},
+		{"{ 1 }", "{ 0 }", "twice", outcomes{"ratio": tool.Failed, "twice": tool.Verified, "wrong": tool.Failed}},
+		{"2 * n", "3 * n /* and a comment */", "ratio", outcomes{"ratio": tool.Verified, "twice": tool.Failed}},
+		{"n < 10", "n < 11", "", outcomes{"ratio": tool.Verified, "twice": tool.Failed}},
+	} {
+		v := wantOutcomes(t, parse(t, strings.Replace(model, step.old, step.edited, 1)), tool.VerifyOptions{}, step.want)
+		for _, name := range []string{"ratio", "twice", "wrong"} {
+			if v.Symbol(name).Reused != (name == step.reused) {
+				t.Errorf("after the edit %q: %+v", step.edited, v.Symbol(name))
+			}
+		}
 	}
 }
 

@@ -36,14 +36,15 @@ const (
 	Verified Outcome = "verified"
 	TimedOut Outcome = "timedOut" // the solver gave up, and found no error
 	Failed   Outcome = "failed"
-	// Only VerifyEach gives these two.
+	// Only VerifyEach gives these.
+	Rejected   Outcome = "rejected"   // it does not resolve, or mentions something that does not
 	Trusted    Outcome = "trusted"    // the author has switched the proof off, with {:verify false}
 	PassedOver Outcome = "passedOver" // a filter or {:only} kept Dafny from it
 )
 
 // IsWorseThan orders the outcomes by how much they speak against a model.
 func (o Outcome) IsWorseThan(other Outcome) bool {
-	order := []Outcome{Verified, Trusted, TimedOut, PassedOver, Failed}
+	order := []Outcome{Verified, Trusted, TimedOut, PassedOver, Failed, Rejected}
 	return slices.Index(order, o) > slices.Index(order, other)
 }
 
@@ -52,6 +53,7 @@ type Symbol struct {
 	Name    string       `json:"name"` // Decl.FullName
 	Outcome Outcome      `json:"outcome"`
 	Errors  []Diagnostic `json:"errors,omitempty"` // at least one unless Verified
+	Reused  bool         `json:"reused,omitempty"` // VerifyEach had its proof from an earlier version of the program
 }
 
 // Verification is Dafny's answer about one program.
