@@ -10,6 +10,7 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/render"
+	"xcheck/driver/host/stored"
 )
 
 type buildCommand struct {
@@ -104,7 +105,7 @@ func printBuilt(summary build.Summary, harness string) {
 		sources[source.Status]++
 		fmt.Printf("%-9s %s\n", source.Status, jsvalue.Printable(source.Source))
 		if source.Obstacle != nil {
-			printLines(os.Stdout, indent, source.Obstacle.Reason, source.Obstacle.NextStep)
+			printLines(os.Stdout, indent, placeOf(source.Obstacle, harness)+source.Obstacle.Reason, source.Obstacle.NextStep)
 		}
 		printLines(os.Stdout, indent, source.Warnings...)
 		printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
@@ -114,7 +115,7 @@ func printBuilt(summary build.Summary, harness string) {
 				continue
 			}
 			stopped++
-			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+target.Obstacle.Reason, target.Obstacle.NextStep)
+			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+placeOf(target.Obstacle, harness)+target.Obstacle.Reason, target.Obstacle.NextStep)
 		}
 	}
 	for _, folder := range summary.Removed {
@@ -122,4 +123,12 @@ func printBuilt(summary build.Summary, harness string) {
 	}
 	fmt.Printf("\n%s: %d built, %d unchanged, %d failed; %d of %d targets ready to run.\n", jsvalue.Printable(harness),
 		sources[build.Built], sources[build.Unchanged], sources[build.Failed], ready, ready+stopped)
+}
+
+// placeOf returns "FILE:LINE: " for an obstacle that has a line.
+func placeOf(obstacle *report.Obstacle, harness string) string {
+	if obstacle.Location.Line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d: ", report.Relative(".", stored.Resolve(harness, obstacle.Location.File)), obstacle.Location.Line)
 }

@@ -23,12 +23,20 @@ func Sanitize(text string) string {
 		if token.Kind != Word {
 			continue
 		}
-		if name := SanitizeName(token.Text); name != token.Text {
-			edits = append(edits, Edit{token.Offset, token.EndOffset(), name})
+		name := SanitizeName(token.Text)
+		if name != token.Text {
+			edits = append(edits, Edit{token.Offset, end, name})
+		}
+		if strings.HasSuffix(name, "__") {
+			symbol := symbolSuffix.FindString(text[end:])
+			edits = append(edits, Edit{end, end + len(symbol), strings.ReplaceAll(symbol, "@", "Ux0040_")})
 		}
 	}
 	return Apply(text[:end]+withoutOpenComment(text[end:]), edits)
 }
+
+// symbolSuffix matches the end of i__@iterator@13, which is what lsc calls a property that has a symbol for its key.
+var symbolSuffix = regexp.MustCompile(`^@[A-Za-z0-9_]+@\d+`)
 
 // SanitizeName spells out the characters that JavaScript allows in a name and Dafny does not:
 // "$el" becomes "Ux0024_el".

@@ -46,6 +46,20 @@ func Describe(p *syntax.Program, d Diagnostic) string {
 	return fmt.Sprintf("%s(%d,%d): %s", filepath.Base(path), line, d.Column, syntax.Restore(d.Message))
 }
 
+var described = regexp.MustCompile(`(?s)^(.+?)\((\d+),(\d+)\): (.*)`)
+
+// Undescribe reads back what Describe wrote of a place in a program's first file.
+func Undescribe(p *syntax.Program, description string) (d Diagnostic, isPlaced bool) {
+	match := described.FindStringSubmatch(description)
+	if match == nil || len(p.Files) == 0 || match[1] != filepath.Base(p.Files[0].Path) {
+		return d, false
+	}
+	d.Line, _ = strconv.Atoi(match[2]) // the pattern admits only digits
+	d.Column, _ = strconv.Atoi(match[3])
+	d.Message = match[4]
+	return d, true
+}
+
 const libraryFlag = "--standard-libraries"
 
 // languageFlags returns the flags under which Dafny must read a program.

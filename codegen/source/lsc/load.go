@@ -55,7 +55,7 @@ func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (
 		return nil, err
 	}
 	stored, err := cache.Memo("lsc", cacheKey(tool, source.Path, files), func() ([]byte, error) {
-		metadata, err := describe(ctx, tool, source.Path, files, cmp.Or(timeout, DefaultTimeout))
+		metadata, err := describe(ctx, tool, source, files, cmp.Or(timeout, DefaultTimeout))
 		if err != nil {
 			return nil, err
 		}
@@ -84,14 +84,14 @@ func cacheKey(tool *toolchain.Tool, source string, files snapshot) string {
 // moduleQualifier is how TypeScript prints a type that the source does not import: by absolute path.
 var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
 
-func describe(ctx context.Context, tool *toolchain.Tool, source string, files snapshot, timeout time.Duration) (*Metadata, error) {
+func describe(ctx context.Context, tool *toolchain.Tool, source *typescript.File, files snapshot, timeout time.Duration) (*Metadata, error) {
 	root, remove, err := cache.Scratch()
 	if err != nil {
 		return nil, err
 	}
 	defer remove()
-	double := filepath.Join(root, source)
-	err = files.shadow(root, source)
+	double := filepath.Join(root, source.Path)
+	err = files.shadow(root, source.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func describe(ctx context.Context, tool *toolchain.Tool, source string, files sn
 	defer cancel()
 	// gen goes first: lsc numbers its temporaries on from one command to the next.
 	outputs, err := run(limited, tool, [][]string{{"gen", double}, {"info", "--typed", double}, {"extract", double}})
-	name := filepath.Base(source)
+	name := filepath.Base(source.Path)
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
@@ -113,42 +113,25 @@ func describe(ctx context.Context, tool *toolchain.Tool, source string, files sn
 		}
 	case errors.As(err, &exit):
 		message := strings.NewReplacer(filepath.Dir(double)+"/", "", root, "").Replace(string(exit.Stderr))
-		return nil, failed(name, cmp.Or(lastMessage(message), exit.Error()))
+		return nil, failed(source, cmp.Or(lastMessage(message), exit.Error()))
 	case err != nil:
-		return nil, failed(name, err.Error())
+		return nil, failed(source, err.Error())
 	}
 
 	generated, err := os.ReadFile(modelBeside(double) + ".gen")
 	if err != nil {
-		return nil, failed(name, "it generated no model")
+		return nil, failed(source, "it generated no model")
 	}
 	metadata := &Metadata{Generated: moduleQualifier.ReplaceAllString(string(generated), "")}
 	for i, document := range []any{&metadata.Info, &metadata.Extract} {
 		if err := json.Unmarshal(moduleQualifier.ReplaceAll(outputs[i+1], nil), document); err != nil {
-			return nil, failed(name, "its output cannot be read: "+err.Error())
+			return nil, failed(source, "its output cannot be read: "+err.Error())
 		}
 	}
 	if metadata.Info.Schema != schema {
-		return nil, failed(name, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
+		return nil, failed(source, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
 	}
-	return metadata, checkOptions(metadata.Info.Options, report.Location{File: source})
-}
-
-func failed(name, why string) error {
-	return &report.Obstacle{
-		ReasonCode: report.MetadataFailed,
-		Reason:     fmt.Sprintf("lsc failed on %s: %s", name, why),
-		NextStep:   fmt.Sprintf("Run `lsc gen` on %s and mend what it reports.", name),
-	}
-}
-
-// lastMessage drops the warnings that come before lsc's error.
-func lastMessage(stderr string) string {
-	const marker = "ERROR: "
-	if at := strings.LastIndex(stderr, marker); at >= 0 {
-		stderr = stderr[at+len(marker):]
-	}
-	return strings.TrimSpace(stderr)
+	return metadata, checkOptions(metadata.Info.Options, report.Location{File: source.Path})
 }
 
 // inOneProcess runs lsc's entry file once for each command, so that the compiler, which takes

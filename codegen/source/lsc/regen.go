@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"xcheck/codegen/source/typescript"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -16,7 +17,7 @@ func Regen(ctx context.Context, source string) error {
 	}
 	output, err := tool.Command(ctx, "regen", "--no-verify", source).CombinedOutput()
 	if err != nil {
-		return failed(filepath.Base(source), lastMessage(string(output)))
+		return failed(&typescript.File{Path: source}, lastMessage(string(output)))
 	}
 	return nil
 }

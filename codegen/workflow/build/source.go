@@ -58,7 +58,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	if failure == nil || !slices.Contains(passing, failure.ReasonCode) {
 		verification.Key = b.key(u)
 	}
-	folder.Files[manifest.VerificationName] = stored.EncodeVerification(b.disk.path(u.folder), verification, folder.Files[manifest.FileName])
+	folder.Files[manifest.VerificationName] = stored.EncodeVerification(b.disk.path(u.folder), m, verification, folder.Files[manifest.FileName])
 	if err := b.settle(u.folder, folder.Files, u.owned()); err != nil {
 		return Source{}, err
 	}

@@ -74,6 +74,7 @@ func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) 
 			verification.Unproved[target] = manifest.Unproved{
 				Symbol: syntax.Restore(worst.Name), Message: tool.Describe(folder.Program, worst.Errors[0]),
 				TimedOut: worst.Outcome == tool.TimedOut, Trusted: worst.Outcome == tool.Trusted, PassedOver: worst.Outcome == tool.PassedOver,
+				Rejected: worst.Outcome == tool.Rejected, Origin: folder.Trace(worst.Errors[0]),
 			}
 		}
 	}

@@ -145,7 +145,7 @@ func (c *compilation) wrapHelpers(called []string) []helper {
 // obstacleOf says why a function cannot be called on inputs that are known to be valid.
 func (c *compilation) obstacleOf(f *wrappers.Function) *report.Obstacle {
 	if f.Call.Failure != "" {
-		return notCompiled(f.Call.Failure)
+		return c.traced(notCompiled(f.Call.Failure), f.Call.Failure)
 	}
 	for _, converter := range f.Types {
 		if failure := converter.Failure(); failure != "" {

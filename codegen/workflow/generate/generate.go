@@ -51,7 +51,7 @@ type Folder struct {
 	Program *syntax.Program
 	Proofs  map[string][]string
 
-	harness string
+	generator *generator
 }
 
 // generator is the work on one source.
@@ -96,7 +96,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 	for _, path := range slices.Sorted(maps.Keys(g.inputs)) {
 		g.manifest.Inputs = append(g.manifest.Inputs, manifest.File{Path: path, SHA256: g.inputs[path]})
 	}
-	folder := &Folder{Manifest: g.manifest, Files: g.files, harness: g.Harness}
+	folder := &Folder{Manifest: g.manifest, Files: g.files, generator: g}
 	if failure != nil {
 		folder.Fail(g.placed(Obstacle(failure)))
 		return folder, nil
@@ -118,7 +118,7 @@ func (f *Folder) Fail(why *report.Obstacle) {
 	m.Unpaired, m.Inlined, m.Functions, m.Callees = manifest.Unpaired{}, nil, nil, nil
 	f.Program, f.Proofs = nil, nil
 	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != manifest.MetadataName && name != generatedName })
-	stored.Seal(f.harness, m, f.Files)
+	stored.Seal(f.generator.Harness, m, f.Files)
 }
 
 // Obstacle returns the obstacle that an error holds. Any other error is one of a tool's running.

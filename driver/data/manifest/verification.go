@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,6 +36,19 @@ type Unproved struct {
 	Trusted    bool   `json:"trusted,omitempty"`    // the author has switched it off, with {:verify false}
 	PassedOver bool   `json:"passedOver,omitempty"` // a filter or {:only} kept Dafny from it
 	Message    string `json:"message"`              // after FILE(line,column)
+	Rejected   bool   `json:"rejected,omitempty"`   // it does not resolve, or mentions something that does not
+	Origin     Origin `json:"origin,omitzero"`
+}
+
+// Origin is where in the source an error in a generated model comes from.
+type Origin struct {
+	Location report.Location `json:"location,omitzero"`
+	Remedy   string          `json:"remedy,omitempty"` // for the usual errors
+}
+
+// Explain puts what is known of the origin into the obstacle that reports the error.
+func (o Origin) Explain(obstacle *report.Obstacle) {
+	obstacle.Location, obstacle.NextStep = o.Location, cmp.Or(o.Remedy, obstacle.NextStep)
 }
 
 // Warning words a missing proof that does not stop the check. It is empty for one that does.
@@ -66,9 +80,13 @@ func (v *Verification) Obstacle(target string) *report.Obstacle {
 	case unproved.PassedOver:
 		obstacle.Reason = fmt.Sprintf("Dafny did not try to prove all of %s: %s.", unproved.Symbol, unproved.Message)
 		obstacle.NextStep = "Build again without that, or with --no-verify to compare with the unproved model."
+	case unproved.Rejected:
+		obstacle.Reason = fmt.Sprintf("Dafny rejects %s, or something that it mentions: %s", unproved.Symbol, unproved.Message)
+		obstacle.NextStep = "Mend that line and build again."
 	case strings.HasSuffix(unproved.Symbol, ".dfy"):
 		obstacle.Reason = "Dafny rejects the model as a whole, so nothing in it is proved: " + unproved.Message
 		obstacle.NextStep = "Mend the function at that line and build again, or build with --no-verify to check the others."
 	}
+	unproved.Origin.Explain(obstacle)
 	return obstacle
 }

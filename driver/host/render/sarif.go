@@ -119,7 +119,7 @@ func sarifResult(e entry, rule, cause string, line int, excuse string) object {
 		"locations": []object{{
 			"physicalLocation": object{
 				"artifactLocation": object{"uri": relativeURL(path)},
-				"region":           object{"startLine": cmp.Or(line, e.Line, 1)},
+				"region":           object{"startLine": cmp.Or(line, e.ownLine(), 1)},
 			},
 			"logicalLocations": []object{{"name": e.name(), "kind": "function"}},
 		}},

@@ -52,9 +52,18 @@ func (e entry) gravest() report.Severity {
 
 func (e entry) name() string { return e.Target.Target }
 
+// ownLine is the line of the source that keeps the target from being checked, or else the target's first.
+func (e entry) ownLine() int {
+	if e.Location.File == e.Report.Path() {
+		return cmp.Or(e.Location.Line, e.Line)
+	}
+	return e.Line
+}
+
 // position is path:line, with the target's own line where line is 0.
 func (e entry) position(line int) string {
-	if line = cmp.Or(line, e.Line); line > 0 {
+	line = cmp.Or(line, e.ownLine())
+	if line > 0 {
 		return e.Report.Path() + ":" + strconv.Itoa(line)
 	}
 	return e.Report.Path()

@@ -6,6 +6,7 @@ package stored
 // two builds none does, which shows that Dafny has proved each branch but not their combination.
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,7 +24,7 @@ type verificationDocument struct {
 
 // EncodeVerification returns the file that binds a verification to a manifest's text. The folder may
 // hold an earlier one, whose lines are kept where they still apply.
-func EncodeVerification(folder string, v *manifest.Verification, manifestText []byte) []byte {
+func EncodeVerification(folder string, m *manifest.Manifest, v *manifest.Verification, manifestText []byte) []byte {
 	var earlier verificationDocument
 	_, _ = decode(filepath.Join(folder, manifest.VerificationName), &earlier) // without one, every line is new
 	parts := signature(manifestText)
@@ -39,15 +40,23 @@ func EncodeVerification(folder string, v *manifest.Verification, manifestText []
 	if !slices.ContainsFunc(d.Parts, func(line string) bool { return strings.HasSuffix(line, whole) }) {
 		d.Parts[0] = parts[0] + whole
 	}
-	return layOut(compact(d))
+	return layOut(string(LinesOf(filepath.Dir(folder), m).Anchor([]byte(compact(d)))))
 }
 
 // LoadVerification reads the verification of a source's folder. Its error is a *report.Obstacle.
 func LoadVerification(folder string, m *manifest.Manifest) (*manifest.Verification, error) {
-	var d verificationDocument
-	_, err := decode(filepath.Join(folder, manifest.VerificationName), &d)
+	path := filepath.Join(folder, manifest.VerificationName)
+	document, err := decode(path, new(struct{}))
 	if err != nil {
 		return nil, err
+	}
+	if anchor.Match(document) {
+		document = LinesOf(filepath.Dir(folder), m).Number(document)
+	}
+	var d verificationDocument
+	err = json.Unmarshal(document, &d)
+	if err != nil {
+		return nil, damaged(path, err)
 	}
 	if m.Format == 1 && d.Format == 1 {
 		return &d.Verification, nil

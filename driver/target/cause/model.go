@@ -14,7 +14,7 @@ var modelCauses = []cause{
 	{
 		label: "aliased-arguments",
 		suspect: func(f *finding) bool {
-			return slices.ContainsFunc(f.Target.Aliases, func(a manifest.Alias) bool { return f.Target.Passed(a.Param, f.Args) != a.Param })
+			return len(f.Args) > 0 && slices.ContainsFunc(f.Target.Aliases, func(a manifest.Alias) bool { return f.Target.Passed(a.Param, f.Args) != a.Param })
 		},
 		test: func(f *finding) evidence {
 			apart := value.CloneAll(f.Args)
