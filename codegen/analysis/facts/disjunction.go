@@ -55,11 +55,11 @@ func (r *reader) assumeCommon(claims []claim, s scope, g guard) {
 
 // findings returns what a claim implies, and records nothing.
 func (r *reader) findings(c claim, s scope, g guard) []finding {
-	outer := r.found
+	outer, inequalities := r.found, r.inequalities
 	r.found = nil
 	r.assume(c.expr, c.truth, s, g)
 	found := r.found
-	r.found = outer
+	r.found, r.inequalities = outer, inequalities
 	return found
 }
 

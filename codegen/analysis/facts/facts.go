@@ -113,6 +113,8 @@ type reader struct {
 
 	found []finding
 	known []sum // at least 0 for every input
+	// inequalities are like known, but come from helpers too, and only after the guards are judged.
+	inequalities []sum
 
 	steps       int
 	variables   int
@@ -131,6 +133,7 @@ func read(program *syntax.Program, types value.Table, s scope, clauses []*syntax
 	all := connected("&&", clauses)
 	r.learn(all, s)
 	r.assume(all, true, s, guard{})
+	r.propagate()
 	var facts []manifest.Fact
 	for _, f := range r.found {
 		if !slices.ContainsFunc(facts, func(known manifest.Fact) bool { return reflect.DeepEqual(known, f.Fact) }) {

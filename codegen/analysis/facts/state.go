@@ -44,6 +44,10 @@ func (r *reader) record(f finding) {
 
 // relate records that a number is at least 0, or equal to it.
 func (r *reader) relate(n sum, equal bool, g guard) {
+	r.keepInequality(n, g)
+	if equal {
+		r.keepInequality(n.Negated(), g)
+	}
 	var above, below []place
 	terms := n.Sorted()
 	for _, t := range terms {
