@@ -58,6 +58,7 @@ corpus: build
 
 bench: build tools
 	go run ./cmd/bench
+	go run ./cmd/bench guards
 
 # Leaves in dist an archive and an npm package for each platform, the npm package that picks among
 # them, and checksums.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -74,6 +75,13 @@ func Open(ctx context.Context, source string) (*File, error) {
 			ReasonCode: report.ImportFailed,
 			Reason:     fmt.Sprintf("%s is not named as a TypeScript or JavaScript file.", filepath.Base(path)),
 			NextStep:   "Give it one of the endings " + strings.Join(slices.Concat(Endings, scriptEndings), ", ") + ".",
+		}
+	}
+	if strings.ContainsFunc(filepath.Base(path), unicode.IsControl) { // lsc writes the name into a comment of the model
+		return nil, &report.Obstacle{
+			ReasonCode: report.ImportFailed,
+			Reason:     fmt.Sprintf("The name %q holds a line break or another control character.", filepath.Base(path)),
+			NextStep:   "Rename the file.",
 		}
 	}
 	file := &File{Path: path}

@@ -215,10 +215,10 @@ func TestInputs(t *testing.T) {
 
 func TestUnreadableSources(t *testing.T) {
 	dir := tree(t, map[string]string{
-		"broken.ts": "\nexport function f( {", "notes.txt": "",
+		"broken.ts": "\nexport function f( {", "notes.txt": "", "two\nlines.ts": "",
 		"deep.ts": "export const x = " + strings.Repeat("(", 1e5) + "1" + strings.Repeat(")", 1e5),
 	})
-	for name, want := range map[string]string{"broken.ts": "import-failed 2", "notes.txt": "import-failed 0", "deep.ts": "limit-exceeded 0"} {
+	for name, want := range map[string]string{"broken.ts": "import-failed 2", "notes.txt": "import-failed 0", "two\nlines.ts": "import-failed 0", "deep.ts": "limit-exceeded 0"} {
 		_, err := Open(t.Context(), dir+name)
 		obstacle, ok := errors.AsType[*report.Obstacle](err)
 		if !ok {

@@ -89,6 +89,8 @@ const seen = [visible("tbody"), visible("img")];
 enter("verdict", "not-checked"), seen.push(visible("tbody"));
 enter("search", "PARSEALL"), seen.push(visible("tbody"), visible("dl"));
 document.getElementById("expand").click(), seen.push(visible("dl"));
+enter("verdict", ""), enter("search", "");
+seen.push([document.documentElement, document.querySelector(".scroll")].some((box) => box.scrollWidth > box.clientWidth) ? "scrolls" : "fits");
 document.querySelector("[data-cause=remainder-sign]").click(), seen.push(visible("tbody"), visible("article"));
 document.title += " " + seen.join(" ");
 </script>`
@@ -96,7 +98,7 @@ document.title += " " + seen.join(" ");
 func TestPageInChromium(t *testing.T) {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
-		t.Skip("chromium is not on PATH")
+		t.Skip("chromium is not on PATH; `make tools` installs it where it may")
 	}
 	run := mixed()
 	run.Reports = append(run.Reports, hostileRun().Reports...)
@@ -109,9 +111,12 @@ func TestPageInChromium(t *testing.T) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
-	dom, err := exec.Command(chromium, args...).Output()
-	must(t, err)
-	if got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 1 3</title>"; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	for _, window := range []string{"1400,900", "500,900"} {
+		dom, err := exec.Command(chromium, append(args, "--window-size="+window)...).Output()
+		must(t, err)
+		got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 fits 1 3</title>"
+		if got != want {
+			t.Errorf("in a window of %s: got %s, want %s", window, got, want)
+		}
 	}
 }

@@ -65,6 +65,34 @@ func TestWhatMostTargetsShareIsSaidOnce(t *testing.T) {
 	}
 }
 
+func TestFindingsBelowTheGateAreCounted(t *testing.T) {
+	mild, grave := imprecise("mild"), imprecise("grave")
+	mild.Severity, grave.Severity = report.Low, report.High
+	run := runOf("a.ts", failing("mild", 1, mild), failing("grave", 9, grave))
+	for _, target := range run.Targets() {
+		target.FailOn = report.High
+	}
+	got := text(t, run, Style{})
+	if !strings.HasPrefix(got, "grave") || strings.Contains(got, mild.Call) || !strings.Contains(got, "fail-on sets: 1 low.") {
+		t.Error(got)
+	}
+	if !strings.Contains(text(t, run, Style{Details: true}), mild.Call) {
+		t.Error("--details leaves out the finding below the gate")
+	}
+}
+
+func TestAFaultInASharedCalleeIsShownOnce(t *testing.T) {
+	var targets []report.Target
+	for i, name := range []string{"first", "top", "third"} {
+		issue := report.Issue{Category: report.ResultMismatch, Cause: "int32-wrap", Severity: report.High, Line: 40, Call: name + "(1)", Resolution: "Drop the shift."}
+		targets = append(targets, failing(name, i+1, issue))
+	}
+	got := text(t, runOf("a.ts", targets...), Style{})
+	if strings.Count(got, "Drop the shift.") != 1 || !strings.Contains(got, "top(1)") || !regexp.MustCompile(`Also breaks +first.* third`).MatchString(got) {
+		t.Error(got)
+	}
+}
+
 func TestDetailsCutNothing(t *testing.T) {
 	run := mixed()
 	if want := run.Reports[0].Targets[6].Issues[0].ResultDisplay; !strings.Contains(text(t, run, Style{Details: true}), want) {
