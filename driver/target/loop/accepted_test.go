@@ -75,6 +75,16 @@ func TestAnAcceptedFindingExcusesOnlyItself(t *testing.T) {
 	}
 }
 
+func TestHangsBelowTheGateDoNotEndTheSearch(t *testing.T) {
+	gate := func(j *job.Job) { j.Settings.FailOn = report.High }
+	for rest, want := range map[string]int{"return x;": report.ExitClean, "return x % 1000 === 777 ? 0 : x;": report.ExitIssue} {
+		verdict := identity(nat, body("while (x > 2 ** 46); "+rest), gate, timeout(brief), cases(10_000)).prepare(t).run()
+		if verdict.ExitCode() != want || verdict.Cases < 10_000 {
+			t.Errorf("%s exits with %d after %d cases: %q", rest, verdict.ExitCode(), verdict.Cases, outline(verdict))
+		}
+	}
+}
+
 func TestResultsHaveTheDeclaredType(t *testing.T) {
 	declared := func(returns manifest.Returns) func(*job.Job) { return func(j *job.Job) { j.Target.Returns = returns } }
 	const wrongType = "result-mismatch/result-type f(0)"

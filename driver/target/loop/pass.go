@@ -62,6 +62,8 @@ type pass struct {
 	search  *search.Search
 	budget  int
 	patched string // a built-in that the code has changed
+	// ordinaryOnly leaves out the inputs on which any finding would be low.
+	ordinaryOnly bool
 
 	pipeline
 	tally
@@ -92,7 +94,9 @@ func newPass(l *lane, check oracle) *pass {
 
 func (p *pass) run() error {
 	defer p.reproducer.stop()
-	p.result.Checks = append(p.result.Checks, p.check.name())
+	if !p.ordinaryOnly {
+		p.result.Checks = append(p.result.Checks, p.check.name())
+	}
 	err := p.feed()
 	if errors.Is(err, errEnough) {
 		err = nil
@@ -106,8 +110,21 @@ func (p *pass) run() error {
 	err = errors.Join(err, p.triage(), p.obstacle())
 	if err == nil {
 		p.result.Completed = append(p.result.Completed, p.check.name())
+	} else if p.canFinishOnOrdinaryInputs(err) {
+		p.warn("Calls that hung or ended the process stopped the first search. A second one left out extreme inputs, whose findings pass the gate.")
+		again := newPass(p.lane, p.check)
+		again.ordinaryOnly = true
+		return again.run()
 	}
 	return err
+}
+
+// canFinishOnOrdinaryInputs reports whether a search that was stopped may yet give a verdict. Hangs
+// on extreme numbers are common, and must not keep a gate that lets them pass from deciding.
+func (p *pass) canFinishOnOrdinaryInputs(err error) bool {
+	obstacle, isObstacle := errors.AsType[*report.Obstacle](err)
+	wasStopped := isObstacle && obstacle.ReasonCode == report.SearchStopped
+	return wasStopped && !p.ordinaryOnly && p.decisiveFailures == 0 && !report.Low.Reaches(p.job.Settings.FailOn)
 }
 
 // feed sends every case of the pass through the pipeline.
@@ -140,7 +157,7 @@ func (p *pass) cover() error {
 		limit = min(p.job.Settings.Cases, limit)
 	}
 	listing, listed := p.space.List(min(listingLimit, max(100*limit, 100_000)))
-	listed = listed && p.result.Lane == 0 && p.acceptsAtMost(listing, limit)
+	listed = listed && p.result.Lane == 0 && !p.ordinaryOnly && p.acceptsAtMost(listing, limit)
 	if listed && listing.Count() <= p.job.Settings.Budget() {
 		err := p.enumerate(listing)
 		if err != nil {

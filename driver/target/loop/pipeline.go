@@ -4,6 +4,7 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/search"
+	"xcheck/driver/target/space"
 )
 
 const (
@@ -65,6 +66,9 @@ func (p *pass) offerNothing() error {
 }
 
 func (p *pass) submit(c *call) error {
+	if p.ordinaryOnly && (c.rounded != nil || p.space.Magnitude(c.args) != space.Ordinary) {
+		return p.offerNothing()
+	}
 	filling := p.filling
 	filling.calls = append(filling.calls, *c)
 	var expected *value.Value
