@@ -43,7 +43,12 @@ func (c *watchCommand) Run(ctx context.Context) error {
 			fmt.Println()
 		},
 		Proved: func(summary build.Summary) { printBuilt(summary, c.Common.harness()) },
-		Idle:   func(reused int) { fmt.Printf("%d clean verdicts still hold. Watching for changes.\n\n", reused) },
+		Idle: func(reused int) {
+			if reused > 0 {
+				fmt.Printf("Targets that passed and have not changed: %d. ", reused)
+			}
+			fmt.Print("Watching for changes.\n\n")
+		},
 	}
 	if c.Common.JSON {
 		o.Checked = func(result *report.Run) { _ = report.Encode(os.Stdout, result) }

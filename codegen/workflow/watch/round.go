@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"os"
@@ -25,7 +26,8 @@ func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs cha
 	if err != nil {
 		return err
 	}
-	settings.Harness, settings.Paths, settings.Changed, settings.ProofFollows = w.draft, nil, true, true
+	settings.Harness, settings.DraftOf = w.draft, cmp.Or(w.Build.Harness, schedule.DefaultHarness)
+	settings.Paths, settings.Changed = nil, true
 	for _, source := range sources {
 		draft := w.Build
 		draft.Harness, draft.Paths, draft.Model, draft.Entries, draft.NoVerify = w.draft, []string{source.Path}, source.Model, source.Entries, true

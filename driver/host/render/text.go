@@ -20,12 +20,18 @@ const (
 var verdictColors = map[report.Conclusion]color{report.IssueFound: red, report.NotChecked: yellow, report.NoIssue: green}
 
 // Text writes a run for people: a line for each target, with its findings or its obstacle below
-// it, and then the totals. A lone target is shown in full.
+// it, and then the totals. A lone target is shown in full, but for findings below the gate.
 func Text(w io.Writer, run *report.Run, style Style) error {
 	all := entries(run)
 	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
-	if t.full = style.Details || len(all) == 1; !t.full {
+	t.full = style.Details || len(all) == 1
+	if !t.full {
 		t.folded, t.warnings = fold(t.totals.findings), sharedWarnings(all)
+	} else if !style.Details && len(t.totals.findings) > 1 {
+		t.folded.hidden = map[*report.Issue]bool{}
+		for _, f := range t.totals.findings {
+			t.folded.hidden[f.issue] = !f.issue.Severity.Reaches(f.FailOn)
+		}
 	}
 	// Within a verdict, the targets that take one line come last.
 	for _, conclusion := range verdictOrder {
@@ -95,20 +101,31 @@ func (t *textWriter) block(e entry) {
 	if t.full {
 		t.rows("  ", searchRows(e))
 	}
-	for i := range e.Issues {
-		if issue := &e.Issues[i]; !t.folded.hidden[issue] {
+	issues, lead := gravestFirst(e.Issues), "Has "
+	for _, issue := range issues {
+		if !t.folded.hidden[issue] {
 			t.finding(e, issue, e.Line)
+			lead = "Also "
 		}
 	}
-	for i := range e.Issues {
-		if issue := &e.Issues[i]; t.folded.hidden[issue] {
-			t.paragraph("  "+t.paint(dim, "Also "), len("  Also "), jsvalue.Printable(mention(issue)))
+	for _, issue := range issues {
+		if t.folded.hidden[issue] {
+			t.paragraph("  "+t.paint(dim, lead), len("  "+lead), jsvalue.Printable(mention(issue)))
 		}
 	}
 	if t.full {
 		t.rows("  ", noteRows(e))
 	}
 	t.gap()
+}
+
+func gravestFirst(issues []report.Issue) []*report.Issue {
+	var sorted []*report.Issue
+	for i := range issues {
+		sorted = append(sorted, &issues[i])
+	}
+	slices.SortStableFunc(sorted, func(a, b *report.Issue) int { return a.Severity.Cmp(b.Severity) })
+	return sorted
 }
 
 // finding writes an issue in full, with its position unless that is on the line already named.

@@ -79,6 +79,16 @@ func TestFindingsBelowTheGateAreCounted(t *testing.T) {
 	if !strings.Contains(text(t, run, Style{Details: true}), mild.Call) {
 		t.Error("--details leaves out the finding below the gate")
 	}
+	lone := runOf("a.ts", failing("both", 1, mild, grave))
+	lone.Reports[0].Targets[0].FailOn = report.High
+	got = text(t, lone, Style{})
+	if strings.Contains(got, mild.Call) || !strings.Contains(got, "Also low") || !strings.Contains(got, grave.Call) {
+		t.Error(got)
+	}
+	got = text(t, lone, Style{Details: true})
+	if strings.Index(got, grave.Call) > strings.Index(got, mild.Call) {
+		t.Error(got)
+	}
 }
 
 func TestAFaultInASharedCalleeIsShownOnce(t *testing.T) {

@@ -51,8 +51,9 @@ type Options struct {
 	SourcesOnly bool
 	// Changed takes the results of an earlier search where nothing that they depend on has changed.
 	Changed bool
-	// ProofFollows says that the model is about to be verified, so that no warning says it was not.
-	ProofFollows bool
+	// DraftOf is the harness of which this one is an unverified draft. That one is about to be built,
+	// so advice names it, and no warning says that the model was not verified.
+	DraftOf string
 	// Unbuilt are the project's sources that the harness lacks.
 	Unbuilt []Unbuilt
 

@@ -123,10 +123,11 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 }
 
 func (p *Plan) harnessFlag() []string {
-	if filepath.Clean(p.Options.Harness) == DefaultHarness {
+	harness := cmp.Or(p.Options.DraftOf, p.Options.Harness)
+	if filepath.Clean(harness) == DefaultHarness {
 		return nil
 	}
-	return []string{"--harness", Operand(p.Options.Harness)}
+	return []string{"--harness", Operand(harness)}
 }
 
 // Operand spells a path so that a command line cannot take it for a flag.

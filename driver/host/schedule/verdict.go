@@ -32,7 +32,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 			run.Reports = append(run.Reports, t.heading(t.Source.code))
 		}
 		r := &run.Reports[positions[t.Source.Path]]
-		target := t.verdict(p.Options.ProofFollows)
+		target := t.verdict(p.Options.DraftOf != "")
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
 		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
 			absorb(&r.Targets[i], target)
