@@ -8,6 +8,7 @@ const uncurry = (method) => Function.prototype.call.bind(method);
 const getter = (prototype, key) => uncurry(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, key)?.get));
 
 export const builtins = Object.freeze({
+  Array,
   Map,
   Set,
   BigInt,

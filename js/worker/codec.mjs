@@ -27,7 +27,7 @@ const quote = JSON.stringify;
 const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 
 const PRELUDE = `"use strict";
-const { Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
+const { Array, Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
   isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
 let F, T, i = 0, j = 0;
 const text = () => slice(T, j, (j += F[i++]));
@@ -93,7 +93,7 @@ class Writer {
     const fill = (start, step) => `const n = F[i++], o = ${start}; for (let k = 0; k < n; k++) ${step}; return o;`;
     const elem = () => this.build(type.elem);
     switch (type.kind) {
-      case "seq": return fill(type.array ? `allocate(${quote(type.array)}, n)` : "[]", `o[k] = ${elem()}`);
+      case "seq": return fill(type.array ? `allocate(${quote(type.array)}, n)` : "new Array(n)", `o[k] = ${elem()}`);
       case "set": return fill("new Set()", `setAdd(o, ${elem()})`);
       case "tuple": return `return ${this.buildAll(type.items)};`;
       case "optional": return `const s = F[i++]; return s === ${PRESENT} ? ${elem()} : s === ${OPTIONAL.null} ? null : undefined;`;

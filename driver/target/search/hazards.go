@@ -29,6 +29,7 @@ func (s *Search) hazard() []value.Value {
 	case p.Kind == value.String && s.OneIn(8) && s.plantMisorder(p, s.places):
 	case p.Kind == value.String:
 		s.plantText(p, s.places)
+	case s.OneIn(6) && s.plantPair(s.places):
 	default:
 		s.plantNumber(p, s.places)
 	}
@@ -59,6 +60,23 @@ func (g *generator) plantNumber(p space.Place, places []space.Place) {
 			setNumber(other, numeric.RealOfInt(n))
 		}
 	}
+}
+
+// plantPair appends to an array of numbers two extreme ones, on which a running sum overflows. Where
+// they cancel, the total is as it was, and so is any invariant about it. It reports whether there is an array.
+func (g *generator) plantPair(places []space.Place) bool {
+	p, found := g.pick(places, func(p space.Place) bool {
+		return p.Kind == value.Seq && p.Parts[0][0].IsNumber() && p.Size()+2 <= p.MaxLength
+	})
+	if !found {
+		return false
+	}
+	first := numeric.Pick(g.Random, []numeric.Int{numeric.IntOf(numeric.MaxSafe), numeric.IntOf(numeric.MaxSafe), numeric.Pow2(1023), g.Edge()})
+	second := numeric.Pick(g.Random, []numeric.Int{first, first.Neg()})
+	p.Resize(p.Size()+2, g.arena, nil)
+	setNumber(p.Item(p.Size()-2), numeric.RealOfInt(first))
+	setNumber(p.Item(p.Size()-1), numeric.RealOfInt(second))
+	return true
 }
 
 func (g *generator) plantText(p space.Place, places []space.Place) {
