@@ -57,6 +57,7 @@ corpus: build
 	go run ./cmd/survey corpus --xcheck bin/xcheck --out bin/corpus "$(CORPUS)" -- $(FLAGS)
 
 bench: build tools
+	go run ./cmd/bench application
 	go run ./cmd/bench
 	go run ./cmd/bench guards
 

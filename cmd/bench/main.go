@@ -19,18 +19,20 @@ import (
 
 const usage = `Usage: go run ./cmd/bench [COMMAND] [FLAGS]
 
-  speed      cases a second, against fast-check, a JSON round trip and the model alone (the default)
-  memory     peak memory of a long run, against a short one
-  scale      time a target in a large harness, against a small one
-  guards     the type checks of a guard, against zod's on the same shapes
-  build DIR  building the sources in DIR, against running lsc and Dafny one by one
+  speed        cases a second, against fast-check, a JSON round trip and the model alone (the default)
+  application  processor time of a default run on a small application
+  memory       peak memory of a long run, against a short one
+  scale        time a target in a large harness, against a small one
+  guards       the type checks of a guard, against zod's on the same shapes
+  build DIR    building the sources in DIR, against running lsc and Dafny one by one
 `
 
 // A command declares its flags, and returns what to do once they are parsed.
 type command func(*flag.FlagSet) func(context.Context, *bench) error
 
 var commands = map[string]command{
-	"speed": speedCommand, "memory": memoryCommand, "scale": scaleCommand, "guards": guardsCommand, "build": buildCommand,
+	"speed": speedCommand, "application": applicationCommand, "memory": memoryCommand, "scale": scaleCommand,
+	"guards": guardsCommand, "build": buildCommand,
 }
 
 // bench is the surroundings of one measurement.

@@ -78,9 +78,9 @@ func (b *bench) timeTargets(ctx context.Context, count, cases int) (seconds [len
 }
 
 // timeRun returns the seconds of a run, which must find that many targets clean.
-func (b *bench) timeRun(ctx context.Context, dir string, count, cases int) (float64, error) {
+func (b *bench) timeRun(ctx context.Context, dir string, count, cases int, flags ...string) (float64, error) {
 	var result report.Run
-	seconds, err := b.xcheck(ctx, dir, &result, "run", "--cases", fmt.Sprint(cases))
+	seconds, err := b.xcheck(ctx, dir, &result, append([]string{"run", "--cases", fmt.Sprint(cases)}, flags...)...)
 	if err != nil {
 		return 0, err
 	}

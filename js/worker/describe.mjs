@@ -32,7 +32,7 @@ export function declareFields(table) {
  * @param {any} object
  * @returns {string[]} its keys, and the declared fields that it has in another way
  */
-function propertyNames(object) {
+export function propertyNames(object) {
   const names = keys(object);
   for (let f = 0; f < fieldNames.length; f++) {
     const name = fieldNames[f];

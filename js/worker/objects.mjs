@@ -2,7 +2,7 @@
 // driver/data/manifest/object.go describes the values. Nothing here looks inside the object.
 import { types } from "node:util";
 import { builtins, contents } from "./builtins.mjs";
-import { classify } from "./describe.mjs";
+import { classify, propertyNames } from "./describe.mjs";
 import { seen } from "./effects.mjs";
 import { tokenIds } from "./standins.mjs";
 import { argumentList } from "./subject.mjs";
@@ -14,8 +14,10 @@ import { FLAG } from "./wire.mjs";
  * @typedef {{ makers: Operation[], members: Operation[] }} ObjectTarget
  */
 
-const { isArray, isMap, isSet, getPrototypeOf, objectPrototype } = builtins;
+const { isArray, isMap, isSet, getPrototypeOf } = builtins;
 const quote = JSON.stringify;
+/** A Buffer's own slice gives a view. */
+const copyTypedArray = Uint8Array.prototype.slice;
 
 /** Past this depth a result is kept as it is, which also ends a cycle. */
 const COPIED_DEPTH = 50;
@@ -27,7 +29,8 @@ const COPIED_DEPTH = 50;
  */
 function snapshot(value, depth = 0) {
   if (typeof value !== "object" || value === null || depth > COPIED_DEPTH || builtins.mapHas(tokenIds, value)) return value;
-  if (types.isTypedArray(value)) return value.slice();
+  if (types.isTypedArray(value)) return builtins.apply(copyTypedArray, value, []);
+  if (types.isDate(value)) return new builtins.Date(builtins.getTime(value));
   if (isMap(value) || isSet(value)) {
     const parts = contents(value);
     const copy = isMap(value) ? new builtins.Map() : new builtins.Set();
@@ -38,9 +41,10 @@ function snapshot(value, depth = 0) {
     return copy;
   }
   if (isArray(value)) return value.map((item) => snapshot(item, depth + 1));
-  if (getPrototypeOf(value) !== objectPrototype) return value;
-  const copy = { ...value };
-  for (const key of builtins.keys(copy)) copy[key] = snapshot(copy[key], depth + 1);
+  const copy = builtins.create(getPrototypeOf(value));
+  for (const key of propertyNames(value)) {
+    builtins.defineProperty(copy, key, { value: snapshot(value[key], depth + 1), writable: true, enumerable: true, configurable: true });
+  }
   return copy;
 }
 

@@ -50,6 +50,7 @@ func (c *compilation) finishClass(k *class) {
 		c.describeOperation(t, maker, variant)
 	}
 	for variant, member := range members {
+		member.CheckedAlone = member.own != nil && c.isCheckedAlone(k, member.own)
 		t.Object.Members, t.wrappers.Members = append(t.Object.Members, member.Operation), append(t.wrappers.Members, member.wrappers)
 		c.describeOperation(t, member, variant)
 	}

@@ -26,6 +26,8 @@ type Operation struct {
 	Async     bool       `json:"async,omitempty"`
 	// Observer is set for a member that changes nothing in the model.
 	Observer bool `json:"observer,omitempty"`
+	// CheckedAlone is set for a method that is also a target of its own.
+	CheckedAlone bool `json:"checkedAlone,omitempty"`
 }
 
 // Access is how JavaScript performs an Operation.

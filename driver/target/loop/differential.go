@@ -29,7 +29,7 @@ func (differential) covers(c *call) bool { return c.role != outside }
 
 func (differential) workerMode(role) runner.Mode { return 0 }
 
-func (differential) obstacle(*pass) *report.Obstacle { return nil }
+func (differential) obstacle(p *pass) *report.Obstacle { return p.unperformedOperation() }
 
 // tryBoundary looks for accepted inputs that JavaScript cannot hold, and runs those for which the
 // model says that rounding matters.
@@ -73,6 +73,10 @@ func (d differential) judge(o *observation, orders int) {
 		} else if o.freedom != model.Forbidden {
 			o.status = undecided
 		}
+	}
+	if !o.Returned && choices > 0 && d.mayBeDisallowed(o, orders) {
+		o.status = undecided
+		return
 	}
 	mutation := d.mutation(o)
 	o.Mutated = mutation != nil

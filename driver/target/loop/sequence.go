@@ -19,6 +19,67 @@ const noCall = -1
 
 var identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
 
+func (p *pass) noteOperations(args []value.Value) {
+	object := p.target.Object
+	if object == nil || len(p.performed) == len(object.Makers)+len(object.Members) {
+		return
+	}
+	if p.performed == nil {
+		p.performed = map[*manifest.Operation]bool{}
+	}
+	p.performed[&object.Makers[args[model.StartParam].Tag]] = true
+	for _, call := range args[model.CallsParam].Items {
+		p.performed[&object.Members[call.Tag]] = true
+	}
+}
+
+// unperformedOperation keeps a class from being clean while a part of it has run in no check.
+func (p *pass) unperformedOperation() *report.Obstacle {
+	if p.target.Object == nil || p.cases == 0 {
+		return nil
+	}
+	for _, operations := range [][]manifest.Operation{p.target.Object.Makers, p.target.Object.Members} {
+		for i, operation := range operations {
+			if !p.performed[&operations[i]] && !operation.CheckedAlone {
+				return &report.Obstacle{
+					ReasonCode: report.NoAcceptedInput,
+					Reason:     fmt.Sprintf("No sequence of calls that was tried meets the requires clauses of `%s`.", operation.Name),
+					NextStep:   "Check that a few hundred calls can meet them, or give the class a constructor that starts nearer.",
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// sequenceFreedom is freedom for a class. Under some choices a later call is not allowed, and what
+// JavaScript did from there on is no fault. A difference is moved to the choices that agree the longest.
+func (l *lane) sequenceFreedom(o *observation, orders int) model.Freedom {
+	element := l.types[l.target.Result].Elem
+	rules := value.Rules{SignedZero: l.job.Settings.SignedZero, Tolerance: l.job.Settings.Tolerance}
+	nearest, longest := o.Model, -1
+	freedom := l.machine.Allows(o.Args, o.Model, orders, func(result value.Value) bool {
+		agreeing := 0
+		for agreeing < min(len(result.Items), len(o.Runtime.Items)) && l.types.Diff(element, result.Items[agreeing], o.Runtime.Items[agreeing], rules, "") == nil {
+			agreeing++
+		}
+		if agreeing > longest {
+			nearest, longest = result, agreeing
+		}
+		return agreeing == len(result.Items)
+	})
+	if freedom == model.Forbidden && len(nearest.Items) <= len(o.Runtime.Items) {
+		o.Model, o.Difference = nearest, l.differ(nearest, value.Value{Items: o.Runtime.Items[:len(nearest.Items)]})
+	}
+	return freedom
+}
+
+// mayBeDisallowed reports whether a sequence may hold a call that is not allowed after other choices.
+func (l *lane) mayBeDisallowed(o *observation, orders int) bool {
+	endsEarly := func(result value.Value) bool { return len(result.Items) < len(o.Model.Items) }
+	return l.target.Object != nil && l.machine.Allows(o.Args, o.Model, orders, endsEarly) != model.Forbidden
+}
+
 // program writes the case of a class's target as statements of JavaScript.
 type program struct {
 	*lane

@@ -3,6 +3,7 @@ package loop
 import (
 	"fmt"
 
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/target/runner"
 )
@@ -28,6 +29,8 @@ type tally struct {
 	// called counts the calls of a contract check, and unevaluated how often each clause had no value.
 	called      int
 	unevaluated map[int]int
+	// performed holds the operations of a class that have been sent to JavaScript.
+	performed map[*manifest.Operation]bool
 }
 
 func (t *tally) count(role role, status status) {

@@ -18,6 +18,9 @@ const maxUndecided = 4
 // many to try, choices that only ever rearrange the result count as Steady against a result that
 // is made of other things.
 func (l *lane) freedom(o *observation, orders int) model.Freedom {
+	if l.target.Object != nil {
+		return l.sequenceFreedom(o, orders)
+	}
 	id := l.target.Result
 	usual := l.contentsHash(id, o.Model)
 	steady := usual != l.contentsHash(id, o.Runtime)

@@ -106,12 +106,12 @@ func (m *Machine) Accept(args []value.Value, options rt.Options) (outcome Outcom
 
 // Call runs the function on the arguments that Accept has just accepted.
 func (m *Machine) Call(options rt.Options, result *value.Value, arena *value.Arena) (outcome Outcome) {
-	rt.Begin(options)
 	defer m.finish(&outcome, options.Fuel)
 	if m.signature.Object != nil {
-		m.play(options.Choose == nil && !options.Round, result, arena)
+		m.play(options, result, arena)
 		return outcome
 	}
+	rt.Begin(options)
 	returned := m.function.Call(m.args)
 	outcome.Fuel = options.Fuel - rt.Fuel()
 	if m.signature.Throws {

@@ -38,10 +38,24 @@ func allHold(clauses []func([]any) bool, args []any) bool {
 	return true
 }
 
+// mostStates is how many states free choices may leave open before a sequence takes no more risks.
+const mostStates = 24
+
 // play makes the object and performs the calls. Whether a call is allowed depends on the calls before
-// it, so any that is not is passed over, and with prune also removed from the case. Every edit of a
-// sequence is thus a valid one.
-func (m *Machine) play(prune bool, results *value.Value, arena *value.Arena) {
+// it, so any that is not is removed from the case. Every edit of a sequence is thus a valid one.
+//
+// A run under other choices or with rounding is an experiment on a settled case, and ends at the first
+// call that is not allowed. So that all choices can be tried, only calls without a requires clause are
+// kept once there have been many.
+func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Arena) {
+	isExperiment, states := options.Choose != nil || options.Round, 1
+	if options.Choose == nil {
+		options.Choose = func(count int) int {
+			states = min(states*min(count, mostStates+1), mostStates+1)
+			return 0
+		}
+	}
+	rt.Begin(options)
 	calls := &m.sequence[CallsParam]
 	callType, resultType := m.types[m.signature.Params[CallsParam].Type].Elem, m.types[m.signature.Result].Elem
 	object := m.function.Makers[m.sequence[StartParam].Tag].Call(m.args)
@@ -49,24 +63,37 @@ func (m *Machine) play(prune bool, results *value.Value, arena *value.Arena) {
 	results.Items = arena.Take(len(all))[:0]
 	for i := range all {
 		rt.Step()
-		member := &m.function.Members[all[i].Tag]
-		if !m.loadCall(object, callType, &all[i]) || !allHold(member.Requires, m.callArgs) {
+		member, statesBefore := &m.function.Members[all[i].Tag], states
+		isRisky := !isExperiment && states > mostStates && len(member.Requires) > 0
+		isAllowed := !isRisky && m.loadCall(object, callType, &all[i]) && allHold(member.Requires, m.callArgs)
+		states = statesBefore
+		if !isAllowed && isExperiment {
+			return
+		}
+		if !isAllowed {
 			continue
 		}
-		returned, variants := member.Call(m.callArgs), m.types[resultType].Variants
-		result := value.Value{Tag: all[i].Tag}
-		_, failed := returned.(Failed)
-		if failed {
-			result.Tag = len(variants) - 1
-		} else if len(variants[result.Tag].Fields) > 0 {
-			result.Items = arena.Take(1)
-			m.fromModel(variants[result.Tag].Fields[0].Type, returned, &result.Items[0], arena, 0)
+		returned := member.Call(m.callArgs)
+		if m.signature.Object.Members[all[i].Tag].Observer {
+			states = statesBefore
 		}
-		kept, results.Items = append(kept, all[i]), append(results.Items, result)
+		kept, results.Items = append(kept, all[i]), append(results.Items, m.resultOf(all[i].Tag, m.types[resultType].Variants, returned, arena))
 	}
-	if prune && len(kept) < len(all) {
+	if len(kept) < len(all) {
 		calls.Items = kept
 	}
+}
+
+func (m *Machine) resultOf(member int, variants []value.Variant, returned any, arena *value.Arena) value.Value {
+	_, failed := returned.(Failed)
+	if failed {
+		return value.Value{Tag: len(variants) - 1}
+	}
+	result := value.Value{Tag: member, Items: arena.Take(len(variants[member].Fields))}
+	if len(result.Items) > 0 {
+		m.fromModel(variants[member].Fields[0].Type, returned, &result.Items[0], arena, 0)
+	}
+	return result
 }
 
 // loadCall converts the arguments of a call, and reports whether their types admit them.

@@ -51,11 +51,27 @@ func (s *shrinker) removeElements(place int) bool {
 		}
 	}
 	size := p.Size()
+	if p.Kind == value.Seq && p.Parts[0][0].Kind == value.Data && size > fewPositions && s.removeVariant(place) {
+		return true
+	}
 	for run := size; run > 0; run /= 2 {
 		for end := size; end >= run; end -= stride(size, run) {
 			if s.attempt(func(places []space.Place) { remove(places[place], end-run, end) }) {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+// removeVariant deletes all the elements of one variant, such as the calls of one method, but for a last element.
+func (s *shrinker) removeVariant(place int) bool {
+	items := s.places[place].Value.Items
+	last := len(items) - 1
+	for variant := range s.places[place].Parts[0][0].Parts {
+		others := slices.DeleteFunc(slices.Clone(items[:last]), func(item value.Value) bool { return item.Tag == variant })
+		if len(others) < last && s.replace(place, value.Value{Items: append(others, items[last])}) {
+			return true
 		}
 	}
 	return false
