@@ -104,7 +104,17 @@ func (s *shrinker) lowerTogether(twins []int) bool {
 	for _, power := range []int{30, 31, 32, 52, 53} {
 		landmarks = append(landmarks, numeric.Pow2(power), numeric.Pow2(power).Add(one))
 	}
-	return slices.ContainsFunc(landmarks, set) || bisect(origin(p), from, set)
+	if slices.ContainsFunc(landmarks, set) {
+		return true
+	}
+	if !bisect(origin(p), from, set) {
+		return false
+	}
+	// One bisection finds a threshold. Where a second still gains, there is none, and more would only creep.
+	if len(s.places) == count && bisect(origin(p), s.places[twins[0]].Value.Int, set) && len(s.places) == count {
+		s.scanNumber(twins[0])
+	}
+	return true
 }
 
 // bisect looks for the failing number nearest to one that passes. It reports whether it found any.
