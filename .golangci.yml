@@ -4,8 +4,8 @@ linters:
   enable: [exhaustive]
   settings:
     exhaustive:
-      # A new kind of type must be handled, or passed over on purpose, in every switch on the kind.
-      default-signifies-exhaustive: true
+      # Marked switches must name every kind of type, so that a new kind cannot be forgotten in one.
+      explicit-exhaustive-switch: true
   exclusions:
     # Errors from closing, removing and printing have no remedy at the call.
     presets: [std-error-handling]

@@ -84,7 +84,7 @@ func (r *rewriter) binary(n *js.BinaryExpr) {
 	case js.BitAndToken, js.BitOrToken, js.BitXorToken, js.LtLtToken, js.GtGtToken, js.GtGtGtToken:
 		n.X, n.Y = report("left", n.X), report("bitwise", r.site(), text(n.Op.String()), n.Y)
 	case js.BitAndEqToken, js.BitOrEqToken, js.BitXorEqToken, js.LtLtEqToken, js.GtGtEqToken, js.GtGtGtEqToken:
-		var old js.IExpr = literal(js.IntegerToken, "0")
+		old := literal(js.IntegerToken, "0")
 		if isPlainReference(n.X) {
 			old = n.X
 		}

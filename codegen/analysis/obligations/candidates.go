@@ -132,12 +132,14 @@ func (d *decoder) decode(id value.ID, path string, term *syntax.Node) value.Valu
 	term = cmp.Or(term.Ungrouped(), unstated)
 	var items []*syntax.Node // of a display or a constructor
 	head := term
-	if term.Form == syntax.Call {
+	switch term.Form {
+	case syntax.Call:
 		head, items = term.Args[0], term.Args[1:]
-	} else if term.Form == syntax.Display {
+	case syntax.Display:
 		items = term.Args
 	}
 	var v value.Value
+	//exhaustive:enforce
 	switch t := d.types[id]; t.Kind {
 	case value.Bool:
 		return value.OfBool(term.Text == "true")
@@ -174,6 +176,7 @@ func (d *decoder) decode(id value.ID, path string, term *syntax.Node) value.Valu
 		}
 	case value.Data:
 		return d.datatype(t, path, head, items)
+	case value.Void, value.Real, value.Char, value.Token, value.Function:
 	}
 	return v
 }

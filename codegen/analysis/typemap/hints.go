@@ -177,11 +177,10 @@ func isAbsent(t *typescript.Type) bool {
 
 // optional splits a union into its spellings of no value and the rest.
 func (all hints) optional() (absent []value.Spelling, present hints) {
-	for _, t := range all.keep(isAbsent) {
-		for _, member := range t.Members() {
+	if stated := all.keep(isAbsent); len(stated) > 0 {
+		for _, member := range stated[0].Members() {
 			absent = append(absent, map[typescript.TypeKind]value.Spelling{typescript.Undefined: value.Undefined, typescript.Null: value.Null}[member.Kind])
 		}
-		break
 	}
 	slices.Sort(absent)
 	return slices.Compact(absent), all.keep(func(t *typescript.Type) bool { return !isAbsent(t) })

@@ -42,7 +42,7 @@ func printLibrary(ctx context.Context) (*string, error) {
 	request := request{args: []string{"resolve", libraryFlag, "--allow-warnings", "--print:" + printed}}
 	return run(ctx, request, func(done *invocation) (*string, error) {
 		if done.failed {
-			return nil, fmt.Errorf("Dafny did not print its standard library: %.500s", done.other)
+			return nil, fmt.Errorf("the standard library was not printed by Dafny: %.500s", done.other)
 		}
 		content, err := os.ReadFile(filepath.Join(done.dir, printed))
 		return new(string(content)), err

@@ -66,6 +66,7 @@ func each(size, loop string, problems ...string) []string {
 }
 
 func (c *checks) body(t value.Type) []string {
+	//exhaustive:enforce
 	switch t.Kind {
 	case value.Void, value.Token:
 	case value.Bool:

@@ -16,6 +16,7 @@ func (t Table) Dafny(id ID, v Value) string {
 	if v.isOutside() {
 		return t.Display(id, v)
 	}
+	//exhaustive:enforce
 	switch typ := &t[id]; typ.Kind {
 	case Bool:
 		return strconv.FormatBool(v.Tag == 1)
@@ -47,6 +48,7 @@ func (t Table) Dafny(id ID, v Value) string {
 		return cmp.Or(typ.Name, "token") + "#" + v.Int.String()
 	case Function:
 		return t.dafnyFunction(typ, v)
+	case Void, Tuple:
 	}
 	return "(" + t.dafnyItems(id, v) + ")"
 }

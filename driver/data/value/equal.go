@@ -46,6 +46,7 @@ func (e equality) same(id ID, a, b *Value) bool {
 	if a.Tag == Double || b.Tag == Double {
 		return a.Tag == b.Tag && a.Int == b.Int || !e.SignedZero && isZero(a) && isZero(b)
 	}
+	//exhaustive:enforce
 	switch e.Table[id].Kind {
 	case Void:
 		return true
@@ -61,6 +62,7 @@ func (e equality) same(id ID, a, b *Value) bool {
 		if a.Tag != b.Tag {
 			return false
 		}
+	case Seq, Tuple, Set, Map, Optional, Function:
 	}
 	if len(a.Items) != len(b.Items) {
 		return false

@@ -17,6 +17,7 @@ func (typ *Type) admits(v *Value) bool {
 	if v.isOutside() {
 		return false
 	}
+	//exhaustive:enforce
 	switch typ.Kind {
 	case Int:
 		return (typ.Min == nil || v.Int.Cmp(*typ.Min) >= 0) && (typ.Max == nil || v.Int.Cmp(*typ.Max) <= 0)
@@ -35,6 +36,7 @@ func (typ *Type) admits(v *Value) bool {
 		return len(v.Items) > 0 || slices.Contains(typ.spellings(), Spelling(v.Tag))
 	case Data:
 		return v.Tag < len(typ.Variants) && len(v.Items) == len(typ.Variants[v.Tag].Fields)
+	case Void, Bool, Real, Set, Map, Token, Function:
 	}
 	return true
 }

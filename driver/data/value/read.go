@@ -56,6 +56,7 @@ func foreign(js jsvalue.Value) Value { return Value{Tag: Foreign, Text: jsvalue.
 
 func (r reader) read(id ID, js jsvalue.Value) Value {
 	liberal := r.notation == formal
+	//exhaustive:enforce
 	switch typ := &r.Table[id]; typ.Kind {
 	case Void:
 		return Value{}

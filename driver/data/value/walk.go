@@ -7,6 +7,7 @@ const NoID ID = -1
 
 // Child returns the type of v.Items[i].
 func (t Table) Child(id ID, v Value, i int) ID {
+	//exhaustive:enforce
 	switch typ := &t[id]; typ.Kind {
 	case Seq, Set, Optional:
 		return typ.Elem
@@ -23,6 +24,7 @@ func (t Table) Child(id ID, v Value, i int) ID {
 		if i%2 == 0 {
 			return typ.Elem
 		}
+	case Void, Bool, Int, Real, Char, String, Token:
 	}
 	return NoID
 }

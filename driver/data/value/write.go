@@ -51,6 +51,7 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Foreign:
 		return jsvalue.Value{Kind: jsvalue.Other, Text: v.Text, Bool: w.notation >= display}
 	}
+	//exhaustive:enforce
 	switch typ := &w.Table[id]; typ.Kind {
 	case Bool:
 		return jsvalue.Value{Kind: jsvalue.Bool, Bool: v.Tag == 1}
@@ -89,6 +90,7 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 		return jsvalue.Value{Kind: jsvalue.Token, Int: v.Int}
 	case Function:
 		return w.collection(jsvalue.Function, id, v)
+	case Void:
 	}
 	return jsvalue.Value{Kind: jsvalue.Undefined}
 }

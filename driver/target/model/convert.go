@@ -44,6 +44,7 @@ func (c *converter) toModel(id value.ID, v *value.Value) any {
 }
 
 func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value) any {
+	//exhaustive:enforce
 	switch t.Kind {
 	case value.Bool:
 		return v.Tag == 1
@@ -92,6 +93,7 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 		made := binding.Make(variant, c.fields[mark:])
 		c.fields = c.fields[:mark]
 		return made
+	case value.Void:
 	}
 	return rt.TupleOf()
 }
@@ -196,6 +198,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	}
 	var parts []any
 	mark := len(c.fields)
+	//exhaustive:enforce
 	switch t.Kind {
 	case value.Bool:
 		*into = value.OfBool(from.(bool))
@@ -234,6 +237,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		if parts = c.fields[mark:]; len(parts) == 0 && len(t.Absent) > 0 {
 			into.Tag = int(t.Absent[0])
 		}
+	case value.Void, value.Function:
 	}
 	if len(parts) > 0 {
 		into.Items = arena.Take(len(parts))

@@ -84,6 +84,7 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		b.frame.Add(safeSlot(v))
 		return
 	}
+	//exhaustive:enforce
 	switch t.Kind {
 	case value.Bool:
 		b.frame.Add(float64(v.Tag))
@@ -130,6 +131,7 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 			b.writeAll(t.Items, v.Items[i].Items)
 			b.write(t.Elem, &v.Items[i+1])
 		}
+	case value.Void:
 	}
 }
 

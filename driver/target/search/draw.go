@@ -85,6 +85,7 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 		g.drawCalls(n, into)
 		return
 	}
+	//exhaustive:enforce
 	switch n.Kind {
 	case value.Void:
 	case value.Bool:
@@ -99,7 +100,7 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 		into.Text = g.text(n)
 	case value.Token:
 		into.Int = numeric.IntOf(int64(g.Below(4)))
-	default:
+	case value.Seq, value.Tuple, value.Set, value.Map, value.Optional, value.Data, value.Function:
 		if !g.reuse(n, into) {
 			g.depth++
 			g.composite(n, into)

@@ -153,6 +153,7 @@ func (n *Node) Simplest() value.Value { return n.SimplestOf(n.Shallowest()) }
 
 // SimplestOf returns the smallest value of one variant of the node.
 func (n *Node) SimplestOf(variant int) (v value.Value) {
+	//exhaustive:enforce
 	switch n.Kind {
 	case value.Int:
 		v.Int = n.Range.Clamp(numeric.Int{})
@@ -177,6 +178,7 @@ func (n *Node) SimplestOf(variant int) (v value.Value) {
 		} else {
 			Place{n, &v}.Resize(min(n.MinLength, LongestInput), nil, nil)
 		}
+	case value.Void, value.Bool, value.Token:
 	}
 	return v
 }

@@ -62,6 +62,7 @@ func power(base, exponent int) int {
 const longestListed = 64
 
 func (l *Listing) measure(n *Node) (count int) {
+	//exhaustive:enforce
 	switch n.Kind {
 	case value.Void:
 		return 1
@@ -97,6 +98,7 @@ func (l *Listing) measure(n *Node) (count int) {
 			}
 			return count
 		}
+	case value.Real, value.Char, value.Token, value.Function:
 	}
 	return tooMany
 }
@@ -127,6 +129,7 @@ func (l *Listing) fields(nodes []*Node, index int, arena *value.Arena) []value.V
 }
 
 func (l *Listing) at(n *Node, index int, arena *value.Arena) (v value.Value) {
+	//exhaustive:enforce
 	switch n.Kind {
 	case value.Bool:
 		v.Tag = index
@@ -159,6 +162,7 @@ func (l *Listing) at(n *Node, index int, arena *value.Arena) (v value.Value) {
 		}
 	case value.Set, value.Map:
 		v.Items = l.arrangement(n, index, arena)
+	case value.Void, value.Real, value.Char, value.Token, value.Function:
 	}
 	return v
 }

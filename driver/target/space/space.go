@@ -187,6 +187,7 @@ func (s *Space) node(id value.ID) *Node {
 	if t.Length > 0 {
 		n.MinLength, n.MaxLength = t.Length, t.Length
 	}
+	//exhaustive:enforce
 	switch t.Kind {
 	case value.Seq, value.Set, value.Optional:
 		n.Parts = [][]*Node{s.nodes(t.Elem)}
@@ -204,6 +205,7 @@ func (s *Space) node(id value.ID) *Node {
 			}
 			n.Parts = append(n.Parts, fields)
 		}
+	case value.Void, value.Bool, value.Int, value.Real, value.Char, value.String, value.Token:
 	}
 	return n
 }
