@@ -51,7 +51,8 @@ var sharedInts = func() (shared [2048]any) {
 
 // BoxInt returns n as an Int in an interface.
 func BoxInt(n numeric.Int) any {
-	if small, _ := n.Int64(); uint64(small-leastShared) < uint64(len(sharedInts)) {
+	small, _ := n.Int64()
+	if uint64(small-leastShared) < uint64(len(sharedInts)) {
 		return sharedInts[small-leastShared]
 	}
 	return intBoxes.box(Int{n})

@@ -61,7 +61,8 @@ func equal(x, y any) bool {
 
 func equalObjects(x EqualsGeneric, y any) bool {
 	Step()
-	if xNull, yNull := IsDafnyNull(x), IsDafnyNull(y); xNull || yNull {
+	xNull, yNull := IsDafnyNull(x), IsDafnyNull(y)
+	if xNull || yNull {
 		return xNull && yNull
 	}
 	return x.EqualsGeneric(y)
@@ -84,9 +85,11 @@ func equalItems(xs, ys []any) bool {
 // find returns the position of needle among every stride-th item, or −1.
 func find(items []any, stride int, needle any) int {
 	chargeItems(len(items) / stride)
-	if n, ok := needle.(Int); ok {
+	n, ok := needle.(Int)
+	if ok {
 		for i := 0; i < len(items); i += stride {
-			if item, ok := items[i].(Int); ok && item.n.Equal(n.n) {
+			item, ok := items[i].(Int)
+			if ok && item.n.Equal(n.n) {
 				return i
 			}
 		}

@@ -59,7 +59,8 @@ func quiet(x, y, result int64) bool {
 
 // Plus returns a + b.
 func (a Int) Plus(b Int) Int {
-	if x, y := a.clamped(), b.clamped(); quiet(x, y, x+y) {
+	x, y := a.clamped(), b.clamped()
+	if quiet(x, y, x+y) {
 		return IntOfInt64(x + y)
 	}
 	return Int{intStep(a.n, '+', b.n)}
@@ -67,7 +68,8 @@ func (a Int) Plus(b Int) Int {
 
 // Minus returns a − b.
 func (a Int) Minus(b Int) Int {
-	if x, y := a.clamped(), b.clamped(); quiet(x, y, x-y) {
+	x, y := a.clamped(), b.clamped()
+	if quiet(x, y, x-y) {
 		return IntOfInt64(x - y)
 	}
 	return Int{intStep(a.n, '-', b.n)}
@@ -75,7 +77,8 @@ func (a Int) Minus(b Int) Int {
 
 // Times returns a × b.
 func (a Int) Times(b Int) Int {
-	if x, y := a.clamped(), b.clamped(); quiet(x, y, x*y) {
+	x, y := a.clamped(), b.clamped()
+	if quiet(x, y, x*y) {
 		return IntOfInt64(x * y)
 	}
 	return Int{intStep(a.n, '*', b.n)}
@@ -83,7 +86,8 @@ func (a Int) Times(b Int) Int {
 
 // DivBy returns the Euclidean quotient.
 func (a Int) DivBy(b Int) Int {
-	if x, y := a.clamped(), b.clamped(); quiet(x, y, 0) {
+	x, y := a.clamped(), b.clamped()
+	if quiet(x, y, 0) {
 		return IntOfInt64(quotient(x, y))
 	}
 	return Int{intStep(a.n, '/', b.n)}
@@ -91,7 +95,8 @@ func (a Int) DivBy(b Int) Int {
 
 // Modulo returns the Euclidean remainder.
 func (a Int) Modulo(b Int) Int {
-	if x, y := a.clamped(), b.clamped(); quiet(x, y, 0) {
+	x, y := a.clamped(), b.clamped()
+	if quiet(x, y, 0) {
 		return IntOfInt64(remainder(x, y))
 	}
 	return Int{intStep(a.n, '%', b.n)}

@@ -55,7 +55,8 @@ func Choose(over any) Iterator {
 	// More options than anyone tries, so that nobody takes the list for complete.
 	listed := goRound(items, choose(math.MaxInt32)%len(items))
 	return func() (any, bool) {
-		if item, ok := listed(); ok {
+		item, ok := listed()
+		if ok {
 			return item, true
 		}
 		return rest()
@@ -92,7 +93,8 @@ func Quantifier[T, Over any](over Over, forAll bool, holds func(T) bool) bool {
 	if indices, ok := any(over).(Range); ok {
 		lo, loFits := indices.lo.n.Int64() // NilInt does not fit
 		hi, hiFits := indices.hi.n.Int64()
-		if holds, ok := any(holds).(func(Int) bool); ok && loFits && hiFits {
+		holds, ok := any(holds).(func(Int) bool)
+		if ok && loFits && hiFits {
 			return quantify(lo, hi, forAll, holds)
 		}
 	}

@@ -15,7 +15,8 @@ func MultiSetOf(items ...any) MultiSet {
 	chargeItems(len(items))
 	var counts Map
 	for _, item := range items {
-		if at := counts.find(item); at >= 0 {
+		at := counts.find(item)
+		if at >= 0 {
 			counts.pairs[at+1] = BoxInt(counts.pairs[at+1].(Int).n.Add(One.n))
 		} else {
 			counts.pairs = append(counts.pairs, item, BoxInt(One.n))
@@ -49,7 +50,8 @@ func (m MultiSet) all(yield func(item any, count numeric.Int) bool) {
 
 // Multiplicity returns m[item].
 func (m MultiSet) Multiplicity(item any) Int {
-	if at := m.counts.find(item); at >= 0 {
+	at := m.counts.find(item)
+	if at >= 0 {
 		return m.counts.pairs[at+1].(Int)
 	}
 	return Zero
@@ -91,7 +93,8 @@ func (m MultiSet) Elements() Set { return m.UniqueElements() }
 func (m MultiSet) combine(n MultiSet, mix func(inM, inN numeric.Int) numeric.Int) MultiSet {
 	var pairs []any
 	for item, count := range m.all {
-		if mixed := mix(count, n.Multiplicity(item).n); mixed.Sign() > 0 {
+		mixed := mix(count, n.Multiplicity(item).n)
+		if mixed.Sign() > 0 {
 			pairs = append(pairs, item, BoxInt(mixed))
 		}
 	}

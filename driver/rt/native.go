@@ -51,7 +51,8 @@ func IntOfUint32(n uint32) Int { return IntOfInt64(int64(n)) }
 
 // IntOfAny returns the value of an Int or of a native integer.
 func IntOfAny(x any) Int {
-	if n, ok := x.(Int); ok {
+	n, ok := x.(Int)
+	if ok {
 		return n
 	}
 	native := reflect.ValueOf(x)

@@ -94,7 +94,8 @@ func Step() { Charge(1) }
 
 // Charge uses up fuel.
 func Charge(amount int) {
-	if fuel -= amount; fuel < 0 {
+	fuel -= amount
+	if fuel < 0 {
 		panic(OutOfFuel{})
 	}
 }
@@ -122,7 +123,8 @@ var (
 // Probes reserves numbers for the probes of a function, unless it has them, and returns the number
 // before its first.
 func Probes(function string, count int) int {
-	if _, reserved := firstProbes[function]; !reserved {
+	_, reserved := firstProbes[function]
+	if !reserved {
 		firstProbes[function] = probeCount
 		probeCount += count
 	}
@@ -132,7 +134,8 @@ func Probes(function string, count int) int {
 // Branch records that a branch was taken. It returns true so that it can precede an operand of
 // && or ||. Probes count from 1.
 func Branch(probe int) bool {
-	if site = probe; covering {
+	site = probe
+	if covering {
 		count(probe)
 	}
 	return true

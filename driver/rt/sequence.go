@@ -166,7 +166,8 @@ func extend(items []any, more ...any) []any {
 	if len(more) == 0 {
 		return items
 	}
-	if spare := items[len(items):cap(items)]; len(spare) >= len(more) && spare[0] == nil && more[0] != nil {
+	spare := items[len(items):cap(items)]
+	if len(spare) >= len(more) && spare[0] == nil && more[0] != nil {
 		// JavaScript may copy on each append, and must not time out on a case that the model calls cheap.
 		chargeItems(len(more) + len(items)/16)
 		return append(items, more...)

@@ -52,7 +52,8 @@ func javaScriptText(item any) (string, bool) {
 		return string(rune(item)), true
 	case Sequence:
 		if len(item.items) > 0 {
-			if _, isString := item.items[0].(CodePoint); !isString {
+			_, isString := item.items[0].(CodePoint)
+			if !isString {
 				return "", false
 			}
 		}
@@ -70,7 +71,8 @@ func SortBy(s Sequence, compare func(any, any) Int) Sequence {
 	}
 	items := duplicate(s.items)
 	slices.SortStableFunc(items, func(a, b any) int {
-		if order := sign(a, b); order != 0 {
+		order := sign(a, b)
+		if order != 0 {
 			return order
 		}
 		// A comparator that never returns a negative number still orders the model's result.

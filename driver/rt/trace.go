@@ -11,7 +11,8 @@ func words(n numeric.Int) int { return n.BitLen() / 64 }
 
 // intStep does one step of the model's integer arithmetic under the probes.
 func intStep(x numeric.Int, operator byte, y numeric.Int) numeric.Int {
-	if xWords, yWords := words(x), words(y); xWords+yWords > 0 {
+	xWords, yWords := words(x), words(y)
+	if xWords+yWords > 0 {
 		cost := 4 + (xWords+yWords)/4
 		if operator != '+' && operator != '-' {
 			cost += xWords * yWords / 16

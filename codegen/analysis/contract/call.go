@@ -93,7 +93,8 @@ func (c *clause) spell(arg *lsc.Expr, param lsc.Param, copied bool) string {
 		return "Number(" + c.at(arg, precedenceObject) + ")"
 	case ty.Kind == "optional":
 		spelling := param.TSType
-		if alias := c.declaration(param.Ty); alias != nil {
+		alias := c.declaration(param.Ty)
+		if alias != nil {
 			spelling = alias.AliasOf
 		}
 		isNull := func(member string) bool { return strings.TrimSpace(member) == "null" }

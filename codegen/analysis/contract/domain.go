@@ -30,7 +30,8 @@ type search struct {
 
 func (c *clause) domain(quantifier *lsc.Expr) string {
 	ty := c.resolve(quantifier.VarTy)
-	if declaration := c.declaration(ty); declaration != nil {
+	declaration := c.declaration(ty)
+	if declaration != nil {
 		ty.Values = declaration.Values
 	}
 	switch {
@@ -113,7 +114,8 @@ func isPresent(e *lsc.Expr) *lsc.Expr {
 
 // hide reports false for a name that is taken, since facts could not tell the two apart.
 func (s *search) hide(name string, ty lsc.Ty) bool {
-	if _, taken := s.hidden[name]; taken || slices.Contains(s.locals, name) {
+	_, taken := s.hidden[name]
+	if taken || slices.Contains(s.locals, name) {
 		return false
 	}
 	s.hidden[name] = ty
@@ -121,7 +123,8 @@ func (s *search) hide(name string, ty lsc.Ty) bool {
 }
 
 func (s *search) either(a, b [][]fact) [][]fact {
-	if all := slices.Concat(a, b); len(all) <= 1 || s.splits && len(all) <= maxAlternatives {
+	all := slices.Concat(a, b)
+	if len(all) <= 1 || s.splits && len(all) <= maxAlternatives {
 		return all
 	}
 	return noFacts

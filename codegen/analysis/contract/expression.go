@@ -84,7 +84,8 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 	case "str", "bool":
 		return string(e.Value), precedenceAtom
 	case "num":
-		if _, finite := e.Value.Number(); !finite {
+		_, finite := e.Value.Number()
+		if !finite {
 			return "Infinity", precedenceAtom
 		}
 		return string(e.Value), precedenceUnary
@@ -118,7 +119,8 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 		return "{ " + commas(entries) + " }", precedenceObject
 	case "arrayLiteral":
 		items := "[" + commas(c.each(e.Elems...)) + "]"
-		if class, ok := map[string]string{"set": "Set", "map": "Map"}[e.Ty.Kind]; ok {
+		class, ok := map[string]string{"set": "Set", "map": "Map"}[e.Ty.Kind]
+		if ok {
 			items = "new " + class + "(" + items + ")"
 		}
 		return items, precedenceAtom

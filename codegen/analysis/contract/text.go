@@ -38,7 +38,8 @@ func conjuncts(text string) []string {
 	}
 	if parts == nil {
 		if outermost == 2 && text[0] == '(' && text[len(text)-1] == ')' {
-			if inner := conjuncts(text[1 : len(text)-1]); len(inner) > 1 {
+			inner := conjuncts(text[1 : len(text)-1])
+			if len(inner) > 1 {
 				return inner
 			}
 		}

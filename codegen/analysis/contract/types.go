@@ -22,7 +22,8 @@ func (m *module) resolve(ty lsc.Ty) lsc.Ty {
 
 // present is resolve, past an optional.
 func (m *module) present(ty lsc.Ty) lsc.Ty {
-	if ty = m.resolve(ty); ty.Kind == "optional" {
+	ty = m.resolve(ty)
+	if ty.Kind == "optional" {
 		return m.resolve(*ty.Inner)
 	}
 	return ty
@@ -64,7 +65,8 @@ func (m *module) shapeWithin(ty lsc.Ty, budget int) string {
 	ty = m.present(ty)
 	for _, inner := range []*lsc.Ty{ty.Elem, ty.Value} {
 		if inner != nil && budget > 0 {
-			if shape := m.shapeWithin(*inner, budget-1); shape != anyShape {
+			shape := m.shapeWithin(*inner, budget-1)
+			if shape != anyShape {
 				return "[" + shape + "]"
 			}
 		}
@@ -74,7 +76,8 @@ func (m *module) shapeWithin(ty lsc.Ty, budget int) string {
 	if fields == nil {
 		return anyShape
 	}
-	if _, started := m.shapes[declaration.Name]; !started {
+	_, started := m.shapes[declaration.Name]
+	if !started {
 		m.shapes[declaration.Name] = anyShape
 		var entries []string
 		for _, field := range fields {
@@ -97,7 +100,8 @@ func declaredFields(declaration *lsc.TypeDecl) []lsc.Field {
 	}
 	for _, variant := range declaration.Variants {
 		for _, field := range variant.Fields {
-			if i := slices.IndexFunc(fields, func(f lsc.Field) bool { return f.Name == field.Name }); i < 0 {
+			i := slices.IndexFunc(fields, func(f lsc.Field) bool { return f.Name == field.Name })
+			if i < 0 {
 				fields = append(fields, field)
 			} else if fields[i].TSType != field.TSType {
 				fields[i].Type = lsc.Ty{}
@@ -111,7 +115,8 @@ func declaredFields(declaration *lsc.TypeDecl) []lsc.Field {
 // of these types that has a shape.
 func (m *module) shapeArgument(types ...lsc.Ty) []string {
 	for _, ty := range types {
-		if shape := m.shape(ty); shape != anyShape {
+		shape := m.shape(ty)
+		if shape != anyShape {
 			return []string{shape}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // sourceCode returns the unit as the source has it. It is nil for what lsc made up.
 func (a *Analysis) sourceCode(u *Unit) []lsc.Stmt {
-	if function := a.Metadata.Extract.Function(u.Name); function != nil {
+	function := a.Metadata.Extract.Function(u.Name)
+	if function != nil {
 		return append([]lsc.Stmt{}, function.Body...)
 	}
 	for _, constant := range a.Metadata.Extract.Constants {
@@ -64,7 +65,8 @@ var computes = regexp.MustCompile(`[+*(<]|\S\s*-`)
 func (a *Analysis) hiddenCode(u *Unit) string {
 	function, found := a.Source.Functions[u.Name]
 	for _, at := range a.Source.Annotations["skip"] {
-		if raw := a.Metadata.Extract.Function(u.Name); raw != nil && at >= raw.Line && (!found || at <= function.EndLine) {
+		raw := a.Metadata.Extract.Function(u.Name)
+		if raw != nil && at >= raw.Line && (!found || at <= function.EndLine) {
 			return fmt.Sprintf("the statement under `//@ skip` on line %d", at)
 		}
 	}
@@ -106,7 +108,8 @@ func (a *Analysis) ClausesCompute(u *Unit) bool {
 	for _, clause := range slices.Concat(function.Requires, function.Ensures) {
 		clause.Walk(func(e *lsc.Expr) {
 			visit(e)
-			if named := a.Unit(e.Name); e.Kind == "var" && named != nil {
+			named := a.Unit(e.Name)
+			if e.Kind == "var" && named != nil {
 				for _, reached := range named.Reach() {
 					lsc.Walk(a.sourceCode(reached), visit)
 				}

@@ -25,7 +25,8 @@ type input struct {
 
 func (in input) then(dafnyStep, specStep string) input {
 	in.dafny += dafnyStep
-	if in.spec += specStep; specStep == "" || in.spec == specStep {
+	in.spec += specStep
+	if specStep == "" || in.spec == specStep {
 		in.spec = ""
 	}
 	return in
@@ -79,7 +80,8 @@ func (a *Analysis) underlying(t *syntax.Type) *syntax.Type {
 }
 
 func substitute(t *syntax.Type, params []syntax.TypeParam, args []*syntax.Type) *syntax.Type {
-	if i := slices.IndexFunc(params, func(p syntax.TypeParam) bool { return p.Name == t.Name }); i >= 0 && i < len(args) {
+	i := slices.IndexFunc(params, func(p syntax.TypeParam) bool { return p.Name == t.Name })
+	if i >= 0 && i < len(args) {
 		return args[i]
 	}
 	out := &syntax.Type{Kind: t.Kind, Name: t.Name}

@@ -127,7 +127,8 @@ func (a *Analysis) read(u *Unit) string {
 
 // Unit finds a unit by its name in the source. It returns nil for none.
 func (a *Analysis) Unit(name string) *Unit {
-	if i := slices.IndexFunc(a.units, func(u *Unit) bool { return u.Name == name && !u.helper }); i >= 0 {
+	i := slices.IndexFunc(a.units, func(u *Unit) bool { return u.Name == name && !u.helper })
+	if i >= 0 {
 		return a.units[i]
 	}
 	return nil

@@ -111,7 +111,8 @@ func commentSize(rest string) int {
 }
 
 func wordSize(rest string) int {
-	if size := strings.IndexFunc(rest, func(r rune) bool { return !inWord(r) }); size >= 0 {
+	size := strings.IndexFunc(rest, func(r rune) bool { return !inWord(r) })
+	if size >= 0 {
 		return size
 	}
 	return len(rest)

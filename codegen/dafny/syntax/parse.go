@@ -48,7 +48,8 @@ func (p *parser) expect(text string) {
 
 func (p *parser) expected(what string) {
 	found := "the end of the file"
-	if token := p.ahead(0); token.Kind != End {
+	token := p.ahead(0)
+	if token.Kind != End {
 		found = fmt.Sprintf("%.40q", token.Text)
 	}
 	p.fail("expected " + what + ", found " + found)

@@ -47,7 +47,8 @@ func ParseType(text string) (*Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := pairBrackets(tokens); err != nil {
+	err = pairBrackets(tokens)
+	if err != nil {
 		return nil, err
 	}
 	p := &parser{program: &Program{Tokens: tokens}}

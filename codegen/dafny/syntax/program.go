@@ -41,7 +41,8 @@ func Parse(text string) (*Program, error) {
 		return nil, err
 	}
 	program.Tokens = tokens
-	if err := pairBrackets(program.Tokens); err != nil {
+	err = pairBrackets(program.Tokens)
+	if err != nil {
 		return nil, err
 	}
 	p := &parser{program: program}
@@ -76,7 +77,8 @@ func (p *Program) Edited(edits []Edit, appended string) (*Program, error) {
 // Load reads a file and all that it includes, each once.
 func Load(path string) (*Program, error) {
 	l := loader{seen: map[string]bool{}, line: 1}
-	if err := l.add(path); err != nil {
+	err := l.add(path)
+	if err != nil {
 		return nil, err
 	}
 	program, err := Parse(l.text.String())
@@ -119,7 +121,8 @@ func (l *loader) add(path string) error {
 		if !filepath.IsAbs(include) {
 			include = filepath.Join(filepath.Dir(path), include)
 		}
-		if err := l.add(include); err != nil {
+		err := l.add(include)
+		if err != nil {
 			return fmt.Errorf("included from %s: %w", path, err)
 		}
 	}
@@ -132,14 +135,16 @@ func parseFile(path string, room int) (*Program, error) {
 		return nil, err
 	}
 	content, err := io.ReadAll(io.LimitReader(file, int64(room)+1))
-	if err := errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, err
 	}
 	if len(content) > room {
 		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
 	program, err := Parse(string(content))
-	if problem, ok := errors.AsType[*SyntaxError](err); ok {
+	problem, ok := errors.AsType[*SyntaxError](err)
+	if ok {
 		problem.Path = path
 	}
 	return program, err

@@ -109,7 +109,8 @@ func unescape(match string) string {
 		}
 		return string(rune(code))
 	}
-	if i := strings.Index("0nrt", match[1:]); i >= 0 {
+	i := strings.Index("0nrt", match[1:])
+	if i >= 0 {
 		return "\x00\n\r\t"[i : i+1]
 	}
 	return match[1:]

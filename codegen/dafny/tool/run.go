@@ -146,7 +146,8 @@ const solverFlag = "--solver-path"
 const lastExitCode = 5
 
 func invoke(ctx context.Context, dafny *toolchain.Tool, dir, text string, args []string) (*invocation, error) {
-	if err := os.WriteFile(filepath.Join(dir, inputName), []byte(text), 0o666); err != nil {
+	err := os.WriteFile(filepath.Join(dir, inputName), []byte(text), 0o666)
+	if err != nil {
 		return nil, err
 	}
 	cmd := dafny.Command(ctx, args...)

@@ -112,7 +112,8 @@ func readVerification(p *syntax.Program, done *invocation) (*Verification, error
 	v := &Verification{}
 	switch {
 	case err == nil:
-		if v.Symbols, err = readLog(content); err != nil {
+		v.Symbols, err = readLog(content)
+		if err != nil {
 			return nil, fmt.Errorf("reading Dafny's verification log: %w", err)
 		}
 	case !errors.Is(err, fs.ErrNotExist):
@@ -154,7 +155,8 @@ func readLog(content []byte) ([]Symbol, error) {
 			VCResults     []struct{ Outcome string }
 		}
 	}
-	if err := json.Unmarshal(content, &log); err != nil {
+	err := json.Unmarshal(content, &log)
+	if err != nil {
 		return nil, err
 	}
 	var v Verification

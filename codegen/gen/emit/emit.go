@@ -61,7 +61,8 @@ func Files(source Source) (map[string][]byte, error) {
 	rendered := map[string][]byte{}
 	for name, file := range files {
 		var text bytes.Buffer
-		if err := file.Render(&text); err != nil {
+		err := file.Render(&text)
+		if err != nil {
 			return nil, fmt.Errorf("writing %s: %w", name, err)
 		}
 		rendered[name] = text.Bytes()

@@ -62,7 +62,8 @@ func (w *writer) lineOf(keyword, text string, declared typescript.Function, othe
 // constraintGaps names the subset types in a parameter whose constraint is more than a range.
 func (w *writer) constraintGaps(param manifest.Param) (gaps []Gap) {
 	for _, id := range w.Manifest.Types.Reach(param.Type) {
-		if t := w.Manifest.Types[id]; t.Constrained {
+		t := w.Manifest.Types[id]
+		if t.Constrained {
 			gaps = append(gaps, clauseGap("the constraint of "+t.Model, "only the .dfy has it", "Check it by hand and waive it."))
 		}
 	}

@@ -137,7 +137,8 @@ func (w *writer) function(t manifest.Target) Function {
 	}
 	guarded := "$" + w.checks.pool.Take("guarded", t.Export)
 	fmt.Fprintf(&w.body, "};\nconst %s: typeof %s = $guard.guard(%[2]s, %s);\nexport { %[1]s as %[4]s };\n", guarded, "$original."+t.Export, name, t.Export)
-	if _, taken := w.Source.Values[f.Schema]; taken {
+	_, taken := w.Source.Values[f.Schema]
+	if taken {
 		f.Schema = "$" + f.Schema
 	}
 	fmt.Fprintf(&w.body, "export const %s = $guard.schema<typeof %s>(%s);\n", f.Schema, guarded, name)

@@ -137,7 +137,8 @@ func textTest(t value.Type) (test, what string) {
 }
 
 func literal(tag any) string {
-	if text, isText := tag.(string); isText {
+	text, isText := tag.(string)
+	if isText {
 		return jsvalue.Quote(text)
 	}
 	encoded, _ := json.Marshal(tag) // a boolean or a finite number

@@ -66,7 +66,8 @@ func slug(path string) (name string, exact bool) {
 	var segments []string
 	for segment := range strings.SplitSeq(path, "/") {
 		words := strings.ToLower(wordStart.ReplaceAllString(segment, "$1-$2"))
-		if words = strings.Trim(unusual.ReplaceAllString(words, "-"), "-"); words != "" {
+		words = strings.Trim(unusual.ReplaceAllString(words, "-"), "-")
+		if words != "" {
 			segments = append(segments, words)
 		}
 	}

@@ -40,9 +40,11 @@ func renameConstructorParams(node *ast.FuncDecl) {
 		}
 	}
 	ast.Inspect(node.Body, func(node ast.Node) bool {
-		if literal, ok := node.(*ast.CompositeLit); ok {
+		literal, ok := node.(*ast.CompositeLit)
+		if ok {
 			for _, element := range literal.Elts {
-				if ident, ok := element.(*ast.Ident); ok {
+				ident, ok := element.(*ast.Ident)
+				if ok {
 					rename(ident)
 				}
 			}
@@ -54,7 +56,8 @@ func renameConstructorParams(node *ast.FuncDecl) {
 // mendDestructor gives one name to the getter of a field that is spelled exactly like its datatype.
 // Dafny declares Dtor_D and calls Dtor___D.
 func mendDestructor(node ast.Node) bool {
-	if ident, ok := node.(*ast.Ident); ok && strings.HasPrefix(ident.Name, "Dtor___") {
+	ident, ok := node.(*ast.Ident)
+	if ok && strings.HasPrefix(ident.Name, "Dtor___") {
 		ident.Name = "Dtor_" + strings.TrimPrefix(ident.Name, "Dtor___")
 	}
 	return true
@@ -66,8 +69,10 @@ func runtimeCall(name string, args ...ast.Expr) *ast.CallExpr {
 
 // runtimeCallee returns the name of the runtime's function that a node calls, or "".
 func runtimeCallee(node ast.Node) string {
-	if call, ok := node.(*ast.CallExpr); ok {
-		if selector, ok := call.Fun.(*ast.SelectorExpr); ok && isRuntime(typeName(selector.X)) {
+	call, ok := node.(*ast.CallExpr)
+	if ok {
+		selector, ok := call.Fun.(*ast.SelectorExpr)
+		if ok && isRuntime(typeName(selector.X)) {
 			return selector.Sel.Name
 		}
 	}

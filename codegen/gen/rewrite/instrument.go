@@ -37,7 +37,8 @@ func (p *instrumenter) instrument(d *declaration, function Function) {
 		opening = []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Enter")}, &ast.DeferStmt{Call: runtimeCall("Leave")}}
 	}
 	if function.Role == Operator {
-		if decl := d.node.(*ast.FuncDecl); decl.Name.Name == "JSFloorDiv" {
+		decl := d.node.(*ast.FuncDecl)
+		if decl.Name.Name == "JSFloorDiv" {
 			opening = append(opening, roundedFloor(decl.Type.Params.List))
 		}
 		opening = append(opening, &ast.DeferStmt{Call: runtimeCall("Unmute", runtimeCall("Mute"))})
@@ -129,7 +130,8 @@ func quickDomain(domain ast.Expr) ast.Expr {
 }
 
 func (p *instrumenter) loop(node *ast.ForStmt, written bool) {
-	if start, ok := node.Init.(*ast.AssignStmt); ok && runtimeCallee(start.Rhs[0]) == "Iterate" {
+	start, ok := node.Init.(*ast.AssignStmt)
+	if ok && runtimeCallee(start.Rhs[0]) == "Iterate" {
 		written = false
 		if isFreeChoice(node) {
 			start.Rhs[0] = runtimeCall("Choose", start.Rhs[0].(*ast.CallExpr).Args...)
@@ -154,7 +156,8 @@ func isFreeChoice(loop *ast.ForStmt) bool {
 }
 
 func (p *instrumenter) choice(node *ast.IfStmt, written bool) {
-	if negation, ok := node.Cond.(*ast.UnaryExpr); ok && strings.HasPrefix(typeName(negation.X), "_ok") {
+	negation, ok := node.Cond.(*ast.UnaryExpr)
+	if ok && strings.HasPrefix(typeName(negation.X), "_ok") {
 		return // the end of an iteration
 	}
 	p.walk(node.Cond, written)
@@ -214,7 +217,8 @@ func onlyPanics(block *ast.BlockStmt) bool {
 
 func isConstant(condition ast.Expr) bool {
 	condition = ast.Unparen(condition)
-	if negation, ok := condition.(*ast.UnaryExpr); ok {
+	negation, ok := condition.(*ast.UnaryExpr)
+	if ok {
 		return isConstant(negation.X)
 	}
 	name := typeName(condition)

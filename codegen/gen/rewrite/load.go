@@ -44,8 +44,8 @@ type declaration struct {
 }
 
 func (p *program) load(folder string) (*goPackage, error) {
-	if pkg := p.packages[folder]; pkg != nil {
-		return pkg, nil
+	if p.packages[folder] != nil {
+		return p.packages[folder], nil
 	}
 	pkg := &goPackage{
 		folder: folder, positions: token.NewFileSet(),
@@ -122,7 +122,8 @@ func (d *declaration) isPlumbing() bool {
 		return false
 	}
 	for _, prefix := range []string{"Create_", "Is_", "Dtor_", "Get_", "ParentTraits_", "CastTo_"} {
-		if rest, found := strings.CutPrefix(d.name, prefix); found && !strings.HasPrefix(rest, "_") {
+		rest, found := strings.CutPrefix(d.name, prefix)
+		if found && !strings.HasPrefix(rest, "_") {
 			return true
 		}
 	}
@@ -133,7 +134,8 @@ func typeName(expr ast.Expr) string {
 	if star, ok := expr.(*ast.StarExpr); ok {
 		expr = star.X
 	}
-	if ident, ok := expr.(*ast.Ident); ok {
+	ident, ok := expr.(*ast.Ident)
+	if ok {
 		return ident.Name
 	}
 	return ""

@@ -34,7 +34,8 @@ func (p *program) importPath(pkg *goPackage, alias string) string {
 	if isRuntime(alias) {
 		return Runtime
 	}
-	if folder, ok := strings.CutPrefix(pkg.imports[alias], p.Module+"/"); ok {
+	folder, ok := strings.CutPrefix(pkg.imports[alias], p.Module+"/")
+	if ok {
 		return path.Join(p.Path, names.ModuleFolder(folder))
 	}
 	return pkg.imports[alias]
@@ -59,7 +60,8 @@ func (p *program) print(pkg *goPackage, probeCounts map[string]int) ([]byte, err
 			fmt.Fprintf(&code, "var %s = %s\n", t.literalName(i), literal)
 		}
 		// Without positions, the printer lays out Dafny's statements and the probes alike.
-		if err := printer.Fprint(&code, token.NewFileSet(), tidied); err != nil {
+		err := printer.Fprint(&code, token.NewFileSet(), tidied)
+		if err != nil {
 			return nil, err
 		}
 		code.WriteString("\n\n")
@@ -111,7 +113,8 @@ func (t *tidier) hoist(cursor *astutil.Cursor) bool {
 func (t *tidier) tidy(cursor *astutil.Cursor) bool {
 	switch node := cursor.Node().(type) {
 	case *ast.SelectorExpr:
-		if alias, ok := node.X.(*ast.Ident); ok {
+		alias, ok := node.X.(*ast.Ident)
+		if ok {
 			switch imported := t.importPath(t.pkg, alias.Name); {
 			case imported == Runtime:
 				alias.Name = "rt"
@@ -122,7 +125,8 @@ func (t *tidier) tidy(cursor *astutil.Cursor) bool {
 		}
 	case *ast.BlockStmt:
 		// Dafny ends a method with a return even after one.
-		if last := len(node.List) - 1; last > 0 && isReturn(node.List[last]) && isReturn(node.List[last-1]) {
+		last := len(node.List) - 1
+		if last > 0 && isReturn(node.List[last]) && isReturn(node.List[last-1]) {
 			node.List = node.List[:last]
 		}
 	case *ast.InterfaceType:
@@ -133,7 +137,8 @@ func (t *tidier) tidy(cursor *astutil.Cursor) bool {
 		// The printer puts back the parentheses that precedence needs.
 		switch node.X.(type) {
 		case *ast.Ident, *ast.BasicLit, *ast.CallExpr, *ast.SelectorExpr, *ast.TypeAssertExpr, *ast.ParenExpr, *ast.BinaryExpr:
-			if _, isOperandOfStar := cursor.Parent().(*ast.StarExpr); !isOperandOfStar {
+			_, isOperandOfStar := cursor.Parent().(*ast.StarExpr)
+			if !isOperandOfStar {
 				cursor.Replace(node.X)
 			}
 		}

@@ -22,7 +22,8 @@ func (p *program) prune() error {
 		for len(p.pending) > 0 {
 			d := p.pending[0]
 			p.pending = p.pending[1:]
-			if err := p.follow(d); err != nil {
+			err := p.follow(d)
+			if err != nil {
 				return err
 			}
 		}
@@ -50,7 +51,8 @@ func (p *program) prune() error {
 func (p *program) eachMethod(visit func(*declaration)) {
 	for _, pkg := range p.packages {
 		for _, d := range pkg.ordered {
-			if receiver := pkg.declarations[d.receiver]; receiver != nil && receiver.kept && !strings.HasPrefix(d.receiver, companionPrefix) {
+			receiver := pkg.declarations[d.receiver]
+			if receiver != nil && receiver.kept && !strings.HasPrefix(d.receiver, companionPrefix) {
 				visit(d)
 			}
 		}
@@ -76,7 +78,8 @@ func (p *program) follow(d *declaration) (err error) {
 				p.selected["ParentTraits_"] = p.selected["ParentTraits_"] || expr.Sel.Name == "InstanceOfTrait"
 				return nil, true
 			}
-			if folder, ok := strings.CutPrefix(d.pkg.imports[alias], p.Module+"/"); ok {
+			folder, ok := strings.CutPrefix(d.pkg.imports[alias], p.Module+"/")
+			if ok {
 				pkg, loadErr := p.load(folder)
 				if loadErr == nil && pkg.declarations[expr.Sel.Name] != nil {
 					return pkg.declarations[expr.Sel.Name], true
@@ -107,11 +110,13 @@ func (p *program) follow(d *declaration) (err error) {
 		case *ast.Ident:
 			use(d.pkg.declarations[node.Name])
 		case *ast.SelectorExpr:
-			if used, ok := lookUp(node); ok {
+			used, ok := lookUp(node)
+			if ok {
 				use(used)
 				return false
 			}
-			if owner, _ := lookUp(node.X); owner != nil && strings.HasPrefix(owner.name, "Companion_") {
+			owner, _ := lookUp(node.X)
+			if owner != nil && strings.HasPrefix(owner.name, "Companion_") {
 				use(owner.pkg.declarations[companionPrefix+strings.TrimPrefix(owner.name, "Companion_")+"."+node.Sel.Name])
 			} else {
 				p.selected[node.Sel.Name] = true
@@ -130,7 +135,8 @@ func (p *program) follow(d *declaration) (err error) {
 func (d *declaration) reach() map[*declaration]bool {
 	reached := map[*declaration]bool{}
 	for queue := slices.Clone(d.uses); len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; !reached[next] {
+		next := queue[0]
+		if !reached[next] {
 			reached[next] = true
 			queue = append(queue, next.uses...)
 		}

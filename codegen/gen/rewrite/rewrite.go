@@ -77,7 +77,8 @@ func Rewrite(input Input) (*Model, error) {
 		p.keep(wrapper)
 	}
 	p.keep(root.declarations[Companion])
-	if err := p.prune(); err != nil {
+	err = p.prune()
+	if err != nil {
 		return nil, err
 	}
 
@@ -101,7 +102,8 @@ func Rewrite(input Input) (*Model, error) {
 		if len(pkg.kept()) == 0 && folder != "" {
 			continue
 		}
-		if model.Files[pkg.fileName()], err = p.print(pkg, probes.counts); err != nil {
+		model.Files[pkg.fileName()], err = p.print(pkg, probes.counts)
+		if err != nil {
 			return nil, err
 		}
 	}

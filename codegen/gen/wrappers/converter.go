@@ -47,11 +47,12 @@ func (p *Program) converter(id value.ID) *Converter {
 	if model.Constructors == nil && model.Refinements == nil && !model.Converted && !isFunction {
 		return nil
 	}
-	if c := p.shared[model.Type]; c != nil {
+	c := p.shared[model.Type]
+	if c != nil {
 		p.Converters[id] = c
 		return c
 	}
-	c := &Converter{Type: syntax.Restore(model.Type)}
+	c = &Converter{Type: syntax.Restore(model.Type)}
 	p.shared[model.Type], p.Converters[id] = c, c
 	w := converterWriter{Program: p, model: model, converter: c, refs: p.namedIn(model.Type + " " + model.Base), value: p.prefix + "Value"}
 	for i := range model.Constructors {
@@ -101,7 +102,8 @@ func (w converterWriter) variant(index int) Variant {
 		declared = append(declared, variables[i]+": "+field.Type)
 		w.refs = append(slices.Clip(w.refs), w.namedIn(field.Type)...)
 	}
-	if class := w.model.Decl; class != nil && class.Kind == syntax.Class {
+	class := w.model.Decl
+	if class != nil && class.Kind == syntax.Class {
 		v.Make = w.allocate(name, variables, declared)
 	} else {
 		made := base + "." + constructor.Name
@@ -133,7 +135,8 @@ func (w converterWriter) allocate(name string, variables, declared []string) *Wr
 	var own []string
 	needsConstructor := false
 	for _, member := range class.Members {
-		if i := slices.IndexFunc(fields, func(f typemap.Field) bool { return f.Name == member.Name }); i >= 0 {
+		i := slices.IndexFunc(fields, func(f typemap.Field) bool { return f.Name == member.Name })
+		if i >= 0 {
 			own, w.refs = append(own, variables[i]+": "+member.Type.String()), append(slices.Clip(w.refs), member)
 			needsConstructor = needsConstructor || member.Kind == syntax.Const
 		}

@@ -68,10 +68,12 @@ func lookalikes(all []string) []string {
 }
 
 func (p *Program) rename(name string) string {
-	if replacement, ok := p.renamed[name]; ok {
+	replacement, ok := p.renamed[name]
+	if ok {
 		return replacement
 	}
-	if constructor, isTest := strings.CutSuffix(name, "?"); isTest && p.renamed[constructor] != "" {
+	constructor, isTest := strings.CutSuffix(name, "?")
+	if isTest && p.renamed[constructor] != "" {
 		return p.renamed[constructor] + "?"
 	}
 	return name

@@ -36,7 +36,7 @@ func (s *source) decide(ctx context.Context) error {
 	}
 	for _, t := range admitted {
 		if t.Obligations > 0 {
-			s.hunt(ctx, t, nil)
+			s.searchOverflow(ctx, t, nil)
 		}
 	}
 	twins := reach(s.undecided())
@@ -52,7 +52,8 @@ func (s *source) decide(ctx context.Context) error {
 	if err != nil {
 		return s.giveUp(err)
 	}
-	if err := s.replayCandidates(ctx, said); err != nil {
+	err = s.replayCandidates(ctx, said)
+	if err != nil {
 		return err
 	}
 	proved := slices.DeleteFunc(s.undecided(), func(t *target) bool { return verdicts(said).firstOpen(t.unit.Reach()) >= 0 })
@@ -104,7 +105,7 @@ func (s *source) replayCandidates(ctx context.Context, said verdicts) error {
 	candidates, err := s.analysis.Candidates(ctx, unitsOf(failed))
 	for _, t := range failed {
 		if len(candidates[t.unit]) > 0 {
-			s.hunt(ctx, t, candidates[t.unit])
+			s.searchOverflow(ctx, t, candidates[t.unit])
 		}
 	}
 	return optional(err, failed)

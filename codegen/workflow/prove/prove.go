@@ -54,7 +54,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 
 	jobs := plan.Options.Jobs
-	if err := each(ctx, sources, jobs, o.Progress, "reading", (*source).read); err != nil {
+	err = each(ctx, sources, jobs, o.Progress, "reading", (*source).read)
+	if err != nil {
 		return nil, err
 	}
 	// Only a function with arithmetic needs its binary.
@@ -68,7 +69,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		}
 	}
 	searched.Load(ctx)
-	if err := each(ctx, sources, jobs, o.Progress, "proving", (*source).decide); err != nil {
+	err = each(ctx, sources, jobs, o.Progress, "proving", (*source).decide)
+	if err != nil {
 		return nil, err
 	}
 
@@ -86,7 +88,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 
 // ownHarness returns the harness that the options name or the project has, or "" for none.
 func (o Options) ownHarness() string {
-	if _, err := os.Stat(schedule.DefaultHarness); o.Build.Harness == "" && errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(schedule.DefaultHarness)
+	if o.Build.Harness == "" && errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}
 	return cmp.Or(o.Build.Harness, schedule.DefaultHarness)
@@ -102,7 +105,8 @@ func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.Harness, b.Only = filepath.Join(dir, schedule.DefaultHarness), ""; len(b.Paths) == 0 {
+	b.Harness, b.Only = filepath.Join(dir, schedule.DefaultHarness), ""
+	if len(b.Paths) == 0 {
 		b.Paths = []string{"."}
 	}
 	o.Progress.Activity("building")

@@ -27,7 +27,8 @@ func (r *Report) verdicts() []record.Verdict {
 		if result.Status == Proved {
 			v.Method, v.Domain = record.Proved, "safe integers that meet requires"
 		}
-		if c := result.Counterexample; c != nil {
+		c := result.Counterexample
+		if c != nil {
 			v.Method = string(report.Counterexample)
 			v.Counterexamples = []record.Counterexample{{Call: c.Call, Operation: c.Operation, Model: c.ModelResult, Runtime: c.RuntimeResult}}
 		}

@@ -67,7 +67,8 @@ func (s *source) read(ctx context.Context) error {
 	if len(s.undecided()) == 0 {
 		return nil
 	}
-	if err := s.analysis.Type(ctx, reach(s.undecided())); err != nil {
+	err := s.analysis.Type(ctx, reach(s.undecided()))
+	if err != nil {
 		return s.giveUp(err)
 	}
 	for _, t := range s.undecided() {
@@ -123,7 +124,8 @@ func (s *source) admit(t *target) {
 		t.leave(Unsupported, "It only returns true, and a proof does not cover the arithmetic of its clauses.", "Prove the functions that the clauses call.")
 	default:
 		units := t.unit.Reach()
-		if i := slices.IndexFunc(units, func(u *obligations.Unit) bool { return u.Unsupported != "" }); i == 0 {
+		i := slices.IndexFunc(units, func(u *obligations.Unit) bool { return u.Unsupported != "" })
+		if i == 0 {
 			t.leave(Unsupported, fmt.Sprintf("It has %s.", t.unit.Unsupported), "")
 		} else if i > 0 {
 			t.leave(Unsupported, fmt.Sprintf("It uses %s: %s.", syntax.Restore(units[i].Name), units[i].Unsupported), "")
@@ -135,7 +137,8 @@ func (s *source) admit(t *target) {
 // any other error.
 func (s *source) giveUp(err error) error {
 	nextStep := "Allow more time with --verify-timeout."
-	if _, refused := errors.AsType[*obligations.Refusal](err); refused {
+	_, refused := errors.AsType[*obligations.Refusal](err)
+	if refused {
 		nextStep = "This is a fault in xcheck, which wrote them."
 	} else if !errors.Is(err, tool.ErrTimeout) {
 		return err

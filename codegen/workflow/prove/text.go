@@ -44,7 +44,8 @@ func (r *Report) Lines() []string {
 
 func (r *Result) details() []string {
 	details := []string{r.Reason, r.NextStep}
-	if c := r.Counterexample; c != nil {
+	c := r.Counterexample
+	if c != nil {
 		details = []string{c.Call, "computes " + c.Operation + ", which is no safe integer", "model:   " + c.ModelResult, "Node:    " + c.RuntimeResult}
 		if c.Agree {
 			details = append(details, "The results agree on this input. Beyond the safe integers, not every result is exact.")

@@ -63,8 +63,8 @@ type Job struct {
 	AsksAcceptance bool `json:"asksAcceptance,omitempty"`
 	// Mutants replaces the checks with a test of these planted faults of the module, which count from 1.
 	Mutants []int `json:"mutants,omitempty"`
-	// Hunt replaces the checks with a search for an unsafe intermediate integer.
-	Hunt *Hunt `json:"hunt,omitempty"`
+	// OverflowSearch replaces the checks with a search for an unsafe intermediate integer.
+	OverflowSearch *OverflowSearch `json:"overflowSearch,omitempty"`
 }
 
 // Runtime is the JavaScript to run. Paths are absolute.
@@ -92,8 +92,8 @@ type Case struct {
 	EarlierCalls [][]jsvalue.Value `json:"earlierCalls,omitempty"`
 }
 
-// Hunt asks for safe inputs that meet requires and make the model compute an unsafe integer.
-type Hunt struct {
+// OverflowSearch asks for safe inputs that meet requires and make the model compute an unsafe integer.
+type OverflowSearch struct {
 	// Candidates are tried before the search, each as the model values of an Issue's Args.
 	Candidates [][]jsvalue.Value `json:"candidates,omitempty"`
 	// Differing admits only inputs on which JavaScript's result differs, for a model that computes
@@ -101,7 +101,7 @@ type Hunt struct {
 	Differing bool `json:"differing,omitempty"`
 }
 
-// Overflow is what a Hunt found.
+// Overflow is what an OverflowSearch found.
 type Overflow struct {
 	Args          []jsvalue.Value `json:"args"`
 	Call          string          `json:"call"`

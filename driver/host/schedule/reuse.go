@@ -43,7 +43,7 @@ func reachOf(s *Source) *reach {
 // result says nothing of another run.
 func (t *Task) settingsKey() string {
 	j := t.Job
-	if t.tools == "" || j.Replay != nil || j.Hunt != nil || j.Settings.Time > 0 {
+	if t.tools == "" || j.Replay != nil || j.OverflowSearch != nil || j.Settings.Time > 0 {
 		return ""
 	}
 	j.Target, j.Types, j.Producers, j.Helpers = manifest.Target{}, nil, nil, nil

@@ -41,7 +41,7 @@ type oracle interface {
 
 // checks returns the checks that the job asks for, in order.
 func (l *lane) checks() (checks []Check) {
-	if l.job.Hunt != nil {
+	if l.job.OverflowSearch != nil {
 		return []Check{overflow{l}}
 	}
 	if l.job.Mutants != nil {

@@ -74,7 +74,7 @@ func (l *lane) domain() space.Domain {
 	if l.job.Replay != nil {
 		return space.Domain{}
 	}
-	return space.Domain{Safe: l.job.Settings.SafeDomain || l.job.Hunt != nil, MaxInt: l.job.Settings.MaxInt}
+	return space.Domain{Safe: l.job.Settings.SafeDomain || l.job.OverflowSearch != nil, MaxInt: l.job.Settings.MaxInt}
 }
 
 func (l *lane) run() error {

@@ -26,7 +26,7 @@ func (check overflow) run() error {
 	defer r.stop()
 	try := func(args []value.Value) shrink.Verdict {
 		verdict := l.overflows(args)
-		if verdict == shrink.Fails && l.job.Hunt.Differing {
+		if verdict == shrink.Fails && l.job.OverflowSearch.Differing {
 			o, ok := r.observe(testCase{args}, conditions{})
 			if !ok || o.Category != report.ResultMismatch {
 				return shrink.Passes
@@ -69,7 +69,7 @@ func (l *lane) overflows(args []value.Value) shrink.Verdict {
 }
 
 func (l *lane) findOverflow(try func([]value.Value) shrink.Verdict) ([]value.Value, bool) {
-	for _, candidate := range l.job.Hunt.Candidates {
+	for _, candidate := range l.job.OverflowSearch.Candidates {
 		args, err := l.fromFormal(candidate)
 		if err == nil && !l.space.Conform(args, space.Doubles) && try(args) == shrink.Fails {
 			return args, true

@@ -13,23 +13,23 @@ import (
 	"xcheck/driver/host/schedule"
 )
 
-// huntCases is the budget of the search for an overflow.
-const huntCases = 20_000
+// searchCases is the budget of the search for an overflow.
+const searchCases = 20_000
 
-// hunt has the target's binary look for an input that overflows, and marks the target disproved if
+// searchOverflow has the target's binary look for an input that overflows, and marks the target disproved if
 // the model really computes one. With candidates it tries little else.
-func (s *source) hunt(ctx context.Context, t *target, candidates []obligations.Candidate) {
+func (s *source) searchOverflow(ctx context.Context, t *target, candidates []obligations.Candidate) {
 	j := t.task.Job
 	j.Settings = job.Settings{
-		Cases: huntCases, Seed: job.DefaultSeed, Timeout: j.Settings.Timeout, Checks: []report.Check{report.Differential}, SafeDomain: true,
+		Cases: searchCases, Seed: job.DefaultSeed, Timeout: j.Settings.Timeout, Checks: []report.Check{report.Differential}, SafeDomain: true,
 	}
-	j.Hunt = &job.Hunt{Differing: slices.ContainsFunc(t.unit.Reach(), s.analysis.CallsEagerly)}
+	j.OverflowSearch = &job.OverflowSearch{Differing: slices.ContainsFunc(t.unit.Reach(), s.analysis.CallsEagerly)}
 	for _, candidate := range candidates {
 		var args []jsvalue.Value
 		for i, v := range candidate.Values(j.Target, j.Types) {
 			args = append(args, j.Types.Formal(j.Target.Params[i].Type, v))
 		}
-		j.Hunt.Candidates, j.Settings.Cases = append(j.Hunt.Candidates, args), 1
+		j.OverflowSearch.Candidates, j.Settings.Cases = append(j.OverflowSearch.Candidates, args), 1
 	}
 	lane := s.run(ctx, t.task, j)
 	if lane.Overflow != nil {
@@ -40,15 +40,17 @@ func (s *source) hunt(ctx context.Context, t *target, candidates []obligations.C
 	}
 }
 
-// run answers from the cache where it can, since a hunt is deterministic.
+// run answers from the cache where it can, since the search is deterministic.
 func (s *source) run(ctx context.Context, task *schedule.Task, j job.Job) (lane job.LaneResult) {
 	key, ok := task.Key(ctx, j)
-	if stored, found := cache.Get("hunts", key); ok && found && !s.options.Fresh && json.Unmarshal(stored, &lane) == nil {
+	stored, found := cache.Get("overflows", key)
+	if ok && found && !s.options.Fresh && json.Unmarshal(stored, &lane) == nil {
 		return lane
 	}
 	lane = task.Run(ctx, j, nil)[0]
-	if stored, err := json.Marshal(lane); ok && err == nil && lane.Obstacle == nil {
-		_ = cache.Put("hunts", key, stored) // the next run then only takes longer
+	stored, err := json.Marshal(lane)
+	if ok && err == nil && lane.Obstacle == nil {
+		_ = cache.Put("overflows", key, stored) // the next run then only takes longer
 	}
 	return lane
 }
