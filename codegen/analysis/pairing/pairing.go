@@ -69,7 +69,7 @@ func Match(program *syntax.Program, source *typescript.File, entries map[string]
 	result.Pairs, result.UnknownEntries = settle(claims), slices.Sorted(maps.Keys(unused))
 	for _, decl := range decls {
 		isPaired := slices.ContainsFunc(claims, func(p Pair) bool { return p.Decl == decl && result.holds(p) })
-		if !isPaired && !decl.IsGhost() {
+		if !isPaired && !decl.IsGhost() && decl.Kind != syntax.Constructor {
 			result.Unpaired.Model = append(result.Unpaired.Model, syntax.Restore(decl.FullName()))
 		}
 	}

@@ -71,14 +71,19 @@ func (b *Builder) modified(c Callable, signature manifest.Signature) (positions 
 	return positions
 }
 
-// addAliases gives a signature one more parameter for each array that could be the same as one that
-// the call modifies. Aliasing changes nothing between arrays that are only read.
-func (b *Builder) addAliases(signature *manifest.Signature) error {
+// addAliases gives a signature one more parameter for each array or object that could be the same as
+// one that the call modifies. Aliasing changes nothing between those that are only read.
+func (b *Builder) addAliases(c Callable, signature *manifest.Signature) error {
+	changed := signature.Modified
+	if c.HasReceiver() && len(c.Decl.Exprs("modifies")) > 0 {
+		changed = append([]int{0}, changed...)
+	}
 	for position, param := range signature.Params {
 		alias := manifest.Alias{Param: position, Choice: len(signature.Params)}
-		for _, other := range signature.Modified {
-			leads := other < position || !slices.Contains(signature.Modified, position)
-			if leads && b.Table[param.Type].IsArray() && signature.Params[other].Type == param.Type {
+		isReference := b.Table[param.Type].IsArray() || b.Table[param.Type].Form == value.Class && b.lsc == nil
+		for _, other := range changed {
+			leads := other < position || !slices.Contains(changed, position)
+			if leads && isReference && signature.Params[other].Type == param.Type {
 				alias.Of = append(alias.Of, other)
 			}
 		}

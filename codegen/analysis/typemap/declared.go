@@ -101,9 +101,15 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	var constructors []Constructor
 	for i, variant := range variants(decl) {
 		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Ghost }) {
-			return 0, unsupported("%s has a ghost constructor or field", written(t))
+			return 0, unsupported("%s has a ghost constructor, or a ghost field that cannot be left out", written(t))
 		}
 		constructor := Constructor{Name: variant.Name}
+		for j := 0; decl.Kind != syntax.Class && j < len(decl.Variants[i].Fields); j++ {
+			field := decl.Variants[i].Fields[j]
+			if field.Ghost {
+				constructor.Ghosts = append(constructor.Ghosts, Field{field.Name, written(b.closed(field.Type, decl, t.Args))})
+			}
+		}
 		spelling := value.Variant{Name: syntax.Restore(variant.Name), Tag: layout.variants[i].tag}
 		for j, field := range variant.Fields {
 			property, fieldType := layout.variants[i].properties[j], b.closed(field.Type, decl, t.Args)
@@ -123,10 +129,17 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	return id, nil
 }
 
-// variants lists a datatype's constructors, or the state of a class as one constructor.
+// variants lists a datatype's constructors, or the state of a class as one constructor. It leaves out
+// ghost fields where the others can be passed by name.
 func variants(decl *syntax.Decl) []syntax.Variant {
 	if decl.Kind != syntax.Class {
-		return decl.Variants
+		all := slices.Clone(decl.Variants)
+		for i, variant := range all {
+			if successOf(decl) == nil && !slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Name == "" }) {
+				all[i].Fields = Compiled(variant.Fields)
+			}
+		}
+		return all
 	}
 	state := syntax.Variant{Name: decl.Name}
 	for _, member := range decl.Members {

@@ -122,7 +122,7 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	if c.Raw == nil {
 		signature.Modified = b.modified(c, signature)
 	}
-	err := cmp.Or(b.addAliases(&signature), b.addResult(c, &signature))
+	err := cmp.Or(b.addAliases(c, &signature), b.addResult(c, &signature))
 	return signature, about("result", err)
 }
 

@@ -61,6 +61,7 @@ type Refinement struct {
 type Constructor struct {
 	Name   string
 	Fields []Field
+	Ghosts []Field // which JavaScript lacks
 }
 
 // Field is one field of a Constructor.

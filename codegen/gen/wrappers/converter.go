@@ -100,16 +100,15 @@ func (w converterWriter) variant(index int) Variant {
 	for i, field := range constructor.Fields {
 		variables = append(variables, w.prefix+strconv.Itoa(i))
 		declared = append(declared, variables[i]+": "+field.Type)
+	}
+	for _, field := range slices.Concat(constructor.Fields, constructor.Ghosts) {
 		w.refs = append(slices.Clip(w.refs), w.namedIn(field.Type)...)
 	}
 	class := w.model.Decl
 	if class != nil && class.Kind == syntax.Class {
 		v.Make = w.allocate(name, variables, declared)
 	} else {
-		made := base + "." + constructor.Name
-		if variables != nil {
-			made += "(" + list(variables) + ")"
-		}
+		made := w.construction(constructor, variables)
 		v.Make = w.wrapper("function", "make "+name, fmt.Sprintf("(%s): %s { %s }", list(declared), base, made))
 	}
 	if index < len(w.model.Constructors)-1 {
@@ -119,6 +118,24 @@ func (w converterWriter) variant(index int) Variant {
 		v.Fields = append(v.Fields, w.function("read "+name+" "+field.Name, base, field.Type, w.value+"."+field.Name))
 	}
 	return v
+}
+
+// construction applies a datatype's constructor. Nothing compiled reads a ghost field, so any value will do for one.
+func (w converterWriter) construction(constructor typemap.Constructor, variables []string) string {
+	var choices strings.Builder
+	arguments := slices.Clone(variables)
+	for i := 0; constructor.Ghosts != nil && i < len(variables); i++ {
+		arguments[i] = constructor.Fields[i].Name + " := " + variables[i]
+	}
+	for i, field := range constructor.Ghosts {
+		fmt.Fprintf(&choices, "ghost var %sGhost%d: %s :| true; ", w.prefix, i, field.Type)
+		arguments = append(arguments, fmt.Sprintf("%s := %sGhost%d", field.Name, w.prefix, i))
+	}
+	made := w.model.Base + "." + constructor.Name
+	if len(arguments) == 0 {
+		return made
+	}
+	return choices.String() + made + "(" + list(arguments) + ")"
 }
 
 // allocate makes an object with the given state, past any constructor of the user's.

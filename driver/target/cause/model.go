@@ -28,9 +28,9 @@ var modelCauses = []cause{
 			if f.judge(f.Experiments.Observe(apart)) != vanishes {
 				return evidence{}
 			}
-			return evidence{strength: firm, observation: fmt.Sprintf("The difference goes away when %s is a copy, and not the same array.", name)}
+			return evidence{strength: firm, observation: fmt.Sprintf("The difference goes away when %s is a copy, and not the same one.", name)}
 		},
-		advice: "Read from a copy, or require in the model that the two arrays are different ones.",
+		advice: "Read from a copy, or require in the model that the two are different ones.",
 	},
 	{
 		label: "missing-throw",

@@ -67,7 +67,7 @@ func (d differential) judge(o *observation, orders int) {
 		o.Trace, o.Steps = rt.Traced(), steps()
 	}
 	if o.Difference != nil && choices > 0 && !o.WrongType {
-		o.freedom = d.freedom(o, orders)
+		o.freedom = d.byClauses(o, d.freedom(o, orders))
 		if o.freedom == model.Allowed {
 			o.Difference = nil
 		} else if o.freedom != model.Forbidden {

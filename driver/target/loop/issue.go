@@ -21,7 +21,7 @@ func (l *lane) issue(check oracle, f finding) report.Issue {
 		Line: cmp.Or(f.diagnosis.Line, l.target.Line), Extreme: l.space.Magnitude(f.Args) == space.Extreme, Severity: l.severity(&f.observation),
 		Args: l.encode(f.Args, l.types.Formal), ParamNames: []string{}, ArgDisplays: []string{},
 	}
-	for i, param := range l.target.Params {
+	for i, param := range l.target.Params[:len(l.target.Params)-len(l.target.Aliases)] {
 		issue.ParamNames = append(issue.ParamNames, param.Name)
 		issue.ArgDisplays = append(issue.ArgDisplays, l.types.Display(param.Type, f.Args[i]))
 	}

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"fmt"
+	"regexp"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -98,7 +99,7 @@ func (p *pass) obstacle() error {
 	case fault != nil:
 		return &report.Obstacle{
 			ReasonCode: report.ModelFailed,
-			Reason:     fmt.Sprintf("The model failed on %s: %s.", p.callText(fault.Args), fault.Panic),
+			Reason:     fmt.Sprintf("The model failed on %s: %s.", p.callText(fault.Args), scratchPlace.ReplaceAllString(fault.Panic, "")),
 			NextStep:   "Verify the model. If it verifies, look for an assumption that is false on this input.",
 		}
 	case p.patched != "":
@@ -140,3 +141,6 @@ func (p *pass) obstacle() error {
 	}
 	return nil
 }
+
+// scratchPlace matches where Dafny says that an `expect` failed: in a file that the user never sees.
+var scratchPlace = regexp.MustCompile(`^model\.dfy\(\d+,\d+\): `)

@@ -35,6 +35,27 @@ func (l *lane) freedom(o *observation, orders int) model.Freedom {
 	return freedom
 }
 
+// byClauses lets the ensures clauses of a hand-written model decide where it has too many choices to
+// try. No choice gives a result of which a proved clause is false.
+func (l *lane) byClauses(o *observation, freedom model.Freedom) model.Freedom {
+	isDecided := freedom == model.Allowed || freedom == model.Forbidden
+	if isDecided || !l.target.ModelContract || len(l.target.Ensures) == 0 {
+		return freedom
+	}
+	clauses := postconditions{l, report.Differential, map[int]int{}}
+	result, isValue := l.modelValue(o.Runtime)
+	status := o.status
+	isRefuted := !isValue || !l.machine.Admits(result) || clauses.firstFalse(o, result) > 0
+	o.status = status
+	switch {
+	case isRefuted:
+		return model.Forbidden
+	case freedom == model.Varying && len(clauses.unevaluated) == 0:
+		return model.Allowed
+	}
+	return freedom
+}
+
 // contentsHash is a hash of the numbers, characters and variants in a value, whatever their order.
 func (l *lane) contentsHash(id value.ID, v value.Value) (sum uint64) {
 	mix := func(n uint64) uint64 {

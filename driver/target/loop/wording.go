@@ -129,7 +129,7 @@ func argumentText(arguments []manifest.Argument, literal func(param int) string,
 	return strings.Join(shown, ", ")
 }
 
-func sharedName(index int) string { return "same" + strings.Repeat("Other", index) + "Array" }
+func sharedName(index int) string { return "shared" + strings.Repeat("Too", index) }
 
 func exited(o *observation) bool { return strings.HasPrefix(o.Error, "process.exit(") }
 
