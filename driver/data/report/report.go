@@ -204,6 +204,8 @@ type Issue struct {
 	ModelValue  *jsvalue.Value `json:"modelValue,omitempty"`  // in its JavaScript shape; BigInt or Rational where no double holds it
 	// ModelFails is set in place of ModelValue where the model's result is a failure, so JavaScript must throw.
 	ModelFails bool `json:"modelFails,omitempty"`
+	// ModelVaries says that the model's free choices give other results too, though not JavaScript's.
+	ModelVaries bool `json:"modelVaries,omitempty"`
 	// ModifiedArguments lists, from 0, the arguments that follow the returned value in each result.
 	ModifiedArguments []int          `json:"modifiedArguments,omitempty"`
 	ModelDisplay      string         `json:"modelDisplay,omitempty"` // as JavaScript, with exact numbers

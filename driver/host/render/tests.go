@@ -21,9 +21,14 @@ import (
 // maxStemLength keeps a test's file name far below any file system's limit.
 const maxStemLength = 120
 
+// instance matches how a call makes an object of a class.
+const instance = `Object\.assign\((?:Object\.create\(|new )([\w$]+)`
+
 var (
-	unportable    = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-	receiverClass = regexp.MustCompile(`^Object\.assign\((?:Object\.create\(|new )([\w$]+)`)
+	unportable = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+	anyClass   = regexp.MustCompile(instance)
+	// receiverClass looks past the functions that let a call pass one object twice.
+	receiverClass = regexp.MustCompile(`^(?:\(shared => shared\..*\)\(|(?:\(shared\w* => )*)` + instance)
 )
 
 // Tests writes into dir a test for each finding, and the files that they share. Without a runner it
@@ -71,6 +76,11 @@ func regression(dir string, f finding) tests.Test {
 		parts, method = []string{class[1]}, f.RuntimeTarget[strings.LastIndexByte(f.RuntimeTarget, '.')+1:]
 	}
 	test.Binding = jsvalue.Printable(parts[0])
+	classes := otherClasses(test)
+	if classes != nil {
+		set("classes", `["`+strings.Join(classes, `", "`)+`"]`)
+		test.Binding += ", " + strings.Join(classes, ", ")
+	}
 	if len(parts) > 1 {
 		members, _ := json.Marshal(parts[1:]) // strings always encode
 		set("members", string(members))
@@ -103,9 +113,21 @@ func regression(dir string, f finding) tests.Test {
 	return test
 }
 
+// otherClasses lists the classes that the calls name, apart from the one under test.
+func otherClasses(test tests.Test) (classes []string) {
+	for _, match := range anyClass.FindAllStringSubmatch(test.Call+strings.Join(test.Earlier, ""), -1) {
+		if match[1] != test.Binding && !slices.Contains(classes, match[1]) {
+			classes = append(classes, match[1])
+		}
+	}
+	return classes
+}
+
 // expectations sets the options that say when the test passes. The helper documents them.
 func expectations(issue *report.Issue, set func(key, value string)) {
-	if issue.ModelValue != nil {
+	if issue.ModelVaries && issue.RuntimeResult != nil {
+		set("neverReturns", expected(*issue.RuntimeResult))
+	} else if issue.ModelValue != nil {
 		set("returns", expected(*issue.ModelValue))
 		// A model's value does not show which of its objects are records and which are maps.
 		if strings.Contains(issue.ModelResult, "map[") {

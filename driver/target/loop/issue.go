@@ -80,7 +80,7 @@ func (d differential) describe(issue *report.Issue, o *observation) { d.addCompa
 func (l *lane) addComparison(issue *report.Issue, o *observation) {
 	result, sent := l.target.Result, l.encode(o.call.sent(), l.types.Runtime)
 	issue.ModelResult, issue.ModelDisplay = l.types.Dafny(result, o.Model), cmp.Or(l.outcomeText(o.Model), l.types.Display(result, o.Model))
-	issue.ModelFails = model.IsFailure(o.Model)
+	issue.ModelFails, issue.ModelVaries = model.IsFailure(o.Model), o.varies && o.Category == report.ResultMismatch
 	if !issue.ModelFails {
 		issue.ModelValue = new(l.types.Runtime(result, o.Model))
 	}

@@ -79,6 +79,7 @@ type observation struct {
 	event   runner.Event
 	status  status
 	freedom model.Freedom
+	varies  bool // another of the model's free choices gave another result
 	// confirmed says that it was seen in a new process, with the whole timeout.
 	confirmed bool
 }

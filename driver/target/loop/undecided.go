@@ -26,6 +26,7 @@ func (l *lane) freedom(o *observation, orders int) model.Freedom {
 	steady := usual != l.contentsHash(id, o.Runtime)
 	freedom := l.machine.Allows(o.Args, o.Model, orders, func(result value.Value) bool {
 		steady = steady && l.contentsHash(id, result) == usual
+		o.varies = o.varies || !l.types.Equal(id, result, o.Model)
 		mayAgree := l.job.Settings.Tolerance > 0 || l.types.Equal(id, result, o.Runtime) // far cheaper than differ
 		return mayAgree && l.differ(result, o.Runtime) == nil
 	})

@@ -59,10 +59,20 @@ func (l *lane) outcomeText(result value.Value) string {
 	for i, name := range l.resultParts() {
 		id := l.types[l.target.Result].Items[i]
 		if l.types[id].Kind != value.Void {
-			parts = append(parts, name+" = "+l.types.Display(id, result.Items[i]))
+			parts = append(parts, name+" = "+l.contentsText(id, result.Items[i]))
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// contentsText shows a value, and an object without the long way in which it is made.
+func (l *lane) contentsText(id value.ID, v value.Value) string {
+	if l.types[id].Form != value.Class || v.Tag == value.Foreign {
+		return l.types.Display(id, v)
+	}
+	object := l.types.Runtime(id, v)
+	object.Text = ""
+	return jsvalue.Display(object)
 }
 
 // resultPath rewrites a path in such a result as its author would.
@@ -174,6 +184,9 @@ func (l *lane) summary(issue *report.Issue, o *observation) string {
 	}
 	if o.ChangedEarlier {
 		return "JavaScript changes the object that the call before it returned, which in the model never changes."
+	}
+	if issue.ModelVaries {
+		return fmt.Sprintf("JavaScript's result is none of those that the %s model can choose.", verified)
 	}
 	if issue.ModelFails {
 		return fmt.Sprintf("JavaScript returns a result where the %s model fails, so it should throw.", verified)
