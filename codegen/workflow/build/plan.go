@@ -82,9 +82,12 @@ func (b *builder) plan() (*plan, error) {
 	var existing []*unit
 	for _, folder := range folders {
 		previous, err := stored.Load(b.disk.path(folder))
-		if err != nil && len(b.Paths) == 0 {
+		if err != nil {
+			previous = stored.LoadConflicted(b.disk.path(folder))
+		}
+		if previous == nil && len(b.Paths) == 0 {
 			p.damaged = append(p.damaged, Source{Source: report.Relative(".", b.disk.path(folder)), Folder: folder, Status: Failed, Obstacle: generate.Obstacle(err)})
-		} else if err == nil {
+		} else if previous != nil {
 			u := &unit{Source: lsc.Source{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
 			if previous.Plain {
 				u.model, u.entries = b.disk.resolve(previous.Artifact), previous.Entries

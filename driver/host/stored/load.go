@@ -132,6 +132,9 @@ func decode(path string, into any) ([]byte, error) {
 	// The format is read alone, since a newer one may give other keys a new shape.
 	var head struct{ Format int }
 	if err := json.Unmarshal(data, &head); err != nil {
+		if theirSide.Match(data) {
+			err = errors.New("a merge left conflicts in it")
+		}
 		return nil, damaged(path, err)
 	}
 	if head.Format > manifest.Format {
