@@ -30,6 +30,8 @@ const global = /** @type {{ __xcheckMutant?: number }} */ (globalThis);
 
 /** A promise is waited for in this many steps, so that a pause of the whole process costs one. */
 const WAIT_STEPS = 8;
+/** The arguments of a case with at most so many slots are also searched for tampering. */
+const SMALL_CASE = 12;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
@@ -221,7 +223,7 @@ class Batch {
       try {
         if (this.changedEarlier()) flags |= FLAG.changedEarlier;
         codec.seek(this.slot + 2, this.unit);
-        if (codec.unchanged(this.params)) {
+        if (codec.unchanged(this.params, this.slots[this.slot] <= SMALL_CASE || (this.mode & MODE.detail) !== 0)) {
           flags &= ~FLAG.mutated;
           quiet = this.agrees(result) && flags === FLAG.returned && !(this.mode & MODE.listen && hasOutput());
         }

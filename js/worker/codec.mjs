@@ -2,6 +2,7 @@
 // compares values with it. Package driver/target/runner describes the encoding.
 import { builtins, contents } from "./builtins.mjs";
 import { tabulated, token } from "./standins.mjs";
+import { tampering } from "./tampering.mjs";
 import { OPTIONAL } from "./wire.mjs";
 
 /**
@@ -19,7 +20,7 @@ import { OPTIONAL } from "./wire.mjs";
  * @property {() => number} unit
  * @property {() => any[]} params builds the next parameters
  * @property {() => unknown} result builds the next result
- * @property {(params: any[]) => boolean} unchanged whether they are still exactly the next parameters
+ * @property {(params: any[], closely: boolean) => boolean} unchanged whether they are still exactly the next parameters; closely looks for tampering too
  * @property {(result: unknown) => boolean} agrees true only if an expected result follows and equals it; false may mean "ask Go"
  */
 
@@ -29,7 +30,7 @@ const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 const PRELUDE = `"use strict";
 const { Array, Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
   isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
-let F, T, i = 0, j = 0;
+let F, T, i = 0, j = 0, closely = false;
 const text = () => slice(T, j, (j += F[i++]));
 const big = () => { const small = F[i++]; return BigInt(small === small ? small : text()); };
 const put = (o, key, value) => {
@@ -157,8 +158,9 @@ class Writer {
     if (type.kind === "void") return "true";
     if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
     if (!this.isPrimitive(id)) {
-      const thawed = strict ? "if (isObject(v) && !isExtensible(v)) return false; " : "";
-      return `${this.define(`${strict ? "u" : "a"}${id}`, () => thawed + this.matchBody(strict, type))}(${value})`;
+      const isContainer = type.kind !== "optional" && type.form !== "arrayOrOther"; // those may hold a token
+      const intact = strict && isContainer ? "if (isObject(v) && (closely ? tampering(v) : !isExtensible(v))) return false; " : "";
+      return `${this.define(`${strict ? "u" : "a"}${id}`, () => intact + this.matchBody(strict, type))}(${value})`;
     }
     if (strict && type.form === "enum") return `is(${value}, ${this.build(id)})`;
     if (type.bigint || (type.kind !== "int" && type.kind !== "real")) return `${value} === ${this.build(id)}`;
@@ -240,8 +242,8 @@ export function compile({ types, params, result, signedZero, changed }, prototyp
     unit: () => j,
     params: () => ${writer.buildAll(params)},
     result: () => ${writer.build(result)},
-    unchanged: (v) => ${["true", ...unchanged].join(" && ")},
+    unchanged: (v, isClose) => ${["(closely = isClose, true)", ...unchanged].join(" && ")},
     agrees: (v) => F[i++] === 1 && ${writer.match(false, result, "v")},`;
-  const make = new Function("builtins", "contents", "token", "tabulated", "prototypeOf", `${writer.source} return { ${members} };`);
-  return make(builtins, contents, token, tabulated, prototypeOf);
+  const make = new Function("builtins", "contents", "token", "tabulated", "tampering", "prototypeOf", `${writer.source} return { ${members} };`);
+  return make(builtins, contents, token, tabulated, tampering, prototypeOf);
 }

@@ -2,6 +2,7 @@
 import { types } from "node:util";
 import { builtins, contents } from "./builtins.mjs";
 import { tables, tokenIds } from "./standins.mjs";
+import { tampering } from "./tampering.mjs";
 import { FLAG, KIND } from "./wire.mjs";
 
 /** @typedef {import("./channel.mjs").Reply} Reply */
@@ -45,7 +46,7 @@ export function propertyNames(object) {
  * Writes a value. It may run getters and proxy traps, and so may throw.
  * @param {Reply} reply
  * @param {unknown} root
- * @param {boolean} [areArguments] whether freezing a part of it counts as a change
+ * @param {boolean} [areArguments] whether tampering with a part of it counts as a change
  */
 export function describe(reply, root, areArguments = false) {
   const ancestors = new builtins.Set();
@@ -141,7 +142,8 @@ export function describe(reply, root, areArguments = false) {
       return list(table);
     }
     if (type !== "object") return text(KIND.other, `a ${type}`);
-    if (areArguments && !builtins.isExtensible(value)) return text(KIND.other, `a frozen or sealed ${isArray(value) ? "array" : "object"}`);
+    const tampered = areArguments && tampering(value);
+    if (tampered) return text(KIND.other, tampered);
     if (builtins.setHas(ancestors, value)) return text(KIND.other, "a cycle");
     if (builtins.setSize(ancestors) >= MAX_DEPTH) return text(KIND.other, `a value nested over ${MAX_DEPTH} deep`);
     builtins.setAdd(ancestors, value);

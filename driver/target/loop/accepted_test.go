@@ -88,6 +88,7 @@ func TestHangsBelowTheGateDoNotEndTheSearch(t *testing.T) {
 func TestResultsHaveTheDeclaredType(t *testing.T) {
 	declared := func(returns manifest.Returns) func(*job.Job) { return func(j *job.Job) { j.Target.Returns = returns } }
 	const wrongType = "result-mismatch/result-type f(0)"
+	const tagged = "input-mutation/argument-mutation f({ y: 0, x: 0 })"
 	runAll(t, []scenario{
 		{"a promise", identity(digit, "export const f = async (x) => x;", declared(manifest.ReturnsValue)), wrongType, "a promise of 0"},
 		{"no promise", identity(digit, body("return x;"), declared(manifest.ReturnsPromise)), wrongType, "0, not a promise"},
@@ -95,6 +96,11 @@ func TestResultsHaveTheDeclaredType(t *testing.T) {
 		{"a bigint", identity(digits, body("return x.map(BigInt);"), declared(manifest.ReturnsValue)), "result-mismatch/result-type f([0])", `"runtime":"0n"`},
 		{"a bigint where nothing is declared", identity(digit, body("return BigInt(x);")), clean, ""},
 		{"a frozen argument", identity(points, body("x.forEach(Object.freeze); return x;")), "input-mutation/argument-mutation f([{ y: 0, x: 0 }])", "a frozen or sealed object"},
+		{"a property on an array", identity(digits, body("const copy = [...x]; x.seen = true; return copy;")), "input-mutation/argument-mutation f([])", "a new property seen"},
+		{"a symbol on a record", identity(point, body("const copy = { ...x }; x[Symbol.for('k')] = 1; return copy;")), tagged, "a new property Symbol(k)"},
+		{"a hidden property", identity(point, body("Object.defineProperty(x, 'seen', { value: 1 }); return { ...x };")), tagged, "a new property seen"},
+		{"a read-only field", identity(point, body("Object.defineProperty(x, 'y', { writable: false }); return { ...x };")), tagged, "y made read-only"},
+		{"a lost prototype", identity(point, body("Object.setPrototypeOf(x, null); return { ...x };")), tagged, "without its prototype"},
 		{"a frozen result", identity(digits, body("return Object.freeze([...x]);")), clean, ""},
 		{"a reused result", identity(point, "const o = {}; "+body("return Object.assign(o, x);")), "result-mismatch/shared-result f({ y: 0, x: 0 }); f({ y: 0, x: 1 })", ""},
 		{"a cached result", identity(point, "const made = {}; "+body("return made[[x.x, x.y]] ??= { ...x };")), clean, ""},
