@@ -33,6 +33,11 @@ func (d *Decl) SkipsVerification() bool {
 	}))
 }
 
+// AddsContracts reports whether Dafny writes Valid() into the clauses of a class's members.
+func (d *Decl) AddsContracts() bool {
+	return d.HasAttribute("autocontracts") || d.HasAttribute("AutoContracts")
+}
+
 // NarrowingAttribute returns the name of an attribute by which Dafny assumes part of the proof of d.
 // It is empty where there is none.
 func (d *Decl) NarrowingAttribute() string {

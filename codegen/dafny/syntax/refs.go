@@ -105,7 +105,7 @@ func (p *Program) Refs(d *Decl) []*Decl {
 		refs = append(refs, d.Parent)
 	}
 	for _, member := range d.Members {
-		if member.Kind == Field || member.Kind == Constructor {
+		if member.Kind == Field || member.Kind == Constructor || member.Name == "Valid" && d.AddsContracts() {
 			refs = append(refs, member)
 		}
 	}

@@ -91,6 +91,17 @@ lemma wrong() ensures false {}`
 	}
 }
 
+func TestAProofRestsOnAnInvariantThatDafnyAddsToIt(t *testing.T) {
+	t.Setenv("XCHECK_CACHE", t.TempDir())
+	const model = `class {:autocontracts} C {
+  var n: int
+  ghost predicate Valid() { n > 0 }
+  method share() returns (r: int) { r := 10 / n; }
+}`
+	wantOutcomes(t, parse(t, model), tool.VerifyOptions{}, outcomes{"C.share": tool.Verified})
+	wantOutcomes(t, parse(t, strings.Replace(model, "n > 0", "n >= 0", 1)), tool.VerifyOptions{}, outcomes{"C.share": tool.Failed})
+}
+
 func wantOutcomes(t *testing.T, program *syntax.Program, options tool.VerifyOptions, want outcomes) *tool.Verification {
 	t.Helper()
 	v, err := tool.VerifyEach(t.Context(), program, options)
