@@ -62,6 +62,13 @@ func (c *compilation) describe(t *target) {
 			}
 		}
 	}
+	if t.callable.HasReceiver() && decl.Parent.AddsContracts() {
+		t.Obstacle = &report.Obstacle{
+			ReasonCode: report.UnsupportedClause,
+			Reason:     "{:autocontracts} adds a `requires Valid()` that cannot run, so no drawn object is known to be valid.",
+			NextStep:   "Rely on the class's own target, which starts from its constructor, or write the clauses out.",
+		}
+	}
 	t.Mentions = slices.DeleteFunc(c.record(mentioned), func(name string) bool { return slices.Contains(t.Runs, name) })
 	if c.metadata == nil {
 		return
