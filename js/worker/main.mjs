@@ -5,6 +5,7 @@ import { runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
+import { watchCoverage } from "./coverage.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { player } from "./objects.mjs";
@@ -140,6 +141,7 @@ async function serve() {
   // longer. Node 20 knows the first flag and later versions the second.
   setFlagsFromString("--interrupt-budget=1000000");
   setFlagsFromString("--invocation-count-for-turbofan=30000");
+  const newLines = setup.coverage ? watchCoverage() : undefined;
   watchEffects();
   watchTimers();
   let target;
@@ -161,6 +163,7 @@ async function serve() {
     const body = new Reply();
     if (op === OP.batch) await runBatch(target, frame, body);
     else if (op === OP.trace) trace(frame, body);
+    else if (op === OP.coverage) newLines?.(body);
     else body.string(patched());
     const answer = reply(op);
     answer.append(body);

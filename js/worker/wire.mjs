@@ -8,6 +8,7 @@ export const OP = Object.freeze({
   importFailed: 4,
   missingExport: 5,
   trace: 6,
+  coverage: 7,
 });
 
 export const HEADER = Object.freeze({

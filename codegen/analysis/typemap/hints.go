@@ -38,6 +38,10 @@ func (b *Builder) expandOne(t *typescript.Type, aliases int) *typescript.Type {
 				members = append(members, expanded.Members()...)
 			}
 		}
+		// A type parameter among the members admits anything, so the others say only how absence is spelled.
+		if b.lsc == nil && slices.ContainsFunc(t.Items, func(member *typescript.Type) bool { return member.Kind == typescript.Unknown }) {
+			members = slices.DeleteFunc(members, func(member *typescript.Type) bool { return !isAbsent(member) })
+		}
 		return members.union(t.Text)
 	case t.Kind == typescript.Named && b.lsc != nil:
 		decl := b.lsc.Info.TypeDecl(t.Name)

@@ -125,15 +125,16 @@ func (c *compilation) explainMissingClass(k *class) {
 
 func (c *compilation) describeOperation(t *target, o *operation, variant int) {
 	decl := o.callable.Decl
-	runs := c.runs(o.wrappers.Call)
-	t.Runs = append(t.Runs, c.record(runs)...)
-	for _, clause := range o.wrappers.Requires {
-		t.Mentions = append(t.Mentions, c.record(c.runs(clause.Wrapper))...)
-	}
 	if decl == nil {
 		return
 	}
-	restsOn := slices.DeleteFunc(c.program.Reach(decl), inLibrary)
+	// In Go a call of a method counts as one of every method of that name, whatever its class.
+	restsOn := c.program.Reach(decl)
+	runs := slices.DeleteFunc(c.runs(o.wrappers.Call), func(other *syntax.Decl) bool { return !slices.Contains(restsOn, other) })
+	t.Runs, restsOn = append(t.Runs, c.record(runs)...), slices.DeleteFunc(restsOn, inLibrary)
+	for _, clause := range o.wrappers.Requires {
+		t.Mentions = append(t.Mentions, c.record(c.runs(clause.Wrapper))...)
+	}
 	if o.own != nil {
 		restsOn, t.Stale = o.own.restsOn, t.Stale || o.own.Stale
 	}

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -78,5 +79,19 @@ func TestAWrapNeedsAWideOperand(t *testing.T) {
 		"return x === 2 ** 32 && (3 & 1) ? 0 : x;": "result-mismatch/unexplained f(4294967296)",
 	} {
 		guided(t, identity(nat, body(js))).expect(want)
+	}
+}
+
+// body puts the first statement on line 1.
+func TestAnUnexplainedFindingNamesTheLinesThatOnlyItRuns(t *testing.T) {
+	for code, want := range map[string]string{
+		"if (x % 2 === 0) {\n x += 0;\n}\nif (x > 70) {\n return 7;\n}\nreturn x;": `runs code at \S+:5 that none of \d+ passing`,
+		"if (x <= 70) return x;\nreturn 7;":                                        `runs code at \S+:2 that none of \d+ passing`,
+		"return Math.min(x, 70);":                                                  `^No experiment`,
+	} {
+		got := identity(nat, body(code)).prepare(t).run().Issues[0].Diagnosis
+		if !regexp.MustCompile(want).MatchString(got) {
+			t.Errorf("%q: got %q, want %s", code, got, want)
+		}
 	}
 }

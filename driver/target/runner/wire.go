@@ -12,6 +12,7 @@ const (
 	opImportFailed
 	opMissingExport
 	opTrace
+	opCoverage
 )
 
 // The positions in the header of a batch.

@@ -27,6 +27,7 @@ type Worker struct {
 	Job      *job.Job
 	Timeout  time.Duration
 	Contract bool // load the clauses
+	Coverage bool // count the blocks that run, for NewLines
 	Options  node.Options
 	Answer   Answerer
 	// OneCase says that the calls of a batch belong together. When the process is lost, a new one
@@ -68,7 +69,7 @@ func (w *Worker) launch() (*node.Process, error) {
 	}
 	setup, err := json.Marshal(map[string]any{
 		"types": j.Types, "target": j.Target, "helpers": j.Helpers, "runtime": j.Runtime,
-		"signedZero": j.Settings.SignedZero, "contract": w.Contract,
+		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "coverage": w.Coverage,
 	})
 	if err != nil {
 		process.Stop()
