@@ -105,6 +105,42 @@ export function step(...copied: unknown[]): void {
   if (stepsLeft < 0) throw new RangeError(`it takes more than ${limits.steps} steps`);
 }
 
+/**
+ * An integer beyond the safe ones, which a clause has computed. It compares as a bigint, and equal
+ * ones are one object. Any other use of it throws, and so refuses the input.
+ */
+class Wide {
+  static readonly made = new Map<bigint, Wide>();
+  readonly integer: bigint;
+
+  constructor(integer: bigint) {
+    this.integer = integer;
+  }
+
+  valueOf(): bigint {
+    return this.integer;
+  }
+}
+
+/** Makes an operation exact on integers. Its other operands, such as strings and fractions, are left to JavaScript. */
+function exactly(operation: (a: any, b: any) => any, a: unknown, b: unknown): unknown {
+  const isInteger = (value: unknown) => value instanceof Wide || Number.isSafeInteger(value);
+  if (!isInteger(a) || !isInteger(b)) return operation(a, b);
+  const integer: bigint = operation(BigInt(a as number), BigInt(b as number));
+  if (Number.isSafeInteger(Number(integer))) return Number(integer);
+  stepsLeft -= integer.toString(16).length ** 2; // so that repeated squaring ends
+  step();
+  if (!Wide.made.has(integer)) Wide.made.set(integer, new Wide(integer));
+  return Wide.made.get(integer);
+}
+
+const fits = (result: unknown) => typeof result !== "number" || Math.abs(result) <= Number.MAX_SAFE_INTEGER;
+const areSimple = (a: unknown, b: unknown) => typeof a !== "object" && typeof b !== "object";
+
+export const plus = (a: any, b: any): any => (areSimple(a, b) && fits(a + b) ? a + b : exactly((x, y) => x + y, a, b));
+export const minus = (a: any, b: any): any => (areSimple(a, b) && fits(a - b) ? a - b : exactly((x, y) => x - y, a, b));
+export const times = (a: any, b: any): any => (areSimple(a, b) && fits(a * b) ? a * b : exactly((x, y) => x * y, a, b));
+
 /** What clauses are written with. It compares by contents, as the proof does. */
 export function support(shapes: Record<string, Record<string, Shape>>): Record<string, (...args: any[]) => any> {
   const counted = (operation: (...args: any[]) => unknown) => (...args: any[]) => (step(...args), operation(...args));
@@ -140,6 +176,7 @@ function describe({ message, path, clause }: Problem): string {
 }
 
 function firstFalse(clauses: Clause[], params: unknown[], result: unknown): Problem | undefined {
+  if (Wide.made.size > 0) Wide.made.clear();
   for (const clause of clauses) {
     try {
       if (!clause.holds(params, result)) return { message: "is false", path: [], clause };

@@ -36,3 +36,9 @@ export default function price(rates: Map<string, bigint>, { name }: { name: stri
 }
 
 export const currency = "EUR";
+
+export function isOverpaid(paid: number, fee: number, owed: number): boolean {
+  //@ verify
+  //@ requires paid + fee - owed === 1 || paid * 3 === owed * 3 + fee
+  return paid > owed;
+}

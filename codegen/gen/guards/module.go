@@ -97,12 +97,14 @@ func Module(ctx context.Context, in Input) ([]byte, []Function, error) {
 		parts[0] += "export { default } from " + original + ";\n"
 	}
 	if copied.Code != "" {
-		parts = append(parts, "// What the clauses use of the source, with its steps counted.\n\n"+copied.Code+"\n")
+		parts = append(parts, "// What the clauses use of the source, with its steps counted and its arithmetic exact.\n\n"+copied.Code+"\n")
 	}
 	if strings.Contains(w.body.String(), "$.") && in.Metadata != nil {
 		parts = append(parts, "const $: any = $guard.support("+w.clauses.Shapes()+");\n")
 	}
-	return []byte(strings.Join(slices.Concat(parts, w.checks.code), "\n") + w.body.String()), functions, nil
+	var text string
+	err = toolchain.AskTypeScript(ctx, "exact", strings.Join(slices.Concat(parts, w.checks.code), "\n")+w.body.String(), &text)
+	return []byte(text), functions, err
 }
 
 func (w *writer) function(t manifest.Target) Function {
