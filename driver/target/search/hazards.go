@@ -27,6 +27,7 @@ func (s *Search) hazard() []value.Value {
 	case p.Kind == value.Optional:
 		s.redraw(p)
 	case p.Kind == value.String && s.OneIn(8) && s.plantMisorder(p, s.places):
+	case p.Kind == value.String && s.OneIn(2) && plantOtherCase(p, s.places):
 	case p.Kind == value.String:
 		s.plantText(p, s.places)
 	case s.OneIn(6) && s.plantPair(s.places):
@@ -113,6 +114,20 @@ func (g *generator) plantMisorder(p space.Place, places []space.Place) bool {
 		runes := wtf8.Runes(p.Value.Text)
 		shared := wtf8.FromRunes(runes[:g.Below(len(runes)+1)])
 		p.Value.Text, other.Value.Text = shared+"\uff5e", shared+"😀"
+	}
+	return found
+}
+
+// plantOtherCase makes strings that are equal differ in the case of a letter beyond ASCII, which
+// JavaScript's changes of case undo and the model's do not. It reports whether there are two such.
+func plantOtherCase(p space.Place, places []space.Place) (found bool) {
+	for _, other := range places {
+		if isFreeText(other) && other.Value != p.Value && strings.EqualFold(other.Value.Text, p.Value.Text) {
+			other.Value.Text, found = other.Value.Text+"é", true
+		}
+	}
+	if found {
+		p.Value.Text += "É"
 	}
 	return found
 }
