@@ -7,7 +7,7 @@ import (
 
 const (
 	// familiarScore is the score from which an outcome is worth less and less effort.
-	familiarScore = 24
+	familiarScore = 40
 	// A failed attempt adds failureScore to an outcome's score, and any sight of it adds one.
 	failureScore = 3
 )
