@@ -74,10 +74,14 @@ func (t *Task) heading(code *Code) report.Report {
 
 // typeImports lists the TypeScript files that shaped the model and do not run.
 func (s *Source) typeImports(code *Code) (files []manifest.File) {
+	runs := map[string]bool{}
+	for _, file := range code.Imports {
+		runs[physical(file.Path)] = true
+	}
 	for _, input := range s.Manifest.Inputs {
 		path := s.Resolve(input.Path)
-		runs := slices.ContainsFunc(code.Imports, func(file manifest.File) bool { return physical(file.Path) == physical(path) })
-		if isTypeScript(path) && input.SHA256 != "" && input.Path != s.Manifest.Source && !runs && !strings.Contains(path, "/node_modules/") {
+		isOwn := isTypeScript(path) && input.SHA256 != "" && !strings.Contains(path, "/node_modules/")
+		if isOwn && input.Path != s.Manifest.Source && !runs[physical(path)] {
 			files = append(files, manifest.File{Path: physical(path), SHA256: input.SHA256})
 		}
 	}
