@@ -46,7 +46,7 @@ func serve(program Program, input io.Reader, output io.Writer) error {
 		_, _ = io.Copy(io.Discard, input)
 		os.Exit(0) // xcheck has gone; the workers end with this process
 	}()
-	probes := bind(&program, &j)
+	probes := Bind(&program, &j)
 	events := json.NewEncoder(output)
 	unreported, reported := 0, time.Now()
 	progress := func(cases int) {

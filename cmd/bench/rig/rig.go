@@ -62,6 +62,7 @@ func serve(program harness.Program) error {
 	if order.Mode == RoundTrip {
 		measure = (*subject).roundTrip
 	}
+	harness.Bind(&program, &order.Job)
 	s := newSubject(program, order)
 	if err := measure(s); err != nil {
 		return err
@@ -103,6 +104,9 @@ func (s *subject) next(arena *value.Arena) search.Case {
 		arena.Reset()
 		if found, ok := s.search.Next(arena); ok {
 			return found
+		}
+		if fault := s.search.Fault; fault != nil {
+			log.Fatal("the model failed: ", fault.Panic)
 		}
 	}
 }
