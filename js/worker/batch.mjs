@@ -32,6 +32,8 @@ const global = /** @type {{ __xcheckMutant?: number }} */ (globalThis);
 const WAIT_STEPS = 8;
 /** The arguments of a case with at most so many slots are also searched for tampering. */
 const SMALL_CASE = 12;
+/** That costs more than the call, so a process does it for only so many cases. */
+let closeLooksLeft = 10_000;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
@@ -223,7 +225,8 @@ class Batch {
       try {
         if (this.changedEarlier()) flags |= FLAG.changedEarlier;
         codec.seek(this.slot + 2, this.unit);
-        if (codec.unchanged(this.params, this.slots[this.slot] <= SMALL_CASE || (this.mode & MODE.detail) !== 0)) {
+        const closely = (this.mode & MODE.detail) !== 0 || (this.slots[this.slot] <= SMALL_CASE && closeLooksLeft-- > 0);
+        if (codec.unchanged(this.params, closely)) {
           flags &= ~FLAG.mutated;
           quiet = this.agrees(result) && flags === FLAG.returned && !(this.mode & MODE.listen && hasOutput());
         }
