@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"flag"
-	"os"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -19,11 +17,7 @@ func applicationCommand(flags *flag.FlagSet) func(context.Context, *bench) error
 	runs := countFlag(flags, "runs", 5, "warm runs")
 	cases := countFlag(flags, "cases", job.DefaultCases, "cases for each target")
 	return func(ctx context.Context, b *bench) error {
-		dir := filepath.Join(b.scratch, "application")
-		err := os.CopyFS(dir, os.DirFS(inProject("testdata/application")))
-		if err == nil {
-			err = b.linkXcheck(ctx)
-		}
+		dir, err := b.prepareProject(ctx, "testdata/application")
 		if err == nil { // a failure shows in the runs
 			_, err = b.xcheck(ctx, dir, new(build.Summary), "build", "library.ts", "--model", "library.dfy")
 		}

@@ -44,11 +44,7 @@ func guardsCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 
 // bundleGuards writes the guards of testdata/guards, and returns them as one JavaScript module.
 func (b *bench) bundleGuards(ctx context.Context) (string, error) {
-	dir := filepath.Join(b.scratch, "guarded")
-	err := os.CopyFS(dir, os.DirFS(inProject("cmd/bench/testdata/guards")))
-	if err == nil {
-		err = b.linkXcheck(ctx)
-	}
+	dir, err := b.prepareProject(ctx, "cmd/bench/testdata/guards")
 	if err != nil {
 		return "", err
 	}

@@ -41,6 +41,16 @@ func (b *bench) linkXcheck(ctx context.Context) error {
 	return runGo(ctx, inProject("."), "build", "-o", b.xcheckPath(), "./cmd/xcheck")
 }
 
+// prepareProject copies a folder of this checkout into the scratch one, and links xcheck to run there.
+func (b *bench) prepareProject(ctx context.Context, path string) (dir string, err error) {
+	dir = filepath.Join(b.scratch, filepath.Base(path))
+	err = os.CopyFS(dir, os.DirFS(inProject(path)))
+	if err != nil {
+		return "", err
+	}
+	return dir, b.linkXcheck(ctx)
+}
+
 // xcheck runs the command in dir, with a cache of that directory's own, and returns its seconds.
 // The caller judges the outcome by the JSON, which is decoded into result.
 func (b *bench) xcheck(ctx context.Context, dir string, result any, args ...string) (float64, error) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
@@ -23,6 +22,8 @@ type Source struct {
 	Functions int              `json:"functions"`
 	HasModel  bool             `json:"hasModel"` // whether it has a .dfy
 	Obstacle  *report.Obstacle `json:"obstacle,omitempty"`
+
+	path string // absolute
 }
 
 // Survey asks lsc about each source under the paths. It starts no Dafny, and a build reuses its answers.
@@ -32,23 +33,24 @@ func Survey(ctx context.Context, paths []string, jobs int) ([]*Source, error) {
 		return nil, err
 	}
 	sources := make([]*Source, len(found))
-	parallel.Each(found, jobs, func(source lsc.Source) {
-		at := slices.IndexFunc(found, func(other lsc.Source) bool { return other.Path == source.Path })
+	for i, source := range found {
 		_, missing := os.Stat(lsc.ModelPath(source.Path))
-		sources[at] = &Source{Source: report.Relative(".", source.Path), HasModel: missing == nil}
-		if err := sources[at].read(ctx, source.Path); err != nil {
-			sources[at].Obstacle = generate.Obstacle(err)
+		sources[i] = &Source{Source: report.Relative(".", source.Path), HasModel: missing == nil, path: source.Path}
+	}
+	parallel.Each(sources, jobs, func(s *Source) {
+		if err := s.read(ctx); err != nil {
+			s.Obstacle = generate.Obstacle(err)
 		}
 	})
 	return sources, ctx.Err()
 }
 
-func (s *Source) read(ctx context.Context, path string) error {
-	file, err := typescript.Open(ctx, path)
+func (s *Source) read(ctx context.Context) error {
+	file, err := typescript.Open(ctx, s.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: "A list names it, but it is not there.", NextStep: "Correct " + lsc.ListName + "."}
 	}
-	err = cmp.Or(err, lsc.CheckModelPlace(path))
+	err = cmp.Or(err, lsc.CheckModelPlace(s.path))
 	if err != nil {
 		return err
 	}
