@@ -49,10 +49,8 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if len(c.Paths) == 0 && c.Common.Only == "" {
-			for _, unbuilt := range build.Unbuilt(o.Harness, nil) {
-				printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(report.Relative(".", unbuilt.Path)))
-			}
+		for _, source := range summary.Unbuilt {
+			printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(source))
 		}
 		switch {
 		case c.Common.JSON:
@@ -78,7 +76,7 @@ func (c *buildCommand) exit(summary build.Summary) exitCode {
 			return report.ExitNotChecked
 		}
 		for _, target := range source.Targets {
-			if o := target.Obstacle; o != nil && (o.ReasonCode == report.VerificationFailed || o.ReasonCode == report.CompilationFailed) {
+			if target.IsRejected() {
 				return report.ExitNotChecked
 			}
 		}

@@ -49,11 +49,8 @@ func (c *runCommand) Run(ctx context.Context) error {
 	return withCache(ctx, func() error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
-		o.Shard, o.Progress = c.Shard, bar
+		o.Shard, o.Progress, o.FindUnbuilt = c.Shard, bar, build.Unbuilt
 		o.Changed = c.Changed && c.Record == "" // a record claims that its checks ran
-		if c.Common.Only == "" && c.Check.Replay == "" {
-			o.Unbuilt = build.Unbuilt(o.Harness, c.Paths)
-		}
 		plan, err := schedule.Prepare(ctx, o)
 		if err != nil {
 			return err

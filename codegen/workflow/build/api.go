@@ -2,6 +2,7 @@
 package build
 
 import (
+	"slices"
 	"time"
 
 	"xcheck/driver/data/report"
@@ -36,6 +37,8 @@ type Summary struct {
 	Sources []Source `json:"sources"`
 	// Removed lists the folders whose source is gone.
 	Removed []string `json:"removed,omitempty"`
+	// Unbuilt lists the sources beside the harness's own that it lacks, when no path was named.
+	Unbuilt []string `json:"-"`
 	// Differences is filled by Options.Check.
 	Differences []Difference `json:"differences,omitempty"`
 }
@@ -65,6 +68,12 @@ const (
 type Target struct {
 	Name     string           `json:"name"`
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it cannot be checked
+}
+
+// IsRejected reports whether lsc or Dafny refuses the function, which fails the build.
+func (t Target) IsRejected() bool {
+	rejections := []report.ReasonCode{report.MetadataFailed, report.VerificationFailed, report.CompilationFailed}
+	return t.Obstacle != nil && slices.Contains(rejections, t.Obstacle.ReasonCode)
 }
 
 // Difference is a file of the harness that a build would change.

@@ -71,6 +71,7 @@ type plan struct {
 	units    []*unit // the slowest first
 	vanished []*unit
 	damaged  []Source // folders whose source is unknown
+	unbuilt  []string // as Summary has them
 }
 
 func (b *builder) plan() (*plan, error) {
@@ -95,7 +96,7 @@ func (b *builder) plan() (*plan, error) {
 			existing = append(existing, u)
 		}
 	}
-	sources, err := b.sources(existing, p.damaged != nil)
+	sources, err := b.sources(p, existing)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +130,8 @@ func (b *builder) plan() (*plan, error) {
 	return p, nil
 }
 
-func (b *builder) sources(existing []*unit, someDamaged bool) ([]lsc.Source, error) {
+// sources lists those to build, and notes in the plan the ones nearby that are left out.
+func (b *builder) sources(p *plan, existing []*unit) ([]lsc.Source, error) {
 	switch {
 	case b.Model != "":
 		return b.plainSource()
@@ -139,17 +141,21 @@ func (b *builder) sources(existing []*unit, someDamaged bool) ([]lsc.Source, err
 		return lsc.Discover([]string{"."})
 	}
 	var sources []lsc.Source
+	var built []string
 	for _, u := range existing {
+		built = append(built, u.Path)
 		if !isGone(u.Path) {
 			sources = append(sources, u.Source)
 		}
 	}
-	for _, unbuilt := range Unbuilt(b.disk.root, nil) {
+	for _, unbuilt := range Unbuilt(built, nil) {
 		if unbuilt.ListedIn != "" {
 			sources = append(sources, lsc.Source{Path: unbuilt.Path})
+		} else if b.Only == "" && p.damaged == nil {
+			p.unbuilt = append(p.unbuilt, report.Relative(".", unbuilt.Path))
 		}
 	}
-	if !someDamaged {
+	if p.damaged == nil {
 		return sources, nil
 	}
 	// A folder's name tells its source, if that lies beside the harness.

@@ -49,7 +49,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 			b.summary.Removed = append(b.summary.Removed, gone.folder)
 		}
 	}
-	b.summary.Sources = append(b.summary.Sources, plan.damaged...)
+	b.summary.Sources, b.summary.Unbuilt = append(b.summary.Sources, plan.damaged...), plan.unbuilt
 	slices.SortFunc(b.summary.Sources, func(x, y Source) int { return cmp.Compare(x.Source, y.Source) })
 	slices.SortFunc(b.summary.Differences, func(x, y Difference) int { return cmp.Compare(x.Path, y.Path) })
 	if b.Only != "" && !slices.ContainsFunc(b.summary.Sources, func(s Source) bool { return s.Obstacle != nil || len(s.Targets) > 0 }) {

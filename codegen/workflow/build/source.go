@@ -95,7 +95,7 @@ func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifes
 		if t.Stale && t.Obstacle == nil {
 			source.Warnings = append(source.Warnings, fmt.Sprintf("The model of %s is not what lsc now generates: run `lsc regen`.", t.Name))
 		}
-		if o := target.Obstacle; o != nil && (o.ReasonCode == report.VerificationFailed || o.ReasonCode == report.CompilationFailed) {
+		if target.IsRejected() {
 			rejected++
 		}
 		source.Targets = append(source.Targets, target)

@@ -9,25 +9,15 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
-	"xcheck/driver/host/stored"
 )
 
-// Unbuilt lists the LemmaScript sources that a harness lacks: those that its lists name, and those
-// in the directories of its sources. With paths, it looks only in the directories among them. What
-// cannot be read is left for the command itself to report.
-func Unbuilt(harness string, paths []string) []schedule.Unbuilt {
-	root, _ := filepath.EvalSymlinks(harness)
-	root, _ = filepath.Abs(root)
-	folders, _ := stored.Folders(root)
+// Unbuilt lists the LemmaScript sources that a harness lacks, given those that it has: the ones that
+// its lists name, and the ones in the directories of its sources. With paths, it looks only in the
+// directories among them. What cannot be read is left for the command itself to report.
+func Unbuilt(built, paths []string) []schedule.Unbuilt {
 	known, dirs := map[string]bool{}, slices.Clone(paths)
-	var built []string
-	for _, folder := range folders {
-		m, err := stored.Load(filepath.Join(root, folder))
-		if err != nil {
-			return nil
-		}
-		source := filepath.Join(root, filepath.FromSlash(m.Source))
-		built, known[report.Relative(".", source)] = append(built, source), true
+	for _, source := range built {
+		known[report.Relative(".", source)] = true
 		if len(paths) == 0 {
 			dirs = append(dirs, filepath.Dir(source))
 		}
@@ -35,7 +25,7 @@ func Unbuilt(harness string, paths []string) []schedule.Unbuilt {
 	slices.Sort(dirs)
 	dirs = slices.DeleteFunc(slices.Compact(dirs), func(path string) bool {
 		info, err := os.Stat(path)
-		return err != nil || !info.IsDir() || built == nil
+		return err != nil || !info.IsDir()
 	})
 
 	var unbuilt []schedule.Unbuilt

@@ -54,8 +54,8 @@ type Options struct {
 	// DraftOf is the harness of which this one is an unverified draft. That one is about to be built,
 	// so advice names it, and no warning says that the model was not verified.
 	DraftOf string
-	// Unbuilt are the project's sources that the harness lacks.
-	Unbuilt []Unbuilt
+	// FindUnbuilt, if set, is given the harness's sources and Paths, and lists the sources that it lacks.
+	FindUnbuilt func(built, paths []string) []Unbuilt
 
 	Progress Progress // may be nil
 }
@@ -111,13 +111,15 @@ func Select(o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if sources, err = under(sources, o.Paths); err != nil {
+	selected, err := under(sources, o.Paths)
+	if err != nil {
 		return nil, err
 	}
 	if len(o.Replay) > 0 {
-		err = p.selectReplays(sources)
+		err = p.selectReplays(selected)
 	} else {
-		err = p.selectTargets(sources)
+		err = p.selectTargets(selected)
+		p.addUnbuilt(sources)
 	}
 	if err != nil {
 		return nil, err
@@ -181,7 +183,20 @@ func (p *Plan) selectTargets(sources []*Source) error {
 	if len(p.Tasks) == 0 {
 		return p.nothingSelected(sources)
 	}
-	for _, unbuilt := range o.Unbuilt {
+	return nil
+}
+
+// addUnbuilt notes the sources that the harness lacks. Where a manifest cannot be read, nobody can tell.
+func (p *Plan) addUnbuilt(sources []*Source) {
+	o := p.Options
+	if o.FindUnbuilt == nil || o.Only != "" || slices.ContainsFunc(sources, func(s *Source) bool { return s.Manifest == nil }) {
+		return
+	}
+	var built []string
+	for _, s := range sources {
+		built = append(built, s.Path)
+	}
+	for _, unbuilt := range o.FindUnbuilt(built, o.Paths) {
 		s := &Source{Path: unbuilt.Path, Name: report.Relative(".", unbuilt.Path), harness: sources[0].harness}
 		if unbuilt.ListedIn == "" {
 			p.unlisted = append(p.unlisted, s.Name)
@@ -194,7 +209,6 @@ func (p *Plan) selectTargets(sources []*Source) error {
 		}
 		p.Tasks = append(p.Tasks, p.placeholder(s, "", s.Obstacle))
 	}
-	return nil
 }
 
 func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
