@@ -90,7 +90,7 @@ func (c *guardCommand) print(summary *guard.Summary) {
 				if gap.Waiver != "" {
 					gap.NextStep = "Waived: " + gap.Waiver
 				}
-				printLines(os.Stdout, indent, fmt.Sprintf("%s, line %d: %s %s", f.Target, f.Line, gap.Reason, gap.NextStep))
+				printLines(os.Stdout, indent, fmt.Sprintf("%s, line %d: %s", f.Target, f.Line, gap.Reason), gap.NextStep)
 			}
 		}
 	}

@@ -64,7 +64,7 @@ func (c *initCommand) Run(ctx context.Context) error {
 }
 
 func (r readiness) ready() bool {
-	return len(r.Missing) == 0 && !slices.ContainsFunc(r.Sources, func(s *setup.Source) bool { return s.Obstacle != nil })
+	return len(r.Missing) == 0 && !slices.ContainsFunc(r.Sources, func(s *setup.Source) bool { return s.Obstacle != nil || s.Omitted != nil })
 }
 
 // writeStarter also spares a file in a folder above, which a new one would hide.
@@ -98,6 +98,11 @@ func (r readiness) print(paths []string) {
 		case s.Obstacle != nil:
 			fmt.Printf("%-9s %s\n", "problem", name)
 			printLines(os.Stdout, indent, s.Obstacle.Reason, s.Obstacle.NextStep)
+		case s.Omitted != nil:
+			fmt.Printf("%-9s %s: %d to check, and %d that lsc cannot model\n", "problem", name, s.Functions, len(s.Omitted))
+			for _, f := range s.Omitted {
+				printLines(os.Stdout, indent, fmt.Sprintf("%s, at %s:%d: %s", f.Name, s.Source, f.Obstacle.Location.Line, f.Obstacle.Reason), f.Obstacle.NextStep)
+			}
 		case s.HasModel:
 			fmt.Printf("%-9s %s: %d to check\n", "ready", name, s.Functions)
 		default:

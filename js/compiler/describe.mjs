@@ -1,4 +1,4 @@
-// Describes one source. codegen/source/typescript/project.go documents the answer.
+// Describes one source. codegen/source/typescript/file.go documents the answer.
 
 import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";

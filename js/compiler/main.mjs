@@ -4,7 +4,12 @@
 // request, and one line of output holds {response} or {error}. The process lives as long as xcheck
 // does, so that TypeScript and its standard library are loaded once.
 
+import { readdirSync } from "node:fs";
 import { createInterface } from "node:readline";
+
+// All are loaded now, since the cache that holds them may be emptied while this process lives.
+const scripts = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".mjs") && name !== "main.mjs");
+await Promise.all(scripts.map((name) => import(`./${name}`)));
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { script, request } = JSON.parse(line);

@@ -18,6 +18,9 @@ type Metadata struct {
 	Extract   Extract `json:"extract"`
 	Generated string  `json:"generated,omitempty"` // what `lsc gen` writes to the .dfy.gen
 
+	// Omitted lists what the three above lack, in the order of the source.
+	Omitted []Omission `json:"omitted,omitempty"`
+
 	// Types holds, once ParseTypes has run, each text of a type that the documents have.
 	Types map[string]*typescript.Type `json:"-"`
 }

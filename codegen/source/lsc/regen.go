@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 
-	"xcheck/codegen/source/typescript"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -17,7 +16,7 @@ func Regen(ctx context.Context, source string) error {
 	}
 	output, err := tool.Command(ctx, "regen", "--no-verify", source).CombinedOutput()
 	if err != nil {
-		return failed(&typescript.File{Path: source}, lastMessage(string(output)))
+		return failed(source, lastMessage(string(output)))
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ type target struct {
 	wrappers *wrappers.Function
 }
 
-// listTargets takes the functions and methods that lsc models.
+// listTargets takes the functions and methods that lsc models, and then what it refuses.
 func (g *generator) listTargets(ctx context.Context) error {
 	modelled := g.metadata.Info.Names()
 	var types []string
@@ -69,6 +69,13 @@ func (g *generator) listTargets(ctx context.Context) error {
 				NextStep:   "Move it into a named top-level function.",
 			}
 		}
+	}
+	for _, omission := range g.metadata.Omitted {
+		t := &target{}
+		t.Name, t.Obstacle = omission.Name, omission.Obstacle(g.Source)
+		t.locate(t.Name, g.source.Functions[t.Name])
+		t.Line, t.binding = omission.Line, ""
+		g.targets = append(g.targets, t)
 	}
 	if g.targets == nil {
 		return &report.Obstacle{

@@ -112,6 +112,8 @@ func (s *source) admit(t *target) {
 	t.unit = s.analysis.Unit(t.Target)
 	unproved, failed := s.Verification.Unproved[t.Target]
 	switch {
+	case t.unit == nil && t.task.Target.Obstacle != nil:
+		t.leave(Unsupported, t.task.Target.Obstacle.Reason, t.task.Target.Obstacle.NextStep)
 	case t.task.Target.Stale || t.unit == nil:
 		t.leave(Unsupported, "The model is stale: the .dfy does not hold what lsc now generates.", "Run `lsc regen` on the source, then `xcheck build`.")
 	case s.Verification.Skipped:

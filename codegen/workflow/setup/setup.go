@@ -11,6 +11,7 @@ import (
 
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
+	"xcheck/codegen/workflow/build"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/parallel"
@@ -22,6 +23,8 @@ type Source struct {
 	Functions int              `json:"functions"`
 	HasModel  bool             `json:"hasModel"` // whether it has a .dfy
 	Obstacle  *report.Obstacle `json:"obstacle,omitempty"`
+	// Omitted lists the declarations that lsc refuses, which Functions does not count.
+	Omitted []build.Target `json:"omitted,omitempty"`
 
 	path string // absolute
 }
@@ -59,10 +62,10 @@ func (s *Source) read(ctx context.Context) error {
 		return err
 	}
 	s.Functions = len(metadata.Info.Names())
-	switch problem := metadata.Info.Dafny.Error; {
-	case problem != "":
-		return &report.Obstacle{ReasonCode: report.MetadataFailed, Reason: "lsc cannot write its model: " + problem, NextStep: "Rewrite that part, or leave the function out of the model."}
-	case s.Functions == 0:
+	for _, omission := range metadata.Omitted {
+		s.Omitted = append(s.Omitted, build.Target{Name: omission.Name, Obstacle: omission.Obstacle(s.Source)})
+	}
+	if s.Functions == 0 {
 		return &report.Obstacle{ReasonCode: report.NoTarget, Reason: fmt.Sprintf("lsc models no function of %s.", s.Source), NextStep: "Mark a function with `//@ verify`."}
 	}
 	return nil

@@ -1,0 +1,127 @@
+package lsc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/toolchain"
+)
+
+// session runs lsc on the copy of a source that lies below root.
+type session struct {
+	tool   *toolchain.Tool
+	source *typescript.File
+	root   string
+}
+
+func (s *session) copyPath() string { return filepath.Join(s.root, s.source.Path) }
+
+// The commands of lsc, each without the path that ends it.
+var (
+	generateModel = []string{"gen"}
+	printInfo     = []string{"info", "--typed"}
+	printExtract  = []string{"extract"}
+)
+
+// ask returns what each command prints about a variant of the source. The error is a *refusal
+// where lsc says that it cannot model it.
+func (s *session) ask(ctx context.Context, v variant, commands ...[]string) ([][]byte, error) {
+	err := os.WriteFile(s.copyPath(), []byte(v.text), 0o666)
+	if err != nil {
+		return nil, err
+	}
+	var lines [][]string
+	for _, command := range commands {
+		lines = append(lines, append(slices.Clone(command), s.copyPath()))
+	}
+	outputs, err := run(ctx, s.tool, lines)
+	if err == nil {
+		return outputs, nil
+	}
+	stderr := ""
+	exit, hasExited := errors.AsType[*exec.ExitError](err)
+	if hasExited {
+		stderr = strings.NewReplacer(filepath.Dir(s.copyPath())+"/", "", s.root, "").Replace(string(exit.Stderr))
+	}
+	if strings.Contains(stderr, errorMarker) {
+		return nil, refusalOf(s.source, v, stderr)
+	}
+	return nil, failed(s.source.Path, cmp.Or(lastMessage(stderr), err.Error()))
+}
+
+// moduleQualifier is how TypeScript prints a type that the source does not import: by absolute path.
+var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
+
+func (s *session) describe(ctx context.Context, v variant) (*Metadata, error) {
+	// gen goes first: lsc numbers its temporaries on from one command to the next.
+	outputs, err := s.ask(ctx, v, generateModel, printInfo, printExtract)
+	if err != nil {
+		return nil, err
+	}
+	generated, err := os.ReadFile(modelBeside(s.copyPath()) + ".gen")
+	if err != nil {
+		return nil, failed(s.source.Path, "it generated no model")
+	}
+	metadata := &Metadata{Generated: moduleQualifier.ReplaceAllString(string(generated), "")}
+	for i, document := range []any{&metadata.Info, &metadata.Extract} {
+		err := json.Unmarshal(v.withSourceLines(moduleQualifier.ReplaceAll(outputs[i+1], nil)), document)
+		if err != nil {
+			return nil, failed(s.source.Path, "its output cannot be read: "+err.Error())
+		}
+	}
+	if metadata.Info.Schema != schema {
+		return nil, failed(s.source.Path, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
+	}
+	return metadata, checkOptions(metadata.Info.Options, report.Location{File: s.source.Path})
+}
+
+// inOneProcess runs lsc's entry file once for each command, so that the compiler, which takes
+// most of the time, loads only once. It ends each command's output with a NUL.
+const inOneProcess = `
+import { pathToFileURL } from "node:url";
+const [node, entry, commands] = process.argv;
+for (const [i, command] of JSON.parse(commands).entries()) {
+  process.argv = [node, entry, ...command];
+  await import(pathToFileURL(entry).href + "?" + i);
+  if (process.exitCode) break;
+  process.stdout.write("\0");
+}`
+
+// run returns what each command printed.
+func run(ctx context.Context, tool *toolchain.Tool, commands [][]string) ([][]byte, error) {
+	if tool.Entry == "" {
+		var outputs [][]byte
+		for _, command := range commands {
+			output, err := tool.Command(ctx, command...).Output()
+			if err != nil {
+				return nil, err
+			}
+			outputs = append(outputs, output)
+		}
+		return outputs, nil
+	}
+	list, err := json.Marshal(commands)
+	if err != nil {
+		return nil, err
+	}
+	node := *tool
+	node.Args = slices.Concat(tool.Args[:len(tool.Args)-1], []string{"--input-type=module", "--eval", inOneProcess})
+	output, err := node.Command(ctx, tool.Entry, string(list)).Output()
+	outputs := bytes.Split(output, []byte{0})
+	if err == nil && len(outputs) <= len(commands) {
+		err = errors.New("it stopped early")
+	}
+	return outputs, err
+}
