@@ -37,6 +37,19 @@ export function members(container, kind) {
   return kind === "nat" ? values.filter((value) => !(value < 0)) : values;
 }
 
+/**
+ * The strings or the integers that occur in a value at any depth, as values of a variable of the given kind.
+ * @type {(whole: unknown, kind: string) => unknown[]}
+ */
+export function scalars(whole, kind) {
+  const parts = new Set([whole]);
+  for (const part of parts) { // a Set also yields what is added on the way
+    if (isComposite(part)) (part instanceof Set ? [...part] : Object.values(Object(part))).forEach((inner) => parts.add(inner));
+  }
+  if (kind === "string") return [...parts].filter((part) => typeof part === "string");
+  return [...parts].filter((part) => (Number.isInteger(part) || typeof part === "bigint") && (kind !== "nat" || Number(part) >= 0));
+}
+
 /** @param {Record<string, Record<string, Shape>>} shapes */
 export function containers(shapes) {
   /**

@@ -2,7 +2,7 @@
 // so what `$` offers under one format never changes.
 import { apply } from "./clauses-operators.mjs";
 import { exists, forall, range, sample } from "./clauses-quantifiers.mjs";
-import { containers, members, size } from "./clauses-values.mjs";
+import { containers, members, scalars, size } from "./clauses-values.mjs";
 
 /**
  * A clause throws when it cannot be evaluated.
@@ -27,7 +27,7 @@ export async function loadContract(url, targetName, scope) {
   }
   const targets = file.default({
     ...containers(file.shapes),
-    ...{ size, apply, forall, exists, members, range, sample },
+    ...{ size, apply, forall, exists, members, scalars, range, sample },
     constant: (/** @type {string} */ name) => scope.binding(name) ?? scope.ask(name, []),
     /** @type {(name: string, ...args: unknown[]) => unknown} */
     call(name, ...args) {

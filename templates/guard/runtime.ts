@@ -155,6 +155,7 @@ export function support(shapes: Record<string, Record<string, Shape>>): Record<s
     get,
     size,
     members,
+    scalars: counted(scalars),
     exists: some,
     forall: (values, holds) => !some(values, (value) => !holds(value)),
     range(low, high) {

@@ -101,6 +101,8 @@ func TestClausesInNode(t *testing.T) {
 		{"narrowing", `{kind: "dot"}, null, ""`, `2`, "/TTFT"},
 		{"Tally.bump", `{count: 1}, 2`, `[3, {count: 3}]`, "T/T"},
 		{"Tally.bump", `{count: 9}, 2`, `[9, {count: 11}]`, "F/F"},
+		{"searches", `[40, 1e9], [{id: "zed", scores: [77]}]`, `[1e9, 40]`, "/TTTT????"},
+		{"searches", `[40], [{id: "", scores: [-77]}]`, `[40, 55]`, "/FFFF????"},
 		{"width", `1, 2`, `1`, "/"},
 	})
 }
@@ -136,7 +138,7 @@ func TestManifestEntries(t *testing.T) {
 	got := [][]string{texts, contracts.Bindings, contracts.Helpers, {contracts.Targets["quantifiers"].Ensures[8].Skipped}}
 	want := [][]string{
 		{"size >= 0", "list.length === size", "(size < 5 || size > 6)"},
-		{"LIMIT", "isMissing", "least", "width"},
+		{"LIMIT", "contains", "hasId", "hasLength", "hasLetter", "hasNext", "hasScore", "isMissing", "least", "occursFrom", "startsOrIsZero", "width"},
 		{"onlyInDafny"},
 		{"nothing in it bounds p"},
 	}

@@ -187,7 +187,12 @@ func (s *search) lastComparison(facts []fact, used int) int {
 
 // listed reads a fact that puts the variable in a container, or equates it with a known value.
 func (s *search) listed(f fact) string {
-	isVariable := func(e *lsc.Expr) bool { return e.Kind == "var" && e.Name == s.quantifier.Var }
+	kind := quote(s.hidden[s.quantifier.Var].Kind)
+	haystack := s.searched(f.Expr)
+	if f.truth && haystack != nil {
+		return support("scalars", s.at(haystack, precedenceObject), kind)
+	}
+	isVariable := func(e *lsc.Expr) bool { return isNamed(e, s.quantifier.Var) }
 	lookUp := func(e *lsc.Expr, methods ...string) *lsc.Expr {
 		switch {
 		case e.Kind == "call" && len(e.Args) == 1 && isVariable(e.Args[0]) && slices.Contains(methods, e.Fn.Field) && !s.is(e.Fn.Obj, "string"):
@@ -214,5 +219,5 @@ func (s *search) listed(f fact) string {
 	if container == nil || !s.known(container) {
 		return ""
 	}
-	return support("members", s.at(container, precedenceObject), quote(s.hidden[s.quantifier.Var].Kind))
+	return support("members", s.at(container, precedenceObject), kind)
 }
