@@ -58,6 +58,7 @@ type checkFlags struct {
 	SignedZero *bool            `help:"Tell -0 from 0 in results."`
 	Strict     *bool            `help:"Make input-domain an issue."`
 	AllowStale *bool            `help:"Let a model that is behind its source give a clean verdict."`
+	Reducers   *bool            `help:"Also check the functions from state to state by sequences of calls."`
 	Scope      *schedule.Scope  `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`
 	Corpus     string           `placeholder:"DIR" help:"Try the inputs saved here first, and save those of findings."`
 	Runtime    string           `placeholder:"MODULE" help:"Run this built module, exactly as it is, in place of the source."`
@@ -75,7 +76,7 @@ func (f checkFlags) options(common commonFlags, paths []string) (schedule.Option
 		Flags: config.Options{
 			Cases: int(f.Cases), Time: time.Duration(f.Time), Seed: (*int64)(f.Seed), Timeout: f.Timeout.milliseconds(),
 			Checks: f.Checks, Domain: given(f.Domain), MaxInt: f.MaxInt.value, Tolerance: (*int64)(f.Tolerance),
-			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale,
+			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale, Reducers: f.Reducers,
 			Runtime: f.Runtime, Entries: f.Entry.exports, FailOn: given(f.FailOn),
 		},
 	}

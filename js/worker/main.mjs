@@ -22,7 +22,7 @@ import { EXIT, OP } from "./wire.mjs";
  *   object?: import("./objects.mjs").ObjectTarget }
  *   & import("./subject.mjs").Calling} target
  * @property {{ name: string, result: number }[] | null} helpers
- * @property {{ module: string, entry: string, helpers?: string, contracts?: string, instrumented?: string }} runtime
+ * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
  */
@@ -77,12 +77,15 @@ function binder({ types, target, runtime, signedZero }) {
   let bound;
   const prototypeOf = drawnPrototypes(types, (name) => bound.find(receiver && name === types[params[0]].name ? runtime.entry : name));
   const { callOf: callOfFunction, outcome, changed } = caller(target);
-  const callOf = target.object ? player(types, target, target.object) : callOfFunction;
+  const functions = Object.entries(runtime.functions ?? {});
+  const callOf = target.object ? player(types, target, target.object, functions.map(([name]) => name)) : callOfFunction;
   const codec = compile({ types, params, result: target.result, signedZero, changed }, prototypeOf);
   return (module) => {
     bound = module;
-    const entry = module.find(runtime.entry);
-    return { codec, call: callOf(module.common ? entry.bind(module.common) : entry), outcome };
+    // An export of CommonJS may use `this`. A bound class would lose its static methods.
+    const callable = (/** @type {string} */ name) => (module.common ? module.find(name).bind(module.common) : module.find(name));
+    const entry = runtime.functions ? functions.map(([, name]) => callable(name)) : target.object ? module.find(runtime.entry) : callable(runtime.entry);
+    return { codec, call: callOf(entry), outcome };
   };
 }
 
@@ -112,13 +115,18 @@ async function prepare(setup) {
   // Code is written before the import, which may patch what writing it takes.
   const bind = binder(setup);
   const ask = asker(setup);
+  const entries = runtime.functions ? Object.values(runtime.functions) : [runtime.entry];
   declareFields(types);
 
   const module = await load(runtime.module);
   const entry = module.find(runtime.entry);
   const holder = () => (types[target.params?.[0].type ?? 0].constructed ? new entry() : entry.prototype);
-  if (typeof entry !== "function" || (target.method && typeof holder()?.[target.method] !== "function")) {
-    return reply(OP.missingExport, module.names().filter((name) => typeof module.find(name) === "function").join(", "));
+  const isFunction = (/** @type {string} */ name) => typeof module.find(name) === "function";
+  const missing = entries.find((name) => !isFunction(name) || (target.method && typeof holder()?.[target.method] !== "function"));
+  if (missing !== undefined) {
+    const refusal = reply(OP.missingExport, missing);
+    refusal.string(module.names().filter(isFunction).join(", "));
+    return refusal;
   }
   /** @type {import("./batch.mjs").Contract} */
   let contract = { requires: [], ensures: [] };

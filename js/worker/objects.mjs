@@ -1,5 +1,5 @@
-// Plays the case of a class's target: makes an object, performs the calls, and lists their results.
-// driver/data/manifest/object.go describes the values. Nothing here looks inside the object.
+// Plays the case of a class or reducer: makes an object or a state, performs the calls, and lists their
+// results. driver/data/manifest/object.go describes the values. Nothing here looks inside an object.
 import { types } from "node:util";
 import { builtins, contents } from "./builtins.mjs";
 import { classify, propertyNames } from "./describe.mjs";
@@ -9,9 +9,9 @@ import { argumentList } from "./subject.mjs";
 import { FLAG } from "./wire.mjs";
 
 /**
- * @typedef {{ name: string, access: "new" | "factory" | "method" | "property",
- *   arguments?: import("./subject.mjs").Argument[], throws?: boolean, async?: boolean }} Operation
- * @typedef {{ makers: Operation[], members: Operation[] }} ObjectTarget
+ * @typedef {{ name: string, access: "new" | "factory" | "method" | "property" | "function" | "state",
+ *   arguments?: import("./subject.mjs").Argument[], throws?: boolean, async?: boolean, observer?: boolean, state?: number }} Operation
+ * @typedef {{ makers: Operation[], members: Operation[], reducer?: boolean }} ObjectTarget
  */
 
 const { isArray, isMap, isSet, getPrototypeOf } = builtins;
@@ -61,32 +61,44 @@ function failed(thrown) {
  * @param {import("./codec.mjs").Type[]} table
  * @param {{ params?: { type: number }[], result: number }} signature
  * @param {ObjectTarget} object
- * @returns {(entry: Function) => (params: any[]) => unknown} given the class
+ * @param {string[]} functions the names of a reducer's functions
+ * @returns {(entry: any) => (params: any[]) => unknown} given the class, or those functions
  */
-export function player(table, { params = [], result }, { makers, members }) {
+export function player(table, { params = [], result }, { makers, members, reducer }, functions) {
   const variantsOf = (/** @type {number | undefined} */ id) => table[id ?? 0].variants ?? [];
   const [starts, calls, results] = [params[0].type, table[params[1].type].elem, table[result].elem].map(variantsOf);
-  /** @type {(operation: Operation, variant: import("./codec.mjs").Variant) => string} */
-  const perform = ({ name, access, arguments: layout = [], async }, { fields = [] }) => {
-    const args = argumentList(layout, (position) => `call[${quote(fields[position].name)}]`);
+  /** @type {(variant: import("./codec.mjs").Variant, position: number) => string} */
+  const field = ({ fields = [] }, position) => `call[${quote(fields[position].name)}]`;
+  /** @type {(operation: Operation, variant: import("./codec.mjs").Variant, state?: number) => string} */
+  const perform = ({ name, access, arguments: layout = [], async }, variant, state) => {
+    const args = argumentList(layout, (position) => (position === state ? "object" : field(variant, position)));
+    const member = access === "function" ? `function${functions.indexOf(name)}` : `${access === "factory" ? "entry" : "object"}[${quote(name)}]`;
     if (access === "new") return `new entry(${args})`;
-    const member = `${access === "factory" ? "entry" : "object"}[${quote(name)}]`;
+    if (access === "state") return "object";
     return access === "property" ? member : `${async ? "await " : ""}${member}(${args})`;
   };
   const making = makers.map((maker, k) => `case ${quote(maker.name)}: object = ${perform(maker, starts[k])}; break;`);
   const using = members.map((member, k) => {
-    const [tag, performed] = [quote(member.name), perform(member, calls[k])];
-    const step = results[k].fields ? `results[k] = { $call: ${tag}, result: snapshot(${performed}) };` : `${performed}; results[k] = { $call: ${tag} };`;
-    return `case ${tag}: ${member.throws ? `try { ${step} } catch (thrown) { results[k] = failed(thrown); }` : step} break;`;
-  });
-  return new Function("snapshot", "failed", `"use strict"; return (entry) => ${members.some(({ async }) => async) ? "async " : ""}(p) => {
-    let object, call = p[0];
-    switch (call.$call) { ${making.join("\n")} }
-    const calls = p[1], results = [];
-    for (let k = 0; k < calls.length; k++) {
-      call = calls[k];
-      switch (call.$call) { ${using.join("\n")} }
+    const [tag, state] = [quote(member.name), reducer ? (member.state ?? 0) : undefined];
+    let before = state === undefined ? "" : `back = ${field(calls[k], state)}; object = states[back < states.length ? states.length - 1 - back : 0];`;
+    let performed = perform(member, calls[k], state);
+    if (reducer && !member.observer) {
+      before += "states[states.length] = object;"; // which stays if the step fails
+      performed = `states[states.length - 1] = ${performed}`;
     }
-    return results;
-  };`)(snapshot, failed);
+    const step = results[k].fields ? `results[k] = { $call: ${tag}, result: snapshot(${performed}) };` : `${performed}; results[k] = { $call: ${tag} };`;
+    return `case ${tag}: ${before} ${member.throws ? `try { ${step} } catch (thrown) { results[k] = failed(thrown); }` : step} break;`;
+  });
+  return new Function("snapshot", "failed", "entry", `"use strict";
+    ${functions.map((_, k) => `const function${k} = entry[${k}];`).join(" ")}
+    return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}(p) => {
+      let object, back, call = p[0];
+      switch (call.$call) { ${making.join("\n")} }
+      const calls = p[1], results = [], states = [object];
+      for (let k = 0; k < calls.length; k++) {
+        call = calls[k];
+        switch (call.$call) { ${using.join("\n")} }
+      }
+      return results;
+    };`).bind(undefined, snapshot, failed);
 }

@@ -23,14 +23,14 @@ func (b *Builder) Makes(decl, class *syntax.Decl) bool {
 	return b.lookUpType(decl, results[0].Type.Name) == class
 }
 
-// Operation is the signature of an Object's maker or member, without the object.
+// Operation is the signature of an Object's maker or member, as its variant has it.
 type Operation struct {
 	Name   string
 	Params []manifest.Param
 	Result value.ID
 }
 
-// ObjectSignature returns the types of a class's target, as manifest.Object describes them.
+// ObjectSignature returns the types of the target of a class or reducer, as manifest.Object describes them.
 func (b *Builder) ObjectSignature(name string, makers, members []Operation) manifest.Signature {
 	declare := func(role string, t value.Type) value.ID {
 		return b.add(role+" of "+name, t, Model{Type: role + " of " + name})

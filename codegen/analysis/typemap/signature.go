@@ -26,6 +26,9 @@ type Callable struct {
 	// type of the receiver, or with Makes of the result.
 	Instance value.ID
 	Makes    bool
+	// Carried is set for a function of a reducer. It is the type of the first parameter that is the
+	// reducer's state, and of the result if that is one.
+	Carried value.ID
 }
 
 // HasReceiver reports whether the first parameter of the signature is the model's `this`.
@@ -103,7 +106,10 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	if c.Raw == nil && c.Annotated.Overloads != nil && !c.Annotated.Takes(len(params)+c.receiverArguments()) {
 		return signature, unsupported("No overload takes the model's %d parameters.", len(params))
 	}
-	if c.HasReceiver() {
+	carriedAt := slices.IndexFunc(b.paramTypes(c), func(t *syntax.Type) bool { return b.carries(c, t) })
+	if c.HasReceiver() && carriedAt == 0 {
+		signature.Params = append(signature.Params, manifest.Param{Name: "this", Type: c.Carried})
+	} else if c.HasReceiver() {
 		id, err := b.receiver(c)
 		if err != nil {
 			return signature, about("this", err)
@@ -112,6 +118,10 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	}
 	for i, param := range params {
 		name, spelled := b.param(c, i)
+		if len(signature.Params) == carriedAt {
+			signature.Params = append(signature.Params, manifest.Param{Name: name, Type: c.Carried})
+			continue
+		}
 		id, err := b.of(b.closed(param.Type, decl, nil), spelled)
 		if err != nil {
 			return signature, about(name, err)
@@ -149,6 +159,10 @@ func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err erro
 		spelled = append(spelled, hint(b.lsc.Types[c.Raw.ReturnType])...)
 	} else if b.lsc == nil && fallible != nil && b.returnsBareValue(fallible, result, spelled) {
 		result, signature.Throws = fallible.value, true
+	}
+	if b.carries(c, result) {
+		signature.Result = c.Carried
+		return nil
 	}
 	b.inferred = c.Annotated.Inferred
 	defer func() { b.inferred = false }()

@@ -68,7 +68,7 @@ func Module(ctx context.Context, in Input) ([]byte, []Function, error) {
 	}
 	var functions []Function
 	for _, t := range in.Manifest.Targets {
-		if t.Exported {
+		if t.Exported && !t.Object.IsReducer() {
 			functions = append(functions, w.function(t))
 		}
 	}

@@ -63,7 +63,7 @@ func (p *predicate) forward(label string, inner *Wrapper, formals []string, same
 func (c *call) requires(label string, clause *syntax.Node) Clause {
 	p := c.newPredicate(c.decl)
 	inner := p.write(label, "("+p.before().spell(clause)+")", clause)
-	return Clause{Wrapper: p.forward(label, inner, c.formals(), true), Text: syntax.Restore(clause.String())}
+	return Clause{Wrapper: p.forward(label, inner, c.formals(), true), Text: syntax.Restore(clause.String()), Written: clause}
 }
 
 func (c *call) afterName(position int) string { return fmt.Sprint(c.prefix, "After", position) }
@@ -88,7 +88,7 @@ func (c *call) ensures(label string, owner *syntax.Decl, conditions []*syntax.No
 		formals = append(formals, c.prefix+"Result: "+c.resultType())
 	}
 	samePositions := len(c.changed()) == 0 && len(typemap.Compiled(c.decl.Results)) < 2 && c.fallible == nil
-	return Clause{p.forward(label, inner, formals, samePositions), syntax.Restore(clause.String()), p.onFailure(label, inner, clause)}
+	return Clause{Wrapper: p.forward(label, inner, formals, samePositions), Text: syntax.Restore(clause.String()), OnFailure: p.onFailure(label, inner, clause)}
 }
 
 // declareResults adds the parameters that hold what the call gives and what it changes.

@@ -22,7 +22,7 @@ type Function struct {
 	// Types holds the converters that its values need.
 	Types []*Converter
 
-	// Makers and Members are all that a class has. manifest.Object says what they are.
+	// Makers and Members are all that a class or reducer has. manifest.Object says what they are.
 	Makers, Members []*Function
 }
 
@@ -30,6 +30,8 @@ type Function struct {
 type Clause struct {
 	*Wrapper
 	Text string
+	// Written is the expression of a requires clause.
+	Written *syntax.Node
 	// OnFailure evaluates an ensures clause on a call that failed. It is nil unless the function Throws.
 	OnFailure *Wrapper
 }

@@ -11,7 +11,7 @@ import (
 	"xcheck/driver/data/value"
 )
 
-// AddOperation wraps a constructor or member for a sequence of calls on one object. Of its requires
+// AddOperation wraps a constructor, member or function for a sequence of calls. Of its requires
 // it leaves out the conjuncts that hold in every state which such a sequence can reach. The rest may
 // speak of ghost fields, which are then compiled too.
 func (p *Program) AddOperation(callable typemap.Callable, signature manifest.Signature, alwaysHolds func(*syntax.Node) bool) *Function {
@@ -50,6 +50,14 @@ func (p *Program) AddInitialState(signature manifest.Signature, class value.ID, 
 	allocate, result := p.Converters[class].Variants[0].Make, p.prefix+"Result"
 	text := fmt.Sprintf("(%s) returns (%s: %s) { %[2]s := %[4]s(%[5]s); }", list(c.formals()), result, c.resultType(), allocate.Name, strings.Join(fields, ", "))
 	f.Call = p.add(p.source.Root, "method", "construct "+signature.Name, text, c.typeRefs, allocate)
+	return f
+}
+
+// AddIdentity wraps the look at a reducer's state, which gives it as a value of the signature's result.
+func (p *Program) AddIdentity(signature manifest.Signature) *Function {
+	c, f := p.newCall(typemap.Callable{}, signature)
+	text := fmt.Sprintf("(%s) returns (%sResult: %s) { return %s; }", list(c.formals()), p.prefix, c.resultType(), c.argument(0))
+	f.Call = p.add(p.source.Root, "method", "look at "+signature.Name, text, c.typeRefs)
 	return f
 }
 

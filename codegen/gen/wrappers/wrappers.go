@@ -219,6 +219,31 @@ func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
 	return refs
 }
 
+// Mentioned returns the declarations that a wrapper's code may come to. A call such as x.F() is resolved
+// by its name alone, so a member counts only once something else has led to its type.
+func (p *Program) Mentioned(w *Wrapper) map[*syntax.Decl]bool {
+	mentioned, waiting := map[*syntax.Decl]bool{}, map[*syntax.Decl][]*syntax.Decl{}
+	var visit func(d *syntax.Decl)
+	visit = func(d *syntax.Decl) {
+		switch {
+		case mentioned[d]:
+		case d.Parent.Kind != syntax.Module && !d.Has("static") && !mentioned[d.Parent]:
+			waiting[d.Parent] = append(waiting[d.Parent], d)
+		default:
+			mentioned[d] = true
+			for _, next := range slices.Concat(p.refsOf(d), waiting[d]) {
+				visit(next)
+			}
+		}
+	}
+	for _, part := range append([]*Wrapper{w}, w.needs...) {
+		for _, d := range part.refs {
+			visit(d)
+		}
+	}
+	return mentioned
+}
+
 // Exported lists the compiled wrappers that Go can call.
 func (p *Program) Exported() []*Wrapper {
 	return slices.DeleteFunc(slices.Clone(p.wrappers), func(w *Wrapper) bool { return w.Failure != "" || w.scope != p.source.Root })

@@ -15,7 +15,6 @@ import (
 	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/names"
-	"xcheck/codegen/gen/wrappers"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -29,16 +28,6 @@ type class struct {
 	declared        typescript.Class
 	makers, members []*operation
 	methods         []*target // the targets of its methods, each checked alone
-}
-
-// operation is a constructor, a factory, a method or a property.
-type operation struct {
-	manifest.Operation
-	callable  typemap.Callable // its Decl is nil for a constructor that is read from the source
-	own       *target          // that checks it alone, if there is one
-	signature manifest.Signature
-	wrappers  *wrappers.Function
-	obstacle  *report.Obstacle
 }
 
 // sourceClass returns the source's name for a class of the model, or "". A pair of methods settles
@@ -92,7 +81,7 @@ func (c *compilation) findOperations(k *class) {
 			c.addConstructor(k, member)
 		case own != nil && c.types.Makes(member, k.decl):
 			name := cmp.Or(own.Binding, own.Name)
-			factory := manifest.Operation{Name: name[strings.LastIndexByte(name, '.')+1:], Access: manifest.ByFactory}
+			factory := manifest.Operation{Name: name[strings.LastIndexByte(name, '.')+1:], Access: manifest.ByFactory, Async: awaits(own.callable)}
 			k.makers, k.methods = append(k.makers, &operation{Operation: factory, callable: own.callable, own: own}), append(k.methods, own)
 		case !member.Has("static") && (member.IsFunction() || member.Kind == syntax.Method):
 			c.addMember(k, member, own)
@@ -122,6 +111,7 @@ func (c *compilation) addConstructor(k *class, decl *syntax.Decl) {
 	switch {
 	case factory != "":
 		maker.Name, maker.Access, maker.callable.Annotated = factory, manifest.ByFactory, c.source.Functions[k.name+"."+factory]
+		maker.Async = awaits(maker.callable)
 		c.manifest.Unpaired.Exports = slices.DeleteFunc(c.manifest.Unpaired.Exports, func(name string) bool { return name == k.declared.Export+"."+factory })
 	case len(k.declared.Constructors) > 0 && (decl.Name == "_ctor" || !slices.ContainsFunc(k.decl.Members, isRival)):
 		maker.Name, maker.Access = "new", manifest.ByNew
@@ -148,7 +138,7 @@ func (c *compilation) addMember(k *class, decl *syntax.Decl, own *target) {
 	case own == nil || own.Method == "" || own.Obstacle != nil && own.Obstacle.ReasonCode == report.AmbiguousName:
 		return
 	default:
-		member.Name, member.Access, member.callable, member.Async = own.Method, manifest.ByMethod, own.callable, own.callable.Annotated.Async
+		member.Name, member.Access, member.callable, member.Async = own.Method, manifest.ByMethod, own.callable, awaits(own.callable)
 	}
 	if own != nil {
 		k.methods = append(k.methods, own)

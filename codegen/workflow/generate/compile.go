@@ -49,6 +49,7 @@ func (g *generator) compile(ctx context.Context) error {
 		c.wrapClass(k)
 	}
 	helpers := c.wrapHelpers(g.translateContracts())
+	reducers := c.wrapReducers()
 	if g.CompileTimeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, g.CompileTimeout)
@@ -84,6 +85,9 @@ func (g *generator) compile(ctx context.Context) error {
 	}
 	for _, k := range g.classes {
 		c.finishClass(k)
+	}
+	for _, r := range reducers {
+		c.finishReducer(r)
 	}
 	for _, t := range g.targets {
 		if t.Folder != "" {

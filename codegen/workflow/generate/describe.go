@@ -98,8 +98,10 @@ func (c *compilation) record(decls []*syntax.Decl) []string {
 // references in Dafny's text, these leave out what only a proof uses.
 func (c *compilation) runs(wrapper *wrappers.Wrapper) []*syntax.Decl {
 	var decls []*syntax.Decl
+	mentioned := c.scratch.Mentioned(wrapper) // the Go has no types by which to tell methods of one name apart
 	for _, key := range c.model.Wrappers[wrapper.Name].Reaches {
-		if decl := c.decls[key]; decl != nil {
+		decl := c.decls[key]
+		if mentioned[decl] {
 			decls = append(decls, decl)
 		}
 	}

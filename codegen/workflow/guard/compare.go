@@ -51,6 +51,7 @@ func (s *Summary) Compare(ctx context.Context, o schedule.Options) error {
 		}
 		o.Paths, o.Flags.Runtime = []string{source.Source}, filepath.Join(dir, "accepts.ts")
 		o.Flags.Domain, o.Flags.Checks, o.Flags.AllowStale = config.SafeDomain, []report.Check{report.Differential}, new(true)
+		o.Flags.Reducers = new(false)
 		plan, err := schedule.Select(o)
 		if err != nil {
 			return err

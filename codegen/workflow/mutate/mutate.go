@@ -67,6 +67,7 @@ type Place struct {
 func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 	only := o.Only
 	o.Only, o.SourcesOnly, o.Flags.Domain = "", true, config.SafeDomain // theorems are needed whichever function is asked for
+	o.Flags.Reducers = new(false)                                       // a mutant belongs to one function
 	plan, err := schedule.Select(o)
 	if err != nil {
 		return nil, err

@@ -77,6 +77,8 @@ type Runtime struct {
 	// Entry is the function or class to take from Module: the top-level name in a bundle of the
 	// source, otherwise an export.
 	Entry string `json:"entry"`
+	// Functions takes the place of Entry for a reducer. It has one for each function, by the operation's name.
+	Functions map[string]string `json:"functions,omitempty"`
 	// Helpers is the bundle of the source, when Module is not. Clauses find private names there.
 	Helpers   string `json:"helpers,omitempty"`
 	Contracts string `json:"contracts,omitempty"`

@@ -95,7 +95,7 @@ type Signature struct {
 	// Throws is set where the model may fail, which JavaScript does by a throw or a rejection.
 	// Result then describes a success.
 	Throws bool `json:"throws,omitempty"`
-	// Object is set for a class, whose cases are sequences of calls.
+	// Object is set for a class or a reducer, whose cases are sequences of calls.
 	Object *Object `json:"object,omitempty"`
 }
 
@@ -138,6 +138,8 @@ type Target struct {
 
 	// Obstacle says why the target cannot be checked.
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"`
+	// CoveredBy names a reducer whose sequences check the function in spite of the Obstacle.
+	CoveredBy string `json:"coveredBy,omitempty"`
 	// Stale is set when the .dfy does not hold what lsc now generates for the target or its callees.
 	Stale bool `json:"stale,omitempty"`
 

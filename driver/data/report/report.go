@@ -111,24 +111,32 @@ type Target struct {
 	// Incomplete says why a target with issues may have more that were not looked for.
 	Incomplete *Obstacle `json:"incomplete,omitempty"`
 
-	Domain         string    `json:"domain,omitempty"`         // in words
-	Tolerance      int64     `json:"tolerance,omitempty"`      // in units in the last place, for the reals in its result
-	Distinct       int       `json:"distinct"`                 // a lower bound on the different inputs among Cases
-	Rejected       int       `json:"rejected"`                 // drawn inputs that failed requires
-	RejectedBy     string    `json:"rejectedBy,omitempty"`     // the clause that rejected most
-	Skipped        int       `json:"skipped,omitempty"`        // accepted inputs that could not be compared
-	UncountedCases int       `json:"uncountedCases,omitempty"` // compared as well, beyond the budget
-	SavedCases     int       `json:"savedCases,omitempty"`
-	Coverage       *Coverage `json:"coverage,omitempty"`
-	Verified       bool      `json:"verified"` // false under --no-verify, or after a solver timeout
-	Stale          bool      `json:"stale,omitempty"`
-	Warnings       []string  `json:"warnings,omitempty"` // whole sentences that qualify the verdict
-	Assumptions    []string  `json:"assumptions,omitempty"`
-	Instantiations []string  `json:"instantiations,omitempty"`
-	Waiver         string    `json:"waiver,omitempty"` // the reason given in xcheck.toml
-	FailOn         Severity  `json:"failOn,omitempty"` // the least severity that fails the gate; empty for any
-	Reused         bool      `json:"reused,omitempty"` // from an earlier run, under --changed
-	Seconds        float64   `json:"seconds"`
+	Domain         string     `json:"domain,omitempty"`         // in words
+	Tolerance      int64      `json:"tolerance,omitempty"`      // in units in the last place, for the reals in its result
+	Distinct       int        `json:"distinct"`                 // a lower bound on the different inputs among Cases
+	Rejected       int        `json:"rejected"`                 // drawn inputs that failed requires
+	RejectedBy     string     `json:"rejectedBy,omitempty"`     // the clause that rejected most
+	Skipped        int        `json:"skipped,omitempty"`        // accepted inputs that could not be compared
+	UncountedCases int        `json:"uncountedCases,omitempty"` // compared as well, beyond the budget
+	SavedCases     int        `json:"savedCases,omitempty"`
+	Coverage       *Coverage  `json:"coverage,omitempty"`
+	Verified       bool       `json:"verified"` // false under --no-verify, or after a solver timeout
+	Stale          bool       `json:"stale,omitempty"`
+	Warnings       []string   `json:"warnings,omitempty"` // whole sentences that qualify the verdict
+	Assumptions    []string   `json:"assumptions,omitempty"`
+	Instantiations []string   `json:"instantiations,omitempty"`
+	Functions      []Function `json:"functions,omitempty"` // those that a reducer's sequences call
+	Waiver         string     `json:"waiver,omitempty"`    // the reason given in xcheck.toml
+	FailOn         Severity   `json:"failOn,omitempty"`    // the least severity that fails the gate; empty for any
+	Reused         bool       `json:"reused,omitempty"`    // from an earlier run, under --changed
+	Seconds        float64    `json:"seconds"`
+}
+
+// Function is one function of a reducer.
+type Function struct {
+	Target        string `json:"target"` // under which it is checked alone
+	Name          string `json:"name"`   // in the programs of findings
+	RuntimeTarget string `json:"runtimeTarget"`
 }
 
 // Coverage counts the model's branches.
@@ -197,7 +205,7 @@ type Issue struct {
 	// name the function, or its class, by the target's own name.
 	Call    string   `json:"call,omitempty"`
 	Prelude []string `json:"prelude,omitempty"`
-	// Program is Call as statements, for a class: the constructor, and the calls up to the one that fails.
+	// Program is Call as statements, for a class or reducer: the first call, and the others up to the one that fails.
 	Program []string `json:"program,omitempty"`
 
 	ModelResult string         `json:"modelResult,omitempty"` // in Dafny's notation

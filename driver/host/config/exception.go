@@ -65,11 +65,12 @@ func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason s
 	return reason
 }
 
-// Accepted lists, by category, the causes that are accepted for a target.
-func (c *Config) Accepted(source, target string) map[report.Category][]string {
+// Accepted lists, by category, the causes that are accepted for any of some targets: one, or a reducer
+// with its functions.
+func (c *Config) Accepted(source string, targets ...string) map[report.Category][]string {
 	causes := map[report.Category][]string{}
 	for _, e := range c.accepted {
-		if e.accepts(c.unit(source, target)) {
+		if slices.ContainsFunc(targets, func(target string) bool { return e.accepts(c.unit(source, target)) }) {
 			causes[e.category] = append(causes[e.category], e.cause)
 		}
 	}
@@ -116,7 +117,8 @@ func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Targe
 		if e.hiddenBy(unit, r) || e.holds(unit) && !lookedFor {
 			needed[e.label] = true
 		}
-		if !e.accepts(unit) {
+		isOfFunction := func(f report.Function) bool { return e.holds(report.Unit{Source: unit.Source, Target: f.Target}) }
+		if !e.accepts(unit) && !slices.ContainsFunc(target.Functions, isOfFunction) {
 			continue
 		}
 		for _, issues := range [][]report.Issue{target.Issues, target.Notes} {

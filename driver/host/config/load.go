@@ -50,6 +50,7 @@ type optionKeys struct {
 	SignedZero *bool             `toml:"signed-zero"`
 	Strict     *bool             `toml:"strict"`
 	AllowStale *bool             `toml:"allow-stale"`
+	Reducers   *bool             `toml:"reducers"`
 	FailOn     severity          `toml:"fail-on"`
 	Runtime    string            `toml:"runtime"`
 	Entries    map[string]string `toml:"entries"`
@@ -200,7 +201,7 @@ func (r *reader) options(e entry, keys optionKeys) Options {
 	options := Options{
 		Cases: int(keys.Cases.n), Time: keys.Time.d, Seed: keys.Seed.n, Timeout: keys.Timeout.d,
 		Domain: keys.Domain.name, MaxInt: keys.MaxInt.n, Tolerance: keys.Tolerance.n,
-		SignedZero: keys.SignedZero, Strict: keys.Strict, AllowStale: keys.AllowStale,
+		SignedZero: keys.SignedZero, Strict: keys.Strict, AllowStale: keys.AllowStale, Reducers: keys.Reducers,
 		Runtime: keys.Runtime, Entries: keys.Entries, FailOn: keys.FailOn.name,
 	}
 	for _, c := range keys.Checks {

@@ -30,6 +30,7 @@ type Options struct {
 	SignedZero *bool             `json:"signedZero,omitempty"`
 	Strict     *bool             `json:"strict,omitempty"`
 	AllowStale *bool             `json:"allowStale,omitempty"`
+	Reducers   *bool             `json:"reducers,omitempty"`
 	FailOn     report.Severity   `json:"failOn,omitempty"`
 	Runtime    string            `json:"runtime,omitempty"` // the deployed module, absolute or relative to the working directory
 	Entries    map[string]string `json:"entries,omitempty"` // exports by the name of their target
@@ -51,6 +52,7 @@ func (o Options) with(top Options) Options {
 	o.SignedZero = cmp.Or(top.SignedZero, o.SignedZero)
 	o.Strict = cmp.Or(top.Strict, o.Strict)
 	o.AllowStale = cmp.Or(top.AllowStale, o.AllowStale)
+	o.Reducers = cmp.Or(top.Reducers, o.Reducers)
 	o.FailOn = cmp.Or(top.FailOn, o.FailOn)
 	o.Runtime = cmp.Or(top.Runtime, o.Runtime)
 	if len(top.Entries) > 0 {
@@ -83,6 +85,9 @@ func (o Options) Settings() job.Settings {
 		FailOn:     o.FailOn,
 	}
 }
+
+// ChecksReducers reports whether reducers are targets.
+func (o Options) ChecksReducers() bool { return isOn(o.Reducers) }
 
 var allChecks = []report.Check{report.Contract, report.Differential}
 

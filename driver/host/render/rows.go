@@ -149,6 +149,9 @@ func (t *table) outcome(e entry, issue *report.Issue) {
 		result = jsvalue.Display(*issue.RuntimeResult)
 	}
 	switch {
+	case issue.Category == report.InputMutation && issue.Program != nil:
+		t.pair([2]string{"Before", "After"}, [2]string{model, result}, issue.Difference)
+		t.difference(issue.Difference, "%s: was %s, is now %s")
 	case issue.Category == report.InputMutation:
 		t.mutation(issue)
 	case issue.Category == report.ConsoleOutput:
@@ -226,6 +229,7 @@ func searchRows(e entry) []row {
 	if e.RuntimeTarget != "" && e.RuntimeTarget != e.name() {
 		t.code("Runs as", e.RuntimeTarget)
 	}
+	t.prose("Calls", strings.Join(functionNames(e.Functions), ", "))
 	if p := e.Report.Provenance; p != nil && p.Runtime != p.Source {
 		t.code("Runtime", p.Runtime)
 	}
@@ -240,6 +244,13 @@ func searchRows(e entry) []row {
 	t.prose("Types", strings.Join(e.Instantiations, ", "))
 	t.prose("Assumes", strings.Join(e.Assumptions, "\n"))
 	return t.rows
+}
+
+func functionNames(functions []report.Function) (names []string) {
+	for _, function := range functions {
+		names = append(names, function.Name)
+	}
+	return names
 }
 
 func inputCounts(e entry) string {

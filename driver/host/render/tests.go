@@ -72,10 +72,18 @@ func regression(dir string, f finding) tests.Test {
 
 	// The calls name a function as the model does, and a method's class as the source does.
 	parts, method := strings.Split(f.name(), "."), ""
-	if class := receiverClass.FindStringSubmatch(test.Call); class != nil && len(parts) > 1 {
+	if class := receiverClass.FindStringSubmatch(test.Call); class != nil && len(parts) > 1 && issue.Program == nil {
 		parts, method = []string{class[1]}, f.RuntimeTarget[strings.LastIndexByte(f.RuntimeTarget, '.')+1:]
 	}
 	test.Binding = jsvalue.Printable(parts[0])
+	if f.Functions != nil {
+		var entries []string
+		for _, function := range f.Functions {
+			entries = append(entries, jsvalue.Quote(function.Name)+": "+jsvalue.Quote(function.RuntimeTarget))
+		}
+		set("functions", "{ "+strings.Join(entries, ", ")+" }")
+		parts, test.Binding = nil, "{ "+jsvalue.Printable(strings.Join(functionNames(f.Functions), ", "))+" }"
+	}
 	classes := otherClasses(test)
 	if classes != nil {
 		set("classes", `["`+strings.Join(classes, `", "`)+`"]`)
@@ -109,6 +117,9 @@ func regression(dir string, f finding) tests.Test {
 		set("tolerance", fmt.Sprint(f.Tolerance))
 	}
 	expectations(issue, set)
+	if issue.Category == report.InputMutation && issue.Program != nil {
+		set("argument", "("+test.Binding+") => ("+issue.ModelDisplay+")")
+	}
 	test.Comments = slices.DeleteFunc(test.Comments, func(comment string) bool { return comment == "" })
 	return test
 }

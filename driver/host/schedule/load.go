@@ -96,6 +96,7 @@ func loadCode(tasks []*Task) {
 			t.Job.Runtime.Entry = t.exportName()
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads
 		}
+		t.Job.Runtime.Functions = t.functionEntries()
 		if slices.ContainsFunc(s.Manifest.Files, func(f manifest.File) bool { return f.Path == manifest.ContractsName }) {
 			t.Job.Runtime.Contracts = filepath.Join(s.Folder, manifest.ContractsName)
 		}
@@ -157,7 +158,7 @@ func (p *Plan) link(ctx context.Context) error {
 
 // byExport reports whether the function is found among a module's exports, not by its own name.
 func (t *Task) byExport() bool {
-	return t.deployed != "" || t.export != "" || t.Source.Manifest.Plain && t.Target.Exported
+	return t.deployed != "" || t.export != "" || t.Source.Manifest.Plain && t.Target.Exported || t.mapsFunction()
 }
 
 // binding is the top-level name that the source gives the function, or its class.

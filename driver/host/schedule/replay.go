@@ -92,7 +92,10 @@ func (p *Plan) replayTask(s *Source, c casefile.Case) *Task {
 	}
 
 	options := p.Options.Config.For(s.Path, c.Target, p.Options.Flags)
-	options.Runtime, options.Entries = c.Runtime, nil
+	options.Runtime = c.Runtime
+	if !target.Object.IsReducer() { // whose case does not name the exports
+		options.Entries = nil
+	}
 	options.Checks = []report.Check{c.Category.Check()}
 	t := p.newTask(s, *target, options)
 	if t.runtimeTarget() != c.RuntimeTarget {
@@ -110,6 +113,11 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 		words = append([]string{"xcheck", "run", Operand(t.Source.Name)}, p.harnessFlag()...)
 	}
 	words = append(words, "--replay", id)
+	for _, function := range t.functions {
+		if function.export != "" {
+			words = append(words, "--entry", function.Target.Name+"="+function.export)
+		}
+	}
 	if t.Job.Settings.Tolerance > 0 {
 		words = append(words, "--tolerance", strconv.FormatInt(t.Job.Settings.Tolerance, 10))
 	}

@@ -47,7 +47,7 @@ func (t *Task) settingsKey() string {
 		return ""
 	}
 	j.Target, j.Types, j.Producers, j.Helpers = manifest.Target{}, nil, nil, nil
-	j.Runtime = job.Runtime{Deployed: j.Runtime.Deployed, Entry: j.Runtime.Entry}
+	j.Runtime = job.Runtime{Deployed: j.Runtime.Deployed, Entry: j.Runtime.Entry, Functions: j.Runtime.Functions}
 	settings, err := json.Marshal(j)
 	if err != nil {
 		return ""
@@ -71,7 +71,7 @@ var word = regexp.MustCompile(`[\pL\pN_$]+`)
 func (t *Task) targetKey() string {
 	settings, m := t.settingsKey(), t.Source.Manifest
 	digests, _ := t.Source.reach.digests()
-	if settings == "" || digests[t.Target.Name] == "" || t.deployed != "" || t.export != "" {
+	if settings == "" || digests[t.Target.Name] == "" || t.deployed != "" || t.export != "" || t.mapsFunction() {
 		return ""
 	}
 	pruner, err := t.Source.reach.pruner()
@@ -81,6 +81,13 @@ func (t *Task) targetKey() string {
 	own, _, _ := strings.Cut(t.binding(), ".")
 	// Beside the function itself, the worker looks up classes and what the clauses name.
 	names := append(word.FindAllString(fmt.Sprint(t.Target.Contract), -1), own)
+	for _, function := range t.functions {
+		if function.Target.Line == 0 {
+			return ""
+		}
+		own, _, _ = strings.Cut(function.binding(), ".")
+		names = append(names, own)
+	}
 	for _, class := range m.Types {
 		names = append(names, class.Name)
 	}

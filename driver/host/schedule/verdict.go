@@ -123,7 +123,7 @@ func (t *Task) verdict(proofFollows bool) report.Target {
 	} else {
 		target = job.Conclude(&t.Job, t.lanes)
 	}
-	target.RuntimeTarget, target.Reused = t.runtimeTarget(), t.Reused
+	target.RuntimeTarget, target.Functions, target.Reused = t.runtimeTarget(), t.reportedFunctions(), t.Reused
 	if t.placeholder || t.Source.Verification == nil {
 		return target
 	}

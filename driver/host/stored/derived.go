@@ -22,7 +22,7 @@ func topName(t manifest.Target) string {
 func withoutDerived(m *manifest.Manifest) *manifest.Manifest {
 	copied := *m
 	copied.Bindings = slices.DeleteFunc(slices.Clone(m.Bindings), func(name string) bool {
-		return slices.ContainsFunc(m.Targets, func(t manifest.Target) bool { return topName(t) == name })
+		return slices.ContainsFunc(m.Targets, func(t manifest.Target) bool { return topName(t) == name && !t.Object.IsReducer() })
 	})
 	return &copied
 }
@@ -30,8 +30,14 @@ func withoutDerived(m *manifest.Manifest) *manifest.Manifest {
 // derive completes the targets of a manifest, given the lines of its source.
 func derive(m *manifest.Manifest, lines []string) {
 	for i := range m.Targets {
+		if m.Targets[i].Object.IsReducer() {
+			gatherFunctions(&m.Targets[i], m.Targets)
+		} else {
+			m.Bindings = append(m.Bindings, topName(m.Targets[i]))
+		}
+	}
+	for i := range m.Targets {
 		t := &m.Targets[i]
-		m.Bindings = append(m.Bindings, topName(*t))
 		for _, name := range t.Runs {
 			for _, arm := range m.Functions[name].Arms {
 				t.Branches = append(t.Branches, manifest.Branch{Probe: len(t.Branches) + 1, Function: name, Arm: arm})
@@ -55,6 +61,21 @@ func derive(m *manifest.Manifest, lines []string) {
 	}
 	slices.Sort(m.Bindings)
 	m.Bindings = slices.Compact(m.Bindings)
+}
+
+// gatherFunctions gives a reducer what is stored with the targets of its functions.
+func gatherFunctions(reducer *manifest.Target, targets []manifest.Target) {
+	functions := reducer.Object.Functions()
+	for _, t := range targets {
+		if slices.ContainsFunc(functions, func(f manifest.Operation) bool { return f.Function == t.Name }) {
+			reducer.Runs, reducer.Mentions = append(reducer.Runs, t.Runs...), append(reducer.Mentions, t.Mentions...)
+			reducer.Calls, reducer.Constructs = append(reducer.Calls, t.Calls...), append(reducer.Constructs, t.Constructs...)
+			reducer.Literals = reducer.Literals.With(t.Literals)
+		}
+	}
+	for _, names := range []*[]string{&reducer.Runs, &reducer.Mentions, &reducer.Calls} {
+		*names = slices.Compact(slices.Sorted(slices.Values(*names)))
+	}
 }
 
 // maxDetail is the most characters of a source line that a construct quotes.

@@ -30,7 +30,7 @@ type cause struct {
 }
 
 // causes is in the order of asking: the first firm evidence settles the matter.
-var causes = slices.Concat(runCauses, domainCauses, modelCauses, absenceCauses, numberCauses, textCauses, objectCauses, stackCauses, annotationCauses)
+var causes = slices.Concat(runCauses, reducerCauses, domainCauses, modelCauses, absenceCauses, numberCauses, textCauses, objectCauses, stackCauses, annotationCauses)
 
 // evidence is what a test found for one cause.
 type evidence struct {

@@ -149,17 +149,28 @@ func (l *lane) differ(model, runtime value.Value) *value.Difference {
 // mutation returns the first change to an argument that the model leaves as it was.
 func (l *lane) mutation(o *observation) *value.Difference {
 	for i, after := range o.event.After {
-		param, before := l.target.Params[i], o.call.sent()[i]
-		if slices.Contains(l.target.Changed(), i) || jsvalue.Equal(l.types.Runtime(param.Type, before), after) {
+		param := l.target.Params[i]
+		if slices.Contains(l.target.Changed(), i) {
 			continue
 		}
-		difference := l.types.Diff(param.Type, before, l.types.FromRuntime(param.Type, after), value.Rules{SignedZero: true}, param.Name)
+		difference := l.change(param.Type, o.call.sent()[i], after, param.Name)
 		if difference != nil {
 			return difference
 		}
-		// The change is one that the model has no word for, such as an order or a new property.
-		shown := value.Value{Tag: value.Foreign, Text: jsvalue.Display(after)}
-		return &value.Difference{Path: param.Name, Type: param.Type, Model: before, Runtime: shown}
 	}
 	return nil
+}
+
+// change returns how a value that JavaScript was given differs after the call, or nil.
+func (l *lane) change(id value.ID, before value.Value, after jsvalue.Value, name string) *value.Difference {
+	if jsvalue.Equal(l.types.Runtime(id, before), after) {
+		return nil
+	}
+	difference := l.types.Diff(id, before, l.types.FromRuntime(id, after), value.Rules{SignedZero: true}, name)
+	if difference != nil {
+		return difference
+	}
+	// The change is one that the model has no word for, such as an order or a new property.
+	shown := value.Value{Tag: value.Foreign, Text: jsvalue.Display(after)}
+	return &value.Difference{Path: name, Type: id, Model: before, Runtime: shown}
 }

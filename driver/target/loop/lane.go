@@ -64,6 +64,8 @@ func newLane(program model.Program, j *job.Job, number int, progress func(cases 
 		program.Target.Requires = nil
 	}
 	l.machine = model.NewMachine(j.Types, program.Bindings, program.Target, j.Target.Signature)
+	// Where functions may change a state in place, an earlier one is not meant to be used again.
+	l.machine.TakesLatestState = len(j.Accepted[report.InputMutation]) > 0
 	for i, helper := range j.Helpers {
 		l.helpers = append(l.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
 	}

@@ -90,7 +90,7 @@ func (l *lane) resultPath(path string) string {
 // callText writes the call as JavaScript.
 func (l *lane) callText(args []value.Value) string {
 	if l.target.Object != nil {
-		p := program{l, args}
+		p := program{lane: l, args: args}
 		return p.asExpression(len(p.calls()) - 1)
 	}
 	literal := func(param int) string { return l.types.DisplayInput(l.target.Params[param].Type, args[param]) }
@@ -161,7 +161,7 @@ func (l *lane) summary(issue *report.Issue, o *observation) string {
 	case report.OptionalPresence:
 		return "JavaScript treats a property set to undefined differently from one left out, which the model cannot tell apart."
 	case report.InputMutation:
-		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", o.Difference.Path)
+		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", issue.Difference.Path)
 	case report.ConsoleOutput:
 		return "JavaScript writes to the console, which the model does not."
 	case report.RepresentationMismatch:

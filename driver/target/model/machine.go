@@ -41,8 +41,12 @@ type Machine struct {
 	function  Function
 	signature manifest.Signature
 	args      []any
-	sequence  []value.Value // the accepted case of a class
+	sequence  []value.Value // the accepted case of a class or reducer
 	callArgs  []any
+	states    []any // of a reducer, in the latest run
+
+	// TakesLatestState keeps a reducer's calls from going back to an earlier state.
+	TakesLatestState bool
 
 	// Panic describes the latest run that ended as Panicked or NoBody.
 	Panic string

@@ -5,7 +5,7 @@ import (
 	"xcheck/driver/rt"
 )
 
-// The parameters of a class's target.
+// The parameters of the target of a class or reducer.
 const (
 	StartParam = iota
 	CallsParam
@@ -59,13 +59,18 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 	calls := &m.sequence[CallsParam]
 	callType, resultType := m.types[m.signature.Params[CallsParam].Type].Elem, m.types[m.signature.Result].Elem
 	object := m.function.Makers[m.sequence[StartParam].Tag].Call(m.args)
+	_, failed := object.(Failed)
+	if failed {
+		panic(outsideType{}) // there is no state to go on from
+	}
+	m.states = append(m.states[:0], object)
 	all, kept := calls.Items, arena.Take(len(calls.Items))[:0]
 	results.Items = arena.Take(len(all))[:0]
 	for i := range all {
 		rt.Step()
 		member, statesBefore := &m.function.Members[all[i].Tag], states
 		isRisky := !isExperiment && states > mostStates && len(member.Requires) > 0
-		isAllowed := !isRisky && m.loadCall(object, callType, &all[i]) && allHold(member.Requires, m.callArgs)
+		isAllowed := !isRisky && m.loadCall(callType, &all[i]) && allHold(member.Requires, m.callArgs)
 		states = statesBefore
 		if !isAllowed && isExperiment {
 			return
@@ -74,14 +79,25 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 			continue
 		}
 		returned := member.Call(m.callArgs)
-		if m.signature.Object.Members[all[i].Tag].Observer {
+		operation := &m.signature.Object.Members[all[i].Tag]
+		if operation.Observer {
 			states = statesBefore
+		} else if m.signature.Object.Reducer {
+			m.addState(returned, m.callArgs[operation.State])
 		}
 		kept, results.Items = append(kept, all[i]), append(results.Items, m.resultOf(all[i].Tag, m.types[resultType].Variants, returned, arena))
 	}
 	if len(kept) < len(all) {
 		calls.Items = kept
 	}
+}
+
+func (m *Machine) addState(returned, taken any) {
+	_, failed := returned.(Failed)
+	if failed {
+		returned = taken
+	}
+	m.states = append(m.states, returned)
 }
 
 func (m *Machine) resultOf(member int, variants []value.Variant, returned any, arena *value.Arena) value.Value {
@@ -97,7 +113,7 @@ func (m *Machine) resultOf(member int, variants []value.Variant, returned any, a
 }
 
 // loadCall converts the arguments of a call, and reports whether their types admit them.
-func (m *Machine) loadCall(object any, id value.ID, call *value.Value) (admitted bool) {
+func (m *Machine) loadCall(id value.ID, call *value.Value) (admitted bool) {
 	defer func() {
 		thrown := recover()
 		if thrown != nil && thrown != (outsideType{}) {
@@ -105,6 +121,16 @@ func (m *Machine) loadCall(object any, id value.ID, call *value.Value) (admitted
 		}
 		m.fields = m.fields[:0]
 	}()
-	m.callArgs = m.appendArguments(append(m.callArgs[:0], object), id, call)
+	object := m.signature.Object
+	if !object.Reducer {
+		m.callArgs = m.appendArguments(append(m.callArgs[:0], m.states[0]), id, call)
+		return true
+	}
+	position := object.Members[call.Tag].State
+	if m.TakesLatestState {
+		call.Items[position] = value.Value{}
+	}
+	m.callArgs = m.appendArguments(m.callArgs[:0], id, call)
+	m.callArgs[position] = m.states[object.StateTaken(call, len(m.states))]
 	return true
 }

@@ -32,8 +32,8 @@ type Function struct {
 	// EnsuresOnFailure is Ensures for a call that failed, where the function Throws.
 	EnsuresOnFailure []func(args []any) bool
 
-	// Makers and Members are all that a class has, in the order of its manifest.Object. A maker's Call
-	// returns the object, which a member takes as its first argument.
+	// Makers and Members are all that a class or reducer has, in the order of its manifest.Object. A
+	// maker's Call returns the object, which a member takes as its first argument, or the first state.
 	Makers, Members []Function
 }
 

@@ -99,7 +99,7 @@ func (w *Worker) start() error {
 			w.process, w.used = process, used
 			return nil
 		case opMissingExport:
-			err = w.missingExport(readText(reader))
+			err = w.missingExport(readText(reader), readText(reader))
 		default:
 			err = w.importFailed(readText(reader))
 		}
@@ -123,19 +123,24 @@ func (w *Worker) importFailed(why string) error {
 	}
 }
 
-func (w *Worker) missingExport(exports string) error {
-	runtime := w.Job.Runtime
+func (w *Worker) missingExport(entry, exports string) error {
+	runtime, target := w.Job.Runtime, w.Job.Target.Name
+	for _, function := range w.Job.Target.Object.Functions() {
+		if runtime.Functions[function.Name] == entry {
+			target = function.Function
+		}
+	}
 	if runtime.Helpers == "" {
 		return &report.Obstacle{
 			ReasonCode: report.MissingExport,
-			Reason:     fmt.Sprintf("The module has no function %s at its top level. Its functions: %s.", runtime.Entry, orNone(exports)),
+			Reason:     fmt.Sprintf("The module has no function %s at its top level. Its functions: %s.", entry, orNone(exports)),
 			NextStep:   "Give the function a name at the top level of its file, or map it with --entry.",
 		}
 	}
 	return &report.Obstacle{
 		ReasonCode: report.MissingExport,
-		Reason:     fmt.Sprintf("%s exports no function %s. Its functions: %s.", filepath.Base(runtime.Module), runtime.Entry, orNone(exports)),
-		NextStep:   fmt.Sprintf("Name the export with --entry %s=EXPORT.", w.Job.Target.Name),
+		Reason:     fmt.Sprintf("%s exports no function %s. Its functions: %s.", filepath.Base(runtime.Module), entry, orNone(exports)),
+		NextStep:   fmt.Sprintf("Name the export with --entry %s=EXPORT.", target),
 	}
 }
 

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -17,7 +18,7 @@ const (
 	objectFuel = 16
 )
 
-// drawCalls draws the calls on one object. With every method equally likely a collection would stay
+// drawCalls draws the calls on one object, or those of a reducer. With every method equally likely a collection would stay
 // nearly empty. So the sequence has up to three phases, each with its own weights and without some
 // methods: one phase fills a queue past its capacity, and the next drains it.
 func (g *generator) drawCalls(n *space.Node, into *value.Value) {
@@ -26,23 +27,28 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 		longest = longestSequence
 	}
 	length, phases := g.Between(1, longest), g.Between(1, mostPhases)
-	observes := g.OneIn(3)
+	observes, goesBack := g.OneIn(3), g.object.Reducer && g.OneIn(2)
 	g.reuseOften = !g.OneIn(3)
 	defer func() { g.reuseOften = false }()
 
 	call := n.Parts[0][0]
 	var observers []int
-	for variant, member := range g.members {
-		if member.Observer && len(call.Parts[variant]) == 0 {
+	for variant, member := range g.object.Members {
+		takesOnlyState := g.object.Reducer && len(call.Parts[variant]) == 1
+		if member.Observer && (len(call.Parts[variant]) == 0 || takesOnlyState) {
 			observers = append(observers, variant)
 		}
 	}
-	calls := g.arena.Take(2*length + len(observers))[:0]
-	add := func(variant int) {
+	calls := g.arena.Take(2*length + len(observers) + 1)[:0]
+	add := func(variant, stepsBack int) {
 		drawn := value.Value{Tag: variant, Items: g.arena.Take(len(call.Parts[variant]))}
 		g.partsLeft = g.profile.parts / callsPerElement
 		for i, param := range call.Parts[variant] {
-			g.Fill(param, &drawn.Items[i])
+			if g.object.Reducer && i == g.object.Members[variant].State {
+				drawn.Items[i].Int = numeric.IntOf(int64(stepsBack))
+			} else {
+				g.Fill(param, &drawn.Items[i])
+			}
 		}
 		calls = append(calls, drawn)
 	}
@@ -51,27 +57,42 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 		if step%(length/phases+1) == 0 {
 			turns = g.weighMembers(turns[:0])
 		}
-		add(numeric.Pick(g.Random, turns))
+		add(numeric.Pick(g.Random, turns), g.stepsBack(goesBack && g.OneIn(5)))
 		// Looking at the object between calls shows damage before a later call can hide it.
 		if observes && len(observers) > 0 {
-			add(numeric.Pick(g.Random, observers))
+			add(numeric.Pick(g.Random, observers), g.stepsBack(goesBack && g.OneIn(2)))
 		}
 	}
+	if goesBack && len(observers) > 0 {
+		add(numeric.Pick(g.Random, observers), g.stepsBack(true))
+	}
 	for _, observer := range observers {
-		add(observer)
+		add(observer, 0)
 	}
 	into.Items = calls
 }
 
+// stepsBack draws the age of the state that a reducer's call takes. An earlier state shows whether
+// the calls since then have left it as it was.
+func (g *generator) stepsBack(isEarlier bool) int {
+	switch {
+	case !isEarlier:
+		return 0
+	case g.OneIn(4):
+		return g.Between(1, manifest.MostStepsBack)
+	}
+	return g.Between(1, 2)
+}
+
 // weighMembers lists each member as often as its weight in one phase.
 func (g *generator) weighMembers(turns []int) []int {
-	for variant := range g.members {
+	for variant := range g.object.Members {
 		for range numeric.Pick(g.Random, []int{0, 0, 1, 1, 2, 8}) {
 			turns = append(turns, variant)
 		}
 	}
 	if len(turns) == 0 {
-		return append(turns, g.Below(len(g.members)))
+		return append(turns, g.Below(len(g.object.Members)))
 	}
 	return turns
 }

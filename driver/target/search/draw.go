@@ -34,9 +34,9 @@ type generator struct {
 	arena    *value.Arena
 	literals manifest.Literals
 	states   map[value.ID]*ring // what the producers returned, by type
-	// For a class: its members, and the parameter that holds the calls.
-	members []manifest.Operation
-	calls   *space.Node
+	// For a class or reducer: its operations, and the parameter that holds the calls.
+	object *manifest.Object
+	calls  *space.Node
 
 	profile    profile
 	partsLeft  int

@@ -47,7 +47,7 @@ type Config struct {
 	Producers []Function
 	Literals  manifest.Literals
 	Random    *numeric.Random
-	Object    *manifest.Object // where the target is a class
+	Object    *manifest.Object // where the target is a class or reducer
 	// GuideOnly runs the model and its ensures clauses only for guidance, and gives no results.
 	GuideOnly bool
 }
@@ -121,7 +121,7 @@ func New(config Config) *Search {
 		stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
 	}
 	if config.Object != nil {
-		s.members, s.calls = config.Object.Members, s.space.Root.Parts[0][model.CallsParam]
+		s.object, s.calls = config.Object, s.space.Root.Parts[0][model.CallsParam]
 		s.fuel, s.workPerTurn = objectFuel*usualFuel, objectFuel*workPerTurn
 	}
 	s.predicate = !s.guideOnly && s.space.Types[s.target.Result].Kind == value.Bool
