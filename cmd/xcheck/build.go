@@ -107,6 +107,9 @@ func printBuilt(summary build.Summary, harness string) {
 		}
 		printLines(os.Stdout, indent, source.Warnings...)
 		printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
+		for _, reducer := range source.Reducers {
+			printLines(os.Stdout, indent, reducer+" is the state of a reducer, which --reducers checks by sequences of calls.")
+		}
 		for _, target := range source.Targets {
 			if target.Obstacle == nil {
 				ready++

@@ -50,6 +50,7 @@ type Source struct {
 	Status   Status           `json:"status"`
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it failed
 	Targets  []Target         `json:"targets,omitempty"`
+	Reducers []string         `json:"reducers,omitempty"` // the further targets of a run with --reducers
 	Warnings []string         `json:"warnings,omitempty"`
 	Unpaired report.Unpaired  `json:"unpaired,omitzero"`
 }

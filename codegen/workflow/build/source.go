@@ -87,6 +87,11 @@ func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifes
 		if b.Only != "" && t.Name != b.Only {
 			continue
 		}
+		// Only a run that asks for a reducer can fail on it.
+		if t.Object.IsReducer() && b.Only == "" {
+			source.Reducers = append(source.Reducers, t.Name)
+			continue
+		}
 		target := Target{Name: t.Name, Obstacle: cmp.Or(t.Obstacle, verification.Obstacle(t.Name))}
 		warning := verification.Unproved[t.Name].Warning()
 		if warning != "" {

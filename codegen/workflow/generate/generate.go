@@ -22,7 +22,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 23
+const Revision = 24
 
 // Request names one source.
 type Request struct {

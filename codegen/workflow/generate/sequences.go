@@ -9,7 +9,6 @@ import (
 	"xcheck/codegen/analysis/constructs"
 	"xcheck/codegen/analysis/facts"
 	"xcheck/codegen/analysis/typemap"
-	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/names"
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/driver/data/manifest"

@@ -98,6 +98,7 @@ func (o Options) ownHarness() string {
 func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	b := o.Build
 	selection := schedule.Options{Harness: o.ownHarness(), Paths: b.Paths, Only: b.Only, Jobs: b.Jobs, Scope: schedule.All, Config: o.Config, Progress: o.Progress}
+	selection.Flags.Reducers = new(false) // a proof is of one function
 	if selection.Harness != "" {
 		return schedule.Select(selection)
 	}

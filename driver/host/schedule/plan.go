@@ -93,8 +93,9 @@ type Task struct {
 
 	tools       string // a hash of those that run it
 	placeholder bool
-	deployed    string // the module that runs in place of the source
-	export      string // the name given by --entry
+	deployed    string  // the module that runs in place of the source
+	export      string  // the name given by --entry
+	functions   []*Task // of a reducer; they only say how each is reached
 	binary      *binaries.Binary
 	lanes       []job.LaneResult
 }
@@ -231,7 +232,7 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 			tasks = append(tasks, t)
 		}
 	}
-	return tasks, nil
+	return p.selectReducers(tasks), nil
 }
 
 func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
@@ -247,6 +248,9 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 	}
 	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {
 		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory
+	}
+	if target.Object.IsReducer() {
+		p.addFunctions(t, options)
 	}
 	for _, name := range target.Producers {
 		if producer := s.target(name); producer != nil {

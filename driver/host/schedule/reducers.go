@@ -37,7 +37,7 @@ func (p *Plan) addFunctions(t *Task, options config.Options) {
 	t.Job.Accepted = p.Options.Config.Accepted(s.Path, names...)
 	// A clause that cannot run is not taken on the word of a proof that timed out or is switched off.
 	invariants := t.Target.Object.Invariants
-	if t.Obstacle == nil && invariants != nil && t.Job.Unverified && !s.Verification.Skipped {
+	if t.Obstacle == nil && invariants != nil && s.Verification.Unproved[t.Target.Name].Warning() != "" {
 		t.Obstacle = &report.Obstacle{
 			ReasonCode: report.UnsupportedClause,
 			Reason:     "`requires " + invariants[0] + "` cannot run, and is not proved of every state. " + s.Verification.Unproved[t.Target.Name].Warning(),

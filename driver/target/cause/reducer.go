@@ -20,8 +20,12 @@ var reducerCauses = []cause{
 			return aside != ""
 		},
 		test: func(f *finding) evidence {
+			with := func(calls []value.Value) outcome {
+				return f.judge(f.Experiments.Observe(value.CloneAll([]value.Value{f.Args[model.StartParam], {Items: calls}})))
+			}
+			steps := f.stepsAndFailingCall()
 			calls, aside := f.lineage()
-			if f.judge(f.Experiments.Observe([]value.Value{f.Args[model.StartParam].Clone(), {Items: calls}})) != vanishes {
+			if with(steps) != persists || with(calls) != vanishes {
 				return evidence{}
 			}
 			return evidence{strength: firm, observation: fmt.Sprintf(
@@ -31,33 +35,32 @@ var reducerCauses = []cause{
 	},
 }
 
-// lineage returns the failing call of a reducer after only the steps that led to its state. It also
-// names the last step that it leaves out, if there is one.
-func (f *finding) lineage() (calls []value.Value, aside string) {
-	object, all := f.Target.Object, f.Args[model.CallsParam].Items
+// stepsAndFailingCall returns the calls of a reducer up to the one that fails, without earlier observers.
+func (f *finding) stepsAndFailingCall() (calls []value.Value) {
+	all := f.Args[model.CallsParam].Items
 	failing := len(all) - 1
 	if f.Difference != nil {
 		_, _ = fmt.Sscanf(f.Difference.Path, "result[%d]", &failing) // another path keeps the last call
 	}
-	all = all[:min(failing+1, len(all))]
-	isStep := func(position int) bool { return position < len(all)-1 && !object.Members[all[position].Tag].Observer }
-	states := 1
-	for position := range all {
-		if isStep(position) {
-			states++
+	for position, call := range all {
+		if position == failing || position < failing && !f.Target.Object.Members[call.Tag].Observer {
+			calls = append(calls, call)
 		}
 	}
-	wanted := 0
+	return calls
+}
+
+// lineage returns the failing call after only the steps that led to its state. It also names the last
+// step that it leaves out, if there is one.
+func (f *finding) lineage() (calls []value.Value, aside string) {
+	object, all := f.Target.Object, f.stepsAndFailingCall()
+	wanted := len(all) // the number of a state: the step at position p makes state p+1
 	for position, call := range slices.Backward(all) {
-		if isStep(position) {
-			states-- // which is now the number of the state that it makes
-		}
-		switch {
-		case position == len(all)-1 || isStep(position) && states == wanted:
-			wanted, call = object.StateTaken(&call, states), call.Clone()
+		if position+1 == wanted {
+			wanted, call = object.StateTaken(&call, position+1), call.Clone()
 			call.Items[object.Members[call.Tag].State] = value.Value{}
 			calls = append(calls, call)
-		case isStep(position) && aside == "":
+		} else if aside == "" {
 			aside = object.Members[call.Tag].Name
 		}
 	}
