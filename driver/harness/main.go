@@ -2,15 +2,18 @@ package harness
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/target/loop"
+	"xcheck/driver/target/runner"
 )
 
 const (
@@ -22,43 +25,86 @@ const (
 	progressEvery = 100 * time.Millisecond
 )
 
-// Main runs the job on the standard input, as package job describes.
-func Main(program Program) {
-	if err := serve(program, os.Stdin, os.Stdout); err != nil {
-		fmt.Fprintf(os.Stderr, "This is the harness of %s, which `xcheck run` starts: %v\n", program.Folder, err)
-		os.Exit(2)
-	}
+// server runs the jobs of this process, one after another.
+type server struct {
+	jobs  chan job.Job
+	next  *job.Job // one that NextFolder has seen
+	spare runner.Spare
 }
 
-func serve(program Program, input io.Reader, output io.Writer) error {
+var process = sync.OnceValue(func() *server {
 	// Node has the other core, and the model runs on one goroutine.
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(gcPercent)
 	debug.SetMemoryLimit(memoryLimit)
-	var j job.Job
-	if err := json.NewDecoder(input).Decode(&j); err != nil {
-		return err
+	s := &server{jobs: make(chan job.Job)}
+	go s.read(os.Stdin)
+	return s
+})
+
+// Main runs the next job on the standard input, as package job describes.
+func Main(program Program) {
+	s := process()
+	j := *s.peek()
+	s.next = nil
+	err := s.serve(program, j, os.Stdout)
+	if err != nil {
+		refuse(err)
 	}
+}
+
+// NextFolder waits for a job, and returns the folder of the program whose Main must run it. It
+// serves the executable that joins the programs of a source.
+func NextFolder() string { return process().peek().Folder }
+
+func refuse(err error) {
+	fmt.Fprintf(os.Stderr, "This is a program of a harness, which `xcheck run` starts: %v\n", err)
+	os.Exit(2)
+}
+
+func (s *server) peek() *job.Job {
+	if s.next == nil {
+		s.next = new(<-s.jobs)
+	}
+	return s.next
+}
+
+// read passes on the jobs, and ends the process when xcheck closes the input or has gone.
+func (s *server) read(input io.Reader) {
+	requests := json.NewDecoder(input)
+	for isFirst := true; ; isFirst = false {
+		var j job.Job
+		err := requests.Decode(&j)
+		if errors.Is(err, io.EOF) && !isFirst {
+			s.spare.Stop()
+			os.Exit(0) // the other workers end with this process
+		}
+		if err != nil {
+			refuse(err)
+		}
+		s.jobs <- j
+	}
+}
+
+func (s *server) serve(program Program, j job.Job, output io.Writer) error {
 	if j.Folder != program.Folder {
-		return fmt.Errorf("it was given the job of %s", j.Folder)
+		return fmt.Errorf("%s was given the job of %s", program.Folder, j.Folder)
 	}
-	go func() {
-		_, _ = io.Copy(io.Discard, input)
-		os.Exit(0) // xcheck has gone; the workers end with this process
-	}()
 	probes := Bind(&program, &j)
 	events := json.NewEncoder(output)
 	unreported, reported := 0, time.Now()
 	progress := func(cases int) {
-		if unreported += cases; time.Since(reported) >= progressEvery {
+		unreported += cases
+		if time.Since(reported) >= progressEvery {
 			_ = events.Encode(job.Event{Progress: unreported}) // a failure shows with the lane's result
 			unreported, reported = 0, time.Now()
 		}
 	}
 	for _, number := range j.Lanes {
-		result := loop.Run(program, &j, number, progress)
+		result := loop.Run(program, &j, number, &s.spare, progress)
 		result.Reached = renumber(result.Reached, probes)
-		if err := events.Encode(job.Event{Progress: unreported, Lane: &result}); err != nil {
+		err := events.Encode(job.Event{Progress: unreported, Lane: &result})
+		if err != nil {
 			return err
 		}
 		unreported = 0

@@ -75,12 +75,16 @@ func Build(path string, o Options) (Bundle, error) {
 	if o.Expose {
 		options.Banner["js"] += exposingBanner
 	}
+	options.Banner["js"] += endOfBanner
 	options.Define = maps.Clone(locationDefines)
 	options.Define["module"] = "__xcheckModule"
 	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
 	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, exposures(o.Bindings), o.Edits)}
 	return build(options)
 }
+
+// endOfBanner tells the worker's reuse.mjs where the user's code starts.
+const endOfBanner = "\n// End of xcheck's banner."
 
 // An ES module has no require, which CommonJS code in the bundle still calls, and no module, which
 // a source written for tsc may compare with require.main.

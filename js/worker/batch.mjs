@@ -23,6 +23,7 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  * @property {(returned: unknown, params: any[]) => unknown} outcome joins the result with the parameters that may change
  * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
  * @property {Contract} contract
+ * @property {number} closeLooks how many cases have been searched for tampering
  */
 
 const { now } = builtins;
@@ -32,8 +33,8 @@ const global = /** @type {{ __xcheckMutant?: number }} */ (globalThis);
 const WAIT_STEPS = 8;
 /** The arguments of a case with at most so many slots are also searched for tampering. */
 const SMALL_CASE = 12;
-/** That costs more than the call, so a process does it for only so many cases. */
-let closeLooksLeft = 10_000;
+/** That costs more than the call, so it is done for only so many cases of a target. */
+const CLOSE_LOOKS = 10_000;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
@@ -225,7 +226,7 @@ class Batch {
       try {
         if (this.changedEarlier()) flags |= FLAG.changedEarlier;
         codec.seek(this.slot + 2, this.unit);
-        const closely = (this.mode & MODE.detail) !== 0 || (this.slots[this.slot] <= SMALL_CASE && closeLooksLeft-- > 0);
+        const closely = (this.mode & MODE.detail) !== 0 || (this.slots[this.slot] <= SMALL_CASE && this.target.closeLooks++ < CLOSE_LOOKS);
         if (codec.unchanged(this.params, closely)) {
           flags &= ~FLAG.mutated;
           quiet = this.agrees(result) && flags === FLAG.returned && !(this.mode & MODE.listen && hasOutput());

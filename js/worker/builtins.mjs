@@ -85,42 +85,67 @@ export function every(items, holds) {
 }
 
 const world = /** @type {Record<string, any>} */ (globalThis);
-const GLOBALS = ["Object", "Function", "Array", "String", "Number", "Boolean", "BigInt", "Map", "Set", "Promise", "RegExp", "Math", "JSON"];
-const HOLDERS = GLOBALS.flatMap((name) => [{ name, holder: world[name] }, { name: `${name}.prototype`, holder: world[name].prototype ?? {} }]);
+const COMMON = ["Object", "Function", "Array", "String", "Number", "Boolean", "BigInt", "Map", "Set", "Promise", "RegExp", "Math", "JSON"];
+
+/** @typedef {{ name: string, holder: object }} Holder */
 
 /**
- * Visits the common built-ins and their properties, without running a getter.
- * @param {(name: string, content: unknown) => void} visit
+ * @param {string[]} names of globals
+ * @returns {Holder[]} those globals and their prototypes
  */
-function eachBuiltin(visit) {
-  for (let g = 0; g < GLOBALS.length; g++) visit(GLOBALS[g], world[GLOBALS[g]]);
-  for (let h = 0; h < HOLDERS.length; h++) {
-    const { name, holder } = HOLDERS[h];
-    const keys = builtins.ownKeys(holder);
-    for (let k = 0; k < keys.length; k++) {
-      const property = builtins.getOwnPropertyDescriptor(holder, keys[k]) ?? {};
-      visit(`${name}.${builtins.String(keys[k])}`, builtins.hasOwn(property, "value") ? property.value : property.get);
-    }
+export function holdersOf(names) {
+  return names.flatMap((name) => [{ name, holder: Object(world[name]) }, { name: `${name}.prototype`, holder: world[name]?.prototype ?? {} }]);
+}
+
+export const COMMON_HOLDERS = holdersOf(COMMON);
+
+/**
+ * Reads an object's properties, without running a getter.
+ * @param {object} holder
+ * @returns {Map<PropertyKey, unknown>}
+ */
+function properties(holder) {
+  const found = new builtins.Map();
+  const keys = builtins.ownKeys(holder);
+  for (let k = 0; k < keys.length; k++) {
+    const property = builtins.getOwnPropertyDescriptor(holder, keys[k]) ?? {};
+    builtins.mapSet(found, keys[k], builtins.hasOwn(property, "value") ? property.value : property.get);
   }
+  return found;
 }
 
 /**
- * Notes the state of the common built-ins.
+ * @param {Map<PropertyKey, unknown>} some
+ * @param {Map<PropertyKey, unknown>} others
+ * @returns {string} the first key of some that others lack or give another value, or ""
+ */
+function firstDifference(some, others) {
+  let found = "";
+  builtins.mapEach(some, (/** @type {unknown} */ content, /** @type {PropertyKey} */ key) => {
+    if (!builtins.mapHas(others, key) || !builtins.is(builtins.mapGet(others, key), content)) found ||= builtins.String(key);
+  });
+  return found;
+}
+
+/**
+ * Notes the state of the common built-ins, or of others.
+ * @param {Holder[]} [holders]
  * @returns {() => string} names the first that has been changed, added or deleted since, or gives ""
  */
-export function watchBuiltins() {
-  const before = new builtins.Map();
-  eachBuiltin((name, content) => builtins.mapSet(before, name, content));
+export function watchBuiltins(holders = COMMON_HOLDERS) {
+  /** @type {unknown[]} */
+  const globals = [];
+  /** @type {Map<PropertyKey, unknown>[]} */
+  const before = [];
+  for (let g = 0; g < COMMON.length; g++) globals[g] = world[COMMON[g]];
+  for (let h = 0; h < holders.length; h++) before[h] = properties(holders[h].holder);
   return () => {
-    let changed = "";
-    const present = new builtins.Set();
-    eachBuiltin((name, content) => {
-      builtins.setAdd(present, name);
-      if (!builtins.mapHas(before, name) || !builtins.is(builtins.mapGet(before, name), content)) changed ||= name;
-    });
-    builtins.mapEach(before, (/** @type {unknown} */ _, /** @type {string} */ name) => {
-      if (!builtins.setHas(present, name)) changed ||= name;
-    });
-    return changed;
+    for (let g = 0; g < COMMON.length; g++) if (world[COMMON[g]] !== globals[g]) return COMMON[g];
+    for (let h = 0; h < holders.length; h++) {
+      const now = properties(holders[h].holder);
+      const key = firstDifference(now, before[h]) || (builtins.mapSize(now) < builtins.mapSize(before[h]) && firstDifference(before[h], now));
+      if (key) return `${holders[h].name}.${key}`;
+    }
+    return "";
   };
 }

@@ -1,4 +1,4 @@
-// The worker: loads one target, then answers frames until Go closes the pipe.
+// The worker: loads a target, then answers frames until Go closes the pipe or asks for another target.
 import { pathToFileURL } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { runBatch } from "./batch.mjs";
@@ -10,6 +10,7 @@ import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { player } from "./objects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
+import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
 import { caller, exportsOf, load } from "./subject.mjs";
 import { loadCopy, traceBatch } from "./trace.mjs";
@@ -25,6 +26,8 @@ import { EXIT, OP } from "./wire.mjs";
  * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
+ * @property {boolean} coverage whether to count the blocks that run
+ * @property {boolean} reusable whether Go may ask for another target of the module afterwards
  */
 
 const cpuUsage = process.cpuUsage.bind(process);
@@ -108,9 +111,10 @@ function tracer(setup) {
 
 /**
  * @param {Setup} setup
+ * @param {number} instance of the module
  * @returns {Promise<import("./batch.mjs").Target | Reply>} the target, or why there is none
  */
-async function prepare(setup) {
+async function prepare(setup, instance) {
   const { types, target, runtime } = setup;
   // Code is written before the import, which may patch what writing it takes.
   const bind = binder(setup);
@@ -118,7 +122,7 @@ async function prepare(setup) {
   const entries = runtime.functions ? Object.values(runtime.functions) : [runtime.entry];
   declareFields(types);
 
-  const module = await load(runtime.module);
+  const module = await load(runtime.module, instance);
   const entry = module.find(runtime.entry);
   const holder = () => (types[target.params?.[0].type ?? 0].constructed ? new entry() : entry.prototype);
   const isFunction = (/** @type {string} */ name) => typeof module.find(name) === "function";
@@ -138,30 +142,46 @@ async function prepare(setup) {
       ask,
     });
   }
-  return { ...bind(module), contract, returns: target.returns };
+  return { ...bind(module), contract, returns: target.returns, closeLooks: 0 };
 }
 
-async function serve() {
-  const setup = JSON.parse(receive().text);
-  // A drawn function reads its results from its frame, and the checked code may keep it.
-  const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
-  // Most searches are over before optimised code has paid for its compilation, so V8 is told to wait
-  // longer. Node 20 knows the first flag and later versions the second.
+/**
+ * Most searches are over before optimised code has paid for its compilation, so V8 is told to wait
+ * longer. Node 20 knows the first flag and later versions the second. A flag also makes V8 refuse the
+ * compiled form of Node's own modules, so this comes after the import, which loads many of them.
+ */
+function delayOptimising() {
   setFlagsFromString("--interrupt-budget=1000000");
   setFlagsFromString("--invocation-count-for-turbofan=30000");
+}
+
+/**
+ * Loads a target and answers its frames.
+ * @param {Setup} setup
+ * @param {number} instance how many targets came before
+ * @param {() => boolean} isReusable
+ * @returns {Promise<boolean>} whether another target may follow
+ */
+async function serveTarget(setup, instance, isReusable) {
+  // A drawn function reads its results from its frame, and the checked code may keep it.
+  const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
   const newLines = setup.coverage ? watchCoverage() : undefined;
-  watchEffects();
-  watchTimers();
   let target;
   try {
-    target = await prepare(setup);
+    target = await prepare(setup, instance);
   } catch (error) {
     const missing = missingPackage();
     target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
   }
-  if (target instanceof Reply) return target.send();
+  if (target instanceof Reply) {
+    target.send();
+    return false;
+  }
   const patched = watchBuiltins();
-  await watchPromises(patched);
+  if (instance === 0) {
+    await watchPromises(patched);
+    delayOptimising();
+  }
   takeOutput();
   const trace = tracer(setup);
   reply(OP.ready).send();
@@ -172,11 +192,22 @@ async function serve() {
     if (op === OP.batch) await runBatch(target, frame, body);
     else if (op === OP.trace) trace(frame, body);
     else if (op === OP.coverage) newLines?.(body);
+    else if (op === OP.unload) body.number(+isReusable());
     else body.string(patched());
     const answer = reply(op);
     answer.append(body);
     answer.send();
+    if (op === OP.unload) return body.slots[0] === 1;
   }
+}
+
+async function serve() {
+  /** @type {Setup} */
+  let setup = JSON.parse(receive().text);
+  watchEffects();
+  watchTimers();
+  const isReusable = setup.reusable ? watchForReuse(setup.runtime.module) : () => false;
+  for (let instance = 0; await serveTarget(setup, instance, isReusable); instance++) setup = JSON.parse(receive().text);
 }
 
 const exit = process.exit.bind(process);

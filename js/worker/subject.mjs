@@ -13,11 +13,13 @@ const { cache, resolve } = createRequire(import.meta.url);
 
 /**
  * @param {string} path
+ * @param {number} [instance] each number gives an ES module state of its own
  * @returns {Promise<Exports>}
  */
-export async function load(path) {
+export async function load(path, instance = 0) {
+  const url = pathToFileURL(path).href + (instance > 0 ? `?${instance}` : "");
   // A promise would call an export named `then`, so the namespace comes wrapped.
-  const wrapper = `export * as namespace from ${builtins.stringify(pathToFileURL(path).href)};`;
+  const wrapper = `export * as namespace from ${builtins.stringify(url)};`;
   const { namespace } = await import(`data:text/javascript,${encodeURIComponent(wrapper)}`);
   // Node sees only those exports of CommonJS that it can find without running the module.
   return exportsOf(namespace, cache[resolve(path)]?.exports);

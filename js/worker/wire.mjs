@@ -9,6 +9,7 @@ export const OP = Object.freeze({
   missingExport: 5,
   trace: 6,
   coverage: 7,
+  unload: 8,
 });
 
 export const HEADER = Object.freeze({

@@ -1,5 +1,5 @@
-// Package job is what xcheck and a target's binary say to each other. The binary reads one Job as
-// JSON on its standard input, writes one Event a line, and exits when that input closes, so the
+// Package job is what xcheck and a target's binary say to each other. The binary reads Jobs as
+// JSON on its standard input, and writes one Event a line. It exits when that input closes, so the
 // caller keeps it open until the last lane has been reported.
 package job
 

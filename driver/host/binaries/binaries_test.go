@@ -69,13 +69,15 @@ func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 		return &Binary{Source: name, Files: []manifest.File{{Path: name + "_f/main.go", SHA256: manifest.Hash([]byte(text))}}}
 	}
 	unloadable := program("a", `package main; import _ "harness/nowhere"; func main() {}`)
-	good := program("b", `package main; import _ "xcheck/driver/harness"; func main() { print("linked") }`)
+	good := program("b", `package main; import "os"; func main() { print("linked"); os.Exit(0) }`)
 	mistyped := program("c", `package main; func main() { undeclared() }`)
 
 	if err := Build(t.Context(), dir, []*Binary{unloadable, good, mistyped}, 2, nil); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.Command(good.Path, "b_f").CombinedOutput(); string(out) != "linked" {
+	run := exec.Command(good.Path)
+	run.Stdin = strings.NewReader(`{"folder": "b_f"}`)
+	if out, err := run.CombinedOutput(); string(out) != "linked" {
 		t.Errorf("the good binary: %q, %v, %v", out, err, good.Err)
 	}
 	for b, want := range map[*Binary]string{unloadable: "harness/nowhere", mistyped: "undeclared"} {

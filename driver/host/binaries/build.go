@@ -29,7 +29,7 @@ const (
 	messageLines = 8
 )
 
-// Binary is the executable of one source. Its one argument is the folder of the target to run.
+// Binary is the executable of one source. It runs the jobs of any of its targets.
 // Build sets Path or Err.
 type Binary struct {
 	Source string          // the source's folder in the harness

@@ -17,19 +17,22 @@ import (
 )
 
 // Linking takes far longer than compiling a target's small main package. So the programs of a
-// source are joined into one executable, whose first argument names the one to run. The harness stays
+// source are joined into one executable, which runs the one that each job names. The harness stays
 // as it is: an overlay shows the go command each program as a library, and adds a main package.
 
 const joinedMain = `package main
 
 import (
-	"os"
+	"xcheck/driver/harness"
 
 %s)
 
 func main() {
-	map[string]func(){
-%s	}[os.Args[1]]()
+	programs := map[string]func(){
+%s	}
+	for {
+		programs[harness.NextFolder()]()
+	}
 }
 `
 

@@ -16,8 +16,11 @@ import (
 // Limit is the size in bytes to which the cache is trimmed: about a thousand targets' binaries.
 const Limit = 5 << 30
 
+// trimEvery spares most commands a walk over the whole cache.
+const trimEvery = 10 * time.Minute
+
 // Hold keeps other commands from removing entries until release is called. The last command to
-// release the cache trims it to Limit.
+// release the cache trims it to Limit, unless that was done a short time ago.
 func Hold(ctx context.Context) (release func(), err error) {
 	lock, err := usage()
 	if err != nil {
@@ -29,8 +32,21 @@ func Hold(ctx context.Context) (release func(), err error) {
 	return func() {
 		removeAbandonedScratch()
 		_ = lock.Close()
-		_, _ = Trim(Limit) // a cache that stays too large until next time spoils no result
+		trimNowAndThen()
 	}, nil
+}
+
+// trimNowAndThen passes over errors, since a cache that stays too large until next time spoils no result.
+func trimNowAndThen() {
+	stamp := store() + ".trimmed"
+	info, err := os.Stat(stamp)
+	if err == nil && time.Since(info.ModTime()).Abs() < trimEvery {
+		return
+	}
+	_, err = Trim(Limit)
+	if err == nil {
+		_ = os.WriteFile(stamp, []byte(time.Now().String()), 0o666)
+	}
 }
 
 // ErrBusy is why entries cannot be removed while a command holds the cache.

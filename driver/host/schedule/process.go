@@ -1,10 +1,13 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -24,6 +27,12 @@ const (
 // returns one result for each of the job's lanes, or for all lanes if it names none. A lane that
 // did not finish has an Obstacle. onCases, if set, is told of cases as they are done.
 func (t *Task) Run(ctx context.Context, j job.Job, onCases func(int)) []job.LaneResult {
+	var p process
+	defer p.stop()
+	return t.runIn(ctx, &p, j, onCases)
+}
+
+func (t *Task) runIn(ctx context.Context, p *process, j job.Job, onCases func(int)) []job.LaneResult {
 	if j.Lanes == nil {
 		j.Lanes = allLanes(&j)
 	}
@@ -31,7 +40,7 @@ func (t *Task) Run(ctx context.Context, j job.Job, onCases func(int)) []job.Lane
 	var results []job.LaneResult
 	obstacle := t.Obstacle
 	for attempt := 0; t.Obstacle == nil && attempt < attempts && len(j.Lanes) > 0; attempt++ {
-		obstacle = converse(ctx, t.binary.Path, j, func(event job.Event) (more bool) {
+		obstacle = p.converse(ctx, t.binary.Path, j, func(event job.Event) (more bool) {
 			if event.Progress > 0 && onCases != nil {
 				onCases(event.Progress)
 			}
@@ -61,39 +70,69 @@ func allLanes(j *job.Job) []int {
 	return lanes
 }
 
+// process is a source's binary, which is kept running for as long as the jobs are of that source.
+type process struct {
+	binary string // "" while none runs
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stdout io.ReadCloser
+	events *json.Decoder
+	stderr head
+}
+
+func (p *process) start(ctx context.Context, binary string) error {
+	*p = process{cmd: toolchain.Supervise(ctx, binary)}
+	p.cmd.Stderr = &p.stderr
+	var inErr, outErr error
+	p.stdin, inErr = p.cmd.StdinPipe()
+	p.stdout, outErr = p.cmd.StdoutPipe()
+	err := errors.Join(inErr, outErr)
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if err == nil {
+		p.binary, p.events = binary, json.NewDecoder(p.stdout)
+	}
+	return err
+}
+
+// wait ends the process, and returns how it exited.
+func (p *process) wait() error {
+	p.binary = ""
+	p.stdin.Close()
+	p.stdout.Close()
+	return p.cmd.Wait()
+}
+
+func (p *process) stop() {
+	if p.binary != "" {
+		_ = p.wait() // it has reported all that it was asked
+	}
+}
+
 // converse sends the job and passes on events until handle wants no more, or says what ended them.
-func converse(ctx context.Context, binary string, j job.Job, handle func(job.Event) bool) *report.Obstacle {
-	var stderr head
-	cmd := toolchain.Supervise(ctx, binary, j.Folder)
-	cmd.Stderr = &stderr
+func (p *process) converse(ctx context.Context, binary string, j job.Job, handle func(job.Event) bool) *report.Obstacle {
 	request, err := json.Marshal(j)
-	stdin, inErr := cmd.StdinPipe()
-	stdout, outErr := cmd.StdoutPipe()
-	if err = errors.Join(err, inErr, outErr); err == nil {
-		err = cmd.Start()
+	if err == nil && p.binary != binary {
+		p.stop()
+		err = p.start(ctx, binary)
 	}
 	if err != nil {
 		return died(ctx, err, "")
 	}
 	// A binary that has gone shows below, as the end of its output.
-	_, _ = stdin.Write(append(request, '\n'))
-	events := json.NewDecoder(stdout)
-	for more := true; more && err == nil; {
+	_, _ = p.stdin.Write(append(request, '\n'))
+	for {
 		var event job.Event
-		if err = events.Decode(&event); err == nil {
-			more = handle(event)
+		err := p.events.Decode(&event)
+		if err != nil {
+			err = cmp.Or(p.wait(), err)
+			return died(ctx, err, string(p.stderr))
+		}
+		if !handle(event) {
+			return nil
 		}
 	}
-	stdin.Close()
-	stdout.Close()
-	exit := cmd.Wait()
-	switch {
-	case err == nil:
-		return nil
-	case exit != nil:
-		err = exit
-	}
-	return died(ctx, err, string(stderr))
 }
 
 func died(ctx context.Context, err error, stderr string) *report.Obstacle {

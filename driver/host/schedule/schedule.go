@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strconv"
 	"sync"
@@ -20,13 +21,13 @@ type share struct {
 
 // search runs the tasks, and leaves the results of each in its lanes.
 func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
-	shares := divide(tasks, jobs)
+	waiting := &queue{shares: divide(tasks, jobs)}
 	var mu sync.Mutex
-	parallel.Each(shares, jobs, func(s share) {
+	searchShare := func(p *process, s share) {
 		t := s.task
 		j := t.Job
 		j.Lanes = s.lanes
-		results := t.Run(ctx, j, progress.Cases)
+		results := t.runIn(ctx, p, j, progress.Cases)
 		mu.Lock()
 		t.lanes = append(t.lanes, results...)
 		finished := len(t.lanes) == j.LaneCount()
@@ -37,7 +38,47 @@ func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
 			t.remember()
 			progress.Done()
 		}
+	}
+	parallel.Each(make([]struct{}, max(jobs, 1)), jobs, func(struct{}) {
+		var p process
+		defer p.stop()
+		for s := range waiting.forOneProcess() {
+			searchShare(&p, s)
+		}
 	})
+}
+
+// queue hands out shares. A new process costs more than most targets, so each stays with one source
+// while that has shares left, and prefers a source that no other has begun.
+type queue struct {
+	mutex  sync.Mutex
+	shares []share
+	begun  []*Source
+}
+
+func (q *queue) forOneProcess() iter.Seq[share] {
+	return func(yield func(share) bool) {
+		next, ok := q.take(nil)
+		for ok && yield(next) {
+			next, ok = q.take(next.task.Source)
+		}
+	}
+}
+
+func (q *queue) take(last *Source) (share, bool) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if len(q.shares) == 0 {
+		return share{}, false
+	}
+	at := slices.IndexFunc(q.shares, func(s share) bool { return s.task.Source == last })
+	if at < 0 {
+		at = max(slices.IndexFunc(q.shares, func(s share) bool { return !slices.Contains(q.begun, s.task.Source) }), 0)
+		q.begun = append(q.begun, q.shares[at].task.Source)
+	}
+	taken := q.shares[at]
+	q.shares = slices.Delete(q.shares, at, at+1)
+	return taken, true
 }
 
 // divide puts the slowest tasks first, and spreads the lanes of the last few over

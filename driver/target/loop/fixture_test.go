@@ -177,7 +177,7 @@ func (s subject) prepare(t testing.TB) *check {
 }
 
 func (c *check) runJob(j job.Job) report.Target {
-	verdict := job.Conclude(&j, []job.LaneResult{Run(c.program, &j, 0, func(int) {})})
+	verdict := job.Conclude(&j, []job.LaneResult{Run(c.program, &j, 0, nil, func(int) {})})
 	verdict.Seconds = 0
 	return verdict
 }

@@ -35,13 +35,16 @@ type lane struct {
 	machine  *model.Machine
 	helpers  []*model.Machine
 	progress func(cases int)
+	spare    *runner.Spare
 	result   job.LaneResult
 }
 
-// Run searches one lane. It calls progress with the cases done since the last call.
-func Run(program model.Program, j *job.Job, number int, progress func(cases int)) job.LaneResult {
+// Run searches one lane. It calls progress with the cases done since the last call. With a spare, it
+// may take over the Node process of an earlier lane, and leave one to the next.
+func Run(program model.Program, j *job.Job, number int, spare *runner.Spare, progress func(cases int)) job.LaneResult {
 	started := time.Now()
 	l := newLane(program, j, number, progress)
+	l.spare = spare
 	err := l.run()
 	if err != nil && !errors.As(err, &l.result.Obstacle) {
 		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}

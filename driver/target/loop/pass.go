@@ -83,7 +83,7 @@ func newPass(l *lane, check oracle) *pass {
 		p.budget = min(p.budget, theoremCases)
 	}
 	p.pipeline = pipeline{worker: l.newWorker(check), mode: check.workerMode(counted), filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch}
-	p.worker.MaxHangs = maxHangs
+	p.worker.MaxHangs, p.worker.Spare = maxHangs, l.spare
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
 			p.worker.MaxHangs = maxAcceptedHangs

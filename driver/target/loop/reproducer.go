@@ -109,7 +109,7 @@ func (r *reproducer) inherit(worker *runner.Worker) {
 
 func (r *reproducer) stop() {
 	for _, worker := range r.workers {
-		worker.Stop()
+		worker.Release()
 	}
 }
 
@@ -173,7 +173,7 @@ func (r *reproducer) runAndJudge(calls testCase, last call, in conditions) (o ob
 func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner.Event {
 	worker := r.workers[in.stack]
 	if in.fresh {
-		worker.Stop()
+		worker.Release()
 		r.starts++
 	}
 	r.batch.Reset()

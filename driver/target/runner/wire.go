@@ -13,6 +13,7 @@ const (
 	opMissingExport
 	opTrace
 	opCoverage
+	opUnload
 )
 
 // The positions in the header of a batch.

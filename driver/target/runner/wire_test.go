@@ -32,7 +32,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		"// Code generated from driver/target/runner/wire.go, which explains each constant. DO NOT EDIT.\n",
 		wireTable("OP", map[string]int{
 			"ready": opReady, "batch": opBatch, "patched": opPatched, "ask": opAsk, "importFailed": opImportFailed, "missingExport": opMissingExport,
-			"trace": opTrace, "coverage": opCoverage,
+			"trace": opTrace, "coverage": opCoverage, "unload": opUnload,
 		}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),

@@ -30,6 +30,8 @@ type Worker struct {
 	Coverage bool // count the blocks that run, for NewLines
 	Options  node.Options
 	Answer   Answerer
+	// Spare, if set, may provide a process that has run other targets.
+	Spare *Spare
 	// OneCase says that the calls of a batch belong together. When the process is lost, a new one
 	// starts from the first call.
 	OneCase bool
@@ -40,6 +42,7 @@ type Worker struct {
 	Hangs, MaxHangs int
 
 	process  *node.Process
+	origin   *Spare        // where the process may go afterwards
 	used     time.Duration // the processor time of the process at its last reply
 	prints   bool          // the code has written output
 	exchange exchange
@@ -57,19 +60,25 @@ func (w *Worker) Stop() {
 
 // TakeProcess moves the process of another worker for the same job, which must be idle, to this one.
 func (w *Worker) TakeProcess(from *Worker) {
-	w.process, w.used, from.process = from.process, from.used, nil
+	w.process, w.origin, w.used, from.process = from.process, from.origin, from.used, nil
 }
 
-// launch starts Node and tells it what to load.
-func (w *Worker) launch() (*node.Process, error) {
+// launch starts Node, or takes the spare process, and tells it what to load.
+func (w *Worker) launch() (process *node.Process, err error) {
 	j := w.Job
-	process, err := node.Start(j.Runtime.Node, j.Runtime.Worker, w.Options)
+	w.origin = w.spare()
+	if w.origin != nil {
+		process = w.origin.take(j.Runtime.Module)
+	}
+	if process == nil {
+		process, err = node.Start(j.Runtime.Node, j.Runtime.Worker, w.Options)
+	}
 	if err != nil {
 		return nil, failed(err)
 	}
 	setup, err := json.Marshal(map[string]any{
 		"types": j.Types, "target": j.Target, "helpers": j.Helpers, "runtime": j.Runtime,
-		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "coverage": w.Coverage,
+		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "coverage": w.Coverage, "reusable": w.origin != nil,
 	})
 	if err != nil {
 		process.Stop()

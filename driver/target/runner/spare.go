@@ -1,0 +1,65 @@
+package runner
+
+import (
+	"sync"
+	"time"
+
+	"xcheck/js/node"
+)
+
+// Spare keeps an idle Node process for the next search of the same module, since starting one costs
+// more than most searches. js/worker/reuse.mjs decides whether a process is as good as a new one.
+type Spare struct {
+	mutex   sync.Mutex
+	process *node.Process
+	module  string
+}
+
+// Stop ends the process that is kept, if there is one.
+func (s *Spare) Stop() { s.put(nil, "") }
+
+func (s *Spare) put(process *node.Process, module string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.process != nil {
+		s.process.Stop()
+	}
+	s.process, s.module = process, module
+}
+
+func (s *Spare) take(module string) (process *node.Process) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.module == module {
+		process, s.process = s.process, nil
+	}
+	return process
+}
+
+// spare returns where the worker's processes come from and go to, or nil if each must be new.
+func (w *Worker) spare() *Spare {
+	if w.Coverage || w.Job.Runtime.Helpers != "" {
+		return nil
+	}
+	return w.Spare
+}
+
+// Release is Stop for an idle worker. Its process becomes the spare one if it is fit for that.
+func (w *Worker) Release() {
+	defer w.Stop()
+	if w.process == nil || w.origin == nil {
+		return
+	}
+	const patience = 5 * time.Second
+	w.process.Send(&node.Frame{Slots: []float64{opUnload}}, slack)
+	frame, err := w.process.Receive(patience)
+	if err != nil {
+		w.process = nil
+		return
+	}
+	reader, _, _ := open(frame)
+	if reader.Number() == 1 {
+		w.origin.put(w.process, w.Job.Runtime.Module)
+		w.process = nil
+	}
+}

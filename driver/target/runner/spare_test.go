@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/value"
+	"xcheck/js/bundle"
+)
+
+// Each function gives 1 on its first call in a new process. It must do so for every target, whether
+// or not the process is handed on.
+func TestNoTargetSeesWhatAnEarlierOneLeft(t *testing.T) {
+	for name, c := range map[string]struct {
+		code     string
+		isReused bool
+	}{
+		"state of the module":       {`let n = 0; export const f = () => ++n;`, true},
+		"a test of the environment": {`export const f = () => (process.env.MODE === "please import it" ? 0 : 1);`, true},
+		"a global":                  {`export const f = () => (globalThis.n = (globalThis.n ?? 0) + 1);`, false},
+		"the environment":           {`export const f = () => +(process.env.N = +(process.env.N ?? 0) + 1);`, false},
+		"a common built-in":         {`export const f = () => (Math.n = (Math.n ?? 0) + 1);`, false},
+		"a rare built-in":           {`export const f = () => (WeakSet.prototype.n = (WeakSet.prototype.n ?? 0) + 1);`, false},
+		"a patch at the import":     {`Array.n = (Array.n ?? 0) + 1; export const f = () => Array.n;`, false},
+		"a replaced global":         {`export function f() { const n = parseInt("1"); parseInt = () => 2; return n; }`, false},
+		"a frozen built-in":         {`export function f() { const n = +!Object.isFrozen(JSON); Object.freeze(JSON); return n; }`, false},
+		"a hidden built-in":         {`const p = Object.getPrototypeOf([].keys()); export const f = () => (p.n = (p.n ?? 0) + 1);`, false},
+		"a module of Node":          {`import os from "node:os"; export const f = () => (os.n = (os.n ?? 0) + 1);`, false},
+		"a timer":                   {`export function f() { setTimeout(() => {}, 1000); return 1; }`, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var spare Spare
+			defer spare.Stop()
+			j := bundledJob(t, c.code)
+			for turn := range 3 {
+				worker := &Worker{Job: j, Timeout: time.Minute, Spare: &spare}
+				batch := NewBatch(j.Types, &j.Target.Signature)
+				batch.Add(nil, nil)
+				outcome, err := worker.Run(batch, Detail)
+				if err != nil || jsvalue.Display(outcome.Events[0].Result) != "1" {
+					t.Fatalf("target %d: %v, %+v", turn, err, outcome.Events)
+				}
+				worker.Release()
+				if isKept := spare.process != nil; isKept != c.isReused {
+					t.Fatalf("target %d: its process is kept: %v", turn, isKept)
+				}
+			}
+		})
+	}
+}
+
+func bundledJob(t *testing.T, code string) *job.Job {
+	t.Helper()
+	worker, err := filepath.Abs("../../../js/worker/main.mjs")
+	source, module := filepath.Join(t.TempDir(), "source.js"), filepath.Join(t.TempDir(), "bundle.mjs")
+	if err == nil {
+		err = os.WriteFile(source, []byte(code), 0o600)
+	}
+	var built bundle.Bundle
+	if err == nil {
+		built, err = bundle.Build(source, bundle.Options{Expose: true, Bindings: []string{"f"}})
+	}
+	if err == nil {
+		err = os.WriteFile(module, built.Code, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &job.Job{Types: value.Table{{Kind: value.Int}}, Runtime: job.Runtime{Node: "node", Worker: worker, Module: module, Entry: "f"}}
+}
