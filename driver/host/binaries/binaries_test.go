@@ -2,6 +2,7 @@ package binaries
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,7 +77,13 @@ func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	run := exec.Command(good.Path)
-	run.Stdin = strings.NewReader(`{"folder": "b_f"}`)
+	jobs, err := run.StdinPipe()
+	if err == nil {
+		_, err = io.WriteString(jobs, `{"folder": "b_f"}`)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	if out, err := run.CombinedOutput(); string(out) != "linked" {
 		t.Errorf("the good binary: %q, %v, %v", out, err, good.Err)
 	}
