@@ -39,7 +39,7 @@ func runnerOf(dir string) tests.Runner {
 	return tests.Node
 }
 
-// clausesFolder holds, beside the tests, the worker's code for evaluating clauses.
+// clausesFolder holds, beside the tests, the worker's own code for clauses and for tampering.
 const clausesFolder = "xcheck-clauses"
 
 // addClauses makes the test of a false ensures evaluate the source's clauses, if the harness is at

@@ -40,6 +40,7 @@ func Tests(dir string, runner tests.Runner, run *report.Run) ([]string, error) {
 	for _, f := range tally(entries(run)).findings {
 		test := regression(dir, f)
 		addClauses(&test, f, files)
+		addWorkerFile("tampering.mjs", files) // the helper imports it
 		written, err := tests.Files(cmp.Or(runner, runnerOf(dir)), test)
 		if err != nil {
 			return nil, err
