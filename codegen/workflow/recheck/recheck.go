@@ -116,7 +116,7 @@ func (o *Outcome) Lines() []string {
 	}
 	switch lines = append(lines, o.Notes...); {
 	case o.Rerun && len(o.Differences) == 0:
-		return append(lines, fmt.Sprintf("Confirmed: all %d files match, and a rerun gave the recorded verdict on each of %d targets.", o.Files, o.Verdicts))
+		return append(lines, fmt.Sprintf("Confirmed: all %d files match, and a rerun gave the recorded verdict on every target (%d in all).", o.Files, o.Verdicts))
 	case o.Rerun:
 		return append(lines, "The record does not hold: its files match, but a rerun of its checks differs from it.")
 	case len(o.Differences) > 0:
