@@ -2,6 +2,7 @@
 
 import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
+import { outsideOf } from "./outside.mjs";
 import { isInstalled, lineOf, load, walk } from "./program.mjs";
 import { TypeTable } from "./types.mjs";
 import { ts } from "./typescript.mjs";
@@ -98,7 +99,8 @@ function inlinedConstants(checker, file) {
  * @param {string[]} [request.types] the names of further types
  */
 export default function describe(request) {
-  const { program, source, files, configs, packages } = load(request.source);
+  const loaded = load(request.source);
+  const { program, source, files, configs, packages } = loaded;
   const own = files.filter((file) => !isInstalled(file.fileName, request.source));
   const read = [...files.map((file) => file.fileName), ...configs];
   const inputs = read.filter((path) => !isInstalled(path, request.source));
@@ -111,7 +113,8 @@ export default function describe(request) {
   const checker = program.getTypeChecker();
   const table = new TypeTable(program);
   const roots = rootsOf(checker, source);
-  const functions = roots.flatMap((root) => functionsOf(program, root)).map((found) =>
+  const reachable = roots.flatMap((root) => functionsOf(program, root));
+  const functions = reachable.map((found) =>
     [found.name, describeFunction(checker, source, found, request.functions?.includes(found.name) ? table : undefined)]);
   const named = (request.types ?? []).flatMap((name) => {
     const symbol = checker.resolveName(name, source, ts.SymbolFlags.Type, false);
@@ -120,10 +123,15 @@ export default function describe(request) {
   });
   const classes = roots.filter(({ symbol }) => symbol.flags & ts.SymbolFlags.Class).map((root) =>
     [root.name, describeClass(checker, source, root, request.types?.includes(root.name) ? table : undefined)]);
+  const wanted = [
+    ...reachable.filter(({ name }) => request.functions?.includes(name)).map(({ symbol }) => symbol),
+    ...named.flatMap(([name]) => checker.resolveName(String(name), source, ts.SymbolFlags.Type, false) ?? []),
+  ];
   const hasAmbientEnum = files.some((file) => /\bconst\s+enum\b/.test(file.text));
   return {
     inputs,
     supporting,
+    outside: outsideOf(loaded, wanted),
     text: source.text,
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
     hasDefault: roots.some((root) => root.export === "default"),

@@ -15,7 +15,10 @@ import { ts } from "./typescript.mjs";
  * @property {TS.SourceFile} source
  * @property {TS.SourceFile[]} files all but TypeScript's own library
  * @property {string[]} configs the tsconfig and those that it extends
+ * @property {Covered} covered
  * @property {string[]} packages the package.json files that module resolution read
+ *
+ * @typedef {{ include: string[], exclude: string[] }} Covered the globs that say which files the tsconfig covers
  */
 
 /**
@@ -55,14 +58,17 @@ function parse(path, options) {
 /**
  * Reads the nearest tsconfig.json above a source, which is the one that lsc reads.
  * @param {string} source
- * @returns {{ options: TS.CompilerOptions, fileNames: string[], configs: string[] }}
+ * @returns {{ options: TS.CompilerOptions, fileNames: string[], configs: string[], covered: Covered }}
  */
 function readConfig(source) {
   const path = ts.findConfigFile(dirname(source), ts.sys.fileExists);
-  if (!path) return { options: {}, fileNames: [], configs: [] };
+  if (!path) return { options: {}, fileNames: [], configs: [], covered: { include: [], exclude: [] } };
   const config = ts.readJsonConfigFile(path, ts.sys.readFile);
-  const { options, fileNames } = ts.parseJsonSourceFileConfigFileContent(config, ts.sys, dirname(path), undefined, path);
-  return { options, fileNames, configs: [path, ...(config.extendedSourceFiles ?? []).filter(ts.sys.fileExists)] };
+  const { options, fileNames, raw } = ts.parseJsonSourceFileConfigFileContent(config, ts.sys, dirname(path), undefined, path);
+  /** @type {(globs: unknown) => string[]} */
+  const listed = (globs) => (Array.isArray(globs) ? globs.filter((glob) => typeof glob === "string") : []);
+  const covered = { include: listed(raw.include ?? (raw.files ? [] : ["**/*"])), exclude: listed(raw.exclude ?? [options.outDir, options.declarationDir]) };
+  return { options, fileNames, configs: [path, ...(config.extendedSourceFiles ?? []).filter(ts.sys.fileExists)], covered };
 }
 
 /**
@@ -154,7 +160,7 @@ export function load(path) {
       !roots.includes(name) && !program.getSourceFile(name) && declares.some((declared) => mentioned.some((names) => names.has(declared))));
     if (needed.length === 0) {
       const source = /** @type {TS.SourceFile} */ (program.getSourceFile(path));
-      return { program, source, files, configs: config.configs, packages: [...packages] };
+      return { program, source, files, configs: config.configs, covered: config.covered, packages: [...packages] };
     }
     roots.push(...needed.map(({ name }) => name));
   }

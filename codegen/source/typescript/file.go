@@ -32,6 +32,8 @@ type File struct {
 	Inputs []string
 	// Supporting lists what else the checker read: installed packages and package.json files.
 	Supporting []string
+	// Outside concerns the functions and types that ReadTypes was asked for.
+	Outside Outside
 
 	// Values holds every name that the top level binds at run time, imported ones included.
 	Values     map[string]bool

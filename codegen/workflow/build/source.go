@@ -55,7 +55,8 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 		// A machine without the tools must not destroy what another has built.
 		return b.summarize(u, m, verification, Failed), nil
 	}
-	if failure == nil || !slices.Contains(passing, failure.ReasonCode) {
+	mayChange := folder.HasUnresolvedTypes() || failure != nil && slices.Contains(passing, failure.ReasonCode)
+	if !mayChange { // without a key, the next build starts afresh
 		verification.Key = b.key(u)
 	}
 	folder.Files[manifest.VerificationName] = stored.EncodeVerification(b.disk.path(u.folder), m, verification, folder.Files[manifest.FileName])

@@ -64,7 +64,7 @@ func readAnswers(folder string, m *manifest.Manifest) (*answers, error) {
 }
 
 // rememberedAnswers returns those of the previous build, if it read the same TypeScript as this one.
-func (g *generator) rememberedAnswers() *answers {
+func (g *generator) rememberedAnswers(ctx context.Context) *answers {
 	if g.Previous == nil {
 		return new(answers)
 	}
@@ -73,10 +73,9 @@ func (g *generator) rememberedAnswers() *answers {
 			return new(answers)
 		}
 	}
-	for _, input := range g.Previous.Inputs {
-		if filepath.Ext(input.Path) != ".dfy" && g.inputs[input.Path] != input.SHA256 {
-			return new(answers)
-		}
+	changed := manifest.Changed(stored.Resolve(g.Harness, "."), g.Previous.Inputs)
+	if slices.ContainsFunc(changed, func(name string) bool { return filepath.Ext(name) != ".dfy" }) || g.findsNewPackages(ctx) {
+		return new(answers)
 	}
 	known, err := readAnswers(filepath.Join(g.Harness, g.Folder), g.Previous)
 	if err != nil {

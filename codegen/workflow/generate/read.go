@@ -37,7 +37,7 @@ func (g *generator) readSource(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	g.remembered = g.rememberedAnswers()
+	g.remembered = g.rememberedAnswers(ctx)
 	g.metadata, err = g.askLsc(ctx, g.source)
 	if err != nil {
 		return err

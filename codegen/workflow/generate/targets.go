@@ -36,7 +36,7 @@ func (g *generator) listTargets(ctx context.Context) error {
 		types = append(types, decl.Name)
 	}
 	g.classes = g.modelClasses(nil)
-	err := g.source.ReadTypes(ctx, modelled, append(types, classNames(g.classes)...))
+	err := g.readTypes(ctx, modelled, append(types, classNames(g.classes)...))
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (g *generator) pairTargets(ctx context.Context) error {
 			types = append(types, syntax.Restore(decl.Name))
 		}
 	}
-	err := g.source.ReadTypes(ctx, functions, append(types, classNames(g.classes)...))
+	err := g.readTypes(ctx, functions, append(types, classNames(g.classes)...))
 	if err != nil {
 		return err
 	}

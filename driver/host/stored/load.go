@@ -78,11 +78,12 @@ func readDocument(folder, text string, m *manifest.Manifest) error {
 	for _, input := range d.Inputs {
 		o, hash := readInput(harness, input.Path, m)
 		places.add(input.Path, m.Source, o)
-		if !slices.Equal(o.checksums(), input.Parts) {
+		if !slices.Equal(o.checksums(), input.Parts) && !isUninstalled(harness, input.Path, m) {
 			hash = differs
 		}
 		m.Inputs = append(m.Inputs, manifest.File{Path: input.Path, SHA256: hash})
 	}
+	m.Inputs = append(m.Inputs, newDeclarers(folder, harness, m)...)
 	for _, file := range d.Files {
 		hash := differs
 		if filepath.IsLocal(file.Path) {

@@ -68,6 +68,10 @@ func readInput(harness, path string, m *manifest.Manifest) (outline, string) {
 	if err != nil {
 		return nil, ""
 	}
+	if isInstalled(path, m) { // nobody merges edits to it, so it is one part
+		tokens := typeScript.scan(string(manifest.Normalize(content)))
+		return outline{{hash: shortHash(canonical(tokens, true)), tokens: tokens}}, manifest.Hash(content)
+	}
 	hasOffsets := slices.ContainsFunc(m.Inlined, func(edit manifest.Edit) bool { return edit.Path == path })
 	return outlineOf(path, string(manifest.Normalize(content)), hasOffsets), manifest.Hash(content)
 }

@@ -1,0 +1,90 @@
+// Finds what some declarations take from outside the source's imports of project files: the types of
+// installed packages, and global names. codegen/source/typescript/outside.go documents the answer.
+
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { isInstalled, walk } from "./program.mjs";
+import { ts } from "./typescript.mjs";
+
+/** @import TS from "typescript" */
+/** @import { Loaded } from "./program.mjs" */
+
+/**
+ * @param {TS.TypeChecker} checker
+ * @param {TS.Symbol | undefined} symbol
+ * @returns {TS.Declaration[]} its own, and those of each import and export through which it comes
+ */
+function declarationsOf(checker, symbol) {
+  /** @type {Set<TS.Symbol>} */
+  const chain = new Set();
+  for (; symbol && !chain.has(symbol); symbol = symbol.flags & ts.SymbolFlags.Alias ? checker.getImmediateAliasedSymbol(symbol) : undefined) chain.add(symbol);
+  return [...chain].flatMap(({ declarations = [] }) => declarations);
+}
+
+/** @type {(declaration: TS.Declaration) => boolean} */
+function isGlobal(declaration) {
+  const { parent } = ts.isVariableDeclaration(declaration) ? declaration.parent.parent : declaration;
+  if (!parent) return false;
+  return ts.isSourceFile(parent) ? parent.isDeclarationFile && !ts.isExternalModule(parent) : Boolean(ts.isModuleBlock(parent) && parent.parent.flags & ts.NodeFlags.GlobalAugmentation);
+}
+
+/**
+ * Names an installed file as the source would import it. Unlike its real path, that holds no version.
+ * @param {string} file
+ * @param {string} source
+ * @returns {{ dir: string, path: string }[]} nothing if only another package can import it
+ */
+function asImported(file, source) {
+  const path = file.slice(file.lastIndexOf("/node_modules/") + 1);
+  for (let dir = dirname(source); ; dir = dirname(dir)) {
+    if (existsSync(join(dir, path))) return realpathSync(join(dir, path)) === realpathSync(file) ? [{ dir, path }] : [];
+    if (dir === dirname(dir)) return [];
+  }
+}
+
+/**
+ * @param {string} root
+ * @param {string[]} globs as a tsconfig has them
+ * @returns {string[]} regular expressions for the paths from root that they match, and for all below those
+ */
+function patternsOf(root, globs) {
+  /** @type {Record<string, string>} */
+  const wildcards = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+  return globs.map((glob) => {
+    const pattern = relative(root, resolve(root, glob.replace("${configDir}", "."))).replace(/\*\*\/?|[*?\\^$.+()[\]{}|]/g, (part) => wildcards[part] ?? `\\${part}`);
+    return pattern ? `^${pattern}(/|$)` : "^";
+  });
+}
+
+/**
+ * @param {Loaded} loaded
+ * @param {TS.Symbol[]} symbols
+ */
+export function outsideOf({ program, source, configs, covered }, symbols) {
+  const checker = program.getTypeChecker();
+  const reached = new Set(symbols.flatMap((symbol) => declarationsOf(checker, symbol)));
+  const [files, names] = [new Set(), new Set()];
+  let hasUnresolved = false;
+  for (const declaration of reached) { // a Set also yields what is added on the way
+    const file = declaration.getSourceFile();
+    if (program.isSourceFileDefaultLibrary(file)) continue;
+    const isInPackage = isInstalled(file.fileName, source.fileName);
+    if (isInPackage) files.add(file.fileName);
+    else if (isGlobal(declaration)) names.add(ts.getNameOfDeclaration(declaration)?.getText());
+    if (ts.isSourceFile(declaration) || ts.isModuleDeclaration(declaration)) continue; // only the members that are named matter
+    walk(declaration, (node) => {
+      if (!ts.isIdentifier(node)) return;
+      for (const found of declarationsOf(checker, checker.getSymbolAtLocation(node))) reached.add(found);
+      const isTypeName = ts.isTypeReferenceNode(node.parent) || ts.isQualifiedName(node.parent) || ts.isImportTypeNode(node.parent);
+      const isMissing = () => /** @type {{ intrinsicName?: string }} */ (checker.getTypeAtLocation(node.parent)).intrinsicName?.match(/^(error|unresolved)$/);
+      if (!isInPackage && isTypeName && isMissing()) hasUnresolved = true;
+    });
+  }
+  const root = dirname(configs[0] ?? "");
+  return {
+    installed: [...files].sort().flatMap((file) => asImported(file, source.fileName)),
+    globals: names.size === 0 || configs.length === 0 ? undefined :
+      { names: [...names].sort(), root, include: patternsOf(root, covered.include), exclude: patternsOf(root, covered.exclude) },
+    hasUnresolved,
+  };
+}
