@@ -83,7 +83,8 @@ func (f *finder) aliases(t *typescript.Type, sorts ...typescript.TypeKind) bool 
 
 // parts returns the types of a container's keys and values. An array's or a set's are both its elements.
 func (f *finder) parts(t *typescript.Type) (key, value *typescript.Type) {
-	switch t = f.resolve(t); {
+	t = f.resolve(t)
+	switch {
 	case t.Key == nil && t.Elem != nil:
 		return t.Elem, t.Elem
 	case t.Key != nil && t.Elem != nil:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/jsvalue"
 )
 
 func (c *clause) call(e *lsc.Expr) string {
@@ -24,7 +25,7 @@ func (c *clause) call(e *lsc.Expr) string {
 	if c.typed {
 		return c.helper(e.Fn.Name) + "(" + commas(c.helperArguments(e.Fn.Name, e.Args)) + ")"
 	}
-	return support("call", append([]string{quote(e.Fn.Name)}, c.helperArguments(e.Fn.Name, e.Args)...)...)
+	return support("call", append([]string{jsvalue.Quote(e.Fn.Name)}, c.helperArguments(e.Fn.Name, e.Args)...)...)
 }
 
 func (c *clause) methodCall(object *lsc.Expr, name string, args []*lsc.Expr) string {
@@ -32,7 +33,7 @@ func (c *clause) methodCall(object *lsc.Expr, name string, args []*lsc.Expr) str
 		if name == "floor" && len(args) == 1 && args[0].Op == "/" {
 			name, args = "floor/", []*lsc.Expr{args[0].Left, args[0].Right}
 		}
-		return support("apply", append([]string{quote(name)}, c.each(args...)...)...)
+		return support("apply", append([]string{jsvalue.Quote(name)}, c.each(args...)...)...)
 	}
 	receiver, codes := c.at(object, precedenceAtom), c.each(args...)
 	ty := c.present(object.Ty)
@@ -45,7 +46,7 @@ func (c *clause) methodCall(object *lsc.Expr, name string, args []*lsc.Expr) str
 	case name == "get" && len(args) == 1:
 		return support(name, receiver, codes[0])
 	default:
-		return support("method", slices.Concat([]string{receiver, quote(name), "[" + commas(codes) + "]"}, shape)...)
+		return support("method", slices.Concat([]string{receiver, jsvalue.Quote(name), "[" + commas(codes) + "]"}, shape)...)
 	}
 }
 

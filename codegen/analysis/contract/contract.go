@@ -6,7 +6,6 @@
 package contract
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -138,13 +137,4 @@ func (m *module) translate(trees []*lsc.Expr, lines []string, s signature) []Typ
 		clauses = append(clauses, TypedClause{Text: texts[i], Code: code, Skipped: c.skipped})
 	}
 	return clauses
-}
-
-// quote writes a JavaScript string.
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
 }

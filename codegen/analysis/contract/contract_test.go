@@ -14,6 +14,7 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/lsc/lsctest"
 	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/jsvalue"
 	"xcheck/js/bundle"
 )
 
@@ -48,7 +49,7 @@ func evaluate(t *testing.T, contracts Contracts, calls []call) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	script := `import { loadContract } from ` + quote(clauses) + `;
+	script := `import { loadContract } from ` + jsvalue.Quote(clauses) + `;
 		import { __xcheck } from "./source.mjs";
 		const scope = { binding: (name) => __xcheck[name], ask: (name, [list]) => ({ onlyInDafny: list.length })[name] };
 		async function show(target, params, result) {

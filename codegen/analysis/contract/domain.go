@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/jsvalue"
 )
 
 // A quantifier is decided by the values that make the body of a forall false, or that of an
@@ -40,7 +41,7 @@ func (c *clause) domain(quantifier *lsc.Expr) string {
 	case ty.Values != nil:
 		var members []string
 		for _, value := range ty.Values {
-			members = append(members, quote(value))
+			members = append(members, jsvalue.Quote(value))
 		}
 		return "[" + commas(members) + "]"
 	}
@@ -66,7 +67,7 @@ func (c *clause) domain(quantifier *lsc.Expr) string {
 	for _, name := range c.locals {
 		inScope = append(inScope, local(name))
 	}
-	return support("sample", quote(ty.Kind), "["+commas(inScope)+"]")
+	return support("sample", jsvalue.Quote(ty.Kind), "["+commas(inScope)+"]")
 }
 
 var noFacts = [][]fact{nil}
@@ -187,7 +188,7 @@ func (s *search) lastComparison(facts []fact, used int) int {
 
 // listed reads a fact that puts the variable in a container, or equates it with a known value.
 func (s *search) listed(f fact) string {
-	kind := quote(s.hidden[s.quantifier.Var].Kind)
+	kind := jsvalue.Quote(s.hidden[s.quantifier.Var].Kind)
 	haystack := s.searched(f.Expr)
 	if f.truth && haystack != nil {
 		return support("scalars", s.at(haystack, precedenceObject), kind)

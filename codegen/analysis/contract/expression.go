@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/jsvalue"
 )
 
 // clause is the state of translating one clause.
@@ -172,7 +173,7 @@ func (c *clause) variable(e *lsc.Expr) string {
 	if c.typed {
 		return c.helper(e.Name)
 	}
-	return support("constant", quote(e.Name))
+	return support("constant", jsvalue.Quote(e.Name))
 }
 
 func (c *clause) binary(e *lsc.Expr) (string, int) {
@@ -196,7 +197,7 @@ func (c *clause) binary(e *lsc.Expr) (string, int) {
 		}
 	default:
 		if !plain || precedences[e.Op] == 0 {
-			return support("apply", append([]string{quote(e.Op)}, c.each(e.Left, e.Right)...)...), precedenceAtom
+			return support("apply", append([]string{jsvalue.Quote(e.Op)}, c.each(e.Left, e.Right)...)...), precedenceAtom
 		}
 	}
 	precedence := precedences[e.Op]
@@ -217,9 +218,9 @@ func (c *clause) field(e *lsc.Expr) string {
 	case measures:
 		return support("size", object)
 	case ty.Kind == "map" && e.Field == "keys":
-		return support("method", object, quote(e.Field), "[]")
+		return support("method", object, jsvalue.Quote(e.Field), "[]")
 	case ty.Kind == "map":
-		return support("get", object, quote(e.Field))
+		return support("get", object, jsvalue.Quote(e.Field))
 	}
 	return object + member(e.Field)
 }
@@ -248,11 +249,11 @@ func (c *clause) tagMatch(e *lsc.Expr) string {
 		var test string
 		switch declaration.Discriminant {
 		case "":
-			test = subject + " === " + quote(arm.Variant)
+			test = subject + " === " + jsvalue.Quote(arm.Variant)
 		case lsc.ArrayDiscriminant:
 			test = fmt.Sprintf("Array.isArray(%s) === %t", subject, arm.Variant == "ArrayBranch")
 		default: // lsc spells boolean tags as strings too
-			test = "String(" + subject + member(declaration.Discriminant) + ") === " + quote(arm.Variant)
+			test = "String(" + subject + member(declaration.Discriminant) + ") === " + jsvalue.Quote(arm.Variant)
 		}
 		code = choice(test, c.at(arm.Body.Expr, precedenceArrow), code)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/jsvalue"
 )
 
 // significant matches what decides where a clause splits: strings, brackets and the loosest operators.
@@ -80,12 +81,12 @@ func propertyKey(name string) string {
 	case plainName.MatchString(name):
 		return name
 	}
-	return quote(name)
+	return jsvalue.Quote(name)
 }
 
 func member(name string) string {
 	if plainName.MatchString(name) {
 		return "." + name
 	}
-	return "[" + quote(name) + "]"
+	return "[" + jsvalue.Quote(name) + "]"
 }

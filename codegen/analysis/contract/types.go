@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/jsvalue"
 )
 
 // resolve follows aliases. lsc's types can be unknown, so they only ever choose between a plain
@@ -85,7 +86,7 @@ func (m *module) shapeWithin(ty lsc.Ty, budget int) string {
 		}
 		m.shapes[declaration.Name] = "{ " + strings.Join(entries, ", ") + " }"
 	}
-	return quote(declaration.Name)
+	return jsvalue.Quote(declaration.Name)
 }
 
 // declaredFields lists the properties of a record, or of all variants of a union. A property

@@ -274,7 +274,8 @@ func (c Callable) Arguments() ([]manifest.Argument, error) {
 			if !known || position < 0 {
 				return nil, unsupported("%s: it is bound by a nested or rest pattern.", name)
 			}
-			if argument.Params = append(argument.Params, first+position); param.Kind == "object" {
+			argument.Params = append(argument.Params, first+position)
+			if param.Kind == "object" {
 				argument.Keys = append(argument.Keys, key)
 			}
 		}

@@ -149,7 +149,8 @@ func readList(path string) ([]Source, error) {
 		if !filepath.IsAbs(source.Path) {
 			source.Path = filepath.Join(filepath.Dir(path), source.Path)
 		}
-		if words = words[1:]; len(words) > 0 {
+		words = words[1:]
+		if len(words) > 0 {
 			if seconds, err := strconv.Atoi(words[0]); err == nil && seconds > 0 {
 				source.TimeLimit, words = seconds, words[1:]
 			}

@@ -11,7 +11,7 @@ import (
 	"xcheck/codegen/source/typescript"
 )
 
-// Metadata is all that lsc says about one source. Its JSON holds no absolute path, and is the
+// Metadata is what xcheck uses of lsc's answers about one source. Its JSON holds no absolute path, and is the
 // same wherever the source lies.
 type Metadata struct {
 	Info      Info    `json:"info"`
@@ -59,10 +59,9 @@ type Info struct {
 	Options map[string]any `json:"options,omitempty"` // those in force, since lsc 0.6.4
 }
 
-// Emission is the outcome of lsc's translation to Dafny.
+// Emission describes lsc's translation to Dafny.
 type Emission struct {
 	EmittedNames map[string]string `json:"emittedNames,omitempty"` // from source names to Dafny's
-	Error        string            `json:"error,omitempty"`
 }
 
 // Ty is a type as lsc models it.
@@ -83,8 +82,7 @@ type Ty struct {
 
 // TypeDecl is a named type.
 type TypeDecl struct {
-	Name       string   `json:"name"`
-	TypeParams []string `json:"typeParams,omitempty"`
+	Name string `json:"name"`
 	// Kind is record, string-union, discriminated-union, alias or opaque.
 	Kind         string    `json:"kind"`
 	Values       []string  `json:"values,omitempty"`
@@ -120,34 +118,21 @@ type Param struct {
 
 // Function is the typed signature and contract of a function or method.
 type Function struct {
-	Name       string   `json:"name"`
-	Exported   bool     `json:"exported,omitempty"`
-	TypeParams []string `json:"typeParams,omitempty"`
-	Params     []Param  `json:"params,omitempty"`
-	ReturnTy   Ty       `json:"returnTy"`
-	Requires   []*Expr  `json:"requires,omitempty"`
-	Ensures    []*Expr  `json:"ensures,omitempty"`
-	IsPure     bool     `json:"isPure,omitempty"`
-	ForcePure  bool     `json:"forcePure,omitempty"`
-	Autohavoc  bool     `json:"autohavoc,omitempty"`
-	BodyKinds  []string `json:"bodyKinds,omitempty"`
+	Name     string  `json:"name"`
+	Params   []Param `json:"params,omitempty"`
+	ReturnTy Ty      `json:"returnTy"`
+	Requires []*Expr `json:"requires,omitempty"`
+	Ensures  []*Expr `json:"ensures,omitempty"`
 }
 
 // Extern is a function of which the model has only the contract.
 type Extern struct {
-	Qualified  string   `json:"qualified"`
-	Flat       string   `json:"flat"`
-	TypeParams []string `json:"typeParams,omitempty"`
-	Params     []Param  `json:"params,omitempty"`
-	ReturnTy   Ty       `json:"returnTy"`
-	Requires   []*Expr  `json:"requires,omitempty"`
-	Ensures    []*Expr  `json:"ensures,omitempty"`
+	Flat string `json:"flat"`
 }
 
-// Constant is a top-level constant. Info sets Ty, and Extract sets TSType.
+// Constant is a top-level constant. Only Extract sets TSType.
 type Constant struct {
 	Name   string `json:"name"`
-	Ty     Ty     `json:"ty,omitzero"`
 	TSType string `json:"tsType,omitempty"`
 	Value  *Expr  `json:"value,omitempty"`
 }
@@ -161,7 +146,6 @@ type Class struct {
 
 // Extract is the document of `lsc extract`, less what Info repeats.
 type Extract struct {
-	Externs   []RawExtern   `json:"externs,omitempty"`
 	Constants []Constant    `json:"constants,omitempty"`
 	Functions []RawFunction `json:"functions,omitempty"`
 	Classes   []RawClass    `json:"classes,omitempty"`
@@ -190,14 +174,6 @@ type TSParam struct {
 // Annotation is a `//@ type NAME TYPE` line.
 type Annotation struct {
 	Name string `json:"name"`
-	Type string `json:"type"`
-}
-
-// RawExtern is an Extern as the source spells it.
-type RawExtern struct {
-	Qualified  string  `json:"qualified"`
-	Params     []Param `json:"params,omitempty"`
-	ReturnType string  `json:"returnType,omitempty"`
 }
 
 // RawClass is a Class as the source spells it.

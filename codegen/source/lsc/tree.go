@@ -22,14 +22,12 @@ type Expr struct {
 	Right *Expr  `json:"right,omitempty"` // binop, nullish
 	Expr  *Expr  `json:"expr,omitempty"`  // unop, nonNull
 
-	Fn        *Expr   `json:"fn,omitempty"` // call
-	Args      []*Expr `json:"args,omitempty"`
-	BuiltinID string  `json:"builtinId,omitempty"`
+	Fn   *Expr   `json:"fn,omitempty"` // call
+	Args []*Expr `json:"args,omitempty"`
 
-	Obj            *Expr  `json:"obj,omitempty"`   // index, field, optChain
-	Idx            *Expr  `json:"idx,omitempty"`   // index
-	Field          string `json:"field,omitempty"` // field
-	IsDiscriminant bool   `json:"isDiscriminant,omitempty"`
+	Obj   *Expr  `json:"obj,omitempty"`   // index, field, optChain
+	Idx   *Expr  `json:"idx,omitempty"`   // index
+	Field string `json:"field,omitempty"` // field
 	// Chain holds steps of the kinds field (Name), call (Args) and index (Idx).
 	Chain []*Expr `json:"chain,omitempty"`
 
@@ -39,9 +37,8 @@ type Expr struct {
 	Override *Expr      `json:"override,omitempty"`
 	Elems    []*Expr    `json:"elems,omitempty"` // arrayLiteral
 
-	CollectionType string  `json:"collectionType,omitempty"` // emptyCollection: Map or Set
-	InitElems      []*Expr `json:"initElems,omitempty"`
-	TSType         string  `json:"tsType,omitempty"` // emptyCollection, havoc
+	InitElems []*Expr `json:"initElems,omitempty"` // emptyCollection
+	TSType    string  `json:"tsType,omitempty"`    // emptyCollection, havoc
 
 	Params []Param `json:"params,omitempty"` // lambda
 	Body   Body    `json:"body,omitzero"`    // lambda, forall, exists
@@ -91,14 +88,12 @@ type Stmt struct {
 	Kind string `json:"kind"`
 	Line int    `json:"line,omitempty"`
 
-	Name    string `json:"name,omitempty"` // let, ghostLet
-	TSType  string `json:"tsType,omitempty"`
-	Mutable bool   `json:"mutable,omitempty"`
-	Init    *Expr  `json:"init,omitempty"`
-	Target  string `json:"target,omitempty"` // assign, ghostAssign
-	Value   *Expr  `json:"value,omitempty"`  // assign, ghostAssign, return
-	Expr    *Expr  `json:"expr,omitempty"`   // expr, switch, assert
-	Assumed bool   `json:"assumed,omitempty"`
+	Name   string `json:"name,omitempty"` // let, ghostLet
+	TSType string `json:"tsType,omitempty"`
+	Init   *Expr  `json:"init,omitempty"`
+	Target string `json:"target,omitempty"` // assign, ghostAssign
+	Value  *Expr  `json:"value,omitempty"`  // assign, ghostAssign, return
+	Expr   *Expr  `json:"expr,omitempty"`   // expr, switch, assert
 
 	Cond *Expr  `json:"cond,omitempty"` // if, while
 	Then []Stmt `json:"then,omitempty"`
@@ -112,10 +107,8 @@ type Stmt struct {
 	DefaultBody []Stmt `json:"defaultBody,omitempty"`
 
 	Scrutinee   *Expr  `json:"scrutinee,omitempty"` // someMatch, tagMatch
-	Binder      string `json:"binder,omitempty"`
 	SomeBody    []Stmt `json:"someBody,omitempty"`
 	NoneBody    []Stmt `json:"noneBody,omitempty"`
-	TypeName    string `json:"typeName,omitempty"`
 	Fallthrough []Stmt `json:"fallthrough,omitempty"`
 }
 

@@ -105,7 +105,8 @@ func (b *builder) plan() (*plan, error) {
 		if at := slices.IndexFunc(existing, func(e *unit) bool { return e.folder == u.folder }); at >= 0 {
 			u = existing[at]
 		}
-		if u.Source = listed(source); b.Model != "" {
+		u.Source = listed(source)
+		if b.Model != "" {
 			u.model, u.entries = b.Model, b.Entries
 		}
 		if !slices.ContainsFunc(p.units, func(other *unit) bool { return other.folder == u.folder }) && b.mayHaveOnly(u) {

@@ -17,7 +17,8 @@ func (g *generator) translateContracts() (helpers []string) {
 	}
 	bindings := contracts.Bindings
 	for _, t := range g.targets {
-		if t.Contract = contracts.Targets[t.Name]; t.binding != "" {
+		t.Contract = contracts.Targets[t.Name]
+		if t.binding != "" {
 			bindings = append(bindings, t.binding)
 		}
 	}

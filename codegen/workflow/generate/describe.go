@@ -141,7 +141,8 @@ func (c *compilation) isTheorem(t *target) bool {
 		switch statement.Kind {
 		case "assert", "assume", "ghostLet", "ghostAssign":
 		case "return":
-			if returned = statement.Value != nil && statement.Value.Kind == "bool" && statement.Value.Value == "true"; !returned {
+			returned = statement.Value != nil && statement.Value.Kind == "bool" && statement.Value.Value == "true"
+			if !returned {
 				return false
 			}
 		default:

@@ -50,7 +50,8 @@ func Run(ctx context.Context, o Options) (*Outcome, error) {
 	if base := saved.Base(o.Record); base != "." && os.Chdir(base) == nil { // else its files show as missing
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("Paths are relative to %s, where the record was made.", base))
 	}
-	if outcome.Differences = append(outcome.Differences, saved.CheckFiles()...); !o.Rerun || len(outcome.Differences) > 0 {
+	outcome.Differences = append(outcome.Differences, saved.CheckFiles()...)
+	if !o.Rerun || len(outcome.Differences) > 0 {
 		return outcome, nil
 	}
 	repeated, err := rerun(ctx, o, saved.Predicate)
@@ -114,7 +115,8 @@ func (o *Outcome) Lines() []string {
 		}
 		lines = append(lines, fmt.Sprintf("%-9s %s", d.Change, d.Name))
 	}
-	switch lines = append(lines, o.Notes...); {
+	lines = append(lines, o.Notes...)
+	switch {
 	case o.Rerun && len(o.Differences) == 0:
 		return append(lines, fmt.Sprintf("Confirmed: all %d files match, and a rerun gave the recorded verdict on every target (%d in all).", o.Files, o.Verdicts))
 	case o.Rerun:

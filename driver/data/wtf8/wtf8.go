@@ -25,7 +25,8 @@ func Runes(text string) []rune {
 	runes := make([]rune, 0, len(text))
 	for text != "" {
 		r, size := firstRune(text)
-		if text = text[size:]; utf16.IsSurrogate(r) {
+		text = text[size:]
+		if utf16.IsSurrogate(r) {
 			second, size := firstRune(text)
 			if scalar := utf16.DecodeRune(r, second); scalar != unicode.ReplacementChar {
 				r, text = scalar, text[size:]
@@ -71,7 +72,8 @@ func AppendUTF16(units []uint16, text string) []uint16 {
 		if r >= utf8.RuneSelf {
 			r, size = firstRune(text)
 		}
-		if text = text[size:]; size < utf8.UTFMax {
+		text = text[size:]
+		if size < utf8.UTFMax {
 			units = append(units, uint16(r))
 		} else {
 			units = utf16.AppendRune(units, r)

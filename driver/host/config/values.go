@@ -105,7 +105,8 @@ type category struct{ name report.Category }
 func (c *category) UnmarshalText(text []byte) error { return oneOf(text, &c.name, report.Categories) }
 
 func oneOf[T ~string](text []byte, into *T, names []T) error {
-	if *into = T(text); !slices.Contains(names, *into) {
+	*into = T(text)
+	if !slices.Contains(names, *into) {
 		return invalid(text, "is none of %q", names)
 	}
 	return nil
