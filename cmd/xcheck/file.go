@@ -42,7 +42,7 @@ func (c *fileCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	run.Harness = c.Common.Harness
+	run.Harness, run.Coverage = c.Common.Harness, true // beside a build, it costs next to nothing
 	o := oneshot.Options{Source: c.Source, Build: c.Build.options(c.Common, nil), Run: run}
 	if o.Run.Replay, err = c.Check.replayCases(); err != nil {
 		return c.publish(oneshot.Failure(o, "replay "+c.Check.Replay, err), nil)

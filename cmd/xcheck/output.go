@@ -26,9 +26,13 @@ type outputFlags struct {
 	SARIF      reportFile    `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
 	JUnit      reportFile    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	HTML       reportFile    `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	LCOV       reportFile    `name:"lcov" placeholder:"FILE" help:"Write the JavaScript's coverage in lcov's format."`
 	EmitTests  string        `placeholder:"DIR" help:"Write a regression test for each finding."`
 	TestRunner *tests.Runner `enum:"node,vitest,jest" placeholder:"node|vitest|jest" help:"The runner of those tests (default the one in package.json, else node)."`
 }
+
+// showsCoverage reports whether some report that is asked for has a place for the JavaScript's coverage.
+func (f outputFlags) showsCoverage() bool { return f.Details || f.HTML != "" || f.LCOV != "" }
 
 // reportFile is a path that a command will write over.
 type reportFile string
@@ -58,6 +62,7 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		writeReport(f.SARIF, func(w io.Writer) error { return render.SARIF(w, result, version) }),
 		writeReport(f.JUnit, func(w io.Writer) error { return render.JUnit(w, result) }),
 		writeReport(f.HTML, func(w io.Writer) error { return render.HTML(w, result) }),
+		writeReport(f.LCOV, func(w io.Writer) error { return render.LCOV(w, result) }),
 	)
 	if f.EmitTests != "" {
 		_, testsErr := render.Tests(f.EmitTests, given(f.TestRunner), result)

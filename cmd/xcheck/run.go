@@ -15,12 +15,13 @@ import (
 type runCommand struct {
 	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
 
-	Common  commonFlags `embed:""`
-	Shard   merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
-	Changed bool        `help:"Reuse the verdict of each target whose model, code, settings and tools are as they were."`
-	Record  reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
-	Check   checkFlags  `embed:"" group:"Checking"`
-	Output  outputFlags `embed:"" group:"Reporting"`
+	Common   commonFlags `embed:""`
+	Shard    merge.Share `placeholder:"I/N" help:"Check share I of N, counted from 0."`
+	Changed  bool        `help:"Reuse the verdict of each target whose model, code, settings and tools are as they were."`
+	Coverage bool        `help:"Measure which lines of the JavaScript the cases reach. --details, --html and --lcov imply it."`
+	Record   reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
+	Check    checkFlags  `embed:"" group:"Checking"`
+	Output   outputFlags `embed:"" group:"Reporting"`
 }
 
 func (*runCommand) Help() string {
@@ -43,6 +44,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	if c.Record != "" && c.Check.Replay != "" {
 		return errors.New("--record cannot be combined with --replay")
 	}
+	o.Coverage = c.Coverage || c.Output.showsCoverage()
 	if o.Replay, err = c.Check.replayCases(); err != nil {
 		return err
 	}

@@ -52,8 +52,10 @@ var locationDefines = map[string]string{
 
 var asksLocation = regexp.MustCompile(`import\s*\.\s*meta|__filename|__dirname`)
 
-// amend edits files as they load, keeping every line in its place.
-func amend(entry, appended string, editsByFile map[string][]Edit) api.Plugin {
+var mapComment = regexp.MustCompile(`(?m)//[#@] sourceMappingURL=[^\s"'` + "`" + `]+[ \t\r]*$`)
+
+// amend edits files as they load, keeping every line in its place but for Options.OwnLines.
+func amend(entry, appended string, o Options) api.Plugin {
 	return api.Plugin{Name: "amend", Setup: func(build api.PluginBuild) {
 		build.OnLoad(api.OnLoadOptions{Filter: `\.[cm]?[jt]sx?$`, Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
 			content, err := os.ReadFile(args.Path)
@@ -61,7 +63,7 @@ func amend(entry, appended string, editsByFile map[string][]Edit) api.Plugin {
 				return api.OnLoadResult{}, err
 			}
 			text := strings.TrimPrefix(string(content), "\uFEFF")
-			if edits := editsByFile[args.Path]; edits != nil {
+			if edits := o.Edits[args.Path]; edits != nil {
 				text = strings.ReplaceAll(text, "\r\n", "\n")
 				for _, edit := range slices.Backward(edits) {
 					if edit.Start < 0 || edit.End < edit.Start || edit.End > len(text) {
@@ -70,10 +72,13 @@ func amend(entry, appended string, editsByFile map[string][]Edit) api.Plugin {
 					text = text[:edit.Start] + edit.Text + text[edit.End:]
 				}
 			}
+			if strings.HasPrefix(text, "#!") {
+				text = "//" + text
+			}
+			if o.OwnLines {
+				text = "\n" + mapComment.ReplaceAllString(text, "")
+			}
 			if asksLocation.MatchString(text) {
-				if strings.HasPrefix(text, "#!") {
-					text = "//" + text
-				}
 				address := url.URL{Scheme: "file", Path: args.Path}
 				text = fmt.Sprintf("var __xcheckFile = { url: %s, path: %s, dir: %s };",
 					quote(address.String()), quote(args.Path), quote(filepath.Dir(args.Path))) + text

@@ -31,6 +31,9 @@ type Options struct {
 	Bindings []string
 	// Edits are applied first. They are listed by the real path of their file, in its order.
 	Edits map[string][]Edit
+	// OwnLines makes the source map lead to the files themselves, and not on through maps of their
+	// own. It then has every column right, and every line one too far down.
+	OwnLines bool
 }
 
 // Edit replaces the bytes from Start up to End of a file, with CRLF as LF and no byte-order mark.
@@ -79,7 +82,7 @@ func Build(path string, o Options) (Bundle, error) {
 	options.Define = maps.Clone(locationDefines)
 	options.Define["module"] = "__xcheckModule"
 	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
-	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, exposures(o.Bindings), o.Edits)}
+	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, exposures(o.Bindings), o)}
 	return build(options)
 }
 

@@ -29,7 +29,7 @@ func NewPruner(path string, o Options) (*Pruner, error) {
 		}
 		fmt.Fprintf(&exports, "\n;export const __xcheck%d = () => %s;", i, name)
 	}
-	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(options.EntryPoints[0], exports.String(), o.Edits)}
+	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(options.EntryPoints[0], exports.String(), o)}
 	built, err := build(options)
 	return &Pruner{string(built.Code), o.Bindings}, err
 }

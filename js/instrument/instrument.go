@@ -1,6 +1,6 @@
-// Package instrument makes the copy of a module that guides the search. The copy reports each
-// comparison that it makes to an object $xcheck, which js/worker/trace.mjs provides. It only proposes
-// inputs: no verdict rests on it.
+// Package instrument makes two copies of a module, on which no verdict rests. The one that guides the
+// search reports each comparison that it makes to an object $xcheck, which js/worker/trace.mjs
+// provides. The one that measures coverage is made in counters.go.
 package instrument
 
 import (

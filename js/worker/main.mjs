@@ -5,7 +5,7 @@ import { runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compile } from "./codec.mjs";
-import { watchCoverage } from "./coverage.mjs";
+import { Counters } from "./coverage.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
 import { player } from "./objects.mjs";
@@ -26,7 +26,7 @@ import { EXIT, OP } from "./wire.mjs";
  * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
- * @property {boolean} coverage whether to count the blocks that run
+ * @property {number} counters how many the module has, if it is a counting copy
  * @property {boolean} reusable whether Go may ask for another target of the module afterwards
  */
 
@@ -165,7 +165,7 @@ function delayOptimising() {
 async function serveTarget(setup, instance, isReusable) {
   // A drawn function reads its results from its frame, and the checked code may keep it.
   const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
-  const newLines = setup.coverage ? watchCoverage() : undefined;
+  const counters = setup.counters > 0 ? new Counters(setup.counters) : undefined;
   let target;
   try {
     target = await prepare(setup, instance);
@@ -191,7 +191,7 @@ async function serveTarget(setup, instance, isReusable) {
     const body = new Reply();
     if (op === OP.batch) await runBatch(target, frame, body);
     else if (op === OP.trace) trace(frame, body);
-    else if (op === OP.coverage) newLines?.(body);
+    else if (op === OP.coverage) counters?.take(body);
     else if (op === OP.unload) body.number(+isReusable());
     else body.string(patched());
     const answer = reply(op);

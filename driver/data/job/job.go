@@ -53,6 +53,8 @@ type Job struct {
 
 	// Unverified is set when Dafny has not proved the target's clauses.
 	Unverified bool `json:"unverified,omitempty"`
+	// Coverage asks which parts of the JavaScript the cases run.
+	Coverage bool `json:"coverage,omitempty"`
 	// Accepted lists, by category, the causes that xcheck.toml accepts for this target.
 	Accepted map[report.Category][]string `json:"accepted,omitempty"`
 	// Saved cases are tried first. Those that no longer fit are passed over.
@@ -84,6 +86,8 @@ type Runtime struct {
 	Contracts string `json:"contracts,omitempty"`
 	// Instrumented is the copy of Module that reports its comparisons, if one could be made.
 	Instrumented string `json:"instrumented,omitempty"`
+	// Counting is the copy of Module that shows which code runs, if one could be made.
+	Counting *Counting `json:"counting,omitempty"`
 }
 
 // Case is one input, as an Issue records it.
@@ -126,6 +130,8 @@ type LaneResult struct {
 	Findings []Finding        `json:"findings,omitempty"`
 	Overflow *Overflow        `json:"overflow,omitempty"`
 	Mutants  []MutantResult   `json:"mutants,omitempty"` // in the order of the job's
+	// Execution is what the cases ran, if the job asked for Coverage.
+	Execution Execution `json:"execution,omitzero"`
 
 	Checks         []report.Check `json:"checks,omitempty"`
 	Completed      []report.Check `json:"completed,omitempty"` // those that ran to their end, with no obstacle
@@ -147,4 +153,6 @@ type LaneResult struct {
 type Finding struct {
 	Issue report.Issue `json:"issue"`
 	Size  int          `json:"size"` // the smaller witness wins among lanes
+	// Contrast points at the code of a finding that has no cause.
+	Contrast *Contrast `json:"contrast,omitempty"`
 }

@@ -19,6 +19,8 @@ type Run struct {
 	// Unbuilt lists the sources near the harness's own that it lacks and that no list names.
 	Unbuilt []string `json:"unbuilt,omitempty"`
 	Shard   *Shard   `json:"shard,omitempty"` // set when this is one share of a larger run
+	// JavaScript is what all targets, and loading, reached of the whole files. It is set when that was measured.
+	JavaScript *LineCoverage `json:"javascriptCoverage,omitempty"`
 }
 
 // Report holds the verdicts of one source.
@@ -130,6 +132,9 @@ type Target struct {
 	FailOn         Severity   `json:"failOn,omitempty"`    // the least severity that fails the gate; empty for any
 	Reused         bool       `json:"reused,omitempty"`    // from an earlier run, under --changed
 	Seconds        float64    `json:"seconds"`
+
+	// JavaScript is what the cases reached of the functions that they entered, when that was measured.
+	JavaScript *LineCoverage `json:"javascriptCoverage,omitempty"`
 }
 
 // Function is one function of a reducer.

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -64,4 +65,23 @@ func (j *joiner) checkNothingLeft(part Part) error {
 		}
 	}
 	return nil
+}
+
+// joinCoverage returns what any shard reached of the JavaScript, or nil unless all of them measured that.
+func joinCoverage(parts []Part) (*report.LineCoverage, error) {
+	if slices.ContainsFunc(parts, func(part Part) bool { return part.Run.JavaScript == nil }) {
+		return nil, nil
+	}
+	joined, versions := &report.LineCoverage{Files: []report.FileCoverage{}}, map[string]string{}
+	for _, part := range parts {
+		joined.Incomplete = joined.Incomplete || part.Run.JavaScript.Incomplete
+		for _, file := range part.Run.JavaScript.Files {
+			if cmp.Or(versions[file.File], file.SHA256) != file.SHA256 {
+				return nil, fmt.Errorf("%s is not from the same run as the others: it ran another version of %s", part.Name, file.File)
+			}
+			versions[file.File] = file.SHA256
+			joined.Add(file)
+		}
+	}
+	return joined, nil
 }

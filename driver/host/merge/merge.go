@@ -61,6 +61,10 @@ func Merge(parts []Part) (*report.Run, error) {
 		}
 		j.merged.UnusedExceptions = common(j.merged.UnusedExceptions, part.Run.Shard.UnusedExceptions)
 	}
+	j.merged.JavaScript, err = joinCoverage(parts)
+	if err != nil {
+		return nil, err
+	}
 	return &j.merged, nil
 }
 

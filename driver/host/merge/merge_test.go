@@ -110,3 +110,13 @@ func TestShareText(t *testing.T) {
 		}
 	}
 }
+
+func TestShardsMustHaveCoveredOneVersionOfAFile(t *testing.T) {
+	parts := shards(t, 2)
+	for _, part := range parts {
+		part.Run.JavaScript = &report.LineCoverage{Files: []report.FileCoverage{{File: "lib.ts", SHA256: part.Name}}}
+	}
+	if _, err := Merge(parts); err == nil || !strings.Contains(err.Error(), "another version of lib.ts") {
+		t.Errorf("got %v", err)
+	}
+}

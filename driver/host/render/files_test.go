@@ -14,6 +14,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 )
 
@@ -81,6 +82,22 @@ func TestJUnitAgreesWithTheGate(t *testing.T) {
 	}
 }
 
+func TestThePageShowsOnlyTheFileThatRan(t *testing.T) {
+	source := filepath.Join(t.TempDir(), "a.ts")
+	must(t, os.WriteFile(source, []byte("edited();"), 0o644))
+	run := &report.Run{JavaScript: linesOf(report.FileCoverage{File: source, SHA256: manifest.Hash([]byte("f();")), Unreached: []int{1}})}
+	page := rendered(t, func(w io.Writer) error { return HTML(w, run) })
+	if strings.Contains(page, "edited();") || !strings.Contains(page, "No case reached "+source+":1.") {
+		t.Error(page)
+	}
+}
+
+func TestAFileNameCannotAddRecordsToLCOV(t *testing.T) {
+	if LCOV(io.Discard, &report.Run{JavaScript: linesOf(report.FileCoverage{File: "a.ts\nDA:1,1"})}) == nil {
+		t.Error("it was written")
+	}
+}
+
 // useThePage filters and unfolds as a reader would, and leaves what it saw in the title.
 const useThePage = `<script>
 const visible = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length;
@@ -92,6 +109,7 @@ document.getElementById("expand").click(), seen.push(visible("dl"));
 enter("verdict", ""), enter("search", "");
 seen.push([document.documentElement, document.querySelector(".scroll")].some((box) => box.scrollWidth > box.clientWidth) ? "scrolls" : "fits");
 document.querySelector("[data-cause=remainder-sign]").click(), seen.push(visible("tbody"), visible("article"));
+seen.push(visible(".listing div"), ...[".partly mark", ".unreached"].map((selector) => document.querySelector(selector).textContent));
 document.title += " " + seen.join(" ");
 </script>`
 
@@ -102,6 +120,11 @@ func TestPageInChromium(t *testing.T) {
 	}
 	run := mixed()
 	run.Reports = append(run.Reports, hostileRun().Reports...)
+	source, code := filepath.Join(t.TempDir(), "a.ts"), "f(\n\t'😀', "+hostile+strings.Repeat("x", 300)+"\r\nno\n"
+	must(t, os.WriteFile(source, []byte(code), 0o644))
+	covered := report.FileCoverage{File: source, SHA256: manifest.Hash([]byte(code)), Reached: []int{1, 2}, Unreached: []int{3}}
+	covered.Gaps = []report.Gap{{Line: 2, Column: 6, EndColumn: 7}}
+	run.JavaScript = linesOf(covered)
 	path := filepath.Join(t.TempDir(), "report.html")
 	must(t, os.WriteFile(path, []byte(rendered(t, func(w io.Writer) error { return HTML(w, run) })+useThePage), 0o644))
 	args := []string{
@@ -114,7 +137,7 @@ func TestPageInChromium(t *testing.T) {
 	for _, window := range []string{"1400,900", "500,900"} {
 		dom, err := exec.Command(chromium, append(args, "--window-size="+window)...).Output()
 		must(t, err)
-		got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 fits 1 3</title>"
+		got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 fits 1 3 3 , no</title>"
 		if got != want {
 			t.Errorf("in a window of %s: got %s, want %s", window, got, want)
 		}

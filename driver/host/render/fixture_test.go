@@ -60,6 +60,12 @@ func imprecise(name string) report.Issue {
 	}
 }
 
+func linesOf(file report.FileCoverage) *report.LineCoverage {
+	var lines report.LineCoverage
+	lines.Add(file)
+	return &lines
+}
+
 func runOf(source string, targets ...report.Target) *report.Run {
 	return &report.Run{Schema: report.RunSchema, Reports: []report.Report{{Schema: report.Schema, Source: source, Targets: targets}}}
 }
@@ -71,6 +77,9 @@ func mixed() *report.Run {
 	}
 	partial, small := clean("discount", 30), clean("isOpen", 40)
 	partial.Coverage, partial.Rejected, partial.RejectedBy = &report.Coverage{Reached: 7, Total: 9, Unreached: []string{"tier"}}, 1200, "rate <= 100"
+	partial.JavaScript = linesOf(report.FileCoverage{
+		File: "a.ts", Reached: []int{30, 31, 36, 38}, Unreached: []int{32, 34, 37}, Gaps: []report.Gap{{Line: 31, Column: 12, EndColumn: 20}},
+	})
 	partial.Warnings = []string{"The model was built with --no-verify."}
 	partial.Notes = []report.Issue{{Category: report.InputDomain, Summary: "The proof covers more.", FormalPath: "n", FormalDisplay: "9007199254740993"}}
 	small.Evidence, small.Cases, small.Domain = report.Exhaustive, 2, "its domain"
@@ -114,6 +123,7 @@ func hostileRun() *report.Run {
 	threw.ResultDisplay, threw.RuntimeError, threw.Stack = "", hostile, list
 	fine := clean(hostile, 1)
 	fine.Domain, fine.Warnings, fine.Assumptions, fine.Notes = hostile, list, list, []report.Issue{issue}
+	fine.JavaScript = linesOf(report.FileCoverage{File: hostile, Unreached: []int{1}})
 	run := runOf(hostile, fine, failing(hostile, 2, issue, printed, threw),
 		report.Target{Target: hostile, Conclusion: report.NotChecked, Waiver: hostile, Obstacle: report.Obstacle{Reason: hostile, NextStep: hostile}})
 	run.UnusedExceptions = list

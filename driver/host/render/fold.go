@@ -23,11 +23,15 @@ type folding struct {
 	families map[family][]finding
 }
 
-func fold(findings []finding) folding {
+// fold takes the findings of so many targets. A lone target repeats nothing, so only those of its
+// findings that are below the gate are folded, and not even that if it has no other.
+func fold(findings []finding, targets int) folding {
 	folded := folding{map[*report.Issue]bool{}, map[*report.Issue][]string{}, map[family][]finding{}}
 	places := map[string][]finding{}
 	for _, f := range findings {
 		switch {
+		case targets == 1:
+			folded.hidden[f.issue] = len(findings) > 1 && !f.issue.Severity.Reaches(f.FailOn)
 		case !f.Fails(*f.issue):
 			folded.hidden[f.issue] = true
 		case familyOf(f.issue) != "":

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -22,12 +23,16 @@ type page struct {
 	Warnings []string
 	Shard    *report.Shard
 	Targets  []pageTarget
+
+	JavaScript *report.LineCoverage
+	Listings   []listing
 }
 
 type pageTarget struct {
 	Name, Position, Verdict, Gist, Cases string
 	Conclusion                           report.Conclusion
 	Coverage                             *report.Coverage
+	JavaScript                           *report.LineCoverage
 	Open                                 bool
 	Rows                                 []row
 	Findings                             []pageFinding
@@ -57,6 +62,12 @@ func HTML(w io.Writer, run *report.Run) error {
 			p.Coverage.Total += e.Coverage.Total
 		}
 	}
+	p.JavaScript = run.JavaScript
+	for _, file := range cmp.Or(run.JavaScript, new(report.LineCoverage)).Files {
+		shown := listingOf(file)
+		shown.Open = len(run.JavaScript.Files) == 1
+		p.Listings = append(p.Listings, shown)
+	}
 	return html.Write(w, p)
 }
 
@@ -64,7 +75,7 @@ func pageTargetOf(e entry) pageTarget {
 	target := pageTarget{
 		Name: jsvalue.Printable(e.name()), Position: jsvalue.Printable(e.position(0)),
 		Verdict: verdicts[e.Conclusion], Conclusion: e.Conclusion,
-		Gist: jsvalue.Printable(e.gist()), Cases: grouped(e.Cases), Coverage: e.Coverage,
+		Gist: jsvalue.Printable(e.gist()), Cases: grouped(e.Cases), Coverage: e.Coverage, JavaScript: e.JavaScript,
 		Rows: slices.Concat(caveatRows(e), searchRows(e), noteRows(e)),
 	}
 	for i := range e.Issues {

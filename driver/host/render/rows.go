@@ -237,10 +237,7 @@ func searchRows(e entry) []row {
 		t.prose("Checked", e.evidence())
 	}
 	t.prose("Inputs", inputCounts(e))
-	if c := e.Coverage; c != nil && c.Total > 0 {
-		t.prose("Coverage", joinGiven("; the rest are in ",
-			fmt.Sprintf("%d of %d model branches reached", c.Reached, c.Total), strings.Join(c.Unreached, ", ")))
-	}
+	t.coverage(e)
 	t.prose("Types", strings.Join(e.Instantiations, ", "))
 	t.prose("Assumes", strings.Join(e.Assumptions, "\n"))
 	return t.rows

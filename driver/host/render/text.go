@@ -25,13 +25,8 @@ func Text(w io.Writer, run *report.Run, style Style) error {
 	all := entries(run)
 	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
 	t.full = style.Details || len(all) == 1
-	if !t.full {
-		t.folded, t.warnings = fold(t.totals.findings), sharedWarnings(all)
-	} else if !style.Details && len(t.totals.findings) > 1 {
-		t.folded.hidden = map[*report.Issue]bool{}
-		for _, f := range t.totals.findings {
-			t.folded.hidden[f.issue] = !f.issue.Severity.Reaches(f.FailOn)
-		}
+	if !style.Details {
+		t.folded, t.warnings = fold(t.totals.findings, len(all)), sharedWarnings(all)
 	}
 	// Within a verdict, the targets that take one line come last.
 	for _, conclusion := range verdictOrder {
@@ -195,7 +190,7 @@ func (e entry) gist() string {
 		if len(e.Assumptions) > 0 {
 			assumed = "rests on " + count(len(e.Assumptions), "assumption")
 		}
-		return joinGiven("; ", e.evidence(), e.unreached(), assumed)
+		return joinGiven("; ", e.evidence(), e.unreached(), e.unreachedLines(), assumed)
 	case report.NotChecked:
 		return e.Reason
 	}

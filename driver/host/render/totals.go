@@ -118,6 +118,9 @@ func (t *textWriter) closing(run *report.Run) {
 		t.line(fmt.Sprintf("This is shard %d/%d, with %d of %s. `xcheck merge` joins the JSON reports of all shards.",
 			shard.Index, shard.Count, t.totals.Targets, count(len(shard.Plan), "target")))
 	}
+	if several && run.JavaScript != nil {
+		t.paragraph("", 0, "In the whole files: "+lineCounts(run.JavaScript)+".")
+	}
 	if several {
 		t.line(t.paint(bold, t.totals.String()))
 	}

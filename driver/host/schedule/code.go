@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
@@ -47,6 +48,8 @@ func (c *Code) changed() *report.Obstacle {
 type module struct {
 	path         string
 	instrumented string
+	counting     *job.Counting
+	uncounted    string // why counting is nil
 	code         *Code
 	obstacle     *report.Obstacle
 }
@@ -60,9 +63,13 @@ type moduleKey struct {
 type modules struct {
 	source *Source
 	made   map[moduleKey]module
+	// coverage is set when the user has asked for it, and will wait for the copy of a large module.
+	coverage bool
 }
 
-func newModules(s *Source) modules { return modules{s, map[moduleKey]module{}} }
+func newModules(s *Source, coverage bool) modules {
+	return modules{s, map[moduleKey]module{}, coverage}
+}
 
 // named returns a deployed module, or else a bundle of the source.
 func (ms modules) named(deployed string, byExport bool) module {
@@ -81,6 +88,13 @@ func (ms modules) named(deployed string, byExport bool) module {
 	}
 	if m.obstacle == nil {
 		m.instrumented = instrumented(m.path)
+	}
+	if m.obstacle == nil && (m.instrumented != "" || ms.coverage) {
+		var err error
+		m.counting, err = counting(m)
+		if err != nil {
+			m.uncounted = "the module cannot be copied to measure it, as " + err.Error()
+		}
 	}
 	ms.made[key] = m
 	return m

@@ -1,8 +1,12 @@
 package schedule
 
 import (
+	"encoding/json"
+	"errors"
+	"os"
 	"path/filepath"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/host/cache"
 	"xcheck/js/bundle"
 	"xcheck/js/instrument"
@@ -29,4 +33,32 @@ func instrumented(module string) string {
 		return ""
 	}
 	return filepath.Join(dir, name)
+}
+
+// counting makes the copy of a module that shows which code runs.
+func counting(m module) (*job.Counting, error) {
+	if m.code.inPlace {
+		m = bundled(m.path, bundle.Options{OwnLines: true})
+	}
+	if m.obstacle != nil {
+		return nil, errors.New("it cannot be bundled")
+	}
+	original, err := os.ReadFile(m.path)
+	if err != nil {
+		return nil, err
+	}
+	code, counters, err := instrument.Counting(original)
+	if err != nil {
+		return nil, err
+	}
+	table, err := json.Marshal(counters)
+	if err != nil {
+		return nil, err
+	}
+	const codeName, tableName = "counting.mjs", "counters.json"
+	dir, err := cache.Unpack("bundles", map[string][]byte{codeName: code, tableName: table}, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	return &job.Counting{Module: filepath.Join(dir, codeName), Counters: filepath.Join(dir, tableName), Bundle: m.path}, nil
 }

@@ -64,6 +64,7 @@ func (p *Plan) LoadCode(ctx context.Context) {
 	}
 	if p.Options.Changed {
 		parallel.Each(p.ready(), p.Options.Jobs, (*Task).recall)
+		keepOneLoading(p.Tasks)
 	}
 }
 
@@ -85,13 +86,13 @@ func (p *Plan) ready() []*Task {
 // loadCode gives the tasks of one source their JavaScript.
 func loadCode(tasks []*Task) {
 	s := tasks[0].Source
-	modules := newModules(s)
+	modules := newModules(s, tasks[0].Job.Coverage)
 	s.reach = reachOf(s)
 	s.code = modules.named(s.deployed, false).code
 	for _, t := range tasks {
 		m := modules.named(t.deployed, t.byExport())
-		t.Code, t.Obstacle = m.code, cmp.Or(t.Obstacle, m.obstacle)
-		t.Job.Runtime = job.Runtime{Module: m.path, Instrumented: m.instrumented, Deployed: t.deployed != "", Entry: t.binding()}
+		t.Code, t.uncounted, t.Obstacle = m.code, m.uncounted, cmp.Or(t.Obstacle, m.obstacle)
+		t.Job.Runtime = job.Runtime{Module: m.path, Counting: m.counting, Instrumented: m.instrumented, Deployed: t.deployed != "", Entry: t.binding()}
 		if t.byExport() {
 			t.Job.Runtime.Entry = t.exportName()
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads

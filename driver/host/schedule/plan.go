@@ -49,6 +49,8 @@ type Options struct {
 
 	// SourcesOnly runs the sources even where the settings name a deployed module.
 	SourcesOnly bool
+	// Coverage measures which lines of the JavaScript the cases reach.
+	Coverage bool
 	// Changed takes the results of an earlier search where nothing that they depend on has changed.
 	Changed bool
 	// DraftOf is the harness of which this one is an unverified draft. That one is about to be built,
@@ -92,6 +94,7 @@ type Task struct {
 	Reused bool
 
 	tools       string // a hash of those that run it
+	uncounted   string // why its module has no counting copy
 	placeholder bool
 	deployed    string  // the module that runs in place of the source
 	export      string  // the name given by --entry
@@ -243,7 +246,7 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
 			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
-			Accepted: p.Options.Config.Accepted(s.Path, target.Name),
+			Accepted: p.Options.Config.Accepted(s.Path, target.Name), Coverage: p.Options.Coverage && p.Options.Replay == nil,
 		},
 	}
 	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {

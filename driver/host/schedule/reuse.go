@@ -62,7 +62,7 @@ func (t *Task) sourceKey() string {
 	if settings == "" || code == "" || err != nil {
 		return ""
 	}
-	return cache.Key(settings, code, t.Job.Runtime.Helpers, string(model))
+	return cache.Key(settings, code, fmt.Sprint(t.Job.Runtime.Counting), t.Job.Runtime.Helpers, string(model))
 }
 
 var word = regexp.MustCompile(`[\pL\pN_$]+`)
@@ -110,7 +110,10 @@ func (t *Task) recall() {
 		if !foundOwn {
 			return
 		}
-		results = t.Source.reach.lines().Number(anchored)
+		results = t.moveExecutions(t.Source.reach.lines().Number(anchored))
+		if results == nil {
+			return
+		}
 		_ = cache.Put(resultsKind, key, results) // only the speed of the next run depends on it
 	}
 	t.Reused = json.Unmarshal(results, &t.lanes) == nil

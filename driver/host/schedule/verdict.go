@@ -25,6 +25,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 
 	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard, Unbuilt: p.unlisted}
 	positions := map[string]int{}
+	lines := newLineMapper()
 	var unsaved error
 	for _, t := range p.Tasks {
 		if _, ok := positions[t.Source.Path]; !ok {
@@ -32,7 +33,9 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 			run.Reports = append(run.Reports, t.heading(t.Source.code))
 		}
 		r := &run.Reports[positions[t.Source.Path]]
+		lines.nameContrasts(t)
 		target := t.verdict(p.Options.DraftOf != "")
+		lines.addCoverage(t, &target)
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
 		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
 			absorb(&r.Targets[i], target)
@@ -41,6 +44,9 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 		}
 	}
 	o := p.Options
+	if o.Coverage && o.Replay == nil {
+		run.JavaScript = lines.total()
+	}
 	whole := len(o.Paths) == 0 && o.Only == "" && o.Scope != Exported && o.Replay == nil && o.Flags.Runtime == ""
 	o.Config.Apply(run, whole)
 	if unsaved != nil {

@@ -132,7 +132,7 @@ func (c contract) unevaluatedClause(p *pass) (never *report.Obstacle) {
 				never = &report.Obstacle{
 					ReasonCode: report.UnsupportedClause,
 					Reason:     fmt.Sprintf("The clause `%s %s` cannot be evaluated in JavaScript%s.", kind, clause.Text, why),
-					NextStep:   "Bound each quantifier by a range or a collection, and define each helper in TypeScript or as compilable Dafny. " +
+					NextStep: "Bound each quantifier by a range or a collection, and define each helper in TypeScript or as compilable Dafny. " +
 						"To rely on the comparison with the model alone, set checks = [\"differential\"] for this target in an [[override]] of xcheck.toml.",
 				}
 			} else if count > 0 {

@@ -2,7 +2,6 @@ package loop
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -82,16 +81,22 @@ func TestAWrapNeedsAWideOperand(t *testing.T) {
 	}
 }
 
-// body puts the first statement on line 1.
-func TestAnUnexplainedFindingNamesTheLinesThatOnlyItRuns(t *testing.T) {
+func TestAnUnexplainedFindingPointsAtTheCodeThatOnlyItRuns(t *testing.T) {
 	for code, want := range map[string]string{
-		"if (x % 2 === 0) {\n x += 0;\n}\nif (x > 70) {\n return 7;\n}\nreturn x;": `runs code at \S+:5 that none of \d+ passing`,
-		"if (x <= 70) return x;\nreturn 7;":                                        `runs code at \S+:2 that none of \d+ passing`,
-		"return Math.min(x, 70);":                                                  `^No experiment`,
+		"if (x % 2 === 0) { x += 0; } if (x > 70) { return 7; } return x;": "return 7",
+		"if (x <= 70) return x; return 7;":                                 "return 7",
+		"return Math.min(x, 70);":                                          "",
 	} {
-		got := identity(nat, body(code)).prepare(t).run().Issues[0].Diagnosis
-		if !regexp.MustCompile(want).MatchString(got) {
-			t.Errorf("%q: got %q, want %s", code, got, want)
+		c, got := identity(nat, body(code)).prepare(t), ""
+		bundled := c.counted(false)
+		contrast := Run(c.program, &c.job, 0, nil, func(int) {}).Findings[0].Contrast
+		if contrast != nil {
+			for start, end := range contrast.Only.Reached.Spans() {
+				got += string(bundled[start:end])
+			}
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", code, got, want)
 		}
 	}
 }

@@ -1,32 +1,31 @@
 package loop
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/target/cause"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/search"
-	"xcheck/js/node"
 )
 
 const (
 	// A witness is set against at most contrastCases others, of which leastPassing must pass.
 	contrastCases = 400
 	leastPassing  = 20
-	// mostLines is how many lines still point somewhere.
-	mostLines = 3
 )
 
-// locate adds to a finding without a cause the lines of JavaScript that only its witness runs.
-func (p *pass) locate(f *finding) {
+// locate returns, for a finding without a cause, the JavaScript that only its witness runs, if any.
+func (p *pass) locate(f *finding) *job.Contrast {
 	isQuick := p.worker.Hangs == 0 && p.stopped == nil && !costly(&f.event)
-	if f.diagnosis.Cause != cause.Unexplained || !p.check.comparesResults() || !isQuick || p.target.Stale {
-		return
+	if f.diagnosis.Cause != cause.Unexplained || !p.check.comparesResults() || !isQuick || p.target.Stale || p.job.Runtime.Counting == nil {
+		return nil
 	}
 	worker := p.newWorker(p.check)
-	worker.Options, worker.Coverage, worker.MaxHangs = node.Options{SourceMaps: true}, true, 1
+	worker.MaxHangs = 1
+	if worker.Count() != nil {
+		return nil
+	}
 	defer worker.Stop()
 	// failures runs some cases, and returns the positions of those that do not pass.
 	failures := func(cases []search.Case) (positions []int, ok bool) {
@@ -46,19 +45,20 @@ func (p *pass) locate(f *finding) {
 		passing = slices.Delete(passing, position, position+1)
 	}
 	if !ok || len(passing) < leastPassing {
-		return
+		return nil
 	}
-	worker.NewLines()
+	takeExecution(worker)
 	failing, ok = failures(passing)
 	if !ok || failing != nil {
-		return
+		return nil
 	}
-	worker.NewLines()
+	usual := takeExecution(worker)
 	_, ok = failures([]search.Case{{Args: f.call.sent()}})
-	lines := worker.NewLines()
-	if ok && len(lines) > 0 && len(lines) <= mostLines {
-		f.diagnosis.Observation = fmt.Sprintf("This input runs code at %s that none of %d passing inputs runs.", strings.Join(lines, ", "), len(passing))
+	only := job.Execution{Bundle: usual.Bundle, Reached: takeExecution(worker).Reached.Without(usual.Reached)}
+	if !ok || len(only.Reached) == 0 {
+		return nil
 	}
+	return &job.Contrast{Passing: len(passing), Only: only}
 }
 
 // contrast draws the inputs that a witness is set against.

@@ -97,6 +97,7 @@ func (p *pass) run() error {
 	if !p.ordinaryOnly {
 		p.result.Checks = append(p.result.Checks, p.check.name())
 	}
+	p.startCounting()
 	err := p.feed()
 	if errors.Is(err, errEnough) {
 		err = nil
@@ -106,6 +107,7 @@ func (p *pass) run() error {
 		p.reproducer.inherit(p.worker)
 	}
 	p.worker.Stop()
+	p.stopCounting()
 	p.record()
 	err = errors.Join(err, p.triage(), p.obstacle())
 	if err == nil {

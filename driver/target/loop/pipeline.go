@@ -38,6 +38,7 @@ func newBatch(l *lane) *batch { return &batch{encoded: l.newEncoding(), arena: &
 // pipeline keeps both processes busy: Go fills one batch while Node runs the other.
 type pipeline struct {
 	worker            *runner.Worker
+	counting          *runner.Worker // see coverage.go; nil unless the job asks for coverage
 	mode              runner.Mode
 	filling, inFlight *batch
 	limit             int
@@ -117,6 +118,7 @@ func (p *pass) flush() error {
 			return err
 		}
 	}
+	p.countBatch(finished, outcome)
 	err := p.review(finished, outcome.Events)
 	finished.calls = finished.calls[:0]
 	finished.encoded.Reset()

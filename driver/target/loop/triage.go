@@ -62,8 +62,7 @@ func (p *pass) triage() (obstacle error) {
 		obstacle = cmp.Or(obstacle, p.reproducer.trace(failure, &found))
 	}
 	for _, f := range found {
-		p.locate(&f)
-		p.result.Findings = append(p.result.Findings, job.Finding{Issue: p.issue(p.check, f), Size: f.rank.Parts})
+		p.result.Findings = append(p.result.Findings, job.Finding{Issue: p.issue(p.check, f), Size: f.rank.Parts, Contrast: p.locate(&f)})
 	}
 	return cmp.Or(p.reproducer.err, obstacle, p.unfinished(found))
 }

@@ -100,6 +100,7 @@ func (w *Worker) Finish() (Outcome, error) {
 			return Outcome{}, failed(err)
 		}
 		e.accept(got)
+		w.collectCoverage(false)
 		if got.failure != nil && !e.Cut {
 			w.recover(got)
 		}
@@ -165,6 +166,9 @@ func (w *Worker) recover(got reply) {
 		e.retries[e.Done]++
 	default:
 		w.Hangs++
+		if got.dead && w.Coverage != nil {
+			w.Coverage.Incomplete = true
+		}
 		e.Events = append(e.Events, *got.failure)
 		e.Done, e.Cut, e.oneByOne, e.unattributed = e.Done+1, w.Hangs >= w.MaxHangs, false, nil
 		return

@@ -38,7 +38,7 @@ func (s *Spare) take(module string) (process *node.Process) {
 
 // spare returns where the worker's processes come from and go to, or nil if each must be new.
 func (w *Worker) spare() *Spare {
-	if w.Coverage || w.Job.Runtime.Helpers != "" {
+	if w.Coverage != nil || w.Job.Runtime.Helpers != "" {
 		return nil
 	}
 	return w.Spare

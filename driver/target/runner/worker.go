@@ -27,11 +27,12 @@ type Worker struct {
 	Job      *job.Job
 	Timeout  time.Duration
 	Contract bool // load the clauses
-	Coverage bool // count the blocks that run, for NewLines
 	Options  node.Options
 	Answer   Answerer
 	// Spare, if set, may provide a process that has run other targets.
 	Spare *Spare
+	// Coverage is set by Count.
+	Coverage *Coverage
 	// OneCase says that the calls of a batch belong together. When the process is lost, a new one
 	// starts from the first call.
 	OneCase bool
@@ -78,7 +79,7 @@ func (w *Worker) launch() (process *node.Process, err error) {
 	}
 	setup, err := json.Marshal(map[string]any{
 		"types": j.Types, "target": j.Target, "helpers": j.Helpers, "runtime": j.Runtime,
-		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "coverage": w.Coverage, "reusable": w.origin != nil,
+		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "counters": w.Coverage.counterCount(), "reusable": w.origin != nil,
 	})
 	if err != nil {
 		process.Stop()
@@ -106,6 +107,10 @@ func (w *Worker) start() error {
 		switch op {
 		case opReady:
 			w.process, w.used = process, used
+			w.collectCoverage(true)
+			if w.process == nil {
+				return failed(errors.New("it ended after loading"))
+			}
 			return nil
 		case opMissingExport:
 			err = w.missingExport(readText(reader), readText(reader))
