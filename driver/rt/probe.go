@@ -100,6 +100,9 @@ func Charge(amount int) {
 	}
 }
 
+// Refund gives back fuel that was charged.
+func Refund(amount int) { fuel += amount }
+
 // chargeItems pays for copying or scanning a collection.
 func chargeItems(count int) { Charge(count / 4) }
 

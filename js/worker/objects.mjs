@@ -19,6 +19,8 @@ const quote = JSON.stringify;
 /** A Buffer's own slice gives a view. */
 const copyTypedArray = Uint8Array.prototype.slice;
 
+const sliceArray = Array.prototype.slice;
+
 /** Past this depth a result is kept as it is, which also ends a cycle. */
 const COPIED_DEPTH = 50;
 
@@ -29,6 +31,7 @@ const COPIED_DEPTH = 50;
  */
 function snapshot(value, depth = 0) {
   if (typeof value !== "object" || value === null || depth > COPIED_DEPTH || builtins.mapHas(tokenIds, value)) return value;
+  if (isArray(value)) return copyArray(value, depth);
   if (types.isTypedArray(value)) return builtins.apply(copyTypedArray, value, []);
   if (types.isDate(value)) return new builtins.Date(builtins.getTime(value));
   if (isMap(value) || isSet(value)) {
@@ -40,10 +43,23 @@ function snapshot(value, depth = 0) {
     }
     return copy;
   }
-  if (isArray(value)) return value.map((item) => snapshot(item, depth + 1));
-  const copy = builtins.create(getPrototypeOf(value));
-  for (const key of propertyNames(value)) {
-    builtins.defineProperty(copy, key, { value: snapshot(value[key], depth + 1), writable: true, enumerable: true, configurable: true });
+  const prototype = getPrototypeOf(value);
+  const copy = prototype === builtins.objectPrototype ? {} : builtins.create(prototype);
+  const names = propertyNames(value);
+  for (let n = 0; n < names.length; n++) {
+    const [key, part] = [names[n], snapshot(value[names[n]], depth + 1)];
+    // An assignment is far quicker, and does the same unless the name is inherited.
+    if (key in copy) builtins.defineProperty(copy, key, { value: part, writable: true, enumerable: true, configurable: true });
+    else copy[key] = part;
+  }
+  return copy;
+}
+
+/** @type {(array: unknown[], depth: number) => unknown[]} a copy that keeps any holes */
+function copyArray(array, depth) {
+  const copy = builtins.apply(sliceArray, array, []);
+  for (let k = 0; k < copy.length; k++) {
+    if (typeof copy[k] === "object") copy[k] = snapshot(copy[k], depth + 1);
   }
   return copy;
 }

@@ -42,24 +42,34 @@ func (p *pass) unperformedOperation() *report.Obstacle {
 	return nil
 }
 
-// sequenceFreedom is freedom for a sequence of calls. Under some choices a later call is not allowed, and what
-// JavaScript did from there on is no fault. A difference is moved to the choices that agree the longest.
+// runsPerOrder is how many more runs a sequence gets than a function, since most of them end early.
+const runsPerOrder = 16
+
+// sequenceFreedom is freedom for a sequence of calls. A run ends at the first result that differs, so
+// only the choices before that call are tried again. Under some choices a later call is not allowed, and
+// what JavaScript did from there on is no fault. A difference is moved to the choices that agree the longest.
 func (l *lane) sequenceFreedom(o *observation, orders int) model.Freedom {
 	element := l.types[l.target.Result].Elem
 	rules := value.Rules{SignedZero: l.job.Settings.SignedZero, Tolerance: l.job.Settings.Tolerance}
-	nearest, longest := o.Model, -1
-	freedom := l.machine.Allows(o.Args, o.Model, orders, func(result value.Value) bool {
-		agreeing := 0
-		for agreeing < min(len(result.Items), len(o.Runtime.Items)) && l.types.Diff(element, result.Items[agreeing], o.Runtime.Items[agreeing], rules, "") == nil {
-			agreeing++
+	agrees, varies := true, false
+	l.machine.GoesOn = func(position int, result value.Value) bool {
+		varies = varies || position >= len(o.Model.Items) || !l.types.Equal(element, result, o.Model.Items[position])
+		agrees = position < len(o.Runtime.Items) && l.types.Diff(element, result, o.Runtime.Items[position], rules, "") == nil
+		return agrees
+	}
+	defer func() { l.machine.GoesOn = nil }()
+	var nearest value.Value
+	freedom := l.machine.Allows(o.Args, o.Model, runsPerOrder*orders, func(result value.Value) bool {
+		if len(result.Items) > len(nearest.Items) {
+			nearest = result
 		}
-		if agreeing > longest {
-			nearest, longest = result, agreeing
-		}
-		return agreeing == len(result.Items)
+		return agrees || len(result.Items) == 0
 	})
-	if freedom == model.Forbidden && len(nearest.Items) <= len(o.Runtime.Items) {
+	switch {
+	case freedom == model.Forbidden && len(nearest.Items) <= len(o.Runtime.Items):
 		o.Model, o.Difference = nearest, l.differ(nearest, value.Value{Items: o.Runtime.Items[:len(nearest.Items)]})
+	case freedom == model.Varying && !varies:
+		return model.Steady
 	}
 	return freedom
 }

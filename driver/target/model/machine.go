@@ -47,6 +47,8 @@ type Machine struct {
 
 	// TakesLatestState keeps a reducer's calls from going back to an earlier state.
 	TakesLatestState bool
+	// GoesOn, if set, is asked after each call of a sequence that runs under other choices.
+	GoesOn func(position int, result value.Value) bool
 
 	// Panic describes the latest run that ended as Panicked or NoBody.
 	Panic string

@@ -38,8 +38,13 @@ func allHold(clauses []func([]any) bool, args []any) bool {
 	return true
 }
 
-// mostStates is how many states free choices may leave open before a sequence takes no more risks.
-const mostStates = 24
+const (
+	// mostStates is how many states free choices may leave open before a sequence takes no more risks.
+	mostStates = 24
+	// SequenceFuel is how many times the fuel of one call a whole sequence gets, unless it gets MaxFuel.
+	SequenceFuel  = 16
+	leastCallFuel = 5000
+)
 
 // play makes the object and performs the calls. Whether a call is allowed depends on the calls before
 // it, so any that is not is removed from the case. Every edit of a sequence is thus a valid one.
@@ -56,6 +61,10 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 		}
 	}
 	rt.Begin(options)
+	callFuel := options.Fuel
+	if callFuel < MaxFuel {
+		callFuel = max(callFuel/SequenceFuel, leastCallFuel)
+	}
 	calls := &m.sequence[CallsParam]
 	callType, resultType := m.types[m.signature.Params[CallsParam].Type].Elem, m.types[m.signature.Result].Elem
 	object := m.function.Makers[m.sequence[StartParam].Tag].Call(m.args)
@@ -78,7 +87,7 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 		if !isAllowed {
 			continue
 		}
-		returned := member.Call(m.callArgs)
+		returned := callWithin(callFuel, member, m.callArgs)
 		operation := &m.signature.Object.Members[all[i].Tag]
 		if operation.Observer {
 			states = statesBefore
@@ -86,10 +95,22 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 			m.addState(returned, m.callArgs[operation.State])
 		}
 		kept, results.Items = append(kept, all[i]), append(results.Items, m.resultOf(all[i].Tag, m.types[resultType].Variants, returned, arena))
+		if isExperiment && m.GoesOn != nil && !m.GoesOn(len(kept)-1, results.Items[len(kept)-1]) {
+			return
+		}
 	}
 	if len(kept) < len(all) {
 		calls.Items = kept
 	}
+}
+
+// callWithin lets one call use only some of the fuel that is left. A state on which calls are costly
+// then ends its sequence early.
+func callWithin(fuel int, member *Function, args []any) any {
+	withheld := max(rt.Fuel()-fuel, 0)
+	rt.Charge(withheld)
+	defer rt.Refund(withheld)
+	return member.Call(args)
 }
 
 func (m *Machine) addState(returned, taken any) {

@@ -14,8 +14,8 @@ const (
 	longShare       = 200
 	longestSequence = 600
 	mostPhases      = 3
-	// objectFuel is how many times the usual fuel a sequence of calls gets.
-	objectFuel = 16
+	// sequenceWork is how many times the usual work a sequence of calls may take in one turn.
+	sequenceWork = 4
 )
 
 // drawCalls draws the calls on one object, or those of a reducer. With every method equally likely a collection would stay

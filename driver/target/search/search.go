@@ -122,7 +122,7 @@ func New(config Config) *Search {
 	}
 	if config.Object != nil {
 		s.object, s.calls = config.Object, s.space.Root.Parts[0][model.CallsParam]
-		s.fuel, s.workPerTurn = objectFuel*usualFuel, objectFuel*workPerTurn
+		s.fuel, s.workPerTurn = model.SequenceFuel*usualFuel, sequenceWork*workPerTurn
 	}
 	s.predicate = !s.guideOnly && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
