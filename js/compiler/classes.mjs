@@ -15,26 +15,51 @@ const memberOfThis = (node) => (ts.isPropertyAccessExpression(node) && node.expr
 /** @type {(symbol: TS.Symbol) => boolean} */
 const isCode = (symbol) => Boolean(symbol.flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor));
 
+/** Stands among the fields that a method uses for state that has no name, as in a WeakMap keyed by the object. */
+const UNNAMED_STATE = "#";
+
+/**
+ * @param {TS.Node} declaration
+ * @returns {{ names: string[], escapes: boolean }} the members that it selects from `this`, and whether it uses `this` in another way
+ */
+function usesOfThis(declaration) {
+  /** @type {string[]} */
+  const names = [];
+  let escapes = declaration.getSourceFile().isDeclarationFile;
+  walk(declaration, (node) => {
+    escapes ||= node.kind === ts.SyntaxKind.SuperKeyword && !ts.isCallExpression(node.parent);
+    if (node.kind !== ts.SyntaxKind.ThisKeyword) return;
+    let user = node.parent;
+    while (ts.isParenthesizedExpression(user) || ts.isAssertionExpression(user) || ts.isNonNullExpression(user)) user = user.parent;
+    if (ts.isPropertyAccessExpression(user)) names.push(user.name.text);
+    else escapes ||= !ts.isReturnStatement(user);
+  });
+  return { names, escapes };
+}
+
 /**
  * @param {TS.Symbol[]} members
  * @param {TS.Symbol} method
+ * @param {boolean} hasUnnamedState whether a constructor hands `this` to other code
  * @returns {string[]} the fields that it may use through `this`, itself or by way of other members
  */
-function fieldsUsed(members, method) {
+function fieldsUsed(members, method, hasUnnamedState) {
   const reached = new Set([method]);
+  const undeclared = new Set();
   let escapes = false;
   for (const member of reached) {
-    const declarations = member === method || isCode(member) ? (member.declarations ?? []) : [];
-    for (const declaration of declarations) {
-      escapes ||= declaration.getSourceFile().isDeclarationFile;
-      walk(declaration, (node) => {
-        const used = members.find(({ name }) => name === memberOfThis(node));
+    for (const declaration of member === method || isCode(member) ? (member.declarations ?? []) : []) {
+      const uses = usesOfThis(declaration);
+      escapes ||= uses.escapes;
+      for (const name of uses.names) {
+        const used = members.find((other) => other.name === name);
         if (used) reached.add(used);
-        escapes ||= node.kind === ts.SyntaxKind.ThisKeyword && !memberOfThis(node.parent) && !ts.isReturnStatement(node.parent);
-      });
+        else undeclared.add(name);
+      }
     }
   }
-  return (escapes ? members : [...reached]).filter((member) => member !== method && !isCode(member)).map(({ name }) => name);
+  if (escapes && hasUnnamedState) undeclared.add(UNNAMED_STATE);
+  return [...(escapes ? members : [...reached]).filter((member) => member !== method && !isCode(member)).map(({ name }) => name), ...undeclared];
 }
 
 /**
@@ -103,15 +128,17 @@ export function describeClass(checker, source, root, table) {
   const isPublic = (declared) => !declared || !(ts.getCombinedModifierFlags(declared) & ts.ModifierFlags.NonPublicAccessibilityModifier);
   const isFunction = (/** @type {TS.Symbol} */ member) => checker.getTypeOfSymbol(member).getCallSignatures().length > 0;
   const readable = members.filter((member) => !isFunction(member) && isPublic(member.valueDeclaration) && /^[^#]/.test(member.name) && !member.name.startsWith("__@"));
+  const constructors = checker.getTypeOfSymbol(root.symbol).getConstructSignatures();
+  const hasUnnamedState = constructors.some((signature) => signature.declaration && usesOfThis(signature.declaration).escapes);
   return {
     line,
     export: root.export,
     bound: root.bound,
-    constructors: checker.getTypeOfSymbol(root.symbol).getConstructSignatures()
+    constructors: constructors
       .filter((signature) => isPublic(signature.declaration))
       .map((signature) => describeSignature(checker, signature, table, false)),
     properties: readable.map((member) => ({ name: member.name, type: table.add(checker.getTypeOfSymbol(member)) })),
-    fieldsUsed: Object.fromEntries(members.filter(isFunction).map((method) => [method.name, fieldsUsed(members, method)])),
+    fieldsUsed: Object.fromEntries(members.filter(isFunction).map((method) => [method.name, fieldsUsed(members, method, hasUnnamedState)])),
     initial: declaration && ts.isClassLike(declaration) && !declaration.getSourceFile().isDeclarationFile ? initialState(checker, declaration) : undefined,
   };
 }

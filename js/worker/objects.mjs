@@ -10,7 +10,8 @@ import { FLAG } from "./wire.mjs";
 
 /**
  * @typedef {{ name: string, access: "new" | "factory" | "method" | "property" | "function" | "state",
- *   arguments?: import("./subject.mjs").Argument[], throws?: boolean, async?: boolean, observer?: boolean, state?: number }} Operation
+ *   arguments?: import("./subject.mjs").Argument[], throws?: boolean, async?: boolean, observer?: boolean, state?: number,
+ *   modified?: number[], kept?: number[] }} Operation
  * @typedef {{ makers: Operation[], members: Operation[], reducer?: boolean }} ObjectTarget
  */
 
@@ -86,12 +87,18 @@ export function player(table, { params = [], result }, { makers, members, reduce
   /** @type {(variant: import("./codec.mjs").Variant, position: number) => string} */
   const field = ({ fields = [] }, position) => `call[${quote(fields[position].name)}]`;
   /** @type {(operation: Operation, variant: import("./codec.mjs").Variant, state?: number) => string} */
-  const perform = ({ name, access, arguments: layout = [], async }, variant, state) => {
-    const args = argumentList(layout, (position) => (position === state ? "object" : field(variant, position)));
+  const perform = ({ name, access, arguments: layout = [], async, modified = [], kept = [] }, variant, state) => {
+    // The case's own arguments must stay as they are, so the code gets a copy of any that the model may change.
+    const args = argumentList(layout, (position) => {
+      if (modified.includes(position)) return `(changed[${position}] = snapshot(${field(variant, position)}))`;
+      if (kept.includes(position)) return `snapshot(${field(variant, position)})`;
+      return position === state ? "object" : field(variant, position);
+    });
     const member = access === "function" ? `function${functions.indexOf(name)}` : `${access === "factory" ? "entry" : "object"}[${quote(name)}]`;
     if (access === "new") return `new entry(${args})`;
     if (access === "state") return "object";
-    return access === "property" ? member : `${async ? "await " : ""}${member}(${args})`;
+    const returned = access === "property" ? member : `${async ? "await " : ""}${member}(${args})`;
+    return modified.length > 0 ? `[${returned}, ${modified.map((position) => `changed[${position}]`).join(", ")}]` : returned;
   };
   const making = makers.map((maker, k) => `case ${quote(maker.name)}: object = ${perform(maker, starts[k])}; break;`);
   const using = members.map((member, k) => {
@@ -110,7 +117,7 @@ export function player(table, { params = [], result }, { makers, members, reduce
     return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}(p) => {
       let object, back, call = p[0];
       switch (call.$call) { ${making.join("\n")} }
-      const calls = p[1], results = [], states = [object];
+      const calls = p[1], results = [], states = [object], changed = [];
       for (let k = 0; k < calls.length; k++) {
         call = calls[k];
         switch (call.$call) { ${using.join("\n")} }

@@ -54,17 +54,21 @@ func (b *Builder) IsReference(t *syntax.Type, scope *syntax.Decl) bool {
 	return arrayKinds[t.Name] != "" || t.Name == "object" || decl != nil && (decl.Kind == syntax.Class || decl.Kind == syntax.Trait)
 }
 
+// IsMutable reports whether the model can change some part of a value in place.
+func (b *Builder) IsMutable(id value.ID) bool {
+	return slices.ContainsFunc(b.Table.Reach(id), func(part value.ID) bool { return b.Table[part].IsArray() || b.Table[part].Form == value.Class })
+}
+
 // modified returns the positions, in a signature, of the parameters that a modifies clause names.
 func (b *Builder) modified(c Callable, signature manifest.Signature) (positions []int) {
 	named := map[*syntax.Node]bool{}
 	for n := range syntax.All(c.Decl.Exprs("modifies")...) {
 		named[n.Binder] = true
 	}
-	isMutable := func(id value.ID) bool { return b.Table[id].IsArray() || b.Table[id].Form == value.Class }
 	params := Compiled(c.Decl.Params)
 	for i, param := range params {
 		position := len(signature.Params) - len(params) + i
-		if named[param.Variable] && slices.ContainsFunc(b.Table.Reach(signature.Params[position].Type), isMutable) {
+		if named[param.Variable] && b.IsMutable(signature.Params[position].Type) {
 			positions = append(positions, position)
 		}
 	}

@@ -185,21 +185,37 @@ func (c *compilation) wrapOperation(k *class, o *operation, instance value.ID) {
 				argument.Params[i]--
 			}
 		}
+		for _, position := range o.signature.Modified {
+			o.Modified = append(o.Modified, position-1)
+		}
 	}
 	types := []value.ID{o.signature.Result}
-	for _, param := range params {
+	for position, param := range params {
 		types = append(types, param.Type)
+		if k.changesMoreThanItself() && c.types.IsMutable(param.Type) {
+			o.Kept = append(o.Kept, position)
+		}
 	}
 	isOwnClass := func(id value.ID) bool { return c.types.Models[id].Decl == k.decl }
-	if len(o.signature.Modified) > 0 || slices.ContainsFunc(c.types.Table.Reach(types...), isOwnClass) {
+	if o.signature.Aliases != nil || o.callable.Makes && o.signature.Modified != nil || slices.ContainsFunc(c.types.Table.Reach(types...), isOwnClass) {
 		o.obstacle = &report.Obstacle{
-			ReasonCode: report.UnsupportedType, Reason: "It changes an argument, or takes or returns another object of its class.",
+			ReasonCode: report.UnsupportedType, Reason: "It takes or returns another object of its class, or changes an argument that a sequence of calls cannot follow.",
 			NextStep: "Check a function that takes and returns plain values in its place.",
 		}
 		return
 	}
 	o.Arguments, o.Throws = arguments, o.signature.Throws
 	o.wrappers = c.scratch.AddOperation(o.callable, o.signature, k.isInvariant)
+}
+
+// changesMoreThanItself reports whether a member may change an array or object that it is not given,
+// such as one that the constructor was given and has kept.
+func (k *class) changesMoreThanItself() bool {
+	return slices.ContainsFunc(k.members, func(o *operation) bool {
+		return slices.ContainsFunc(o.callable.Decl.Exprs("modifies"), func(n *syntax.Node) bool {
+			return n.Form != syntax.This && n.Form != syntax.Frame && n.Binder == nil
+		})
+	})
 }
 
 // isInvariant reports whether a clause is a ghost predicate of the object, such as Valid(), that

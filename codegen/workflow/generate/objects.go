@@ -82,10 +82,13 @@ func (c *compilation) replaceMethods(k *class, t *target) {
 	for _, o := range slices.Concat(k.makers, k.members) {
 		switch {
 		case o.obstacle == nil:
+		case o.own == nil && o.obstacle.ReasonCode == report.UnsupportedClause:
+			t.Object.LeftOut = append(t.Object.LeftOut, manifest.LeftOut{Name: o.callable.Name, ReasonCode: o.obstacle.ReasonCode})
 		case o.own == nil:
 			c.manifest.Unpaired.Model = append(c.manifest.Unpaired.Model, o.callable.Name)
 		case slices.Contains(covered, o.own): // by no check, then
 			o.own.Obstacle, o.own.Folder = o.obstacle, ""
+			t.Object.LeftOut = append(t.Object.LeftOut, manifest.LeftOut{Name: o.own.Name, ReasonCode: o.obstacle.ReasonCode})
 			covered = slices.DeleteFunc(covered, func(method *target) bool { return method == o.own })
 		}
 	}

@@ -84,6 +84,11 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	if j.Target.Stale {
 		t.Warnings = append(t.Warnings, "The .dfy is not what lsc generates from the source now, so this is a comparison with an older model.")
 	}
+	if j.Target.Object != nil {
+		for _, member := range j.Target.Object.LeftOut {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("No sequence calls %s.", member.Name))
+		}
+	}
 	gap := j.gap(lanes)
 	switch {
 	case gap != nil && !slices.ContainsFunc(t.Issues, j.outranksGap):
@@ -125,6 +130,23 @@ func (j *Job) gap(lanes []LaneResult) *report.Obstacle {
 			ReasonCode: report.StaleModel,
 			Reason:     "The .dfy is behind the source, or comes from another version of lsc, so agreeing with it shows nothing.",
 			NextStep:   "Run `lsc regen` on the source and then `xcheck build`, or pass --allow-stale.",
+		}
+	}
+	return j.leftOut()
+}
+
+// leftOut keeps a class from being clean while the model cannot tell when one of its members may be called.
+func (j *Job) leftOut() *report.Obstacle {
+	if j.Target.Object == nil || j.Replay != nil {
+		return nil
+	}
+	for _, member := range j.Target.Object.LeftOut {
+		if member.ReasonCode == report.UnsupportedClause && !member.Waived {
+			return &report.Obstacle{
+				ReasonCode: report.UnsupportedClause,
+				Reason:     fmt.Sprintf("The sequences leave out %s, because the model cannot run it or tell when it may be called.", member.Name),
+				NextStep:   "Restate its clauses so that they can run, or give it a waiver in xcheck.toml.",
+			}
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package manifest
 import (
 	"slices"
 
+	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 )
 
@@ -35,6 +36,16 @@ type Object struct {
 	Reducer bool        `json:"reducer,omitempty"`
 	// Invariants are the requires clauses of a reducer that are taken from the proofs, since they cannot run.
 	Invariants []string `json:"invariants,omitempty"`
+	// LeftOut lists the members of a class that neither its sequences nor another check can call.
+	LeftOut []LeftOut `json:"leftOut,omitempty"`
+}
+
+// LeftOut is one member that no check calls.
+type LeftOut struct {
+	Name       string            `json:"name"` // as a target has it
+	ReasonCode report.ReasonCode `json:"reasonCode"`
+	// Waived is set in a job where xcheck.toml has a waiver for the member.
+	Waived bool `json:"waived,omitempty"`
 }
 
 // Functions returns the operations of a reducer that are functions of the source. It takes nil too.
@@ -66,6 +77,11 @@ type Operation struct {
 	Arguments []Argument `json:"arguments,omitempty"` // their Params are positions among the variant's fields
 	Throws    bool       `json:"throws,omitempty"`
 	Async     bool       `json:"async,omitempty"`
+	// Modified lists the positions of the arguments that a member may change. Its "result" is then a
+	// Tuple of what it returns and of those, as they are after the call.
+	Modified []int `json:"modified,omitempty"`
+	// Kept lists those of the arrays and objects that the model may change in a later call.
+	Kept []int `json:"kept,omitempty"`
 	// Observer is set for a member that changes nothing in the model.
 	Observer bool `json:"observer,omitempty"`
 	// CheckedAlone is set for a method or function that is also checked as a target of its own.

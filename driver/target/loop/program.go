@@ -29,8 +29,8 @@ var identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
 type program struct {
 	*lane
 	args []value.Value
-	// named is the argument, if any, that is passed as argumentName.
-	named *value.Value
+	// named holds the arguments that are passed as variables, with the name of each.
+	named map[*value.Value]string
 }
 
 func (p program) calls() []value.Value { return p.args[model.CallsParam].Items }
@@ -76,8 +76,8 @@ func (p program) expression(position int) string {
 	call, operation, fields := p.at(position)
 	variable := func(field int) string {
 		switch {
-		case &call.Items[field] == p.named:
-			return argumentName
+		case p.named[&call.Items[field]] != "":
+			return p.named[&call.Items[field]]
 		case p.target.Object.Reducer && position != noCall && field == operation.State:
 			return p.subject(position)
 		}
@@ -143,12 +143,38 @@ func (p program) statements(end int) (lines []string) {
 	return lines
 }
 
-// asExpression gives the result of the call at a position, after those before it.
+// endingAt writes the calls before a position, and the expression for the outcome of the one there:
+// its result, or a list of that and of the arguments that it may change.
+func (p program) endingAt(position int) (lines []string, outcome string) {
+	call, operation, fields := p.at(position)
+	lines = p.statements(position)
+	if operation.Modified == nil {
+		return lines, p.expression(position)
+	}
+	p.named = map[*value.Value]string{}
+	var changed []string
+	for i, field := range operation.Modified {
+		name := argumentName
+		if i > 0 {
+			name += fmt.Sprint(i + 1)
+		}
+		p.named[&call.Items[field]], changed = name, append(changed, name)
+		lines = append(lines, fmt.Sprintf("const %s = %s;", name, p.types.DisplayInput(fields[field].Type, call.Items[field])))
+	}
+	returned, tuple := p.expression(position), p.types[p.types[p.target.Result].Elem].Variants[call.Tag].Fields[0].Type
+	if p.types[p.types[tuple].Items[0]].Kind == value.Void {
+		returned = "void " + returned
+	}
+	return lines, "[" + returned + ", " + strings.Join(changed, ", ") + "]"
+}
+
+// asExpression gives the outcome of the call at a position, after those before it.
 func (p program) asExpression(position int) string {
 	if position == noCall {
 		return p.invoked(p.statements(noCall))
 	}
-	return p.invoked(append(p.statements(position), "return "+p.expression(position)+";"))
+	lines, outcome := p.endingAt(position)
+	return p.invoked(append(lines, "return "+outcome+";"))
 }
 
 // invoked makes one expression of some statements.
@@ -173,7 +199,8 @@ func (l *lane) describeSequence(issue *report.Issue, o *observation) {
 	}
 	issue.Call, issue.Program = p.asExpression(position), p.statements(position)
 	if position != noCall {
-		issue.Program = append(issue.Program, p.expression(position)+";")
+		lines, outcome := p.endingAt(position)
+		issue.Program = append(lines, outcome+";")
 	}
 	if o.Category == report.InputDomain {
 		return
@@ -198,8 +225,8 @@ func (p program) describeMutation(issue *report.Issue, after []jsvalue.Value) {
 			if difference == nil {
 				continue
 			}
-			p.named = &call.Items[i]
-			issue.ModelDisplay, issue.ResultDisplay = p.types.DisplayInput(field.Type, *p.named), jsvalue.Display(changed)
+			p.named = map[*value.Value]string{&call.Items[i]: argumentName}
+			issue.ModelDisplay, issue.ResultDisplay = p.types.DisplayInput(field.Type, call.Items[i]), jsvalue.Display(changed)
 			issue.Difference = &report.Difference{Path: difference.Path, Model: p.types.Display(difference.Type, difference.Model), Runtime: p.exactly(difference)}
 			lines := append([]string{fmt.Sprintf("const %s = %s;", argumentName, issue.ModelDisplay)}, p.statements(len(p.calls()))...)
 			issue.Call = p.invoked(append(slices.Clone(lines), "return "+argumentName+";"))

@@ -161,7 +161,10 @@ func (l *lane) summary(issue *report.Issue, o *observation) string {
 	case report.OptionalPresence:
 		return "JavaScript treats a property set to undefined differently from one left out, which the model cannot tell apart."
 	case report.InputMutation:
-		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", issue.Difference.Path)
+		if issue.Program != nil {
+			return "JavaScript changes an argument that the model leaves as it was."
+		}
+		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", o.Difference.Path)
 	case report.ConsoleOutput:
 		return "JavaScript writes to the console, which the model does not."
 	case report.RepresentationMismatch:

@@ -1,8 +1,11 @@
 package search
 
 import (
+	"math/bits"
+
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
 )
@@ -11,9 +14,12 @@ const (
 	// callsPerElement stretches a profile's lengths, since a call does less than a function.
 	callsPerElement = 4
 	// One sequence in longShare is up to longestSequence calls, to cross a resize or fill a cache.
-	longShare       = 200
-	longestSequence = 600
-	mostPhases      = 3
+	longShare         = 200
+	longestSequence   = 600
+	mostPhases        = 3
+	mostContinuations = 3
+	// Below exactSizes each size of a result counts as another state, and from there each doubling does.
+	exactSizes = 32
 	// sequenceWork is how many times the usual work a sequence of calls may take in one turn.
 	sequenceWork = 4
 )
@@ -70,6 +76,75 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 		add(observer, 0)
 	}
 	into.Items = calls
+}
+
+// continueCalls lengthens a sequence with calls whose arguments are often its own results, as the
+// number of a ticket or the name of a session must be.
+func (s *Search) continueCalls() []value.Value {
+	args := s.kept()
+	if args == nil || s.OneIn(2) {
+		args = s.draw()
+	}
+	args = s.open(args)
+	for range s.Between(1, mostContinuations) {
+		if s.target.Machine.Accept(args, s.usual()).Status != model.Done {
+			break
+		}
+		found, outcome := s.call(args, s.usual())
+		if outcome.Status != model.Done {
+			break
+		}
+		if s.OneIn(2) {
+			s.numbers, s.texts = s.numbers[:0], s.texts[:0]
+		}
+		s.rememberResult(s.target.Result, found.Result)
+		var more value.Value
+		s.drawCalls(s.calls, &more)
+		calls := &args[model.CallsParam]
+		calls.Items = append(append(s.arena.Take(len(calls.Items) + len(more.Items))[:0], calls.Items...), more.Items...)
+	}
+	s.settle(s.space, args, space.Doubles)
+	return args
+}
+
+func (g *generator) rememberResult(id value.ID, v *value.Value) {
+	switch g.space.Types[id].Kind {
+	case value.Int:
+		g.numbers = append(g.numbers, v.Int)
+	case value.String:
+		g.texts = append(g.texts, v.Text)
+	case value.Real: // whose Items are no parts of it
+	default:
+		for i := range v.Items {
+			g.rememberResult(g.space.Types.Child(id, *v, i), &v.Items[i])
+		}
+	}
+}
+
+// noteStates reports whether some call has shown a state that none did before: one with a new size,
+// count or variant in its result. Keeping such a sequence lets later calls go on from that state.
+func (s *Search) noteStates(results *value.Value) (isNew bool) {
+	if s.object == nil {
+		return false
+	}
+	if s.statesSeen == nil {
+		s.statesSeen = make([]uint64, len(s.object.Members))
+	}
+	for i := range results.Items {
+		call := &results.Items[i]
+		if len(call.Items) == 0 {
+			continue
+		}
+		result := &call.Items[0]
+		size := uint(smallInt(result.Int.Abs())) + uint(len(result.Items)+len(result.Text)+result.Tag)
+		if size >= exactSizes {
+			size = exactSizes + uint(bits.Len(size))
+		}
+		class := uint64(1) << min(size, 63)
+		isNew = isNew || s.statesSeen[call.Tag]&class == 0
+		s.statesSeen[call.Tag] |= class
+	}
+	return isNew
 }
 
 // stepsBack draws the age of the state that a reducer's call takes. An earlier state shows whether
