@@ -145,7 +145,7 @@ func (j *Job) leftOut() *report.Obstacle {
 			return &report.Obstacle{
 				ReasonCode: report.UnsupportedClause,
 				Reason:     fmt.Sprintf("The sequences leave out %s, because the model cannot run it or tell when it may be called.", member.Name),
-				NextStep:   "Restate its clauses so that they can run, or give it a waiver in xcheck.toml.",
+				NextStep:   "Restate its clauses so that they can run, or add a waiver to xcheck.toml.",
 			}
 		}
 	}

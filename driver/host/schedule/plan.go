@@ -254,6 +254,8 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 	}
 	if target.Object.IsReducer() {
 		p.addFunctions(t, options)
+	} else if target.Object != nil {
+		p.waiveLeftOut(t)
 	}
 	for _, name := range target.Producers {
 		if producer := s.target(name); producer != nil {

@@ -148,6 +148,9 @@ func New(config Config) *Search {
 	s.add(16, ordinary, s.aim)
 	s.add(20, ordinary, s.hazard)
 	s.add(6, ordinary, s.stretch)
+	if s.object != nil {
+		s.add(16, profile{tiny, 2, 40}, s.continueCalls)
+	}
 	if len(s.producers) > 0 {
 		s.wantStates()
 		s.add(60, profile{tiny, 3, 40}, s.chain)
@@ -280,7 +283,7 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 		if rarest != noResult {
 			s.coverage.keepExample(rarest, args, s.Random)
 		}
-		if isNew {
+		if s.noteStates(result) || isNew {
 			s.corpus.add(args)
 		} else if s.steered {
 			s.hardToFind.add(args)

@@ -46,6 +46,16 @@ func (p *Plan) addFunctions(t *Task, options config.Options) {
 	}
 }
 
+// waiveLeftOut lets the waiver of a member spare its class too.
+func (p *Plan) waiveLeftOut(t *Task) {
+	object := *t.Target.Object
+	object.LeftOut = slices.Clone(object.LeftOut)
+	for i, member := range object.LeftOut {
+		object.LeftOut[i].Waived = p.Options.Config.Waiver(t.Source.Path, member.Name, member.ReasonCode) != ""
+	}
+	t.Job.Target.Object = &object
+}
+
 // mapsFunction reports whether an entry names an export for some function of a reducer.
 func (t *Task) mapsFunction() bool {
 	return slices.ContainsFunc(t.functions, func(function *Task) bool { return function.export != "" })
