@@ -37,6 +37,12 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 	g.reuseOften = !g.OneIn(3)
 	defer func() { g.reuseOften = false }()
 
+	// An index must be small while the elements are better distinct, so in half of the sequences some
+	// parameters keep to small numbers whatever the scale. There is a bit for each.
+	var smallParams uint64
+	if g.OneIn(2) {
+		smallParams = g.Uint64()
+	}
 	call := n.Parts[0][0]
 	var observers []int
 	for variant, member := range g.object.Members {
@@ -50,9 +56,12 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 		drawn := value.Value{Tag: variant, Items: g.arena.Take(len(call.Parts[variant]))}
 		g.partsLeft = g.profile.parts / callsPerElement
 		for i, param := range call.Parts[variant] {
-			if g.object.Reducer && i == g.object.Members[variant].State {
+			switch {
+			case g.object.Reducer && i == g.object.Members[variant].State:
 				drawn.Items[i].Int = numeric.IntOf(int64(stepsBack))
-			} else {
+			case param.Kind == value.Int && smallParams>>((3*variant+i)%64)&1 == 1:
+				drawn.Items[i].Int = param.Range.Clamp(numeric.IntOf(int64(g.Below(g.Between(2, 4+len(calls)/2)))))
+			default:
 				g.Fill(param, &drawn.Items[i])
 			}
 		}

@@ -3,6 +3,7 @@ package shrink
 import (
 	"slices"
 
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
 	"xcheck/driver/target/space"
@@ -62,6 +63,21 @@ func (s *shrinker) removeElements(place int) bool {
 		}
 	}
 	return false
+}
+
+// cutCalls ends a sequence of calls at the first that fails. It tries the beginnings from the shortest
+// up, so that a failure which is costly to see, such as a hang, is seen only once.
+func (s *shrinker) cutCalls(place int) bool {
+	p := s.places[place]
+	if p.Kind != value.Seq || p.Parts[0][0].TagField != manifest.CallTag {
+		return false
+	}
+	for length := range p.Size() {
+		if s.attempt(func(places []space.Place) { remove(places[place], length, p.Size()) }) {
+			break
+		}
+	}
+	return false // since a second turn would find nothing
 }
 
 // removeVariant deletes all the elements of one variant, such as the calls of one method, but for a last element.

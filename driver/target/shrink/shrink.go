@@ -64,6 +64,9 @@ func Minimize(args []value.Value, options Options) []value.Value {
 	if options.Coarse {
 		costly = nil
 	}
+	if options.Coarse {
+		s.sweep([]func(int) bool{s.cutCalls})
+	}
 	for s.sweep(cheap) || s.sweep(costly) {
 	}
 	if options.Coarse {
