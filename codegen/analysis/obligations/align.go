@@ -99,6 +99,7 @@ func (al *aligner) matchParts(generated, model *syntax.Node) bool {
 	case generated.Form == syntax.Name:
 		return al.sameVariable(generated.Binder, model.Binder)
 	case generated.Form == syntax.Variable:
+		al.unit.counterparts[generated] = model // its range may mention it, as in `set x | x in s`
 		return slices.EqualFunc(generated.Children(), model.Children(), al.match)
 	case generated.Form == syntax.Jump:
 		return sameTokens(generated.Span, model.Span)
