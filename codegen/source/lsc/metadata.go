@@ -28,6 +28,16 @@ type Metadata struct {
 // typeText matches, in the JSON of Metadata, the members that hold the text of a type.
 var typeText = regexp.MustCompile(`"(?:tsType|returnType|aliasOf)":("(?:\\.|[^"\\])*")`)
 
+// MissingBody stands where lsc leaves the body of a function empty. It does so for a `//@ pure`
+// function with a loop, whose author must write a specification there. Dafny cannot parse the empty
+// body, whereas a name that does not resolve stops only that function.
+const MissingBody = "specificationToBeWritten"
+
+// WithBodies returns a model that lsc wrote, with MissingBody in each empty body.
+func WithBodies(model string) string {
+	return strings.ReplaceAll(model, "{\n}\nby method", "{\n  "+MissingBody+"\n}\nby method")
+}
+
 // ParseTypes fills in Types.
 func (m *Metadata) ParseTypes(ctx context.Context) error {
 	document, err := json.Marshal(m)

@@ -96,6 +96,7 @@ func (g *generator) askLsc(ctx context.Context, source *typescript.File) (metada
 	if err != nil {
 		return nil, err
 	}
+	metadata.Generated = lsc.WithBodies(metadata.Generated)
 	g.answers = cmp.Or(g.answers, &answers{map[string]*lsc.Metadata{}, map[string]modelText{}})
 	g.answers.add(name, *metadata, source.Path != g.source.Path)
 	return metadata, nil

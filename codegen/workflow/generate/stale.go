@@ -1,11 +1,13 @@
 package generate
 
 import (
+	"os"
 	"regexp"
 	"slices"
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
+	"xcheck/driver/data/manifest"
 )
 
 // temporary matches the variables that lsc numbers through a whole file.
@@ -32,7 +34,11 @@ func keepsDeleted(written, fresh *syntax.Program, recorded []*syntax.Decl) bool 
 // lastGenerated returns the .dfy.gen beside a model, if there is one. It is no input of the harness,
 // since a project may well ignore it.
 func lastGenerated(model string) *syntax.Program {
-	program, _ := syntax.Load(model + ".gen")
+	text, err := os.ReadFile(model + ".gen")
+	if err != nil {
+		return nil
+	}
+	program, _ := syntax.Parse(lsc.WithBodies(string(manifest.Normalize(text))))
 	return program
 }
 
@@ -41,6 +47,9 @@ func codeLines(decl *syntax.Decl) []string {
 	var lines []string
 	previous := 0
 	for _, token := range decl.Span.Tokens() {
+		if token.Text == lsc.MissingBody {
+			continue
+		}
 		if token.Line != previous {
 			lines, previous = append(lines, ""), token.Line
 		}

@@ -102,6 +102,10 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 				clause, syntax.Restore(decl.Name), filepath.Base(lsc.ModelPath(g.Source)))
 		}
 	}
+	if strings.Contains(problem.Message, lsc.MissingBody) {
+		return fmt.Sprintf("lsc leaves the specification of a `//@ pure` function with a loop to you. Write it as the body of %s in %s, which `lsc gen` makes.",
+			syntax.Restore(decl.Name), filepath.Base(lsc.ModelPath(g.Source)))
+	}
 	reached := g.written.Reach(decl)
 	at := slices.IndexFunc(reached, isPrimitiveAsRecord)
 	if at < 0 || problem.Phase == "Verifier" {
