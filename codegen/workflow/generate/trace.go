@@ -108,7 +108,12 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 	}
 	reached := g.written.Reach(decl)
 	at := slices.IndexFunc(reached, isPrimitiveAsRecord)
-	if at < 0 || problem.Phase == "Verifier" {
+	switch {
+	case problem.Phase == "Verifier":
+		return ""
+	case at < 0 && g.source.Outside.HasUnresolved:
+		return "TypeScript cannot find a type that this source uses, which may be why. Install the package that declares it, or correct its import."
+	case at < 0:
 		return ""
 	}
 	return fmt.Sprintf("lsc takes %[1]s for a record, as it does every enum and branded type. Write an enum as a union of string literals. "+
