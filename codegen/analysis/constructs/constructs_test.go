@@ -61,6 +61,12 @@ func TestConstructs(t *testing.T) {
 		cases/seating.ts distinctChoices identity-test:16 identity-test:17
 		cases/seating.ts seatMap aliased-update:44
 		cases/seating.ts quotedFare captured-variable:54
+		lsc/fixtures/sharing.ts countOrOne alias-condition:7
+		lsc/fixtures/sharing.ts countIfGiven
+		lsc/fixtures/sharing.ts afterSpread aliased-update:16
+		lsc/fixtures/sharing.ts afterSlice aliased-update:23
+		lsc/fixtures/sharing.ts afterChangingTheOriginal aliased-update:30
+		lsc/fixtures/sharing.ts afterChangingOnlyTheTop
 		lsc/fixtures/innocent.ts rows
 		lsc/fixtures/innocent.ts copied
 		lsc/fixtures/innocent.ts wideMask

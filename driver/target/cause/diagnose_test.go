@@ -138,6 +138,8 @@ func TestDiagnose(t *testing.T) {
 		{name: "default", want: "default-parameter", kinds: construct.DefaultValue, param: optional, args: []value.Value{{}}, lab: pair{
 			model: always(0), runtime: when(func(_ string, a []value.Value) bool { return a[0].Tag == int(value.Undefined) }),
 		}},
+		{name: "a zero that || replaces", want: "truthiness", kinds: construct.AliasCondition, args: []value.Value{whole(0)}, lab: pair{model: always(0), runtime: always(1)}},
+		{name: "a change through a shallow copy", want: "aliasing", kinds: construct.AliasedUpdate, lab: pair{model: always(1), runtime: always(2)}},
 		{name: "rounded sum", want: "integer-precision", firm: true, trace: rt.Trace{Inexact: sum}, lab: pair{model: always(1), runtime: always(0), rounded: always(0)}},
 		{name: "rounding that changes nothing", want: "aliasing", kinds: construct.AliasedUpdate, trace: rt.Trace{Inexact: sum}, lab: pair{model: always(1), runtime: always(0)}},
 		{name: "beyond the doubles", want: "overflow-to-infinity", lab: pair{model: always(1), runtime: always(0)},

@@ -189,6 +189,21 @@ func TestPlantsLettersThatChangeCaseIntoASCII(t *testing.T) {
 	}
 }
 
+func TestPlantsStringsThatDifferOnlyInTheCaseOfAnAccentedLetter(t *testing.T) {
+	for seed := range uint64(10) {
+		found := false
+		areEqual := func(args []any) any { return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), args[1].(rt.Sequence)) }
+		collect(begin(seed, function(model.Function{Call: areEqual}, boolean, space.Domain{}, text, text)), 10_000, func(c Case) {
+			a, isUpper := strings.CutSuffix(c.Args[0].Text, "É")
+			b, isLower := strings.CutSuffix(c.Args[1].Text, "é")
+			found = found || isUpper && isLower && a == b && a != ""
+		})
+		if !found {
+			t.Errorf("no such pair on seed %d", seed)
+		}
+	}
+}
+
 func TestDrawsBytesThatAreText(t *testing.T) {
 	for seed := range uint64(10) {
 		found := false
