@@ -60,6 +60,7 @@ bench: build tools
 	go run ./cmd/bench application
 	go run ./cmd/bench
 	go run ./cmd/bench guards
+	go run ./cmd/bench sequences
 
 # Leaves in dist an archive and an npm package for each platform, the npm package that picks among
 # them, and checksums.

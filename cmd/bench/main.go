@@ -24,6 +24,7 @@ const usage = `Usage: go run ./cmd/bench [COMMAND] [FLAGS]
   memory       peak memory of a long run, against a short one
   scale        time a target in a large harness, against a small one
   guards       the type checks of a guard, against zod's on the same shapes
+  sequences    calls a second on a class, against fast-check's commands
   build DIR    building the sources in DIR, against running lsc and Dafny one by one
 `
 
@@ -32,7 +33,7 @@ type command func(*flag.FlagSet) func(context.Context, *bench) error
 
 var commands = map[string]command{
 	"speed": speedCommand, "application": applicationCommand, "memory": memoryCommand, "scale": scaleCommand,
-	"guards": guardsCommand, "build": buildCommand,
+	"guards": guardsCommand, "sequences": sequencesCommand, "build": buildCommand,
 }
 
 // bench is the surroundings of one measurement.

@@ -181,6 +181,7 @@ func addCounts(t *report.Target, j *Job, lanes []LaneResult) {
 	for _, lane := range lanes {
 		t.Checks = lane.Checks
 		t.Cases += lane.Cases
+		t.Calls += lane.Calls
 		t.ContractCases += lane.ContractCases
 		t.UncountedCases += lane.UncountedCases
 		t.SavedCases += lane.SavedCases

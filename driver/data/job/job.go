@@ -136,6 +136,7 @@ type LaneResult struct {
 	Checks         []report.Check `json:"checks,omitempty"`
 	Completed      []report.Check `json:"completed,omitempty"` // those that ran to their end, with no obstacle
 	Cases          int            `json:"cases"`
+	Calls          int            `json:"calls,omitempty"` // in the counted sequences of a class or reducer
 	UncountedCases int            `json:"uncountedCases"`
 	ContractCases  int            `json:"contractCases"`
 	SavedCases     int            `json:"savedCases"`

@@ -115,6 +115,7 @@ type Target struct {
 
 	Domain         string     `json:"domain,omitempty"`         // in words
 	Tolerance      int64      `json:"tolerance,omitempty"`      // in units in the last place, for the reals in its result
+	Calls          int        `json:"calls,omitempty"`          // in the sequences of a class or reducer, without the first of each
 	Distinct       int        `json:"distinct"`                 // a lower bound on the different inputs among Cases
 	Rejected       int        `json:"rejected"`                 // drawn inputs that failed requires
 	RejectedBy     string     `json:"rejectedBy,omitempty"`     // the clause that rejected most

@@ -260,6 +260,7 @@ func inputCounts(e entry) string {
 	if e.Evidence != report.Exhaustive {
 		add(e.Distinct, "at least # distinct")
 	}
+	add(e.Calls, "# calls in all")
 	add(e.SavedCases, "# more from the corpus")
 	add(e.Skipped, "# skipped")
 	add(e.Rejected, joinGiven(", most often by ", "# rejected by requires", e.RejectedBy))

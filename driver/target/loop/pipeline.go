@@ -79,7 +79,7 @@ func (p *pass) submit(c *call) error {
 	args := c.sent()
 	encoded := filling.encoded.Add(args, expected)
 	p.history.add(args)
-	p.noteOperations(args)
+	p.noteOperations(args, c.role)
 	if c.role == counted {
 		p.offered++
 		p.inputSize += len(encoded.Slots) + len(encoded.Text)

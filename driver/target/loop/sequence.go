@@ -9,8 +9,11 @@ import (
 	"xcheck/driver/target/model"
 )
 
-func (p *pass) noteOperations(args []value.Value) {
+func (p *pass) noteOperations(args []value.Value, role role) {
 	object := p.target.Object
+	if object != nil && role == counted {
+		p.sequenceCalls += len(args[model.CallsParam].Items)
+	}
 	if object == nil || len(p.performed) == len(object.Makers)+len(object.Members) {
 		return
 	}

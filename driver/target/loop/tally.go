@@ -30,8 +30,10 @@ type tally struct {
 	// called counts the calls of a contract check, and unevaluated how often each clause had no value.
 	called      int
 	unevaluated map[int]int
-	// performed holds the operations of a class that have been sent to JavaScript.
-	performed map[*manifest.Operation]bool
+	// performed holds the operations of a class or reducer that have been sent to JavaScript, and
+	// sequenceCalls counts their calls in the counted cases.
+	performed     map[*manifest.Operation]bool
+	sequenceCalls int
 }
 
 func (t *tally) count(role role, status status) {
@@ -77,6 +79,7 @@ func (p *pass) record() {
 		return
 	}
 	r.Cases, r.InputSize, r.Exhaustive = p.cases, p.inputSize, p.exhaustive
+	r.Calls = p.sequenceCalls
 	r.Skipped = p.skipped + p.search.Spent
 	r.Rejected, r.Reached = p.search.Rejected[1:], p.search.Reached()
 	r.Distinct = min(p.distinct.count, p.cases)
