@@ -22,6 +22,7 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  * @property {(params: any[]) => unknown} call
  * @property {(returned: unknown, params: any[]) => unknown} outcome joins the result with the parameters that may change
  * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
+ * @property {boolean} copiesResults as a sequence of calls does, so that no later case can change one
  * @property {Contract} contract
  * @property {number} closeLooks how many cases have been searched for tampering
  */
@@ -195,7 +196,7 @@ class Batch {
     this.earlierSlot = codec.slot();
     this.earlierUnit = codec.unit();
     const agrees = codec.agrees(result);
-    if (typeof result === "object" && (agrees || this.mode & MODE.detail)) {
+    if (typeof result === "object" && !this.target.copiesResults && (agrees || this.mode & MODE.detail)) {
       this.earlierSnapshot = agrees ? undefined : snapshot(result);
       this.earlier = result;
     }

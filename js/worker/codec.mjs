@@ -27,6 +27,9 @@ import { OPTIONAL } from "./wire.mjs";
 const quote = JSON.stringify;
 const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 
+/** The tag of the calls and results of a sequence. The checked code never sees those, so only their fields are checked. */
+const CALL_TAG = "$call";
+
 const PRELUDE = `"use strict";
 const { Array, Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
   isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
@@ -66,6 +69,14 @@ class Writer {
       const text = body();
       this.source += `function ${name}(v) { ${text} }\n`;
     }
+    return name;
+  }
+
+  /** @type {(expression: string) => string} the name of a value that is made once */
+  constant(expression) {
+    const name = `c${this.written.size}`;
+    this.written.add(name);
+    this.source += `const ${name} = ${expression};\n`;
     return name;
   }
 
@@ -128,6 +139,10 @@ class Writer {
   buildVariant(type, { name, tag = name, fields = [] }) {
     if (type.form === "enum") return `return ${quote(tag)};`;
     if (type.form === "arrayOrOther") return `return ${this.build(fields[0].type)};`;
+    if (type.tagField === CALL_TAG) {
+      const parts = fields.map(({ name, type: id }) => `, ${name === "__proto__" ? `[${quote(name)}]` : quote(name)}: ${this.build(id)}`);
+      return fields.length === 0 ? `return ${this.constant(`{ ${CALL_TAG}: ${quote(tag)} }`)};` : `return { ${CALL_TAG}: ${quote(tag)}${parts.join("")} };`;
+    }
     const isClass = type.form === "class";
     const prototype = `prototypeOf(${quote(type.name)})`;
     const start = type.constructed ? `new (${prototype}.constructor)()` : isClass ? `create(${prototype})` : "{}";
@@ -158,7 +173,7 @@ class Writer {
     if (type.kind === "void") return "true";
     if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
     if (!this.isPrimitive(id)) {
-      const isContainer = type.kind !== "optional" && type.form !== "arrayOrOther"; // those may hold a token
+      const isContainer = type.kind !== "optional" && type.form !== "arrayOrOther" && type.tagField !== CALL_TAG; // the first two may hold a token
       const intact = strict && isContainer ? "if (isObject(v) && (closely ? tampering(v) : !isExtensible(v))) return false; " : "";
       return `${this.define(`${strict ? "u" : "a"}${id}`, () => intact + this.matchBody(strict, type))}(${value})`;
     }
@@ -208,6 +223,10 @@ class Writer {
   /** @type {(strict: boolean, type: Type, variant: Variant, index: number) => string} */
   matchVariant(strict, type, { name, tag = name, fields = [] }, index) {
     if (type.form === "arrayOrOther") return `return isArray(v) === ${index === 0} && ${this.match(strict, fields[0].type, "v")};`;
+    if (type.tagField === CALL_TAG) {
+      const parts = fields.map(({ name, type: id }) => this.match(strict, id, `v[${quote(name)}]`));
+      return `return ${[strict ? "true" : `v.${CALL_TAG} === ${quote(tag)}`, ...parts].join(" && ")};`;
+    }
     const checks = [type.form === "class" ? "isInstance(v)" : "isPlain(v)"];
     if (type.form === "tagged") checks.push(`v[${quote(type.tagField)}] === ${quote(tag)}`);
     const count = checks.length - 1 + fields.length;

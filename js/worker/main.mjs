@@ -142,7 +142,7 @@ async function prepare(setup, instance) {
       ask,
     });
   }
-  return { ...bind(module), contract, returns: target.returns, closeLooks: 0 };
+  return { ...bind(module), contract, returns: target.returns, copiesResults: Boolean(target.object), closeLooks: 0 };
 }
 
 /**

@@ -31,7 +31,12 @@ const COPIED_DEPTH = 50;
  * @returns {unknown}
  */
 function snapshot(value, depth = 0) {
-  if (typeof value !== "object" || value === null || depth > COPIED_DEPTH || builtins.mapHas(tokenIds, value)) return value;
+  return typeof value === "object" && value !== null ? copyObject(value, depth) : value;
+}
+
+/** @type {(value: any, depth: number) => unknown} */
+function copyObject(value, depth) {
+  if (depth > COPIED_DEPTH || builtins.mapHas(tokenIds, value)) return value;
   if (isArray(value)) return copyArray(value, depth);
   if (types.isTypedArray(value)) return builtins.apply(copyTypedArray, value, []);
   if (types.isDate(value)) return new builtins.Date(builtins.getTime(value));
@@ -112,16 +117,16 @@ export function player(table, { params = [], result }, { makers, members, reduce
     const step = results[k].fields ? `results[k] = { $call: ${tag}, result: snapshot(${performed}) };` : `${performed}; results[k] = { $call: ${tag} };`;
     return `case ${tag}: ${before} ${member.throws ? `try { ${step} } catch (thrown) { results[k] = failed(thrown); }` : step} break;`;
   });
-  return new Function("snapshot", "failed", "entry", `"use strict";
+  return new Function("snapshot", "failed", "Results", "entry", `"use strict";
     ${functions.map((_, k) => `const function${k} = entry[${k}];`).join(" ")}
     return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}(p) => {
       let object, back, call = p[0];
       switch (call.$call) { ${making.join("\n")} }
-      const calls = p[1], results = [], states = [object], changed = [];
+      const calls = p[1], results = new Results(calls.length), states = [object], changed = [];
       for (let k = 0; k < calls.length; k++) {
         call = calls[k];
         switch (call.$call) { ${using.join("\n")} }
       }
       return results;
-    };`).bind(undefined, snapshot, failed);
+    };`).bind(undefined, snapshot, failed, builtins.Array);
 }

@@ -42,6 +42,7 @@ type Machine struct {
 	signature manifest.Signature
 	args      []any
 	sequence  []value.Value // the accepted case of a class or reducer
+	members   []member
 	callArgs  []any
 	states    []any // of a reducer, in the latest run
 
@@ -56,12 +57,16 @@ type Machine struct {
 
 // NewMachine binds a compiled function to its signature.
 func NewMachine(types value.Table, bindings map[int]Binding, function Function, signature manifest.Signature) *Machine {
-	return &Machine{
+	m := &Machine{
 		converter: newConverter(types, bindings),
 		function:  function,
 		signature: signature,
 		args:      make([]any, len(signature.Params)),
 	}
+	if signature.Object != nil {
+		m.bindMembers()
+	}
+	return m
 }
 
 // finish turns a panic of the model into an outcome. It must be deferred directly.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 )
@@ -11,20 +13,42 @@ const (
 	CallsParam
 )
 
+// member is all that a call of one member needs, in one place.
+type member struct {
+	Function
+	Observer       bool
+	State          int
+	params, result []value.Field
+	isConstrained  bool // the type of a parameter may refuse a value
+}
+
+func (m *Machine) bindMembers() {
+	calls, results := m.types[m.signature.Params[CallsParam].Type].Elem, m.types[m.signature.Result].Elem
+	mayRefuse := func(id value.ID) bool { return m.bindings[id].Holds != nil || m.types[id].Kind == value.Char }
+	for i, operation := range m.signature.Object.Members {
+		params := m.types[calls].Variants[i].Fields
+		m.members = append(m.members, member{
+			Function: m.function.Members[i], Observer: operation.Observer, State: operation.State,
+			params: params, result: m.types[results].Variants[i].Fields,
+			isConstrained: slices.ContainsFunc(params, func(param value.Field) bool { return slices.ContainsFunc(m.types.Reach(param.Type), mayRefuse) }),
+		})
+	}
+}
+
 // acceptStart evaluates the requires clauses of the constructor, and keeps the case for play.
 func (m *Machine) acceptStart(args []value.Value) Outcome {
 	m.sequence = args
 	start := &args[StartParam]
-	m.args = m.appendArguments(m.args[:0], m.signature.Params[StartParam].Type, start)
+	m.args = m.appendArguments(m.args[:0], m.types[m.signature.Params[StartParam].Type].Variants[start.Tag].Fields, start)
 	if !allHold(m.function.Makers[start.Tag].Requires, m.args) {
 		return Outcome{Status: Rejected, Clause: -1}
 	}
 	return Outcome{}
 }
 
-func (m *Machine) appendArguments(args []any, id value.ID, call *value.Value) []any {
-	for i, field := range m.types[id].Variants[call.Tag].Fields {
-		args = append(args, m.toModel(field.Type, &call.Items[i]))
+func (m *Machine) appendArguments(args []any, params []value.Field, call *value.Value) []any {
+	for i := range params {
+		args = append(args, m.toModel(params[i].Type, &call.Items[i]))
 	}
 	return args
 }
@@ -65,52 +89,58 @@ func (m *Machine) play(options rt.Options, results *value.Value, arena *value.Ar
 	if callFuel < MaxFuel {
 		callFuel = max(callFuel/SequenceFuel, leastCallFuel)
 	}
-	calls := &m.sequence[CallsParam]
-	callType, resultType := m.types[m.signature.Params[CallsParam].Type].Elem, m.types[m.signature.Result].Elem
 	object := m.function.Makers[m.sequence[StartParam].Tag].Call(m.args)
 	_, failed := object.(Failed)
 	if failed {
 		panic(outsideType{}) // there is no state to go on from
 	}
 	m.states = append(m.states[:0], object)
-	all, kept := calls.Items, arena.Take(len(calls.Items))[:0]
+
+	// One call may use only some of the fuel, so that a state on which calls are costly ends its
+	// sequence early. The rest is withheld during the call.
+	withheld := 0
+	defer func() { rt.Refund(withheld) }()
+	all, kept := m.sequence[CallsParam].Items, 0
+	var allowed []value.Value // a copy, from the first call that is removed on
 	results.Items = arena.Take(len(all))[:0]
 	for i := range all {
 		rt.Step()
-		member, statesBefore := &m.function.Members[all[i].Tag], states
+		call, statesBefore := &all[i], states
+		member := &m.members[call.Tag]
 		isRisky := !isExperiment && states > mostStates && len(member.Requires) > 0
-		isAllowed := !isRisky && m.loadCall(callType, &all[i]) && allHold(member.Requires, m.callArgs)
+		isAllowed := !isRisky && m.loadCall(member, call) && allHold(member.Requires, m.callArgs)
 		states = statesBefore
-		if !isAllowed && isExperiment {
+		switch {
+		case !isAllowed && isExperiment:
 			return
+		case !isAllowed && allowed == nil:
+			allowed = append(arena.Take(len(all))[:0], all[:i]...)
+		case isAllowed && allowed != nil:
+			allowed = append(allowed, *call)
 		}
 		if !isAllowed {
 			continue
 		}
-		returned := callWithin(callFuel, member, m.callArgs)
-		operation := &m.signature.Object.Members[all[i].Tag]
-		if operation.Observer {
+		withheld = max(rt.Fuel()-callFuel, 0)
+		rt.Charge(withheld)
+		returned := member.Call(m.callArgs)
+		rt.Refund(withheld)
+		withheld = 0
+		if member.Observer {
 			states = statesBefore
 		} else if m.signature.Object.Reducer {
-			m.addState(returned, m.callArgs[operation.State])
+			m.addState(returned, m.callArgs[member.State])
 		}
-		kept, results.Items = append(kept, all[i]), append(results.Items, m.resultOf(all[i].Tag, m.types[resultType].Variants, returned, arena))
-		if isExperiment && m.GoesOn != nil && !m.GoesOn(len(kept)-1, results.Items[len(kept)-1]) {
+		results.Items = results.Items[:kept+1]
+		m.writeResult(call.Tag, returned, &results.Items[kept], arena)
+		if isExperiment && m.GoesOn != nil && !m.GoesOn(kept, results.Items[kept]) {
 			return
 		}
+		kept++
 	}
-	if len(kept) < len(all) {
-		calls.Items = kept
+	if allowed != nil {
+		m.sequence[CallsParam].Items = allowed
 	}
-}
-
-// callWithin lets one call use only some of the fuel that is left. A state on which calls are costly
-// then ends its sequence early.
-func callWithin(fuel int, member *Function, args []any) any {
-	withheld := max(rt.Fuel()-fuel, 0)
-	rt.Charge(withheld)
-	defer rt.Refund(withheld)
-	return member.Call(args)
 }
 
 func (m *Machine) addState(returned, taken any) {
@@ -121,37 +151,43 @@ func (m *Machine) addState(returned, taken any) {
 	m.states = append(m.states, returned)
 }
 
-func (m *Machine) resultOf(member int, variants []value.Variant, returned any, arena *value.Arena) value.Value {
+// writeResult writes into a zero value.
+func (m *Machine) writeResult(variant int, returned any, into *value.Value, arena *value.Arena) {
 	_, failed := returned.(Failed)
 	if failed {
-		return value.Value{Tag: len(variants) - 1}
+		into.Tag = len(m.members)
+		return
 	}
-	result := value.Value{Tag: member, Items: arena.Take(len(variants[member].Fields))}
-	if len(result.Items) > 0 {
-		m.fromModel(variants[member].Fields[0].Type, returned, &result.Items[0], arena, 0)
+	into.Tag = variant
+	for _, field := range m.members[variant].result {
+		into.Items = arena.Take(1)
+		m.fromModel(field.Type, returned, &into.Items[0], arena, 0)
 	}
-	return result
 }
 
 // loadCall converts the arguments of a call, and reports whether their types admit them.
-func (m *Machine) loadCall(id value.ID, call *value.Value) (admitted bool) {
-	defer func() {
-		thrown := recover()
-		if thrown != nil && thrown != (outsideType{}) {
-			panic(thrown)
-		}
-		m.fields = m.fields[:0]
-	}()
+func (m *Machine) loadCall(member *member, call *value.Value) (admitted bool) {
+	if member.isConstrained {
+		defer m.recoverFromOutside()
+	}
 	object := m.signature.Object
 	if !object.Reducer {
-		m.callArgs = m.appendArguments(append(m.callArgs[:0], m.states[0]), id, call)
+		m.callArgs = m.appendArguments(append(m.callArgs[:0], m.states[0]), member.params, call)
 		return true
 	}
-	position := object.Members[call.Tag].State
 	if m.TakesLatestState {
-		call.Items[position] = value.Value{}
+		call.Items[member.State] = value.Value{}
 	}
-	m.callArgs = m.appendArguments(m.callArgs[:0], id, call)
-	m.callArgs[position] = m.states[object.StateTaken(call, len(m.states))]
+	m.callArgs = m.appendArguments(m.callArgs[:0], member.params, call)
+	m.callArgs[member.State] = m.states[object.StateTaken(call, len(m.states))]
 	return true
+}
+
+// recoverFromOutside ends the panic of a value outside its type. It must be deferred directly.
+func (m *Machine) recoverFromOutside() {
+	thrown := recover()
+	if thrown != nil && thrown != (outsideType{}) {
+		panic(thrown)
+	}
+	m.fields = m.fields[:0]
 }

@@ -44,16 +44,22 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 		smallParams = g.Uint64()
 	}
 	call := n.Parts[0][0]
-	var observers []int
+	observers := make([]int, 0, 8)
 	for variant, member := range g.object.Members {
 		takesOnlyState := g.object.Reducer && len(call.Parts[variant]) == 1
 		if member.Observer && (len(call.Parts[variant]) == 0 || takesOnlyState) {
 			observers = append(observers, variant)
 		}
 	}
-	calls := g.arena.Take(2*length + len(observers) + 1)[:0]
+	mostCalls := length + len(observers) + 1
+	if observes {
+		mostCalls += length
+	}
+	calls := g.arena.Take(mostCalls)[:0]
 	add := func(variant, stepsBack int) {
-		drawn := value.Value{Tag: variant, Items: g.arena.Take(len(call.Parts[variant]))}
+		calls = calls[:len(calls)+1]
+		drawn := &calls[len(calls)-1]
+		drawn.Tag, drawn.Items = variant, g.arena.Take(len(call.Parts[variant]))
 		g.partsLeft = g.profile.parts / callsPerElement
 		for i, param := range call.Parts[variant] {
 			switch {
@@ -65,14 +71,12 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 				g.Fill(param, &drawn.Items[i])
 			}
 		}
-		calls = append(calls, drawn)
 	}
-	var turns []int
-	for step := range length {
-		if step%(length/phases+1) == 0 {
-			turns = g.weighMembers(turns[:0])
+	for step, nextPhase := 0, 0; step < length; step++ {
+		if step == nextPhase {
+			g.memberTurns, nextPhase = g.weighMembers(g.memberTurns[:0]), step+length/phases+1
 		}
-		add(numeric.Pick(g.Random, turns), g.stepsBack(goesBack && g.OneIn(5)))
+		add(numeric.Pick(g.Random, g.memberTurns), g.stepsBack(goesBack && g.OneIn(5)))
 		// Looking at the object between calls shows damage before a later call can hide it.
 		if observes && len(observers) > 0 {
 			add(numeric.Pick(g.Random, observers), g.stepsBack(goesBack && g.OneIn(2)))
