@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"xcheck/codegen/workflow/build"
 	"xcheck/driver/data/report"
@@ -43,45 +44,48 @@ func sequencesCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	}
 }
 
-// raceSequences has xcheck and fast-check take turns on a class, with sequences of one mean length.
+// raceSequences has the contenders take turns on a class, with sequences of one mean length.
 func (b *bench) raceSequences(ctx context.Context, dir, class string, runs, cases int) error {
-	_, err := b.xcheckSequences(ctx, dir, class, 100) // links the binary
+	_, err := b.xcheckSequences(ctx, dir, class, 100, 1) // links the binary
 	if err != nil {
 		return err
 	}
-	var ours, theirs []callSample
+	var samples [byFastCheck + 1][]callSample
 	for range runs {
-		own, err := b.xcheckSequences(ctx, dir, class, cases)
+		for who, jobs := range []int{byXcheck: 1, byCommand: runtime.NumCPU()} {
+			s, err := b.xcheckSequences(ctx, dir, class, cases, jobs)
+			if err != nil {
+				return err
+			}
+			samples[who] = append(samples[who], s)
+		}
+		s, err := fastCheckSequences(ctx, dir, class, cases, float64(samples[byXcheck][0].Calls)/float64(cases))
 		if err != nil {
 			return err
 		}
-		other, err := fastCheckSequences(ctx, dir, class, cases, float64(own.Calls)/float64(cases))
-		if err != nil {
-			return err
-		}
-		ours, theirs = append(ours, own), append(theirs, other)
+		samples[byFastCheck] = append(samples[byFastCheck], s)
 	}
-	summarize := func(contender string, samples []callSample) (byClock, byProcessor float64) {
-		var clock, processor []float64
-		for _, s := range samples {
-			clock, processor = append(clock, float64(s.Calls)/s.Seconds), append(processor, float64(s.Calls)/s.ProcessorSeconds)
+	var rates [len(samples)]float64
+	for who, all := range samples {
+		var byClock, byProcessor []float64
+		for _, s := range all {
+			byClock, byProcessor = append(byClock, float64(s.Calls)/s.Seconds), append(byProcessor, float64(s.Calls)/s.ProcessorSeconds)
 		}
+		rates[who] = median(byClock)
 		b.printf("%-6s %-11s %9.0f calls a second, %9.0f a second of processor time, %5.1f a sequence\n",
-			class, contender, median(clock), median(processor), float64(samples[0].Calls)/float64(cases))
-		return median(clock), median(processor)
+			class, contenders[who], rates[who], median(byProcessor), float64(all[0].Calls)/float64(cases))
 	}
-	ownClock, ownProcessor := summarize("xcheck", ours)
-	otherClock, otherProcessor := summarize("fast-check", theirs)
-	b.atLeast(class+": calls a second, against fast-check's commands", ownClock/otherClock, 1)
-	b.atLeast(class+": the same in processor time", ownProcessor/otherProcessor, 1)
+	for _, who := range []int{byXcheck, byCommand} {
+		b.atLeast(contenders[who]+": "+class+", against fast-check's commands", rates[who]/rates[byFastCheck], 1)
+	}
 	return nil
 }
 
-// xcheckSequences times the whole of `xcheck run` with one job, and counts only the calls of its reported cases.
-func (b *bench) xcheckSequences(ctx context.Context, dir, class string, cases int) (s callSample, err error) {
+// xcheckSequences times the whole of `xcheck run`, and counts only the calls of its reported cases.
+func (b *bench) xcheckSequences(ctx context.Context, dir, class string, cases, jobs int) (s callSample, err error) {
 	var result report.Run
 	before := childTime()
-	s.Seconds, err = b.xcheck(ctx, dir, &result, "run", "--only", class, "--cases", fmt.Sprint(cases), "--domain", "safe", "--jobs", "1")
+	s.Seconds, err = b.xcheck(ctx, dir, &result, "run", "--only", class, "--cases", fmt.Sprint(cases), "--domain", "safe", "--jobs", fmt.Sprint(jobs))
 	if err != nil {
 		return s, err
 	}

@@ -17,11 +17,11 @@ func TestSequencesAreOfOneLength(t *testing.T) {
 	}
 	for _, class := range sequenceClasses {
 		rows := regexp.MustCompile(`(?m)^`+class+` .* (\S+) a sequence$`).FindAllStringSubmatch(out.String(), -1)
-		if len(rows) != 2 {
-			t.Fatalf("no two rows for %s in:\n%s", class, &out)
+		if len(rows) != 3 {
+			t.Fatalf("no three rows for %s in:\n%s", class, &out)
 		}
-		own, _ := strconv.ParseFloat(rows[0][1], 64)
-		other, _ := strconv.ParseFloat(rows[1][1], 64)
+		own, _ := strconv.ParseFloat(rows[byXcheck][1], 64)
+		other, _ := strconv.ParseFloat(rows[byFastCheck][1], 64)
 		if !(math.Abs(other/own-1) < 0.15) {
 			t.Errorf("%s: xcheck makes %v calls a sequence, and fast-check %v", class, own, other)
 		}

@@ -10,6 +10,8 @@ const (
 	familiarScore = 40
 	// A failed attempt adds failureScore to an outcome's score, and any sight of it adds one.
 	failureScore = 3
+	// A search of sequences sits out one more turn for each quietRunsPerPause runs without a new branch.
+	quietRunsPerPause = 1000
 )
 
 // outcome is one way in which a comparison can come out.
@@ -43,6 +45,9 @@ func (s *Search) aim() []value.Value {
 	}
 	excess := max(s.scores[rarest]-familiarScore, 0)
 	s.aimPause = excess / 8 * (1 + excess/256)
+	if s.object != nil { // each call of a sequence compares anew, so its outcomes never grow familiar
+		s.aimPause += s.RunsSinceNewBranch() / quietRunsPerPause
+	}
 	base, s.steered = attempt.solve(index, rarest.sign)
 	s.scores[rarest]++
 	if !attempt.solved() {
