@@ -49,6 +49,9 @@ type sequence struct {
 	// An index or a key must, while elements are better distinct.
 	smallParams uint64
 	drawn       []value.Value
+
+	sizesSeen []uint64 // by member and type, a bit for each size in a result
+	frontier  ring     // the sequences that have shown a new one
 }
 
 func (g *generator) listMoves(call *space.Node) {

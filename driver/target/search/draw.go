@@ -35,10 +35,9 @@ type generator struct {
 	literals manifest.Literals
 	states   map[value.ID]*ring // what the producers returned, by type
 	// For a class or reducer: its operations, and the parameter that holds the calls.
-	object     *manifest.Object
-	calls      *space.Node
-	sequence   sequence
-	statesSeen []uint64 // by member, a bit for each size of result
+	object   *manifest.Object
+	calls    *space.Node
+	sequence sequence
 
 	profile    profile
 	partsLeft  int

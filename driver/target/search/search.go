@@ -283,7 +283,7 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 		if rarest != noResult {
 			s.coverage.keepExample(rarest, args, s.Random)
 		}
-		if s.noteStates(result) || isNew {
+		if s.noteStates(args, result) || isNew {
 			s.corpus.add(args)
 		} else if s.steered {
 			s.hardToFind.add(args)

@@ -9,19 +9,23 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
+	"xcheck/numeric"
 )
 
 const (
 	mostContinuations = 3
 	// Below exactSizes each size of a result counts as another state, and from there each doubling does.
-	exactSizes = 32
+	exactSizes   = 16
+	frontierSize = 64
 )
 
 // continueCalls lengthens a sequence with calls whose arguments are often its own results, as the
 // number of a ticket or the name of a session must be.
 func (s *Search) continueCalls() []value.Value {
-	args := s.kept()
-	if args == nil || s.OneIn(2) {
+	var args []value.Value
+	if len(s.sequence.frontier.items) > 0 && !s.OneIn(4) {
+		args = numeric.Pick(s.Random, s.sequence.frontier.items)
+	} else {
 		args = s.draw()
 	}
 	args = s.open(args)
@@ -60,28 +64,53 @@ func (g *generator) rememberResult(id value.ID, v *value.Value) {
 	}
 }
 
-// noteStates reports whether some call has shown a state that none did before: one with a new size,
-// count or variant in its result. Keeping such a sequence lets later calls go on from that state.
-func (s *Search) noteStates(results *value.Value) (isNew bool) {
+// noteStates reports whether a sequence ends in a state unlike any before: its last results hold a
+// collection of a new size, or are a new count. It then keeps the sequence for continueCalls.
+func (s *Search) noteStates(args []value.Value, results *value.Value) (isNew bool) {
 	if s.object == nil {
 		return false
 	}
-	if s.statesSeen == nil {
-		s.statesSeen = make([]uint64, len(s.object.Members))
+	types := s.space.Types
+	if s.sequence.sizesSeen == nil {
+		s.sequence.sizesSeen, s.sequence.frontier.size = make([]uint64, len(s.object.Members)*len(types)), frontierSize
 	}
-	for i := range results.Items {
-		call := &results.Items[i]
+	variants := types[types[s.target.Result].Elem].Variants
+	for _, call := range results.Items[max(len(results.Items)-max(len(s.sequence.observers), 1), 0):] {
 		if len(call.Items) == 0 {
 			continue
 		}
-		result := &call.Items[0]
-		size := uint(smallInt(result.Int.Abs())) + uint(len(result.Items)+len(result.Text)+result.Tag)
-		if size >= exactSizes {
-			size = exactSizes + uint(bits.Len(size))
+		seen, id, result := s.sequence.sizesSeen[call.Tag*len(types):], variants[call.Tag].Fields[0].Type, &call.Items[0]
+		if types[id].Kind == value.Int {
+			isNew = noteSize(&seen[id], smallInt(result.Int.Abs())) || isNew
 		}
-		class := uint64(1) << min(size, 63)
-		isNew = isNew || s.statesSeen[call.Tag]&class == 0
-		s.statesSeen[call.Tag] |= class
+		isNew = noteCollections(types, seen, id, result) || isNew
 	}
+	if isNew {
+		s.sequence.frontier.add(args)
+	}
+	return isNew
+}
+
+func noteCollections(types value.Table, seen []uint64, id value.ID, v *value.Value) (isNew bool) {
+	kind := types[id].Kind
+	if kind == value.Seq || kind == value.Set || kind == value.Map {
+		isNew = noteSize(&seen[id], len(v.Items))
+	}
+	for i := 0; i < len(v.Items) && kind != value.Real; i++ {
+		if len(v.Items[i].Items) > 0 {
+			isNew = noteCollections(types, seen, types.Child(id, *v, i), &v.Items[i]) || isNew
+		}
+	}
+	return isNew
+}
+
+// noteSize sets the bit for a size, and reports whether it was clear.
+func noteSize(seen *uint64, size int) (isNew bool) {
+	if size >= exactSizes {
+		size = exactSizes + bits.Len(uint(size))
+	}
+	bit := uint64(1) << min(size, 63)
+	isNew = *seen&bit == 0
+	*seen |= bit
 	return isNew
 }
