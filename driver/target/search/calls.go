@@ -82,7 +82,8 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 	}
 	length, phases := g.Between(1, longest), g.Between(1, mostPhases)
 	observes, goesBack := len(q.observers) > 0 && g.OneIn(3), g.object.Reducer && g.OneIn(2)
-	q.smallParams = numeric.Pick(g.Random, []uint64{0, 0, g.Uint64(), g.Uint64() | g.Uint64()})
+	half, otherHalf := g.Uint64(), g.Uint64()
+	q.smallParams = numeric.Pick(g.Random, []uint64{0, 0, half, half | otherHalf})
 	g.reuseOften = !g.OneIn(3)
 	mostCalls := length + len(q.observers) + 1
 	if observes {
