@@ -6,10 +6,16 @@
 
 import { readdirSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 
 // All are loaded now, since the cache that holds them may be emptied while this process lives.
 const scripts = readdirSync(new URL(".", import.meta.url)).filter((name) => name.endsWith(".mjs") && name !== "main.mjs");
 await Promise.all(scripts.map((name) => import(`./${name}`)));
+
+// Most requests are over before optimised code has paid for its compilation, so V8 is told to wait
+// longer. Node 20 knows the first flag and later versions the second.
+setFlagsFromString("--interrupt-budget=1000000");
+setFlagsFromString("--invocation-count-for-turbofan=30000");
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { script, request } = JSON.parse(line);

@@ -1,6 +1,6 @@
 // Lists the faults that can be planted in some functions of a source, and the edits that put all of
 // them into it at once. Each then stands behind a test of a global, so that one bundle serves all:
-// `a + b` becomes `(globalThis.__xcheckMutant === 7 ? a - b : a + b)`.
+// `a + b` becomes `(__xcheckMutant.isOn(7) ? a - b : a + b)`. js/worker/mutants.mjs provides it.
 
 import { load } from "./program.mjs";
 import { ts } from "./typescript.mjs";
@@ -131,7 +131,7 @@ export default function plant({ source: path, lines }) {
     const changes = isWanted ? changesOf(checker, node) : [];
     const alternatives = changes.map(([operator, replacement]) => {
       const id = mutants.push({ operator, original: node.getText(), replacement, start, end: placeOf(node.end) });
-      return `globalThis.__xcheckMutant === ${id} ? (${replacement}) : `;
+      return `__xcheckMutant.isOn(${id}) ? (${replacement}) : `;
     });
     // At the start of a statement, a parenthesis would continue a line that has no semicolon.
     const statement = ts.findAncestor(node, ts.isStatement);

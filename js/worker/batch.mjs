@@ -10,6 +10,7 @@ import { builtins } from "./builtins.mjs";
 import { Reply } from "./channel.mjs";
 import { classify, describe, errorText, stackText } from "./describe.mjs";
 import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
+import { mutant } from "./mutants.mjs";
 import { pending, turn } from "./pending.mjs";
 import { share } from "./standins.mjs";
 import { FLAG, HEADER, MODE } from "./wire.mjs";
@@ -28,7 +29,6 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  */
 
 const { now } = builtins;
-const global = /** @type {{ __xcheckMutant?: number }} */ (globalThis);
 
 /** A promise is waited for in this many steps, so that a pause of the whole process costs one. */
 const WAIT_STEPS = 8;
@@ -131,6 +131,7 @@ class Batch {
   /** Runs cases until the slice ends or one returns a promise. */
   run() {
     while (!this.awaits && this.more()) {
+      mutant.visits = 0;
       if (this.mode & MODE.contract && !this.holds(this.target.contract.requires, -1, undefined)) {
         this.report(FLAG.rejected, undefined);
         continue;
@@ -349,8 +350,8 @@ class Batch {
  * @param {Reply} reply gets the number of cases done, the output that no event holds, and the events
  */
 export async function runBatch(target, frame, reply) {
-  const mutant = frame.slots[HEADER.mutant];
-  if (mutant !== (global.__xcheckMutant ?? 0)) global.__xcheckMutant = mutant;
+  mutant.active = frame.slots[HEADER.mutant];
+  mutant.mode = frame.slots[HEADER.mode];
   const batch = new Batch(target, frame);
   await batch.complete();
   if (batch.leftWork && !batch.listens()) await turn(batch.leftTimer);

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { builtins } from "./builtins.mjs";
+import { mutant } from "./mutants.mjs";
 
 /**
  * @typedef {{ params: number[], keys?: string[], rest?: boolean }} Argument
@@ -17,6 +18,7 @@ const { cache, resolve } = createRequire(import.meta.url);
  * @returns {Promise<Exports>}
  */
 export async function load(path, instance = 0) {
+  mutant.active = 0; // that of an earlier target must not run while this one loads
   const url = pathToFileURL(path).href + (instance > 0 ? `?${instance}` : "");
   // A promise would call an export named `then`, so the namespace comes wrapped.
   const wrapper = `export * as namespace from ${builtins.stringify(url)};`;

@@ -33,6 +33,8 @@ export const MODE = Object.freeze({
   modelAccepted: 8,
   unguarded: 16,
   listen: 32,
+  fewVisits: 64,
+  onlyVisits: 128,
 });
 
 export const FLAG = Object.freeze({

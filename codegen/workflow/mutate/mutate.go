@@ -35,7 +35,7 @@ type Result struct {
 	Source  string    `json:"source"`
 	Target  string    `json:"target"`
 	Line    int       `json:"line,omitempty"`
-	Cases   int       `json:"cases"` // the different inputs that each mutant could get
+	Cases   int       `json:"cases"` // the different inputs that were drawn for its mutants
 	Mutants []*Mutant `json:"mutants"`
 	report.Obstacle
 
@@ -91,11 +91,17 @@ func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 	progress := plan.Options.Progress
 	progress.Activity("mutating")
 	progress.Set(0, len(r.Results))
+	idle := make(sessions, plan.Options.Jobs)
+	for range cap(idle) {
+		session := new(schedule.Session)
+		defer session.Close()
+		idle <- session
+	}
 	parallel.Each(r.Results, plan.Options.Jobs, func(result *Result) {
-		result.test(ctx)
+		result.test(ctx, idle)
 		progress.Done()
 	})
-	r.tryTheorems(ctx, plan)
+	r.tryTheorems(ctx, plan, idle)
 	return r, ctx.Err()
 }
 
@@ -141,20 +147,25 @@ func (r *Report) plant(ctx context.Context, s *schedule.Source) error {
 	return err
 }
 
+// sessions holds those that are not in use.
+type sessions chan *schedule.Session
+
 // try runs some mutants through the cases of a task.
-func try(ctx context.Context, t *schedule.Task, mutants []*Mutant) job.LaneResult {
+func (idle sessions) try(ctx context.Context, t *schedule.Task, mutants []*Mutant) job.LaneResult {
 	j := t.Job
 	for _, mutant := range mutants {
 		j.Mutants = append(j.Mutants, mutant.id)
 	}
-	return t.Run(ctx, j, nil)[0]
+	session := <-idle
+	defer func() { idle <- session }()
+	return session.Run(ctx, t, j)[0]
 }
 
-func (r *Result) test(ctx context.Context) {
+func (r *Result) test(ctx context.Context, idle sessions) {
 	if r.task.Obstacle == nil && len(r.Mutants) == 0 {
 		return
 	}
-	lane := try(ctx, r.task, r.Mutants)
+	lane := idle.try(ctx, r.task, r.Mutants)
 	if lane.Obstacle != nil {
 		r.Obstacle, r.Mutants = *lane.Obstacle, []*Mutant{}
 		return
@@ -165,9 +176,15 @@ func (r *Result) test(ctx context.Context) {
 	}
 }
 
-// tryTheorems gives the mutants that differ, and meet their own function's clauses, to the theorems
+// isSettled reports whether no theorem can add to a mutant's status. A survivor gives the model's
+// results, unless there are none to compare with.
+func (r *Result) isSettled(m *Mutant) bool {
+	return m.Status == job.CaughtByContract || m.Status == job.Survived && r.task.Target.ContractOnly == ""
+}
+
+// tryTheorems gives the mutants that may differ, and meet their own function's clauses, to the theorems
 // that speak of that function. The first theorem to catch one is named.
-func (r *Report) tryTheorems(ctx context.Context, plan *schedule.Plan) {
+func (r *Report) tryTheorems(ctx context.Context, plan *schedule.Plan, idle sessions) {
 	var groups [][]*schedule.Task
 	for _, s := range plan.Sources() {
 		groups = append(groups, slices.DeleteFunc(slices.Clone(plan.Tasks), func(t *schedule.Task) bool {
@@ -179,13 +196,13 @@ func (r *Report) tryTheorems(ctx context.Context, plan *schedule.Plan) {
 			var open []*Mutant
 			for _, result := range r.of(theorem.Source) {
 				if slices.Contains(slices.Concat(theorem.Target.Runs, theorem.Target.Mentions), result.Target) || theorem.Source.Manifest.Format == 1 {
-					open = append(open, slices.DeleteFunc(slices.Clone(result.Mutants), func(m *Mutant) bool { return m.Status != job.CaughtByModel })...)
+					open = append(open, slices.DeleteFunc(slices.Clone(result.Mutants), result.isSettled)...)
 				}
 			}
 			if open == nil {
 				continue
 			}
-			for i, result := range try(ctx, theorem, open).Mutants {
+			for i, result := range idle.try(ctx, theorem, open).Mutants {
 				if result.Status == job.CaughtByContract {
 					open[i].MutantResult, open[i].Theorem = result, theorem.Target.Name
 				}

@@ -7,7 +7,7 @@ type MutantStatus string
 const (
 	// CaughtByContract means that it breaks an ensures clause, throws or hangs.
 	CaughtByContract MutantStatus = "caught-by-contract"
-	// CaughtByModel means that its result differs, although every ensures clause held on every input.
+	// CaughtByModel means that its result differs, although every ensures clause held on each input that was tried.
 	CaughtByModel MutantStatus = "caught-by-model"
 	// Survived means that no input showed a difference.
 	Survived MutantStatus = "survived"

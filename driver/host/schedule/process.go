@@ -32,6 +32,17 @@ func (t *Task) Run(ctx context.Context, j job.Job, onCases func(int)) []job.Lane
 	return t.runIn(ctx, &p, j, onCases)
 }
 
+// Session runs jobs one after another, and keeps a source's processes for its next job.
+type Session struct{ process process }
+
+// Run is Task.Run in the session's processes.
+func (s *Session) Run(ctx context.Context, t *Task, j job.Job) []job.LaneResult {
+	return t.runIn(ctx, &s.process, j, nil)
+}
+
+// Close ends the processes.
+func (s *Session) Close() { s.process.stop() }
+
 func (t *Task) runIn(ctx context.Context, p *process, j job.Job, onCases func(int)) []job.LaneResult {
 	if j.Lanes == nil {
 		j.Lanes = allLanes(&j)

@@ -85,7 +85,8 @@ func startCompiler(tool *Tool) (*compilerProcess, error) {
 		return nil, err
 	}
 	life, kill := context.WithCancel(context.Background())
-	process := &compilerProcess{cmd: tool.Command(life, filepath.Join(dir, "main.mjs"), tool.Entry), kill: kill}
+	const roomForParsing = "--min-semi-space-size=32" // or most collections only move the standard library's trees
+	process := &compilerProcess{cmd: tool.Command(life, roomForParsing, filepath.Join(dir, "main.mjs"), tool.Entry), kill: kill}
 	process.cmd.Stderr = &process.stderr
 	stdin, inErr := process.cmd.StdinPipe()
 	stdout, outErr := process.cmd.StdoutPipe()

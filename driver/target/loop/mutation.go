@@ -1,8 +1,10 @@
 // The mutation check asks which planted faults a target's cases and clauses notice.
 //
-//  1. The search draws its cases once, and those that the unchanged code fails are set aside.
-//  2. Each mutant runs the cases against the model's results until one differs.
-//  3. From there on it runs them against the clauses alone, until one is false or none is left.
+//  1. A mutant runs a batch of cases (mutation_cases.go) against the model's results.
+//  2. The cases on which it differs run again, against the clauses. Equal results need not, since
+//     the model meets its clauses.
+//  3. It goes on to the next batch until a clause is false, the clauses have admitted enough wrong
+//     results, or no case is left.
 //
 // All mutants are in the one module that the worker has loaded, so a mutant costs only its calls.
 
@@ -11,136 +13,90 @@ package loop
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
-	"xcheck/driver/target/space"
 )
 
 const (
-	// Mutants get only quick cases, and so can be taken to hang much sooner than the code itself.
-	mutantTimeout     = 200 * time.Millisecond
-	mostCaseSteps     = 2000
-	mostCaseSize      = 2000
-	firstMutantBatch  = 16
-	mutantBatchGrowth = 3
-	// mostJudgedByModel bounds the differing results on which Dafny's own clauses are evaluated.
-	mostJudgedByModel = 1000
+	// mutantTimeout is for the loops that js/worker/mutants.mjs does not end sooner.
+	mutantTimeout = 200 * time.Millisecond
+	// endlessMutant is the error with which it ends them.
+	endlessMutant = "the mutant runs without end"
+	// A contract is too weak for a mutant once it has admitted a wrong result for one in admittedShare
+	// of the budget. Without a model to say which results are wrong, it gets one in contractShare.
+	admittedShare = 50
+	contractShare = 5
+	// mostMutantTries bounds the shrinking of an input, which only serves as an example.
+	mostMutantTries = 150
 )
 
 type mutation struct {
 	*lane
-	batches []*batch
-	worker  *runner.Worker
+	cases         mutantCases
+	worker        *runner.Worker
+	hasRunMutants bool // in the worker's process
+	hasFindings   bool // the unchanged code has failed in a process that had run none
 }
 
 func (m *mutation) run() error {
-	m.worker = &runner.Worker{Job: m.job, Timeout: mutantTimeout, Contract: true, Answer: m.answer}
+	m.worker = &runner.Worker{Job: m.job, Timeout: mutantTimeout, Contract: true, Answer: m.answer, Spare: m.spare}
 	defer m.worker.Stop()
-	err := m.draw()
-	if err == nil && m.result.Cases == 0 {
-		return &report.Obstacle{
-			ReasonCode: report.NoAcceptedInput,
-			Reason:     "The search found no input on which the unchanged code passes.",
-			NextStep:   "See what `xcheck run` says of this target.",
-		}
+	var check oracle = differential{m.lane}
+	budget := m.job.Settings.Budget()
+	if !m.compares() {
+		check, budget = contract{m.lane}, max(budget/contractShare, min(budget, usualBatch))
 	}
+	m.cases = mutantCases{search: m.newSearch(check), left: budget, seen: map[string]bool{}}
+	err := m.findPassingCase()
 	for _, mutant := range m.job.Mutants {
 		if err != nil {
-			break
+			return err
 		}
 		var result job.MutantResult
 		result, err = m.try(mutant)
 		m.result.Mutants = append(m.result.Mutants, result)
 		m.progress(1)
 	}
+	for _, b := range m.cases.batches {
+		m.result.Cases += len(b.calls)
+	}
+	m.worker.Release()
 	return err
+}
+
+func (m *mutation) findPassingCase() error {
+	for position := 0; m.batchAt(position) != nil; position++ {
+		_, err := m.vet(m.batchAt(position))
+		if err != nil || len(m.batchAt(position).calls) > 0 {
+			return err
+		}
+	}
+	return &report.Obstacle{
+		ReasonCode: report.NoAcceptedInput,
+		Reason:     "The search found no input on which the unchanged code passes.",
+		NextStep:   "See what `xcheck run` says of this target.",
+	}
 }
 
 func (m *mutation) compares() bool { return m.target.ContractOnly == "" }
 
-// draw fills the batches, the small ones first, with cases that the unchanged code passes.
-func (m *mutation) draw() error {
-	var check oracle = contract{m.lane}
-	if m.compares() {
-		check = differential{m.lane}
-	}
-	search, arena := m.newSearch(check), &value.Arena{}
-	var drawn []call
-	for attempts := 0; attempts < m.job.Settings.Budget() && search.Work() < leastWork && search.Fault == nil; {
-		found, ok := search.Next(arena)
-		if !ok {
-			continue
-		}
-		attempts++
-		if m.space.Magnitude(found.Args) == space.Ordinary && steps() <= mostCaseSteps {
-			drawn = append(drawn, call{args: found.Args, result: found.Result})
-		}
-	}
-	sent := map[string]bool{}
-	drawn = slices.DeleteFunc(drawn, func(c call) bool {
-		encoded := m.newEncoding().Add(c.args, nil)
-		key := fmt.Sprint(encoded.Slots, encoded.Text)
-		repeated := sent[key]
-		sent[key] = true
-		return repeated || len(encoded.Slots)+len(encoded.Text) > mostCaseSize
-	})
-	for size := firstMutantBatch; len(drawn) > 0; size *= mutantBatchGrowth {
-		calls := slices.Clone(drawn[:min(size, len(drawn))])
-		drawn = drawn[len(calls):]
-		for _, mode := range m.modes() {
-			for cut := true; cut; {
-				outcome, err := m.runAs(0, m.encode(calls), mode)
-				if err != nil {
-					return err
-				}
-				cut = outcome.Cut
-				for _, event := range slices.Backward(outcome.Events) {
-					if cut || m.fails(&calls[event.Index], &event, mode) {
-						calls = slices.Delete(calls, event.Index, event.Index+1)
-					}
-				}
-			}
-		}
-		m.batches, m.result.Cases = append(m.batches, m.encode(calls)), m.result.Cases+len(calls)
-	}
-	return nil
-}
-
 const clauseMode = runner.Contract | runner.ModelAccepted
 
 func (m *mutation) modes() []runner.Mode {
-	if m.compares() {
-		return []runner.Mode{0, clauseMode}
+	switch {
+	case !m.compares():
+		return []runner.Mode{clauseMode}
+	case len(m.target.Contract.Ensures) == 0:
+		return []runner.Mode{0}
 	}
-	return []runner.Mode{clauseMode}
-}
-
-func (m *mutation) encode(calls []call) *batch {
-	b := &batch{encoded: m.newEncoding(), calls: calls}
-	for _, c := range calls {
-		if m.compares() {
-			b.encoded.Add(c.args, c.result)
-		} else {
-			b.encoded.Add(c.args, nil)
-		}
-	}
-	return b
-}
-
-func (m *mutation) runAs(mutant int, b *batch, mode runner.Mode) (runner.Outcome, error) {
-	if len(b.calls) == 0 {
-		return runner.Outcome{}, nil
-	}
-	m.worker.Mutant, m.worker.Hangs, m.worker.MaxHangs = mutant, 0, 1
-	return m.worker.Run(b.encoded, mode)
+	return []runner.Mode{0, clauseMode}
 }
 
 // observe judges an event by the model's result, or in clauseMode by the clauses.
@@ -170,7 +126,7 @@ func (m *mutation) try(mutant int) (job.MutantResult, error) {
 	for _, mode := range m.modes() {
 		outcome, err := m.runAs(0, m.encode([]call{*witness}), mode)
 		if err != nil || len(outcome.Events) > 0 && m.fails(witness, &outcome.Events[0], mode) {
-			m.worker.Stop()
+			m.restart()
 			result, _, searchErr := m.search(mutant)
 			return result, errors.Join(err, searchErr)
 		}
@@ -179,38 +135,99 @@ func (m *mutation) try(mutant int) (job.MutantResult, error) {
 }
 
 func (m *mutation) search(mutant int) (result job.MutantResult, witness *call, err error) {
-	var differing *observation
-	judged := 0
-	for _, b := range m.batches {
-		for _, mode := range m.modes() {
-			// Results that equal the model's meet its clauses, and one difference is enough.
-			usesModelClauses := m.target.ModelContract && judged < mostJudgedByModel
-			if mode == clauseMode && m.compares() && differing == nil || mode == 0 && differing != nil && !usesModelClauses {
+	var example *observation
+	enoughAdmitted := max(m.job.Settings.Budget(), job.DefaultCases) / admittedShare
+	for position, admitted := 0, 0; admitted < enoughAdmitted && m.batchAt(position) != nil; position++ {
+		b := m.batchAt(position)
+		found, err := m.test(mutant, b.batch)
+		if err == nil && !b.isVetted && (found.breach != nil || found.admitted != nil) {
+			var changed bool
+			changed, err = m.vet(b)
+			if changed {
+				found, err = m.test(mutant, b.batch)
+			}
+		}
+		if err != nil {
+			return result, nil, err
+		}
+		if found.breach != nil {
+			return m.describe(job.CaughtByContract, found.breach, found.clause), &found.breach.call, nil
+		}
+		example, admitted = cmp.Or(example, found.example), admitted+len(found.admitted)
+	}
+	if example == nil {
+		return job.MutantResult{Status: job.Survived}, nil, nil
+	}
+	return m.describe(job.CaughtByModel, m.smallest(mutant, example), ""), &example.call, nil
+}
+
+// mutantFailures is how a mutant fared in one batch.
+type mutantFailures struct {
+	breach   *observation // the first failure that the contract catches
+	clause   string
+	admitted []call       // the cases with a wrong result that the contract admits
+	example  *observation // the first of those
+}
+
+func (m *mutation) test(mutant int, b *batch) (found mutantFailures, err error) {
+	for _, mode := range m.modes() {
+		if mode == clauseMode && m.compares() {
+			b = m.encode(found.admitted)
+		}
+		outcome, err := m.runAs(mutant, b, mode|m.visitLimit(mode))
+		if err != nil {
+			return found, err
+		}
+		for _, event := range outcome.Events {
+			stands, err := m.confirmHang(mutant, b, &event, mode)
+			if err != nil {
+				return found, err
+			}
+			if !stands {
 				continue
 			}
-			outcome, err := m.runAs(mutant, b, mode)
-			if err != nil {
-				return result, nil, err
+			o := m.observe(&b.calls[event.Index], &event, mode)
+			if !o.failed() {
+				continue
 			}
-			for _, event := range outcome.Events {
-				o := m.observe(&b.calls[event.Index], &event, mode)
-				if !o.failed() {
-					continue
-				}
-				judged++
-				if clause, breaks := m.breaksContract(&o); breaks {
-					return m.describe(job.CaughtByContract, &o, clause), &o.call, nil
-				}
-				if differing == nil {
-					differing = &o
-				}
+			clause, breaks := m.breaksContract(&o)
+			if breaks {
+				return mutantFailures{breach: &o, clause: clause}, nil
+			}
+			if mode != clauseMode {
+				found.example, found.admitted = cmp.Or(found.example, &o), append(found.admitted, b.calls[event.Index])
 			}
 		}
 	}
-	if differing == nil {
-		return job.MutantResult{Status: job.Survived}, nil, nil
+	return found, nil
+}
+
+// visitLimit leaves alone the clauses of calls that have ended before, since a quantifier visits a mutant often.
+func (m *mutation) visitLimit(mode runner.Mode) runner.Mode {
+	if mode == clauseMode && (m.compares() || m.target.ContractOnly == manifest.Theorem) {
+		return 0
 	}
-	return m.describe(job.CaughtByModel, m.smallest(mutant, differing), ""), &differing.call, nil
+	return runner.FewVisits
+}
+
+// confirmHang looks again at a call that was ended for its visits. If the unchanged code needs many too, the
+// call gets its full time, and its event is replaced. It reports false when the call then has none.
+func (m *mutation) confirmHang(mutant int, b *batch, event *runner.Event, mode runner.Mode) (stands bool, err error) {
+	if event.Error != endlessMutant {
+		return true, nil
+	}
+	alone := m.encode(b.calls[event.Index : event.Index+1])
+	unchanged, err := m.runAs(mutant, alone, mode|runner.FewVisits|runner.OnlyVisits)
+	if err != nil || len(unchanged.Events) == 0 || unchanged.Events[0].Error != endlessMutant {
+		return true, err
+	}
+	unlimited, err := m.runAs(mutant, alone, mode)
+	if err != nil || len(unlimited.Events) == 0 {
+		return false, err
+	}
+	unlimited.Events[0].Index = event.Index
+	*event = unlimited.Events[0]
+	return true, nil
 }
 
 // breaksContract also says which clause a failure breaks, unless it is a throw or a hang.
@@ -242,7 +259,7 @@ func (m *mutation) smallest(mutant int, start *observation) *observation {
 		if !accepted || c.rounded != nil {
 			return nil, shrink.Rejected
 		}
-		outcome, err := m.runAs(mutant, m.encode([]call{c}), 0)
+		outcome, err := m.runAs(mutant, m.encode([]call{c}), runner.Unguarded|runner.FewVisits)
 		if err != nil || len(outcome.Events) == 0 {
 			return nil, shrink.Passes
 		}
@@ -252,10 +269,13 @@ func (m *mutation) smallest(mutant int, start *observation) *observation {
 		}
 		return &o, shrink.Fails
 	}
-	args := shrink.Minimize(value.CloneAll(start.Args), shrink.Options{Space: m.space, Try: func(args []value.Value) shrink.Verdict {
+	tries := 0
+	try := func(args []value.Value) shrink.Verdict {
+		tries++
 		_, verdict := observe(args)
 		return verdict
-	}})
+	}
+	args := shrink.Minimize(value.CloneAll(start.Args), shrink.Options{Space: m.space, Try: try, Stop: func() bool { return tries >= mostMutantTries }})
 	smaller, _ := observe(args)
 	return cmp.Or(smaller, start)
 }
@@ -266,7 +286,7 @@ func (m *mutation) describe(status job.MutantStatus, o *observation, clause stri
 		result.ModelResult = m.types.Display(m.target.Result, o.Model)
 	}
 	switch {
-	case o.event.Has(runner.TimedOut):
+	case o.event.Has(runner.TimedOut) || o.event.Error == endlessMutant:
 		result.Result = "no result in time"
 	case !o.Returned:
 		result.Result = "a throw of " + o.Error

@@ -36,7 +36,10 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
-		wireTable("MODE", map[string]Mode{"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen}),
+		wireTable("MODE", map[string]Mode{
+			"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen,
+			"fewVisits": FewVisits, "onlyVisits": OnlyVisits,
+		}),
 		wireTable("FLAG", map[string]Flags{
 			"returned": Returned, "threw": Threw, "timedOut": TimedOut, "mutated": Mutated, "random": UsedRandom, "clock": UsedClock,
 			"token": OpenedToken, "rejected": Rejected, "idle": idle, "stackOverflow": StackOverflow, "typeError": TypeError,
