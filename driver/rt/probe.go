@@ -8,8 +8,9 @@ import (
 
 // A model runs on one goroutine, so the probes keep their state in package variables.
 var (
-	fuel  = math.MaxInt // a model's constants are computed before the first run
-	depth int
+	fuel   = math.MaxInt // a model's constants are computed before the first run
+	depth  int
+	strain Strain
 
 	hits     []uint32 // by probe
 	touched  []int    // the probes with hits
@@ -63,6 +64,12 @@ type Trace struct {
 	Bits    int        // the length of the largest integer result, when above 30
 }
 
+// Strain is what a run would ask of JavaScript beyond its fuel.
+type Strain struct {
+	Depth  int // of its deepest recursion
+	Copies int // the items that its appends would copy, if each made a new array
+}
+
 // Options set up a run.
 type Options struct {
 	Fuel int
@@ -86,7 +93,7 @@ func Begin(options Options) {
 	touched, comparisons = touched[:0], comparisons[:0]
 	fuel, watching, rounding, chooser = options.Fuel, options.Watch, options.Round, options.Choose
 	covering = !options.Uncovered
-	depth, site, compared, muted, trace = 0, 0, 0, false, Trace{}
+	depth, site, compared, muted, trace, strain = 0, 0, 0, false, Trace{}, Strain{}
 }
 
 // Step charges one turn of a loop or one call.
@@ -108,7 +115,9 @@ func chargeItems(count int) { Charge(count / 4) }
 
 // Enter charges a call that may recur. Leave is deferred after it.
 func Enter() {
-	if depth++; depth > maxDepth {
+	depth++
+	strain.Depth = max(strain.Depth, depth)
+	if depth > maxDepth {
 		panic(OutOfFuel{})
 	}
 	Step()
@@ -176,6 +185,9 @@ func Touched() []int { return touched }
 
 // Hits returns how often the run has passed a touched probe.
 func Hits(probe int) uint32 { return hits[probe] }
+
+// Strained returns the strain of the run.
+func Strained() Strain { return strain }
 
 // Traced returns the trace of the run.
 func Traced() Trace { return trace }

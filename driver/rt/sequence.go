@@ -170,6 +170,7 @@ func extend(items []any, more ...any) []any {
 	if len(spare) >= len(more) && spare[0] == nil && more[0] != nil {
 		// JavaScript may copy on each append, and must not time out on a case that the model calls cheap.
 		chargeItems(len(more) + len(items)/16)
+		strain.Copies += len(items)
 		return append(items, more...)
 	}
 	length := len(items) + len(more)

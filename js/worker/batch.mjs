@@ -35,7 +35,7 @@ const WAIT_STEPS = 8;
 /** The arguments of a case with at most so many slots are also searched for tampering. */
 const SMALL_CASE = 12;
 /** That costs more than the call, so it is done for only so many cases of a target. */
-const CLOSE_LOOKS = 10_000;
+const CLOSE_LOOKS = 2000;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));

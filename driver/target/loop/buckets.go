@@ -16,8 +16,8 @@ const (
 	maxBuckets = 32
 	// witnessesKept is how many of a bucket's smallest failures are shrunk.
 	witnessesKept = 2
-	// Once this many decisive failures have been sorted, only one in sortedShare of the rest is.
-	sortedInFull = 3000
+	// Once this many failures of a kind have been sorted, only one in sortedShare of the rest is.
+	sortedInFull = 400
 	sortedShare  = 32
 	// maxEndlessRecursions is how many of them end the search. Each takes milliseconds.
 	maxEndlessRecursions = 16
@@ -67,9 +67,8 @@ func (all *buckets) add(in *space.Space, key string, w witness) {
 // sort judges a call that did not pass in silence, and files it if it failed.
 func (p *pass) sort(c *call, event *runner.Event, position int) (status, error) {
 	p.noteUnevaluated(event.Unmet)
-	// By now the run fails whatever else is found, so a failure that goes unread changes no verdict.
 	isPlain := event.Flags&^runner.Mutated == runner.Returned && (c.role == counted || c.role == uncounted && c.rounded == nil)
-	if p.decisiveFailures > sortedInFull && position%sortedShare != 0 && isPlain {
+	if isPlain && position%sortedShare != 0 && p.changesNoVerdict(c) {
 		return compared, nil
 	}
 	o, err := p.judge(p.check, c, event, quickOrders)
@@ -84,6 +83,12 @@ func (p *pass) sort(c *call, event *runner.Event, position int) (status, error) 
 	}
 	p.buckets.add(p.space, key, w)
 	return o.status, nil
+}
+
+// changesNoVerdict reports whether so many failures are known that one more may go unread. Either the run
+// fails whatever else is found, or this one could only be another low finding, which nothing accepts.
+func (p *pass) changesNoVerdict(c *call) bool {
+	return p.decisiveFailures > sortedInFull || p.extremeFailures > sortedInFull && p.space.Magnitude(c.args) == space.Extreme
 }
 
 // separateFromAccepted returns the part of a bucket's key that keeps an accepted failure from
@@ -106,6 +111,9 @@ func (p *pass) countFailure(o *observation, w *witness) {
 	// Whether these causes apply shows only once the witness has been run alone.
 	accepted := p.job.Accepted[o.Category]
 	mayBeState := slices.ContainsFunc(accepted, cause.NeedsRerun) || len(p.job.Accepted[report.OptionalPresence]) > 0
+	if len(p.job.Accepted) == 0 && p.space.Magnitude(o.Args) == space.Extreme {
+		p.extremeFailures++
+	}
 	if w.accepted || mayBeState || p.severity(o) != report.High {
 		return
 	}

@@ -11,7 +11,7 @@ const distinctLimit = 1 << 15
 
 // distinctSet counts different inputs by their hashes.
 type distinctSet struct {
-	hashes []uint64
+	hashes []uint32 // an open table, small enough to stay in the processor's cache
 	count  int
 }
 
@@ -29,13 +29,14 @@ func (d *distinctSet) add(input node.Frame) {
 		hash = (hash ^ uint64(unit)) * multiplier
 	}
 	if d.hashes == nil {
-		d.hashes = make([]uint64, 2*distinctLimit)
+		d.hashes = make([]uint32, 2*distinctLimit)
 	}
-	hash = (hash^hash>>32)*multiplier | 1
-	for at := hash >> 32; d.hashes[at%(2*distinctLimit)] != hash; at++ {
+	hash = (hash ^ hash>>32) * multiplier
+	mark := uint32(hash>>16) | 1
+	for at := hash >> 48; d.hashes[at%(2*distinctLimit)] != mark; at++ {
 		slot := &d.hashes[at%(2*distinctLimit)]
 		if *slot == 0 {
-			*slot = hash
+			*slot = mark
 			d.count++
 			return
 		}

@@ -9,15 +9,16 @@ import (
 
 const (
 	// Batches start small, so that a target which hangs or fails at once wastes little.
-	firstBatch = 32
-	usualBatch = 1024
+	firstBatch  = 32
+	batchGrowth = 4
+	usualBatch  = 2048
 	// In a long run they grow to a share of the cases sent, since each costs two wake-ups and a
 	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.
 	batchShare = 16
 	fullBatch  = 4096
 	// A batch also ends at this many slots, or when drawing it has used this many values.
 	batchSlots       = 1 << 16
-	leastArenaValues = 1 << 13
+	leastArenaValues = 1 << 15
 	mostArenaValues  = 1 << 16
 	// maxHangs is how many calls may hang or end the process before the search stops.
 	maxHangs = 2
@@ -88,7 +89,7 @@ func (p *pass) submit(c *call) error {
 	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots && filling.arena.Used() < p.arenaValues() {
 		return nil
 	}
-	p.limit = min(2*p.limit, max(usualBatch, p.sent/batchShare), fullBatch)
+	p.limit = min(batchGrowth*p.limit, max(usualBatch, p.sent/batchShare), fullBatch)
 	return p.flush()
 }
 

@@ -23,6 +23,7 @@ type tally struct {
 	distinct                                           distinctSet
 	// decisiveFailures are those that fail the run under any exceptions and any gate.
 	decisiveFailures, endlessRecursions int
+	extremeFailures                     int // on inputs that make any finding low
 
 	exhaustive  bool // every input of the domain ran
 	budgetSpent bool // the counted cases have all run

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/bits"
+	"slices"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
@@ -9,9 +10,13 @@ import (
 )
 
 const (
-	// The first features are the two results of a predicate, whose last test has no probe.
-	firstProbe = 2
-	noResult   = -1
+	// The first features are the two results of a predicate, whose last test has no probe. The next are an
+	// integer at the end of the safe ones, and a step that no double holds. JavaScript's result can differ
+	// only after the second, which edits of the first lead to.
+	largeStep   = 2
+	inexactStep = 3
+	firstProbe  = 4
+	noResult    = -1
 	// A feature is rare while under one run in rareShare has it.
 	rareShare = 16
 )
@@ -55,6 +60,12 @@ func (c *coverage) note(result int) (isNew bool, rarest int) {
 	if result != noResult {
 		count(result, 1)
 	}
+	if rt.Traced().Bits >= 53 {
+		count(largeStep, 1)
+	}
+	if rt.Traced().Inexact != nil {
+		count(inexactStep, 1)
+	}
 	for _, probe := range rt.Touched() {
 		count(firstProbe+probe, rt.Hits(probe))
 	}
@@ -65,6 +76,11 @@ func (c *coverage) note(result int) (isNew bool, rarest int) {
 		isNew = true
 	}
 	return isNew, rarest
+}
+
+// tookNewBranch reports whether the latest run took a branch that no noted run has.
+func (c *coverage) tookNewBranch() bool {
+	return slices.ContainsFunc(rt.Touched(), func(probe int) bool { return c.runsWith(firstProbe+probe) == 0 })
 }
 
 // keepExample now and then replaces a feature's example, so that edits wander within the feature.

@@ -110,7 +110,7 @@ func (e *Explorer) start() {
 		if kept != nil {
 			inputs = append(inputs, kept)
 		}
-		drawn, ok := e.Next(nil)
+		drawn, ok := e.next(nil, e.turns)
 		if ok && value.Parts(drawn.Args) <= largestKept {
 			inputs = append(inputs, drawn.Args)
 		}

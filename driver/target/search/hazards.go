@@ -31,6 +31,7 @@ func (s *Search) hazard() []value.Value {
 	case p.Kind == value.String:
 		s.plantText(p, s.places)
 	case s.OneIn(6) && s.plantPair(s.places):
+	case s.OneIn(4) && s.plantDetour(s.places):
 	default:
 		s.plantNumber(p, s.places)
 	}
@@ -77,6 +78,26 @@ func (g *generator) plantPair(places []space.Place) bool {
 	p.Resize(p.Size()+2, g.arena, nil)
 	setNumber(p.Item(p.Size()-2), numeric.RealOfInt(first))
 	setNumber(p.Item(p.Size()-1), numeric.RealOfInt(second))
+	return true
+}
+
+// plantDetour makes one number of an array extreme and has a later one take that back. The length and
+// the total are as they were, but a running sum may overflow. It reports whether there is such an array.
+func (g *generator) plantDetour(places []space.Place) bool {
+	p, found := g.pick(places, func(p space.Place) bool {
+		return p.Kind == value.Seq && p.Parts[0][0].IsNumber() && p.Size() >= 3
+	})
+	if !found {
+		return false
+	}
+	at := g.Between(1, p.Size()-2)
+	first, later, extreme := p.Item(at), p.Item(g.Between(at+1, p.Size()-1)), whole(numeric.MaxSafe)
+	rest := first.Value.AsReal().Add(later.Value.AsReal())
+	if rest.Sign() < 0 {
+		extreme = extreme.Neg()
+	}
+	setNumber(first, extreme)
+	setNumber(later, rest.Sub(extreme))
 	return true
 }
 

@@ -1,5 +1,5 @@
-// A few costly inputs are worth much, since only they fill JavaScript's stack or reach a long loop's
-// last turns. Many would use up the run. So an input that runs out of the usual fuel is run again
+// A few costly inputs are worth much, since only they reach a long loop's last turns.
+// Many would use up the run. So an input that runs out of the usual fuel is run again
 // with more only if:
 //
 //   - inputs of its size are new, and no smaller size has proved hopeless, or
@@ -12,6 +12,7 @@ import (
 	"math/bits"
 
 	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
 )
 
@@ -22,6 +23,11 @@ const (
 	triesPerSize = 1
 	// hopelessAfter is how many second runs must fail before larger sizes are given up.
 	hopelessAfter = 2
+	// A new size gets sweepFuel, once enoughLightCases show that the function is not always costly.
+	sweepFuel        = model.MaxFuel / 8
+	enoughLightCases = 20
+	// A run may copy mostCopies items, unless it is deep enough that it may fill JavaScript's stack.
+	mostCopies = 2_000_000
 	// sizes is the number of size classes: two for each doubling, up to 2^20.
 	sizes = 42
 )
@@ -46,34 +52,53 @@ func (s *Search) sizeOf(args []value.Value) int {
 	return min(2*(length-1)+int(largest>>(length-2)&1), sizes-1)
 }
 
-func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
+// isNew reports whether inputs of a size have had no second run, and no smaller size is hopeless.
+func (h *heavyRuns) isNew(size int) bool {
 	smallerFailures := 0
 	for _, failures := range h.failures[:size+1] {
 		smallerFailures += failures
 	}
-	isNew := h.tries[size] < triesPerSize && smallerFailures < hopelessAfter
-	return isNew || h.work*heavyShare < allWork || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
+	return h.tries[size] < triesPerSize && smallerFailures < hopelessAfter
+}
+
+func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
+	return h.isNew(size) || h.work*heavyShare < allWork || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
 }
 
 // runHeavy may give all the fuel that a case can have to an input that has run out of the usual.
 func (s *Search) runHeavy(args []value.Value) (Case, model.Outcome) {
 	h, size := &s.heavy, s.sizeOf(args)
-	if !h.isWorthTrying(size, s.work) {
+	if !h.isWorthTrying(size, s.work) || s.isLightTurn && !h.isNew(size) {
 		return Case{}, model.Outcome{Status: model.Spent}
 	}
+	fuel := model.MaxFuel
+	if h.isNew(size) && h.lightCases > enoughLightCases {
+		fuel = sweepFuel
+	}
 	before := s.work
-	found, outcome := s.retry(args)
+	found, outcome := s.retry(args, fuel)
 	cost := s.work - before
 	h.work += cost
 	h.tries[size]++
-	switch outcome.Status {
-	case model.Spent:
+	switch {
+	case outcome.Status == model.Spent:
 		h.failures[size]++
-	case model.Done:
+	case outcome.Status != model.Done:
+	case s.isSlowOnlyInJavaScript():
+		return Case{}, model.Outcome{Status: model.Spent}
+	default:
 		h.heavyCases++
 		if h.heavyCases > h.lightCases+2 {
 			s.fuel = min(max(s.fuel, 2*cost), model.MaxFuel)
 		}
 	}
 	return found, outcome
+}
+
+// isSlowOnlyInJavaScript reports whether the latest run only repeats an append thousands of times.
+// The model does that in place, but code that copies the array each time can take seconds.
+func (s *Search) isSlowOnlyInJavaScript() bool {
+	strain := rt.Strained()
+	mostAreHeavy := s.heavy.heavyCases >= s.heavy.lightCases
+	return strain.Copies > mostCopies && strain.Depth < stackFillingDepth/2 && !mostAreHeavy && !s.coverage.tookNewBranch()
 }

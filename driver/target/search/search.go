@@ -9,7 +9,8 @@
 //     results of other functions (chain.go).
 //  2. Evaluate requires, and steer an input that it rejects (steer.go).
 //  3. Run the model, and keep the input if its coverage is new (coverage.go).
-//  4. Charge the work to the strategy, which skips turns if it was costly.
+//  4. Charge the work to the strategy, which skips turns if it was costly, and to the allowance
+//     for large inputs (allowance.go).
 //
 // A seed fixes the whole sequence of cases.
 package search
@@ -69,6 +70,9 @@ type Search struct {
 	strategies   []strategy
 	turns        []int // positions in strategies, each as often as its weight
 	drawingTurns int   // the first turns, which draw from scratch
+	lightTurns   []int // see allowance.go
+	allowance    allowance
+	isLightTurn  bool
 
 	coverage     coverage
 	corpus       ring // inputs that did anything new
@@ -87,6 +91,7 @@ type Search struct {
 
 	fuel, work, steeringWork int
 	workPerTurn              int
+	deepening                deepening
 	heavy                    heavyRuns
 
 	// Rejected counts rejections by clause, from 1. Position 0 is for the constraints of types.
@@ -118,7 +123,7 @@ func New(config Config) *Search {
 		target:    config.Target, producers: config.Producers, guideOnly: config.GuideOnly,
 		corpus: ring{size: corpusSize}, hardToFind: ring{size: recentSize},
 		scores: map[outcome]int{}, fuel: usualFuel, workPerTurn: workPerTurn, Rejected: make([]int, config.Clauses+1),
-		stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
+		allowance: newAllowance(), stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
 	}
 	if config.Object != nil {
 		s.object, s.calls = config.Object, s.space.Root.Parts[0][model.CallsParam]
@@ -134,36 +139,45 @@ func New(config Config) *Search {
 		s.literals.Strings = append(s.literals.Strings, string(runes))
 	}
 	ordinary := profile{modest, 4, 60}
-	s.add(40, profile{tiny, 3, 40}, s.draw)
-	s.add(36, profile{modest, 8, 80}, s.draw)
-	s.add(20, profile{medium, 8, 80}, s.draw)
-	s.add(24, profile{wide, 8, 80}, s.draw)
-	s.add(32, profile{edge, 4, 60}, s.draw)
-	s.add(6, profile{tiny, 24, 100}, s.draw)
-	s.add(1, profile{modest, 100, 400}, s.draw)
+	s.turns = s.add(s.turns, 40, profile{tiny, 3, 40}, s.draw)
+	s.turns = s.add(s.turns, 36, profile{modest, 8, 80}, s.draw)
+	s.turns = s.add(s.turns, 20, profile{medium, 8, 80}, s.draw)
+	s.turns = s.add(s.turns, 24, profile{wide, 8, 80}, s.draw)
+	s.turns = s.add(s.turns, 32, profile{edge, 4, 60}, s.draw)
+	s.turns = s.add(s.turns, 6, profile{tiny, 24, 100}, s.draw)
+	s.turns = s.add(s.turns, 1, profile{modest, 100, 400}, s.draw)
 	s.drawingTurns = len(s.turns)
-	s.add(16, ordinary, s.edit)
-	s.add(12, profile{edge, 4, 60}, s.edit)
-	s.add(20, ordinary, s.hint)
-	s.add(16, ordinary, s.aim)
-	s.add(20, ordinary, s.hazard)
-	s.add(6, ordinary, s.stretch)
+	s.turns = s.add(s.turns, 16, ordinary, s.edit)
+	s.turns = s.add(s.turns, 12, profile{edge, 4, 60}, s.edit)
+	s.turns = s.add(s.turns, 20, ordinary, s.hint)
+	s.turns = s.add(s.turns, 16, ordinary, s.aim)
+	s.turns = s.add(s.turns, 20, ordinary, s.hazard)
+	s.turns = s.add(s.turns, 6, ordinary, s.stretch)
 	if s.object != nil {
-		s.add(16, profile{tiny, 2, 40}, s.continueCalls)
+		s.turns = s.add(s.turns, 16, profile{tiny, 2, 40}, s.continueCalls)
 	}
 	if len(s.producers) > 0 {
 		s.wantStates()
-		s.add(60, profile{tiny, 3, 40}, s.chain)
+		s.turns = s.add(s.turns, 60, profile{tiny, 3, 40}, s.chain)
+	}
+	if config.Object == nil { // what a class hides shows only in long sequences
+		s.lightTurns = s.addLightStrategies()
 	}
 	return s
 }
 
-func (s *Search) add(weight int, profile profile, make func() []value.Value) {
-	s.turns = append(s.turns, slices.Repeat([]int{len(s.strategies)}, weight)...)
+// add makes a strategy, and appends its turns.
+func (s *Search) add(turns []int, weight int, profile profile, make func() []value.Value) []int {
 	s.strategies = append(s.strategies, strategy{profile: profile, make: make})
+	return append(turns, slices.Repeat([]int{len(s.strategies) - 1}, weight)...)
 }
 
-func (s *Search) usual() rt.Options { return rt.Options{Fuel: s.fuel} }
+func (s *Search) usual() rt.Options {
+	if s.isLightTurn {
+		return rt.Options{Fuel: s.fuel / lightFuelShare}
+	}
+	return rt.Options{Fuel: s.fuel}
+}
 
 // Work returns what the search has cost so far, in fuel.
 func (s *Search) Work() int { return s.work }
@@ -172,7 +186,7 @@ func (s *Search) Work() int { return s.work }
 func (s *Search) Reached() []int { return s.coverage.reached() }
 
 // LeastTaken returns how many accepted inputs have taken the rarest of the branches that any has
-// taken. The two results of a predicate count as branches too.
+// taken. The two results of a predicate count as branches too, and so do steps at the limit of doubles.
 func (s *Search) LeastTaken(branches []manifest.Branch) int {
 	least := s.coverage.runs
 	consider := func(feature int) {
@@ -181,8 +195,9 @@ func (s *Search) LeastTaken(branches []manifest.Branch) int {
 			least = min(least, runs)
 		}
 	}
-	consider(0)
-	consider(1)
+	for feature := range firstProbe {
+		consider(feature)
+	}
 	for _, branch := range branches {
 		consider(firstProbe + branch.Probe)
 	}
@@ -193,7 +208,23 @@ func (s *Search) LeastTaken(branches []manifest.Branch) int {
 func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.lastNew }
 
 // Next makes one attempt at a case, whose values live in the arena.
-func (s *Search) Next(arena *value.Arena) (Case, bool) { return s.next(arena, s.turns) }
+func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
+	if s.deepening.next != nil {
+		return s.deepen(arena)
+	}
+	turns, before := s.turns, s.work
+	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0 && s.lightTurns != nil
+	if s.isLightTurn {
+		turns = s.lightTurns
+	}
+	found, ok = s.next(arena, turns)
+	if !ok {
+		found.Args = nil
+	}
+	s.account(s.work-before, found.Args)
+	s.isLightTurn = false
+	return found, ok
+}
 
 // NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
 func (s *Search) NextFromRare(arena *value.Arena) (Case, bool) {
@@ -212,13 +243,16 @@ func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
 	args, outcome := s.admit(s.target, chosen.make(), space.Doubles)
 	found, ok := s.run(args, outcome)
 	chosen.turnsToSkip = (s.work - before) / s.workPerTurn
+	if s.isLightTurn && !ok {
+		chosen.turnsToSkip += skippedAfterRejection
+	}
 	return found, ok
 }
 
 // Try runs a given input with all the fuel that a case may have. It is not steered.
 func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status) {
 	s.arena, s.steered = arena, false
-	found, outcome := s.retry(args)
+	found, outcome := s.retry(args, model.MaxFuel)
 	if outcome.Status == model.Rejected {
 		s.Rejected[outcome.Clause+1]++
 	}
@@ -229,17 +263,17 @@ func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status
 // Again is Try for an input that has been counted already.
 func (s *Search) Again(args []value.Value, arena *value.Arena) (Case, bool) {
 	s.arena = arena
-	found, outcome := s.retry(args)
+	found, outcome := s.retry(args, model.MaxFuel)
 	return found, outcome.Status == model.Done
 }
 
-func (s *Search) retry(args []value.Value) (Case, model.Outcome) {
-	outcome := s.target.Machine.Accept(args, rt.Options{Fuel: model.MaxFuel})
+func (s *Search) retry(args []value.Value, fuel int) (Case, model.Outcome) {
+	outcome := s.target.Machine.Accept(args, rt.Options{Fuel: fuel})
 	s.work += outcome.Fuel + evaluationCost
 	if outcome.Status != model.Done {
 		return Case{}, outcome
 	}
-	return s.call(args, rt.Options{Fuel: model.MaxFuel})
+	return s.call(args, rt.Options{Fuel: fuel})
 }
 
 func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outcome) {
@@ -277,6 +311,7 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 			answer = result.Tag
 		}
 		isNew, rarest := s.coverage.note(answer)
+		s.noteDepth(args)
 		if outcome.Fuel > s.fuel {
 			return
 		}
@@ -285,11 +320,14 @@ func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Ou
 		}
 		if s.noteStates(args, result) || isNew {
 			s.corpus.add(args)
+			s.allowance.left += allowanceForNew
 		} else if s.steered {
 			s.hardToFind.add(args)
 		}
 	case model.Spent:
-		s.Spent++
+		if !s.isLightTurn {
+			s.Spent++
+		}
 	case model.Panicked, model.NoBody:
 		if s.Fault == nil {
 			s.Fault = &Fault{Args: value.CloneAll(args), Panic: s.target.Machine.Panic}
@@ -307,9 +345,12 @@ func (s *Search) draw() []value.Value {
 func (s *Search) kept() []value.Value {
 	if s.OneIn(2) {
 		example := s.coverage.rare(s.Random)
-		if example != nil {
+		if example != nil && (!s.isLightTurn || s.allowance.isSmall(value.Parts(example)/2)) {
 			return example
 		}
+	}
+	if s.isLightTurn {
+		return numeric.Pick(s.Random, s.allowance.small.items)
 	}
 	rings := [...]*ring{&s.corpus, &s.hardToFind}
 	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {

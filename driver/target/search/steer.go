@@ -133,7 +133,7 @@ func (s *Search) admit(of Function, args []value.Value, precision space.Precisio
 	}
 	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
 	hasVariety := s.steeredCases >= enoughSteered || s.steeringWork > mostFreeSteering && len(s.corpus.items) > 0
-	if hasVariety && s.steeringWork > s.work/3 {
+	if s.isLightTurn || hasVariety && s.steeringWork > s.work/3 {
 		return nil, outcome
 	}
 	before := s.work
