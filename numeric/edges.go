@@ -48,3 +48,13 @@ func (a Real) NearestDouble() Real {
 	}
 	return RealOfInt(a.Floor().NearestDouble())
 }
+
+// NearestQuotient returns the rational nearest to num / den that a double holds. den must be positive.
+func NearestQuotient(num, den Int) Real {
+	if num.IsSafe() && den.IsSafe() {
+		// Both operands are exact, and IEEE 754 rounds their quotient correctly.
+		rounded, _ := RealOfDouble(float64(num.small) / float64(den.small))
+		return rounded
+	}
+	return RealOf(num, den).NearestDouble()
+}

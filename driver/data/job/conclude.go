@@ -207,17 +207,22 @@ func addCounts(t *report.Target, j *Job, lanes []LaneResult) {
 	// With arbitrary values in it, the model's path says nothing of JavaScript's.
 	only := j.Target.ContractOnly
 	if j.Replay == nil && t.Cases > 0 && only != manifest.Havoc && only != manifest.Extern {
-		t.Coverage = coverage(j.Target.Branches, reached)
+		t.Coverage = coverage(&j.Target, reached)
 	}
 }
 
-func coverage(branches []manifest.Branch, reached map[int]bool) *report.Coverage {
-	c := &report.Coverage{Total: len(branches)}
-	for _, branch := range branches {
+func coverage(target *manifest.Target, reached map[int]bool) *report.Coverage {
+	c := &report.Coverage{Total: len(target.Branches)}
+	for _, branch := range target.Branches {
 		if reached[branch.Probe] {
 			c.Reached++
-		} else if !slices.Contains(c.Unreached, branch.Function) {
+			continue
+		}
+		if !slices.Contains(c.Unreached, branch.Function) {
 			c.Unreached = append(c.Unreached, branch.Function)
+		}
+		if slices.Contains(target.Calls, branch.Function) && branch.Function != target.Name {
+			c.InCallees++
 		}
 	}
 	return c

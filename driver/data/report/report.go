@@ -150,6 +150,8 @@ type Coverage struct {
 	Reached   int      `json:"reached"`
 	Total     int      `json:"total"`
 	Unreached []string `json:"unreached,omitempty"` // the functions that have a branch never reached
+	// InCallees counts the unreached branches of other functions. The target may have no way to them.
+	InCallees int `json:"unreachedInCallees,omitempty"`
 }
 
 // Category is what was seen.

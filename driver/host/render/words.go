@@ -96,7 +96,15 @@ func (e entry) unreached() string {
 	if e.Coverage == nil || e.Coverage.Reached >= e.Coverage.Total {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d model branches never reached", e.Coverage.Total-e.Coverage.Reached, e.Coverage.Total)
+	c := e.Coverage
+	text := fmt.Sprintf("%d of %d model branches never reached", c.Total-c.Reached, c.Total)
+	switch c.InCallees {
+	case 0:
+		return text
+	case c.Total - c.Reached:
+		return text + ", only in functions that it calls"
+	}
+	return fmt.Sprintf("%s, %d of them in functions that it calls", text, c.InCallees)
 }
 
 // kind is a finding's category and cause.

@@ -89,6 +89,13 @@ func newPass(l *lane, check oracle) *pass {
 			p.worker.MaxHangs = maxAcceptedHangs
 		}
 	}
+	if p.worker.MaxHangs == maxHangs {
+		// A hang on a small input fails any gate, so a second one is not worth its wait.
+		p.worker.IsLast = func(index int) bool {
+			c := &p.inFlight.calls[index]
+			return c.role == counted && p.isSmall(c.args)
+		}
+	}
 	return p
 }
 

@@ -170,9 +170,12 @@ func (r *reproducer) alreadyExplained(o *observation, in conditions, found findi
 
 // reproduce sees a witness fail alone, in the worker that is at hand if it can.
 func (r *reproducer) reproduce(w witness, in conditions) (observation, bool) {
-	if !costly(&w.event) {
+	// A short wait will do for a hang too, since the finding is confirmed with the full one.
+	hung := w.event.Has(runner.TimedOut)
+	if !costly(&w.event) || hung {
 		o, failed := r.failing(testCase{w.args}, in)
-		if failed && !costly(&o.event) && !o.hides(w.category) {
+		isAlike := !costly(&o.event) && !hung || o.event.Has(runner.TimedOut) && hung
+		if failed && isAlike && !o.hides(w.category) {
 			return o, true
 		}
 	}

@@ -170,7 +170,8 @@ func (w *Worker) recover(got reply) {
 			w.Coverage.Incomplete = true
 		}
 		e.Events = append(e.Events, *got.failure)
-		e.Done, e.Cut, e.oneByOne, e.unattributed = e.Done+1, w.Hangs >= w.MaxHangs, false, nil
+		e.Cut = w.Hangs >= w.MaxHangs || w.IsLast != nil && w.IsLast(e.Done)
+		e.Done, e.oneByOne, e.unattributed = e.Done+1, false, nil
 		return
 	}
 	if e.unattributed == nil {

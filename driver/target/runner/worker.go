@@ -41,6 +41,8 @@ type Worker struct {
 	// Hangs counts the cases that hung or ended the process. One that takes it to MaxHangs or
 	// beyond is the last of its batch.
 	Hangs, MaxHangs int
+	// IsLast, if set, can make a case that hung or ended the process the last of its batch sooner.
+	IsLast func(index int) bool
 
 	process  *node.Process
 	origin   *Spare        // where the process may go afterwards

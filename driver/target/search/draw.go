@@ -50,8 +50,13 @@ type generator struct {
 	reuseOften bool // as the calls on one object do with keys
 }
 
-// maxDepth bounds the nesting of recursive types.
-const maxDepth = 12
+const (
+	// maxDepth bounds the nesting of recursive types.
+	maxDepth = 12
+	// A profile with the length longProfile or more draws sets and maps of up to largestDrawnSet members.
+	longProfile     = 24
+	largestDrawnSet = 40
+)
 
 func (g *generator) begin(profile profile) {
 	g.profile, g.partsLeft, g.useStates = profile, profile.parts, false
@@ -193,9 +198,12 @@ func (g *generator) length(n *space.Node) int {
 	extra := 0
 	longest := g.profile.length
 	if !g.spent() {
-		// Sets and maps cost the square of their size, and nesting multiplies.
-		if n.Kind != value.Seq || g.depth > 2 {
+		// Nesting multiplies, and sets and maps cost the square of their size, so only a case that is
+		// meant to be long gets a larger one.
+		if g.depth > 2 || n.Kind != value.Seq && longest < longProfile {
 			longest = min(longest, 6)
+		} else if n.Kind != value.Seq {
+			longest = min(longest, largestDrawnSet)
 		}
 		extra = g.Below(longest + 1)
 	}

@@ -120,15 +120,13 @@ func (g *generator) beside(n numeric.Int) numeric.Int {
 }
 
 func (g *generator) real(n *space.Node) numeric.Real {
-	whole := numeric.RealOfInt(g.within(n.Range, false))
-	denominator := g.Denominator()
-	fraction := numeric.RealOf(g.UpTo(denominator), denominator)
+	floor, denominator := g.within(n.Range, false), g.Denominator()
+	numerator := numeric.IntOf(int64(g.Below(smallInt(denominator))))
 	if g.profile.scale >= wide && g.OneIn(8) {
-		fraction = numeric.RealOf(g.Magnitude(53), numeric.Pow2(g.Between(53, 120)))
+		numerator, denominator = g.Magnitude(53), numeric.Pow2(g.Between(53, 120))
 	}
-	x := whole.Add(fraction)
-	if n.Range.High == nil || x.Cmp(numeric.RealOfInt(*n.Range.High)) <= 0 {
-		return x.NearestDouble()
+	if numerator.IsZero() || n.Range.High != nil && floor.Cmp(*n.Range.High) >= 0 {
+		return numeric.RealOfInt(floor.NearestDouble())
 	}
-	return whole.NearestDouble()
+	return numeric.NearestQuotient(floor.Mul(denominator).Add(numerator), denominator)
 }
