@@ -9,6 +9,7 @@ import (
 
 	"xcheck/codegen/analysis/constructs"
 	"xcheck/codegen/analysis/facts"
+	"xcheck/codegen/analysis/orders"
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/rewrite"
 	"xcheck/codegen/gen/wrappers"
@@ -26,6 +27,7 @@ func (c *compilation) describe(t *target) {
 
 	runs := c.runs(t.wrappers.Call)
 	t.Runs = c.record(runs)
+	t.OrderFree = !t.ModelContract && orders.AreImmaterial(c.program, runs)
 
 	if c.bodiless(t.wrappers.Call) != nil {
 		t.ContractOnly = manifest.Extern

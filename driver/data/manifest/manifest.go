@@ -155,6 +155,9 @@ type Target struct {
 	// ContractOnly says why the contract check takes the place of the comparison.
 	ContractOnly ContractReason `json:"contractOnly,omitempty"`
 
+	// OrderFree is set where the model goes through sets or maps, and every order gives the same result.
+	OrderFree bool `json:"orderFree,omitempty"`
+
 	// ModelContract is set where the contract is the model's own clauses, since the source states none.
 	ModelContract bool `json:"modelContract,omitempty"`
 

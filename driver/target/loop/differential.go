@@ -66,6 +66,9 @@ func (d differential) judge(o *observation, orders int) {
 		d.machine.Run(o.Args, rt.Options{Choose: func(int) int { choices++; return 0 }})
 		o.Trace, o.Steps = rt.Traced(), steps()
 	}
+	if d.target.OrderFree {
+		choices = 0
+	}
 	if o.Difference != nil && choices > 0 && !o.WrongType {
 		o.freedom = d.byClauses(o, d.freedom(o, orders))
 		if o.freedom == model.Allowed {

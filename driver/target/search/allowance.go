@@ -5,17 +5,24 @@
 //   - It starts large enough for a good many of them.
 //   - Each case adds a little, which covers every turn of a function on a few numbers.
 //   - Each input that does something new adds much.
+//   - Each light turn that is rejected or repeats an input adds some, since a requires that is hard to
+//     meet needs the steering of full turns.
 //
 // While it is overdrawn, the search takes light turns, which draw and edit only small inputs.
 
 package search
 
-import "xcheck/driver/data/value"
+import (
+	"hash/crc32"
+
+	"xcheck/driver/data/value"
+)
 
 const (
 	firstAllowance   = 500_000
 	allowancePerCase = 100
 	allowanceForNew  = 5000
+	allowanceForMiss = 400
 	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
 	workPerPart = 8
 	// A light turn gets one part in lightFuelShare of the usual fuel.
@@ -33,6 +40,9 @@ type allowance struct {
 	left     int
 	small    ring
 	smallest int
+	// recent holds hashes of the inputs of light turns, each in the slot that it picks.
+	recent [1 << 12]uint32
+	packed []byte
 }
 
 func newAllowance() allowance {
@@ -40,6 +50,18 @@ func newAllowance() allowance {
 }
 
 func (a *allowance) isSmall(parts int) bool { return parts <= a.smallest+smallMargin }
+
+// isRepeat reports whether a light turn has lately made the same input.
+func (a *allowance) isRepeat(args []value.Value) bool {
+	a.packed = value.Pack(a.packed[:0], args)
+	hash := crc32.Checksum(a.packed, castagnoli)
+	slot := &a.recent[hash%uint32(len(a.recent))]
+	was := *slot
+	*slot = hash
+	return was == hash
+}
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // addLightStrategies returns the turns that the search takes while it is overdrawn.
 func (s *Search) addLightStrategies() (turns []int) {
@@ -61,6 +83,9 @@ func (s *Search) account(work int, args []value.Value) {
 		a.left -= work + parts*workPerPart
 	}
 	if args == nil {
+		if s.isLightTurn {
+			a.left += allowanceForMiss
+		}
 		return
 	}
 	a.left += allowancePerCase

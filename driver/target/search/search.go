@@ -241,8 +241,11 @@ func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
 	before := s.work
 	s.arena, s.steered = arena, false
 	s.begin(chosen.profile)
-	args, outcome := s.admit(s.target, chosen.make(), space.Doubles)
-	found, ok := s.run(args, outcome)
+	args := chosen.make()
+	if s.isLightTurn && s.allowance.isRepeat(args) {
+		return Case{}, false
+	}
+	found, ok := s.run(s.admit(s.target, args, space.Doubles))
 	chosen.turnsToSkip = (s.work - before) / s.workPerTurn
 	if s.isLightTurn && !ok {
 		chosen.turnsToSkip += skippedAfterRejection

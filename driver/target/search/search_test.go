@@ -246,7 +246,7 @@ func TestSteersIntoAnInvariant(t *testing.T) {
 	}
 	wide := func(args []any) bool { return args[2].(rt.Int).Cmp(rt.Two) >= 0 }
 	s := begin(1, function(model.Function{Requires: []clause{wide, invariant}}, boolean, space.Domain{}, lists, list, number))
-	got := distinct(collect(s, 5000, func(Case) {}))
+	got := distinct(collect(s, 10_000, func(Case) {}))
 	if got < 1000 {
 		t.Errorf("%d distinct accepted inputs, want 1000", got)
 	}
@@ -310,7 +310,7 @@ func TestHugeLoopBoundsDoNotUseUpTheRun(t *testing.T) {
 		return false
 	}}
 	s, longest := begin(1, function(loop, boolean, space.Domain{}, number)), numeric.Int{}
-	cases := len(collect(s, 10_000, func(c Case) {
+	cases := len(collect(s, 25_000, func(c Case) {
 		if c.Args[0].Int.Cmp(longest) > 0 {
 			longest = c.Args[0].Int
 		}
@@ -345,5 +345,75 @@ func TestLearnsAFormatFromComparisonsOfCharacters(t *testing.T) {
 		if found < 100 {
 			t.Errorf("only %d different codes on seed %d", found, seed)
 		}
+	}
+}
+
+// A record of many strings costs much to draw and send, and the model reads none of it.
+func TestLargeInputsGiveWayOnceNothingIsNew(t *testing.T) {
+	s := begin(1, function(model.Function{}, boolean, space.Domain{}, table, table, lists))
+	var sizes []int
+	shown := collect(s, 10_000, func(c Case) { sizes = append(sizes, value.Parts(c.Args)) })
+	mean := func(sizes []int) (sum int) {
+		for _, size := range sizes {
+			sum += size
+		}
+		return sum / len(sizes)
+	}
+	early, late := sizes[:500], sizes[5000:]
+	if 2*mean(late) > mean(early) || slices.Max(late) < 2*mean(early) || distinct(shown) < 7000 {
+		t.Errorf("mean sizes %d then %d, largest late one %d, %d distinct", mean(early), mean(late), slices.Max(late), distinct(shown))
+	}
+}
+
+func TestDeepensARecursionUntilItFillsTheStack(t *testing.T) {
+	// As it comes back up, it copies ever more, so that only a narrow range of depths has fuel enough.
+	var build func(n int64)
+	build = func(n int64) {
+		rt.Enter()
+		defer rt.Leave()
+		if n > 0 {
+			build(n - 1)
+			rt.Charge(int(n / 64))
+		}
+	}
+	for seed := range uint64(5) {
+		deepest := int64(0)
+		s := begin(seed, function(model.Function{Call: func(args []any) any {
+			n, _ := args[0].(rt.Int).Exact().Int64()
+			build(n)
+			return false
+		}}, boolean, space.Domain{}, number, table))
+		collect(s, 500, func(c Case) {
+			n, _ := c.Args[0].Int.Int64()
+			deepest = max(deepest, n)
+		})
+		if deepest < stackFillingDepth {
+			t.Errorf("seed %d: the deepest case is %d", seed, deepest)
+		}
+	}
+}
+
+func TestOverflowsARunningSumWhoseLengthAndTotalAreFixed(t *testing.T) {
+	for seed := range uint64(5) {
+		s := begin(seed, function(model.Function{
+			Requires: []clause{func(args []any) bool {
+				items := args[0].(rt.Sequence).Items()
+				return is(rt.IntOf(len(items)), 4) && is(sum(items), 100)
+			}},
+			Call: func(args []any) any {
+				sum(args[0].(rt.Sequence).Items())
+				return rt.Traced().Inexact != nil
+			},
+		}, boolean, space.Domain{Safe: true}, list))
+		if !returnsTrue(s) {
+			t.Errorf("seed %d: no sum overflowed", seed)
+		}
+	}
+}
+
+func TestDrawsMapsOfManyEntries(t *testing.T) {
+	s := begin(1, function(model.Function{Call: func(args []any) any { return len(args[0].(rt.Map).Pairs()) > 2*15 }}, boolean, space.Domain{}, table))
+	if !returnsTrue(s) {
+		t.Error("no map has over 15 entries")
 	}
 }
