@@ -77,7 +77,7 @@ func TestAnAcceptedFindingExcusesOnlyItself(t *testing.T) {
 
 func TestHangsBelowTheGateDoNotEndTheSearch(t *testing.T) {
 	gate := func(j *job.Job) { j.Settings.FailOn = report.High }
-	for rest, want := range map[string]int{"return x;": report.ExitClean, "return x % 1000 === 777 ? 0 : x;": report.ExitIssue} {
+	for rest, want := range map[string]int{"return x;": report.ExitClean, "return x % 100 === 77 ? 0 : x;": report.ExitIssue} {
 		verdict := identity(nat, body("while (x > 2 ** 46); "+rest), gate, timeout(brief), cases(10_000)).prepare(t).run()
 		if verdict.ExitCode() != want || verdict.Cases < 10_000 {
 			t.Errorf("%s exits with %d after %d cases: %q", rest, verdict.ExitCode(), verdict.Cases, outline(verdict))

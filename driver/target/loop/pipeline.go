@@ -54,7 +54,7 @@ func (p *pipeline) arenaValues() int { return min(max(p.sent/2, leastArenaValues
 // offer takes the outcome of one attempt at a case.
 func (p *pass) offer(found search.Case, ok bool, role role) error {
 	if ok {
-		return p.submit(&call{args: found.Args, result: found.Result, role: role})
+		return p.submit(&call{args: found.Args, result: found.Result, fuel: found.Fuel, role: role})
 	}
 	return p.offerNothing()
 }

@@ -57,6 +57,7 @@ type Config struct {
 type Case struct {
 	Args   []value.Value
 	Result *value.Value
+	Fuel   int // that the model took
 }
 
 // Search produces the cases of one lane.
@@ -289,7 +290,7 @@ func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outco
 		outcome = s.target.Machine.Call(options, result, s.arena)
 	}
 	s.work += outcome.Fuel
-	return Case{Args: args, Result: result}, outcome
+	return Case{Args: args, Result: result, Fuel: outcome.Fuel}, outcome
 }
 
 // run calls the model on arguments that admit returned.

@@ -246,7 +246,11 @@ func TestSteersIntoAnInvariant(t *testing.T) {
 	}
 	wide := func(args []any) bool { return args[2].(rt.Int).Cmp(rt.Two) >= 0 }
 	s := begin(1, function(model.Function{Requires: []clause{wide, invariant}}, boolean, space.Domain{}, lists, list, number))
-	got := distinct(collect(s, 10_000, func(Case) {}))
+	var cases []string
+	for len(cases) < 10_000 && s.Work() < 6*model.MaxFuel {
+		cases = append(cases, collect(s, 100, func(Case) {})...)
+	}
+	got := distinct(cases)
 	if got < 1000 {
 		t.Errorf("%d distinct accepted inputs, want 1000", got)
 	}
