@@ -100,7 +100,7 @@ func (w *watcher) prepare(ctx context.Context, sources []build.Planned) error {
 	for _, source := range sources {
 		hash, _ := manifest.HashFile(source.Path)
 		if w.Regen && source.Model == "" && hash != w.hashes[source.Path] {
-			failures = append(failures, regenerate(ctx, source.Path))
+			failures = append(failures, regenerate(ctx, source.Path, w.Build.LscTimeout))
 		}
 	}
 	paths := slices.Collect(maps.Keys(w.hashes))
