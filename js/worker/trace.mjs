@@ -19,6 +19,8 @@ const KEPT_AT_SITE = 3;
 const KEPT = 120;
 /** How many members of a collection stand for it. */
 const MEMBERS = 12;
+/** The entries of a table get sites of their own, this far apart, which is more than a copy has. */
+const ENTRY_SITES = 2 ** 24;
 const LONGEST_TEXT = 400;
 const LOAD_TIMEOUT = 2000;
 const PURE_MODULES = new Set(["assert", "buffer", "crypto", "events", "path", "punycode", "querystring", "string_decoder", "url", "util"]);
@@ -62,7 +64,15 @@ class Recorder {
   /** @type {number[]} */
   touched = [];
 
+  calls = 0;
+  /**
+   * For each site, the Map or object that it last looked into, and the call that first did.
+   * @type {{ table: object, call: number }[]}
+   */
+  tables = [];
+
   begin() {
+    this.calls++;
     for (let t = 0; t < this.touched.length; t++) this.seen[this.touched[t]] = 0;
     this.touched = [];
     this.log = [];
@@ -104,6 +114,20 @@ class Recorder {
     for (let m = 0; m < members.length && m < MEMBERS * step; m += step) this.write(site, RELATION.equal, found, needle, members[m]);
   }
 
+  /**
+   * A table that outlives a call is part of the code, and each entry a special case like those of a switch.
+   * @type {(site: number, table: object, key: unknown, found: boolean, list: () => ArrayLike<unknown>, step?: number) => void}
+   */
+  lookup(site, table, key, found, list, step = 1) {
+    if (this.tables[site]?.table !== table) this.tables[site] = { table, call: this.calls };
+    if (this.tables[site].call === this.calls) return this.membership(site, key, found, list, step);
+    if (!this.keeps(site, found)) return;
+    const keys = list();
+    for (let k = 0; k * step < keys.length && k < MEMBERS; k++) {
+      this.write(site + k * ENTRY_SITES, RELATION.equal, keys[k * step] === key, key, keys[k * step]);
+    }
+  }
+
   /** @type {<T>(value: T) => T} */
   left(value) {
     return (this.lefts[this.depth++] = value);
@@ -131,7 +155,7 @@ class Recorder {
     else if (types.isRegExp(sought)) this.pattern(site, receiver, sought);
     else if (isArray(receiver)) this.membership(site, sought, receiver.includes(sought), () => receiver);
     else if (isSet(receiver)) this.membership(site, sought, builtins.setHas(receiver, sought), () => contents(receiver));
-    else if (isMap(receiver)) this.membership(site, sought, builtins.mapHas(receiver, sought), () => contents(receiver), 2);
+    else if (isMap(receiver)) this.lookup(site, receiver, sought, builtins.mapHas(receiver, sought), () => contents(receiver), 2);
     else if (typeof receiver !== "string" || typeof sought !== "string") return;
     else if (method === "startsWith") this.note(site, RELATION.prefix, startsWith(receiver, sought), receiver, sought);
     else if (method === "endsWith") this.note(site, RELATION.suffix, receiver.endsWith(sought), receiver, sought);
@@ -164,7 +188,7 @@ class Recorder {
     const isTable = typeof table === "object" && table !== null && !isArray(table) && !types.isTypedArray(table) && !types.isProxy(table);
     if (isTable && (typeof key === "string" || typeof key === "number")) {
       const named = () => builtins.keys(table).map((name) => (typeof key === "number" ? Number(name) : name));
-      this.membership(site, key, builtins.hasOwn(table, key), named);
+      this.lookup(site, table, key, builtins.hasOwn(table, key), named);
     }
     return key;
   }

@@ -2,11 +2,13 @@ package loop
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
 	"xcheck/js/bundle"
 	"xcheck/js/instrument"
 )
@@ -31,21 +33,22 @@ func TestFaultsBehindBranchesOfTheJavaScript(t *testing.T) {
 		id        value.ID
 		condition string
 	}{
-		"a computed constant":   {nat, "x * 7 + 3 === 5_308_425 * 7 + 3"},
-		"two remainders":        {nat, "x % 1009 === 77 && x > 5e6"},
-		"a mask":                {nat, "x > 1e6 && !((x - 70_001) & 0x1ffff)"},
-		"a switch":              {nat, "(() => { switch (x + 1) { case 90_210: return true; } })()"},
-		"a member of a set":     {text, "new Set(['north', 'south-east']).has(x)"},
-		"a key of a table":      {text, "((table) => table[x] === 1)({ legacy: 1 })"},
-		"a prefix and a suffix": {text, "x.startsWith('urn:') && x.endsWith('.xml')"},
-		"a pattern":             {text, `/^(?<area>[A-Z]{2})\d{2}(?!0)-\u0041+$/.test(x)`},
-		"another case":          {text, "x.trim().toLowerCase() === 'administrator'"},
-		"a segment":             {text, "x.split(':').length === 4 && x.split(':')[2] === 'beta'"},
-		"a numeral":             {text, "x.length > 0 && Number(x) === 86_400"},
-		"a character code":      {text, "x.charCodeAt(1) === 0x2603"},
-		"a long array":          {digits, "x.length > 1500"},
-		"a limit of a slice":    {digits, "x.slice(0, 700).length !== x.length"},
-		"an optional chain":     {text, "x?.includes?.('') && x?.includes('<script')"},
+		"a computed constant":         {nat, "x * 7 + 3 === 5_308_425 * 7 + 3"},
+		"two remainders":              {nat, "x % 1009 === 77 && x > 5e6"},
+		"a mask":                      {nat, "x > 1e6 && !((x - 70_001) & 0x1ffff)"},
+		"a switch":                    {nat, "(() => { switch (x + 1) { case 90_210: return true; } })()"},
+		"a member of a set":           {text, "new Set(['north', 'south-east']).has(x)"},
+		"a key of a table":            {text, "((table) => table[x] === 1)({ legacy: 1 })"},
+		"a prefix and a suffix":       {text, "x.startsWith('urn:') && x.endsWith('.xml')"},
+		"a pattern":                   {text, `/^(?<area>[A-Z]{2})\d{2}(?!0)-\u0041+$/.test(x)`},
+		"another case":                {text, "x.trim().toLowerCase() === 'administrator'"},
+		"a segment":                   {text, "x.split(':').length === 4 && x.split(':')[2] === 'beta'"},
+		"a numeral":                   {text, "x.length > 0 && Number(x) === 86_400"},
+		"a character code":            {text, "x.charCodeAt(1) === 0x2603"},
+		"a long array":                {digits, "x.length > 1500"},
+		"the odd end of a long array": {digits, "x.length >= 300 && [-1, x.at(-1), -1][x.length % 3] ** 2 - 80 > 0"},
+		"a limit of a slice":          {digits, "x.slice(0, 700).length !== x.length"},
+		"an optional chain":           {text, "x?.includes?.('') && x?.includes('<script')"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := outline(guided(t, identity(test.id, body("return "+test.condition+" ? null : x;"))).run())
@@ -53,6 +56,31 @@ func TestFaultsBehindBranchesOfTheJavaScript(t *testing.T) {
 				t.Error(got)
 			}
 		})
+	}
+}
+
+func TestEachEntryOfATableIsReachedThroughAPackedKey(t *testing.T) {
+	js := `const known = new Map([[5_000_105, 5], [70_000_770, 70], [31_337_000_271, 0], [900_001_999_998, 900_001]]);
+		export const f = (x, y) => known.get(x * 1_000_001 + y) ?? x;`
+	for seed := range int64(3) {
+		c := guided(t, subject{params: []value.ID{small, small}, result: small, js: js})
+		c.job.Settings.Seed = seed
+		if got := outline(c.run()); !strings.HasPrefix(got[0], "result-mismatch/") {
+			t.Errorf("seed %d: %v", seed, got)
+		}
+	}
+}
+
+func TestEachAlternativeOfAPatternIsMatchedWithinAFormat(t *testing.T) {
+	// The copy reports nothing of a comparison of buffers.
+	s := identity(text, body(`const [start] = /^(\d\.|47[01]\.9[3-5]\.|)/.exec(x); return Buffer.from(start).equals(Buffer.from("471.95.")) ? null : x;`))
+	format := regexp.MustCompile(`^\d+\.\d+\.\d+$`)
+	s.requires = func(args []any) bool {
+		version, _ := model.TextOf(args[0])
+		return format.MatchString(version)
+	}
+	if got := outline(guided(t, s).run()); !strings.HasPrefix(got[0], "result-mismatch/") {
+		t.Error(got)
 	}
 }
 

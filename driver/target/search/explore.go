@@ -6,7 +6,8 @@
 //     put one operand in the place of the other (operands.go).
 //  4. An input that reaches a new outcome is also varied at random, since a fault behind a branch
 //     may need more than the branch.
-//  5. Stop when each goal has failed a few times in a row, or the runs are spent.
+//  5. When each goal has failed a few times in a row, write many matches of each regular expression,
+//     whose alternatives are branches that the copy cannot see. Then stop, or when the runs are spent.
 //
 // Every accepted input that exploring makes is handed on as a case.
 
@@ -30,6 +31,8 @@ const (
 	// A round tries editsInRound inputs for one goal, and variations of an input that did something new.
 	editsInRound = 12
 	variations   = 48
+	// matchesOfPattern is how many texts are written for a regular expression.
+	matchesOfPattern = 200
 	// goalPatience is how many rounds in a row may bring a goal no nearer.
 	goalPatience = 3
 	// fuelPerPart lets the model go through a long input that a goal asked for.
@@ -73,6 +76,8 @@ type Explorer struct {
 	goals []*goal
 	novel [][]value.Value // inputs with a new outcome that have not been varied yet
 	found []Case
+	// patterns holds an input for each regular expression that has not had its matches yet, with that one comparison.
+	patterns []traced
 }
 
 // Explorer returns an explorer that may run the copy on about so many inputs.
@@ -91,13 +96,15 @@ func (e *Explorer) Round() ([]Case, bool) {
 	case len(e.novel) > 0:
 		base := e.novel[0]
 		e.novel = e.novel[1:]
-		e.tryEdits(base, variations, func() { e.mutate(e.places) })
+		e.tryEdits(base, variations, func() { e.vary(e.places) })
+	case e.nextGoal() != nil:
+		e.pursue(e.nextGoal())
+	case len(e.patterns) > 0:
+		base, test := e.patterns[0].args, e.patterns[0].log[0]
+		e.patterns, test.Holds = e.patterns[1:], false
+		e.tryEdits(base, matchesOfPattern, func() { e.followCode(test, nil, e.places) })
 	default:
-		next := e.nextGoal()
-		if next == nil {
-			return nil, false
-		}
-		e.pursue(next)
+		return nil, false
 	}
 	return e.found, true
 }
@@ -116,7 +123,8 @@ func (e *Explorer) start() {
 		}
 	}
 	e.trace(inputs)
-	e.novel = nil // the budget has been spent on inputs like these
+	// The budget has been spent on inputs like these, unless they are long.
+	e.novel = slices.DeleteFunc(e.novel, func(args []value.Value) bool { return !slices.ContainsFunc(e.space.Places(args, nil), isLong) })
 }
 
 // trace runs inputs on the copy, and updates the goals.
@@ -138,7 +146,10 @@ func (e *Explorer) trace(inputs [][]value.Value) [][]comparison.Comparison {
 
 func (e *Explorer) note(args []value.Value, log []comparison.Comparison) {
 	isNew := false
-	for _, c := range log {
+	for i, c := range log {
+		if c.Relation == comparison.Matches && !e.seen[outcomeID{c.Site, true}] && !e.seen[outcomeID{c.Site, false}] {
+			e.patterns = append(e.patterns, traced{args, log[i : i+1]})
+		}
 		isNew = isNew || !e.seen[outcomeID{c.Site, c.Holds}]
 		e.seen[outcomeID{c.Site, c.Holds}] = true
 	}
@@ -248,11 +259,17 @@ func (e *Explorer) solveFor(g *goal, from traced) {
 		return numericTests(slices.Concat(e.trace([][]value.Value{args})...))
 	}
 	attempt.at = point{from.args, numericTests(from.log)}
-	index := slices.IndexFunc(attempt.at.tests, func(t test) bool { return t.site == g.id.site })
-	at := slices.IndexFunc(from.log, func(c comparison.Comparison) bool { return c.Site == g.id.site })
+	// A site may have been passed several times, or have tried each member of a table.
+	index := -1
+	for i, t := range attempt.at.tests {
+		if t.site == g.id.site && (index < 0 || abs(t.gap).Cmp(abs(attempt.at.tests[index].gap)) < 0) {
+			index = i
+		}
+	}
 	if index < 0 {
 		return
 	}
+	at := slices.IndexFunc(from.log, func(c comparison.Comparison) bool { return c.Site == g.id.site })
 	sign := 0
 	if from.log[at].Relation == comparison.Less && g.id.holds {
 		sign = -1
@@ -260,6 +277,7 @@ func (e *Explorer) solveFor(g *goal, from traced) {
 		sign = 1
 	}
 	attempt.solve(index, sign)
+	attempt.finishRest()
 }
 
 func numericTests(log []comparison.Comparison) (tests []test) {

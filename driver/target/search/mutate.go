@@ -32,6 +32,32 @@ func (g *generator) mutate(places []space.Place) {
 	}
 }
 
+func isLong(p space.Place) bool {
+	return (p.Kind == value.Seq || isFreeText(p)) && p.Size() > usualLength
+}
+
+// vary is mutate for an input that has taken a new branch of the JavaScript. A path for long inputs
+// mostly goes wrong at an end, or at a length that its chunks do not divide. Among so many places,
+// mutate would seldom change either.
+func (g *generator) vary(places []space.Place) {
+	p, found := g.pick(places, isLong)
+	if !found || g.OneIn(3) {
+		g.mutate(places)
+		return
+	}
+	p.Resize(min(p.Size()+g.Between(-1, 3), p.MaxLength), g.arena, g.Fill)
+	if p.Kind == value.String {
+		p.Value.Text += string(numeric.Pick(g.Random, riskiestChars))
+		return
+	}
+	end := p.Item(numeric.Pick(g.Random, []int{0, p.Size() - 1, p.Size() - 1}))
+	if end.IsNumber() {
+		setNumber(end, numeric.RealOfInt(g.extreme(end.Range)))
+	} else {
+		g.redraw(end)
+	}
+}
+
 func (g *generator) redraw(p space.Place) {
 	drawn := &g.arena.Take(1)[0]
 	g.Fill(p.Node, drawn)

@@ -76,7 +76,7 @@ func (g *generator) followCode(c comparison.Comparison, log []comparison.Compari
 		return g.overwrite(subject, g.editText(subject), places)
 	case c.Relation == comparison.Matches:
 		pattern := parsePattern(wanted)
-		return pattern != nil && g.overwrite(subject, g.nearly(string(g.matching(nil, pattern))), places)
+		return pattern != nil && g.overwrite(subject, g.rematch(subject, wanted, pattern), places)
 	case c.Relation == comparison.Prefix:
 		return g.overwrite(subject, wanted+subject, places)
 	case c.Relation == comparison.Suffix:

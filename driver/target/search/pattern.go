@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"xcheck/driver/target/space"
 	"xcheck/numeric"
 )
 
@@ -98,5 +99,24 @@ func (g *generator) appendOfClass(text, ranges []rune) []rune {
 	if low <= '~' && high >= ' ' && high-low > '~'-' ' {
 		low, high = max(low, ' '), min(high, '~')
 	}
+	if g.OneIn(3) { // a class that is wrong is mostly so at an end
+		return append(text, scalar(numeric.Pick(g.Random, []rune{low, high})))
+	}
 	return append(text, scalar(rune(g.Between(int(low), int(high)))))
+}
+
+// rematch returns a text that matches a pattern, or nearly does. Where the pattern leaves an end open,
+// the text mostly keeps the subject's tokens there, since requires may ask for a whole format.
+func (g *generator) rematch(subject, source string, pattern *syntax.Regexp) string {
+	text := g.nearly(string(g.matching(nil, pattern)))
+	tokens := space.Tokens(subject)
+	replaced := min(len(space.Tokens(text)), len(tokens))
+	fixesStart, fixesEnd := strings.HasPrefix(source, "^"), strings.HasSuffix(source, "$")
+	switch {
+	case fixesStart && fixesEnd || g.OneIn(6):
+		return text
+	case fixesStart || !fixesEnd && g.OneIn(2):
+		return text + strings.Join(tokens[replaced:], "")
+	}
+	return strings.Join(tokens[:len(tokens)-replaced], "") + text
 }

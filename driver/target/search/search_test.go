@@ -192,7 +192,9 @@ func TestPlantsLettersThatChangeCaseIntoASCII(t *testing.T) {
 func TestPlantsStringsThatDifferOnlyInTheCaseOfAnAccentedLetter(t *testing.T) {
 	for seed := range uint64(10) {
 		found := false
-		areEqual := func(args []any) any { return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), args[1].(rt.Sequence)) }
+		areEqual := func(args []any) any {
+			return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), args[1].(rt.Sequence))
+		}
 		collect(begin(seed, function(model.Function{Call: areEqual}, boolean, space.Domain{}, text, text)), 10_000, func(c Case) {
 			a, isUpper := strings.CutSuffix(c.Args[0].Text, "É")
 			b, isLower := strings.CutSuffix(c.Args[1].Text, "é")

@@ -72,6 +72,7 @@ type solver struct {
 	unknowns   []int // positions among the input's places
 	runs       int
 	gradients  []gradient
+	slopes     []gradient // every gradient that was measured
 }
 
 // newSolver returns a solver, which takes over the memory of the last one's points.
@@ -157,6 +158,25 @@ func (s *solver) solve(index, sign int) ([]value.Value, bool) {
 	return s.at.args, !left.Equal(start)
 }
 
+// finishRest follows solve. Where one number moves the gap in large steps and a bounded one in small
+// steps, as the parts of a packed key do, it fits the large steps first and leaves the rest to the small.
+func (s *solver) finishRest() {
+	if len(s.slopes) < 2 || s.solved() {
+		return
+	}
+	bySlope := func(a, b gradient) int { return abs(a.slope).Cmp(abs(b.slope)) }
+	fine, coarse := slices.MinFunc(s.slopes, bySlope), slices.MaxFunc(s.slopes, bySlope)
+	rest, _ := s.miss(s.at)
+	steps, from := numeric.RealOfInt(rest.Div(coarse.slope).Neg().Floor()), s.at
+	for _, coarseSteps := range []numeric.Real{steps, steps.Add(whole(1))} {
+		fineSteps := rest.Add(coarse.slope.Mul(coarseSteps)).Div(fine.slope).Neg()
+		if !s.solved() {
+			s.at = from
+			s.tryMix(coarse.direction, coarseSteps, fine.direction, fineSteps)
+		}
+	}
+}
+
 func (s *solver) solved() bool {
 	left, _ := s.miss(s.at)
 	return left.Sign() == 0
@@ -230,6 +250,7 @@ func (s *solver) explore(along direction) (barredBy int, slope numeric.Real) {
 		switch {
 		case reached && !there.Equal(here):
 			s.gradients = append(s.gradients, gradient{along, there.Sub(here).Div(whole(distance))})
+			s.slopes = append(s.slopes, s.gradients[len(s.gradients)-1])
 			s.descend(along, whole(distance), near)
 			return 0, numeric.Real{}
 		case reached:
@@ -286,17 +307,23 @@ func (s *solver) closeRemainder(rest numeric.Real, a, b gradient) {
 		stepsB := whole((i/2 + 1) * (1 - 2*(i%2)))
 		stepsA := rest.Add(b.slope.Mul(stepsB)).Div(a.slope).Neg()
 		if stepsA.IsInt() {
-			var both direction
-			for k := range both {
-				both[k] = a.direction[k].Mul(stepsA).Add(b.direction[k].Mul(stepsB))
-			}
-			next := s.step(s.at, both, whole(1))
-			miss, reached := s.miss(next)
-			if reached && abs(miss).Cmp(abs(rest)) < 0 {
-				s.at = next
-			}
+			s.tryMix(a.direction, stepsA, b.direction, stepsB)
 			return
 		}
+	}
+}
+
+// tryMix steps in two directions at once, and stays there if that solves the goal or comes nearer.
+func (s *solver) tryMix(a direction, stepsA numeric.Real, b direction, stepsB numeric.Real) {
+	var both direction
+	for k := range both {
+		both[k] = a[k].Mul(stepsA).Add(b[k].Mul(stepsB))
+	}
+	rest, _ := s.miss(s.at)
+	next := s.step(s.at, both, whole(1))
+	miss, reached := s.miss(next)
+	if reached && abs(miss).Cmp(abs(rest)) < 0 {
+		s.at = next
 	}
 }
 
