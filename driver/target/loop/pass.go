@@ -38,12 +38,14 @@ const (
 	leastWork            = 100_000_000
 	fruitlessWorkPerCase = 6000
 	// A branch that was reached is rare while it has under one in rareShare of the cases. The search
-	// counts as still learning for one in quietShare of its budget after each new branch.
-	rareShare  = 50
-	quietShare = 4
-	// The search goes on past its budget by at most this factor in attempts, and mostAttempts in all.
-	longestExtension = 4
-	mostAttempts     = 50_000
+	// counts as still learning for one in quietShare of its budget after each new branch, and for
+	// longer in a target with more than fewBranches.
+	fewBranches = 32
+	rareShare   = 50
+	quietShare  = 4
+	// The search goes on past its budget by at most this factor in attempts and in work, and by mostAttempts.
+	longestExtension = 20
+	mostAttempts     = 200_000
 	// theoremCases is enough to see that a body which only returns true does so, and does nothing else.
 	theoremCases = 500
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
@@ -278,21 +280,24 @@ func (p *pass) sample() error {
 	return nil
 }
 
-// extend goes on past the budget while the search is still finding branches, or has taken one too
-// rarely. It does not wait for a branch that it has never reached, since in real code some always
-// are out of reach, such as the guards of a callee.
+// extend goes on past the budget while the search is still finding branches, and for a limited time
+// while it has taken one too rarely. It does not wait for a branch that it has never reached, since in
+// real code some always are out of reach, such as the guards of a callee.
 func (p *pass) extend() error {
 	if p.exhaustive || p.cutShort || p.cases == 0 || p.job.Settings.Time > 0 || p.check.name() != p.job.MainCheck() {
 		return nil
 	}
 	spent := p.search.Spent
 	defer func() { p.search.Spent = spent }()
-	workLimit := p.search.Work() + max(p.search.Work()/2, leastWork/100)
+	// The more branches a function has, the longer the wait for its next one.
+	quiet := p.budget / quietShare * max(len(p.target.Branches), fewBranches) / fewBranches
+	work := p.search.Work()
+	endOfLearning, endOfRare := longestExtension*max(work, leastWork/100), work+max(work/2, leastWork/100)
 	for attempt := 0; attempt < min(longestExtension*p.budget, mostAttempts) && p.search.Fault == nil; attempt++ {
 		if attempt%64 == 0 {
-			learning := p.search.RunsSinceNewBranch()*quietShare < p.budget
-			hasRare := p.search.LeastTaken(p.target.Branches)*rareShare < p.budget
-			if !learning && !hasRare || p.search.Work() > workLimit {
+			learning := p.search.RunsSinceNewBranch() < quiet && p.search.Work() < endOfLearning
+			hasRare := p.search.LeastTaken(p.target.Branches)*rareShare < p.budget && p.search.Work() < endOfRare
+			if !learning && !hasRare {
 				break
 			}
 		}
