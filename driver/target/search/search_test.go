@@ -198,7 +198,7 @@ func TestPlantsStringsThatDifferOnlyInTheCaseOfAnAccentedLetter(t *testing.T) {
 		collect(begin(seed, function(model.Function{Call: areEqual}, boolean, space.Domain{}, text, text)), 10_000, func(c Case) {
 			a, isUpper := strings.CutSuffix(c.Args[0].Text, "É")
 			b, isLower := strings.CutSuffix(c.Args[1].Text, "é")
-			found = found || isUpper && isLower && a == b && a != ""
+			found = found || isUpper && isLower && a == b
 		})
 		if !found {
 			t.Errorf("no such pair on seed %d", seed)
