@@ -9,7 +9,7 @@ export class Counters {
   constructor(count) {
     this.count = count;
     this.flags = new Uint8Array(count);
-    builtins.defineProperty(globalThis, "__xcheckCounters", { value: this.flags });
+    builtins.defineProperty(globalThis, "__xcheckCounters", { value: this.flags, configurable: true });
   }
 
   /** @param {import("./channel.mjs").Reply} reply gets the numbers of the counters that are set, which are then cleared */

@@ -23,7 +23,8 @@ import { EXIT, OP } from "./wire.mjs";
  *   object?: import("./objects.mjs").ObjectTarget }
  *   & import("./subject.mjs").Calling} target
  * @property {{ name: string, result: number }[] | null} helpers
- * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string }} runtime
+ * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string,
+ *   counting?: { bundle: string } }} runtime
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
  * @property {number} counters how many the module has, if it is a counting copy
@@ -206,7 +207,9 @@ async function serve() {
   let setup = JSON.parse(receive().text);
   watchEffects();
   watchTimers();
-  const isReusable = setup.reusable ? watchForReuse(setup.runtime.module) : () => false;
+  // A counting copy does what its bundle does.
+  const bundle = (setup.counters > 0 && setup.runtime.counting?.bundle) || setup.runtime.module;
+  const isReusable = setup.reusable ? watchForReuse(bundle) : () => false;
   for (let instance = 0; await serveTarget(setup, instance, isReusable); instance++) setup = JSON.parse(receive().text);
 }
 

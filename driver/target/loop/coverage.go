@@ -17,7 +17,7 @@ func (p *pass) startCounting() {
 		return
 	}
 	p.counting = p.newWorker(p.check)
-	p.counting.MaxHangs = p.worker.MaxHangs
+	p.counting.MaxHangs, p.counting.Spare = p.worker.MaxHangs, p.spare
 	if p.counting.Count() != nil {
 		p.counting.Coverage.Failure = "the table of its counters cannot be read"
 	}
@@ -64,7 +64,7 @@ func (p *pass) stopCounting() {
 	if p.counting == nil {
 		return
 	}
-	p.counting.Stop()
+	p.counting.Release()
 	execution := p.counting.Coverage.Execution
 	if p.check.name() != p.job.MainCheck() {
 		execution.Entered = nil // a helper that only the clauses call is no part of the target

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"xcheck/js/node"
@@ -13,10 +14,18 @@ type Spare struct {
 	mutex   sync.Mutex
 	process *node.Process
 	module  string
+	// counting keeps the process of the module's counting copy, which runs beside the other.
+	counting atomic.Pointer[Spare]
 }
 
-// Stop ends the process that is kept, if there is one.
-func (s *Spare) Stop() { s.put(nil, "") }
+// Stop ends the processes that are kept.
+func (s *Spare) Stop() {
+	s.put(nil, "")
+	counting := s.counting.Load()
+	if counting != nil {
+		counting.Stop()
+	}
+}
 
 func (s *Spare) put(process *node.Process, module string) {
 	s.mutex.Lock()
@@ -38,8 +47,12 @@ func (s *Spare) take(module string) (process *node.Process) {
 
 // spare returns where the worker's processes come from and go to, or nil if each must be new.
 func (w *Worker) spare() *Spare {
-	if w.Coverage != nil || w.Job.Runtime.Helpers != "" {
+	switch {
+	case w.Spare == nil || w.Job.Runtime.Helpers != "":
 		return nil
+	case w.Coverage != nil:
+		w.Spare.counting.CompareAndSwap(nil, new(Spare))
+		return w.Spare.counting.Load()
 	}
 	return w.Spare
 }
