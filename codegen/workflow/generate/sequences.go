@@ -42,6 +42,7 @@ func (c *compilation) describeSequences(t *target, makers, members []*operation)
 		c.describeOperation(t, maker, true, variant)
 	}
 	for variant, member := range members {
+		member.Guarded = len(member.wrappers.Requires) > 0
 		t.Object.Members, t.wrappers.Members = append(t.Object.Members, member.Operation), append(t.wrappers.Members, member.wrappers)
 		c.describeOperation(t, member, false, variant)
 	}

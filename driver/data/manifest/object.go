@@ -82,6 +82,8 @@ type Operation struct {
 	Modified []int `json:"modified,omitempty"`
 	// Kept lists those of the arrays and objects that the model may change in a later call.
 	Kept []int `json:"kept,omitempty"`
+	// Guarded is set for a member with a requires clause that runs.
+	Guarded bool `json:"guarded,omitempty"`
 	// Observer is set for a member that changes nothing in the model.
 	Observer bool `json:"observer,omitempty"`
 	// CheckedAlone is set for a method or function that is also checked as a target of its own.

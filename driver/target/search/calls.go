@@ -49,9 +49,7 @@ type sequence struct {
 	// An index or a key must, while elements are better distinct.
 	smallParams uint64
 	drawn       []value.Value
-
-	sizesSeen []uint64 // by member and type, a bit for each size in a result
-	frontier  ring     // the sequences that have shown a new one
+	frontier    frontier
 }
 
 func (g *generator) listMoves(call *space.Node) {
@@ -129,6 +127,11 @@ func (g *generator) addCall(m move, stepsBack int) {
 	call := &q.drawn[len(q.drawn)-1]
 	call.Tag, call.Items = m.member, g.arena.Take(len(params))
 	g.partsLeft = g.profile.parts / callsPerElement
+	// A call is dropped if its requires is false, as one about an index is for all but small numbers.
+	hasSmallNumbers := g.object.Members[m.member].Guarded && g.OneIn(2)
+	isSmall := func(n *space.Node, bit int) bool {
+		return q.smallParams>>(bit%64)&1 == 1 || hasSmallNumbers && n.Kind == value.Int
+	}
 	for i, param := range params {
 		argument := &call.Items[i]
 		switch {
@@ -137,17 +140,15 @@ func (g *generator) addCall(m move, stepsBack int) {
 		case param == m.union:
 			argument.Tag, argument.Items = m.variant, g.arena.Take(len(param.Parts[m.variant]))
 			for j, field := range param.Parts[m.variant] {
-				g.fillArgument(field, &argument.Items[j], 3*(m.member+m.variant)+j)
+				g.fillArgument(field, &argument.Items[j], isSmall(field, 3*(m.member+m.variant)+j))
 			}
 		default:
-			g.fillArgument(param, argument, 3*m.member+i)
+			g.fillArgument(param, argument, isSmall(param, 3*m.member+i))
 		}
 	}
 }
 
-// fillArgument takes the number of the parameter's bit in smallParams.
-func (g *generator) fillArgument(n *space.Node, into *value.Value, bit int) {
-	isSmall := g.sequence.smallParams>>(bit%64)&1 == 1
+func (g *generator) fillArgument(n *space.Node, into *value.Value, isSmall bool) {
 	switch {
 	case isSmall && n.Kind == value.Int:
 		into.Int = n.Range.Clamp(numeric.IntOf(int64(g.Below(g.Between(2, 4+len(g.sequence.drawn)/2)))))

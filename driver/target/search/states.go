@@ -15,16 +15,18 @@ import (
 const (
 	mostContinuations = 3
 	// Below exactSizes each size of a result counts as another state, and from there each doubling does.
-	exactSizes   = 16
-	frontierSize = 64
+	exactSizes  = 16
+	sizeClasses = 24
+	// One sequence in replacedShare may take the place of an example.
+	replacedShare = 8
 )
 
 // continueCalls lengthens a sequence with calls whose arguments are often its own results, as the
 // number of a ticket or the name of a session must be.
 func (s *Search) continueCalls() []value.Value {
 	var args []value.Value
-	if len(s.sequence.frontier.items) > 0 && !s.OneIn(4) {
-		args = numeric.Pick(s.Random, s.sequence.frontier.items)
+	if len(s.sequence.frontier.examples) > 0 && !s.OneIn(4) {
+		args = numeric.Pick(s.Random, s.sequence.frontier.examples)
 	} else {
 		args = s.draw()
 	}
@@ -64,53 +66,78 @@ func (g *generator) rememberResult(id value.ID, v *value.Value) {
 	}
 }
 
+// frontier keeps, for each size that the last results of a sequence have shown, a sequence that shows it.
+type frontier struct {
+	slots     []int // by feature, a position in examples from 1, or unkept
+	examples  [][]value.Value
+	features  []int // of the latest sequence: a member, a type and a class of size in one number
+	typeCount int
+}
+
+// unkept is the slot of a feature whose examples were all too large to keep.
+const unkept = -1
+
 // noteStates reports whether a sequence ends in a state unlike any before: its last results hold a
-// collection of a new size, or are a new count. It then keeps the sequence for continueCalls.
+// collection of a new size, or are a new count. Examples are replaced now and then, since states of
+// one size differ in what JavaScript hides, such as where a ring buffer starts.
 func (s *Search) noteStates(args []value.Value, results *value.Value) (isNew bool) {
 	if s.object == nil {
 		return false
 	}
-	types := s.space.Types
-	if s.sequence.sizesSeen == nil {
-		s.sequence.sizesSeen, s.sequence.frontier.size = make([]uint64, len(s.object.Members)*len(types)), frontierSize
+	f, types := &s.sequence.frontier, s.space.Types
+	if f.slots == nil {
+		f.slots, f.typeCount = make([]int, len(s.object.Members)*len(types)*sizeClasses), len(types)
 	}
+	f.features = f.features[:0]
 	variants := types[types[s.target.Result].Elem].Variants
 	for _, call := range results.Items[max(len(results.Items)-max(len(s.sequence.observers), 1), 0):] {
-		if len(call.Items) == 0 {
-			continue
+		for _, field := range variants[call.Tag].Fields {
+			if types[field.Type].Kind == value.Int {
+				f.noteSize(call.Tag, field.Type, smallInt(call.Items[0].Int.Abs()))
+			}
+			f.noteCollections(types, call.Tag, field.Type, &call.Items[0])
 		}
-		seen, id, result := s.sequence.sizesSeen[call.Tag*len(types):], variants[call.Tag].Fields[0].Type, &call.Items[0]
-		if types[id].Kind == value.Int {
-			isNew = noteSize(&seen[id], smallInt(result.Int.Abs())) || isNew
-		}
-		isNew = noteCollections(types, seen, id, result) || isNew
 	}
-	if isNew {
-		s.sequence.frontier.add(args)
+	for _, feature := range f.features {
+		if f.slots[feature] == 0 {
+			isNew, f.slots[feature] = true, unkept
+			f.keep(feature, args)
+		}
+	}
+	if len(f.features) > 0 && s.OneIn(replacedShare) {
+		f.keep(numeric.Pick(s.Random, f.features), args)
 	}
 	return isNew
 }
 
-func noteCollections(types value.Table, seen []uint64, id value.ID, v *value.Value) (isNew bool) {
+// keep makes a sequence the example of a feature, unless it is much longer than the present one.
+func (f *frontier) keep(feature int, args []value.Value) {
+	slot, size := f.slots[feature], value.Parts(args)
+	switch {
+	case size > largestKept:
+	case slot == unkept:
+		f.examples = append(f.examples, value.CloneAll(args))
+		f.slots[feature] = len(f.examples)
+	case size <= value.Parts(f.examples[slot-1])+8:
+		f.examples[slot-1] = value.CloneAll(args)
+	}
+}
+
+func (f *frontier) noteCollections(types value.Table, member int, id value.ID, v *value.Value) {
 	kind := types[id].Kind
 	if kind == value.Seq || kind == value.Set || kind == value.Map {
-		isNew = noteSize(&seen[id], len(v.Items))
+		f.noteSize(member, id, len(v.Items))
 	}
 	for i := 0; i < len(v.Items) && kind != value.Real; i++ {
 		if len(v.Items[i].Items) > 0 {
-			isNew = noteCollections(types, seen, types.Child(id, *v, i), &v.Items[i]) || isNew
+			f.noteCollections(types, member, types.Child(id, *v, i), &v.Items[i])
 		}
 	}
-	return isNew
 }
 
-// noteSize sets the bit for a size, and reports whether it was clear.
-func noteSize(seen *uint64, size int) (isNew bool) {
+func (f *frontier) noteSize(member int, id value.ID, size int) {
 	if size >= exactSizes {
-		size = exactSizes + bits.Len(uint(size))
+		size = min(exactSizes+bits.Len(uint(size/exactSizes))-1, sizeClasses-1)
 	}
-	bit := uint64(1) << min(size, 63)
-	isNew = *seen&bit == 0
-	*seen |= bit
-	return isNew
+	f.features = append(f.features, (member*f.typeCount+int(id))*sizeClasses+size)
 }
