@@ -16,6 +16,7 @@ package search
 import (
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/jsvalue"
@@ -102,7 +103,14 @@ func (e *Explorer) Round() ([]Case, bool) {
 	case len(e.patterns) > 0:
 		base, test := e.patterns[0].args, e.patterns[0].log[0]
 		e.patterns, test.Holds = e.patterns[1:], false
-		e.tryEdits(base, matchesOfPattern, func() { e.followCode(test, nil, e.places) })
+		e.tryEdits(base, matchesOfPattern, func() {
+			// Code that normalises text with the pattern may take the text from before the edit for the same.
+			twin, found := e.pick(e.places, isFreeText)
+			if found && e.OneIn(3) && utf8.ValidString(test.Left.Text) {
+				twin.Value.Text = test.Left.Text
+			}
+			e.followCode(test, nil, e.places)
+		})
 	default:
 		return nil, false
 	}

@@ -111,6 +111,9 @@ func (g *generator) rematch(subject, source string, pattern *syntax.Regexp) stri
 	text := g.nearly(string(g.matching(nil, pattern)))
 	tokens := space.Tokens(subject)
 	replaced := min(len(space.Tokens(text)), len(tokens))
+	if g.OneIn(4) {
+		replaced = 0
+	}
 	fixesStart, fixesEnd := strings.HasPrefix(source, "^"), strings.HasSuffix(source, "$")
 	switch {
 	case fixesStart && fixesEnd || g.OneIn(6):
