@@ -59,6 +59,10 @@ func (r *reader) findings(c claim, s scope, g guard) []finding {
 	r.found = nil
 	r.assume(c.expr, c.truth, s, g)
 	found := r.found
+	// With the bounds that are known so far, the claim's own inequalities may give constant ones.
+	r.found, r.inequalities = slices.Concat(outer, found), r.inequalities[len(inequalities):]
+	r.propagate()
+	found = append(found, r.found[len(outer)+len(found):]...)
 	r.found, r.inequalities = outer, inequalities
 	return found
 }

@@ -53,6 +53,7 @@ var clauses = []struct{ clause, want string }{
 	{"0 <= a < LIMIT - 1", "a atLeast 0; a atMost 30"},
 	{"!(a < -3 || 2 * b > 7)", "a atLeast -3; b atMost 3"},
 	{"0 <= a <= b <= 9", "a atLeast 0; b atLeast a 0; b atMost 9; a atMost 9; b atLeast 0"},
+	{"a >= 0 && (b == 3 || b > a)", "a atLeast 0; b atLeast 1"},
 	{"(a == 2 || a == 5) && 3 * b < 10 - a", "a atLeast 2; a atMost 5; b atMost 2"},
 	{"0 <= a <= 3 && (2 * b <= a || c == 1)", "a atLeast 0; a atMost 3"},
 	{"0 <= a <= 3 && (c > 0 ==> 2 * b <= a)", "a atLeast 0; a atMost 3"},
