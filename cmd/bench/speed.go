@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"maps"
 	"math"
 	"runtime"
 	"slices"
@@ -127,16 +128,14 @@ func (b *bench) holdToGoals(byKind map[string]rates, who int) {
 	for _, row := range byKind {
 		product *= row[who] / row[byFastCheck]
 	}
-	for _, kind := range []string{"array", "scalars"} {
-		if row, ok := byKind[kind]; ok {
-			b.atLeast(name+": "+kind+", against fast-check", row[who]/row[byFastCheck], 1)
-		}
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		b.atLeast(name+": "+kind+", against fast-check", byKind[kind][who]/byKind[kind][byFastCheck], 1)
 	}
 	if row, ok := byKind["array"]; ok {
 		b.atLeast(name+": array, against the JSON round trip", row[who]/row[byRoundTrip], 30)
 	}
 	if mean := math.Pow(product, 1/float64(len(byKind))); len(byKind) == len(allTargets) {
-		b.atLeast(name+": geometric mean, against fast-check", mean, 0.7)
+		b.atLeast(name+": geometric mean, against fast-check", mean, 1.5)
 	} else {
 		b.printf("%s: geometric mean of only these targets, against fast-check: %.3g times\n", name, mean)
 	}
