@@ -74,7 +74,8 @@ func DecimalError(exact Real, f float64) string {
 		return FormatDouble(f)
 	}
 	difference := quotient(actual.Sub(exact), 3)
-	if lead := int64(difference.Exponent) + difference.NumDigits() - 1; lead < -6 || lead >= 21 {
+	lead := int64(difference.Exponent) + difference.NumDigits() - 1
+	if lead < -6 || lead >= 21 {
 		return difference.Text('e')
 	}
 	return difference.Text('f')

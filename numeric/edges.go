@@ -31,7 +31,8 @@ func (a Int) NearestDouble() Int {
 		return a
 	}
 	f, _ := a.Double()
-	if rounded, finite := IntOfDouble(f); finite {
+	rounded, finite := IntOfDouble(f)
+	if finite {
 		return rounded
 	}
 	return Pow2(1024).Sub(Pow2(971)).Mul(IntOf(int64(a.Sign())))
@@ -43,7 +44,8 @@ func (a Real) NearestDouble() Real {
 	if exact {
 		return a
 	}
-	if rounded, finite := RealOfDouble(f); finite {
+	rounded, finite := RealOfDouble(f)
+	if finite {
 		return rounded
 	}
 	return RealOfInt(a.Floor().NearestDouble())

@@ -55,7 +55,8 @@ func ParseInt(text string) (Int, bool) {
 // IntOfDouble returns the value of f if it is a whole number. It takes −0 as 0.
 func IntOfDouble(f float64) (Int, bool) {
 	if f >= -0x1p63 && f < 0x1p63 {
-		if n := int64(f); float64(n) == f {
+		n := int64(f)
+		if float64(n) == f {
 			return Int{small: n}, true
 		}
 		return Int{}, false
@@ -91,7 +92,8 @@ func (a Int) Int64() (int64, bool) { return a.small, a.large == nil }
 
 // Add returns a + b.
 func (a Int) Add(b Int) Int {
-	if sum := a.small + b.small; a.large == nil && b.large == nil && (sum^a.small)&(sum^b.small) >= 0 {
+	sum := a.small + b.small
+	if a.large == nil && b.large == nil && (sum^a.small)&(sum^b.small) >= 0 {
 		return Int{small: sum}
 	}
 	return owning(new(big.Int).Add(a.view(), b.view()))
@@ -99,7 +101,8 @@ func (a Int) Add(b Int) Int {
 
 // Sub returns a − b.
 func (a Int) Sub(b Int) Int {
-	if rest := a.small - b.small; a.large == nil && b.large == nil && (a.small^b.small)&(a.small^rest) >= 0 {
+	rest := a.small - b.small
+	if a.large == nil && b.large == nil && (a.small^b.small)&(a.small^rest) >= 0 {
 		return Int{small: rest}
 	}
 	return owning(new(big.Int).Sub(a.view(), b.view()))
@@ -108,7 +111,8 @@ func (a Int) Sub(b Int) Int {
 // Mul returns a × b.
 func (a Int) Mul(b Int) Int {
 	if a.large == nil && b.large == nil {
-		if high, low := bits.Mul64(magnitude(a.small), magnitude(b.small)); high == 0 && low <= math.MaxInt64 {
+		high, low := bits.Mul64(magnitude(a.small), magnitude(b.small))
+		if high == 0 && low <= math.MaxInt64 {
 			return Int{small: a.small * b.small}
 		}
 	}

@@ -24,7 +24,8 @@ func RealOf(num, den Int) Real {
 	case -1:
 		num, den = num.Neg(), den.Neg()
 	}
-	if common := gcd(num, den); common != one {
+	common := gcd(num, den)
+	if common != one {
 		num, den = num.Div(common), den.Div(common)
 	}
 	return RealOfReduced(num, den)
@@ -38,7 +39,8 @@ func RealOfInt(n Int) Real { return Real{num: n} }
 
 // RealOfDouble returns the exact value of f if it is finite. It takes −0 as 0.
 func RealOfDouble(f float64) (Real, bool) {
-	if n, whole := IntOfDouble(f); whole {
+	n, whole := IntOfDouble(f)
+	if whole {
 		return Real{num: n}, true
 	}
 	if math.IsNaN(f) || math.IsInf(f, 0) {
@@ -148,7 +150,8 @@ func (a Real) Double() (f float64, exact bool) {
 	den := a.Den()
 	if a.num.IsSafe() && den.large == nil {
 		// Both operands are exact, and IEEE 754 rounds their quotient correctly.
-		if dyadic := den.isPow2(); dyadic || den.IsSafe() {
+		dyadic := den.isPow2()
+		if dyadic || den.IsSafe() {
 			return float64(a.num.small) / float64(den.small), dyadic
 		}
 	}
@@ -175,7 +178,8 @@ func (a Real) String() string {
 		return a.num.String() + ".0"
 	}
 	ratio := new(big.Rat).SetFrac(a.num.view(), a.Den().view())
-	if places, ends := ratio.FloatPrec(); ends {
+	places, ends := ratio.FloatPrec()
+	if ends {
 		return ratio.FloatString(places)
 	}
 	return "(" + strings.Replace(ratio.String(), "/", ".0 / ", 1) + ".0)"

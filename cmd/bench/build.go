@@ -84,7 +84,8 @@ func (b *bench) oneByOne(ctx context.Context, dir string, sources []build.Source
 			defer cancel()
 			cmd, started := tool.Command(limited, args...), time.Now()
 			cmd.Dir = dir
-			if err := cmd.Run(); err != nil && ctx.Err() == nil {
+			err := cmd.Run()
+			if err != nil && ctx.Err() == nil {
 				b.printf("%s %s failed on %s: %v\n", tool.Name, args[0], source.Source, err)
 			}
 			return time.Since(started).Seconds()

@@ -82,7 +82,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 // countFlag declares a flag that takes a positive integer.
 func countFlag(flags *flag.FlagSet, name string, count int, help string) *int {
 	flags.Func(name, fmt.Sprintf("%s (default %d)", help, count), func(text string) (err error) {
-		if count, err = strconv.Atoi(text); err != nil || count < 1 {
+		count, err = strconv.Atoi(text)
+		if err != nil || count < 1 {
 			return errors.New("it must be a positive integer")
 		}
 		return nil

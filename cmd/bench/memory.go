@@ -68,7 +68,8 @@ func peakBelow(pid string) (total int) {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
 			status, _ := os.ReadFile("/proc/" + child + "/status")
-			if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok && !strings.HasPrefix(string(status), "Name:\tsh\n") {
+			_, rest, ok := strings.Cut(string(status), "VmHWM:")
+			if ok && !strings.HasPrefix(string(status), "Name:\tsh\n") {
 				size, _ := strconv.Atoi(strings.Fields(rest)[0])
 				total += size
 			}

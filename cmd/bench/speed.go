@@ -131,10 +131,12 @@ func (b *bench) holdToGoals(byKind map[string]rates, who int) {
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		b.atLeast(name+": "+kind+", against fast-check", byKind[kind][who]/byKind[kind][byFastCheck], 1)
 	}
-	if row, ok := byKind["array"]; ok {
+	row, ok := byKind["array"]
+	if ok {
 		b.atLeast(name+": array, against the JSON round trip", row[who]/row[byRoundTrip], 30)
 	}
-	if mean := math.Pow(product, 1/float64(len(byKind))); len(byKind) == len(allTargets) {
+	mean := math.Pow(product, 1/float64(len(byKind)))
+	if len(byKind) == len(allTargets) {
 		b.atLeast(name+": geometric mean, against fast-check", mean, 1.5)
 	} else {
 		b.printf("%s: geometric mean of only these targets, against fast-check: %.3g times\n", name, mean)

@@ -83,7 +83,8 @@ var (
 func sizeOf(witness string) (s size) {
 	for _, match := range token.FindAllStringSubmatch(witness, -1) {
 		s.parts++
-		if quoted := match[1]; quoted != "" {
+		quoted := match[1]
+		if quoted != "" {
 			s.parts += utf8.RuneCountInString(escape.ReplaceAllString(quoted, "x")) - len(`""`)
 		}
 		number, _ := strconv.ParseFloat(match[2], 64)

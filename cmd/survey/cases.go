@@ -94,7 +94,8 @@ func (c *casesCommand) replay(name string, first *report.Run) (replayed ratio, e
 	}
 	for _, target := range first.Targets() {
 		for _, issue := range target.Issues {
-			if replayed.add(ids[issue.ID]); !ids[issue.ID] {
+			replayed.add(ids[issue.ID])
+			if !ids[issue.ID] {
 				fmt.Printf("%s does not replay to %s\n", issue.Call, issue.ID)
 			}
 		}
@@ -105,7 +106,8 @@ func (c *casesCommand) replay(name string, first *report.Run) (replayed ratio, e
 // add scores one row, and says what fell short.
 func (s *scores) add(row answer, target *report.Target) (remarks []string) {
 	score := func(r *ratio, met bool, format string, args ...any) {
-		if r.add(met); !met {
+		r.add(met)
+		if !met {
 			remarks = append(remarks, fmt.Sprintf(format, args...))
 		}
 	}
@@ -114,7 +116,8 @@ func (s *scores) add(row answer, target *report.Target) (remarks []string) {
 		return remarks
 	}
 	issues := slices.DeleteFunc(slices.Clone(target.Issues), func(issue report.Issue) bool { return issue.Category != row.category })
-	if score(&s.found, len(issues) > 0, "has no %s: %s", row.category, verdict(target)); len(issues) == 0 {
+	score(&s.found, len(issues) > 0, "has no %s: %s", row.category, verdict(target))
+	if len(issues) == 0 {
 		return remarks
 	}
 	at := slices.IndexFunc(issues, func(issue report.Issue) bool { return row.hasCause(issue.Cause) })
@@ -141,7 +144,8 @@ func (s *scores) conclude() error {
 		{"wrong causes", s.wrong, 100*s.wrong.met <= mostWrongCauses*s.wrong.of},
 		{"findings of the first seed that replay to their ID", s.replayed, all(s.replayed)},
 	} {
-		if fmt.Printf("%s: %v\n", goal.what, goal.got); !goal.met {
+		fmt.Printf("%s: %v\n", goal.what, goal.got)
+		if !goal.met {
 			missed = errors.Join(missed, fmt.Errorf("missed the goal for %s", goal.what))
 		}
 	}

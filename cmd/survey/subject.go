@@ -49,7 +49,8 @@ func (s subject) timed(args ...string) ([]byte, time.Duration, error) {
 	cmd.Stdout, cmd.Stderr = &stdout, os.Stderr
 	start := time.Now()
 	err := cmd.Run()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && stdout.Len() > 0 {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if ok && exit.Exited() && stdout.Len() > 0 {
 		err = nil
 	}
 	return stdout.Bytes(), time.Since(start), err

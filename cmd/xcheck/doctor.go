@@ -33,7 +33,8 @@ type diagnosis struct {
 
 func (c *doctorCommand) Run(ctx context.Context) error {
 	return withCache(ctx, func() error {
-		if _, missing := toolchain.Go(ctx); missing != nil && c.Install {
+		_, missing := toolchain.Go(ctx)
+		if missing != nil && c.Install {
 			fmt.Fprintf(os.Stderr, "Fetching Go %s.\n", toolchain.GoVersion)
 			if err := toolchain.InstallGo(ctx); err != nil {
 				return err
@@ -72,7 +73,8 @@ func diagnose(ctx context.Context) ([]diagnosis, error) {
 	} {
 		d := diagnosis{Tool: need.tool, NeededBy: need.by}
 		tool, err := need.find(ctx)
-		if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+		obstacle, ok := errors.AsType[*report.Obstacle](err)
+		if ok {
 			d.Obstacle = *obstacle
 		} else if err != nil {
 			return nil, err

@@ -72,7 +72,8 @@ func execute(args []string) int {
 		return report.ExitNotChecked
 	}
 	err = command.Run()
-	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+	code, ok := errors.AsType[exitCode](err)
+	if ok || err == nil {
 		return int(code)
 	}
 	complain(err)
@@ -100,7 +101,8 @@ func joinDashedValues(app *kong.Application, args []string) []string {
 	}
 	args = slices.Clone(args)
 	for i := 0; i+1 < len(args) && args[i] != "--"; i++ {
-		if next := args[i+1]; takesValue[args[i]] && strings.HasPrefix(next, "-") && !strings.HasPrefix(next, "--") {
+		next := args[i+1]
+		if takesValue[args[i]] && strings.HasPrefix(next, "-") && !strings.HasPrefix(next, "--") {
 			args = slices.Replace(args, i, i+2, args[i]+"="+next)
 		}
 	}

@@ -35,7 +35,8 @@ Examples:
 }
 
 func (c *mutateCommand) Run(ctx context.Context) error {
-	if least := given(c.MinScore); !(0 <= least && least <= 100) {
+	least := given(c.MinScore)
+	if !(0 <= least && least <= 100) {
 		return errors.New("--min-score takes a percentage from 0 to 100")
 	}
 	o, err := checkFlags{Cases: c.Cases, Seed: c.Seed, MaxInt: c.MaxInt, Config: c.Config}.options(c.Common, c.Paths)

@@ -117,7 +117,8 @@ func complain(err error) {
 		err = errors.New("interrupted")
 	}
 	printLines(os.Stderr, "", "xcheck: "+err.Error())
-	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+	obstacle, ok := errors.AsType[*report.Obstacle](err)
+	if ok {
 		printLines(os.Stderr, "", obstacle.NextStep)
 	}
 }

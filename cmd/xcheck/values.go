@@ -41,7 +41,8 @@ type positive int
 
 func (n *positive) UnmarshalText(text []byte) error {
 	var parsed integer
-	if err := parsed.UnmarshalText(text); err != nil || parsed < 1 {
+	err := parsed.UnmarshalText(text)
+	if err != nil || parsed < 1 {
 		return fmt.Errorf("%q is not a positive integer below 2^53", text)
 	}
 	*n = positive(parsed)
@@ -87,7 +88,8 @@ func (e *entries) UnmarshalText(text []byte) error {
 	if function == "" || export == "" {
 		return fmt.Errorf("%q is not FUNCTION=EXPORT", text)
 	}
-	if old, ok := e.exports[function]; ok && old != export {
+	old, ok := e.exports[function]
+	if ok && old != export {
 		return fmt.Errorf("%s is given both %s and %s", function, old, export)
 	}
 	if e.exports == nil {

@@ -15,7 +15,8 @@ func Bind(program *Program, j *job.Job) (probes map[int]int) {
 		program.Bindings = map[int]Binding{}
 	}
 	for id, t := range j.Types {
-		if converter, ok := program.Converters[t.Model]; ok {
+		converter, ok := program.Converters[t.Model]
+		if ok {
 			program.Bindings[id] = converter
 		}
 	}
@@ -42,7 +43,8 @@ func acceptance(f Function) Function {
 // renumber translates the probes that a lane reached, and drops those that are not the job's.
 func renumber(reached []int, probes map[int]int) (own []int) {
 	for _, probe := range reached {
-		if number, ok := probes[probe]; ok {
+		number, ok := probes[probe]
+		if ok {
 			own = append(own, number)
 		}
 	}

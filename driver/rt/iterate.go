@@ -79,7 +79,8 @@ func goRound(items []any, start int) Iterator {
 		}
 		Step()
 		at := start + done
-		if done++; at >= len(items) {
+		done++
+		if at >= len(items) {
 			at -= len(items)
 		}
 		return items[at], true
@@ -125,7 +126,8 @@ func IntegerRange(lo, hi Int) Iterator { return Range{lo, hi}.iterator() }
 
 func quantify(lo, hi int64, forAll bool, holds func(Int) bool) bool {
 	for next := lo; next < hi; next++ {
-		if Step(); holds(IntOfInt64(next)) != forAll {
+		Step()
+		if holds(IntOfInt64(next)) != forAll {
 			return !forAll
 		}
 	}
@@ -185,7 +187,8 @@ func AllUnicodeChars() Iterator {
 	return func() (any, bool) {
 		for scalar < unicode.MaxRune {
 			Step()
-			if scalar++; utf8.ValidRune(scalar) {
+			scalar++
+			if utf8.ValidRune(scalar) {
 				return CodePoint(scalar), true
 			}
 		}

@@ -110,7 +110,8 @@ func (a Int) Uint64() uint64 {
 	if a.n.Sign() < 0 || a.n.BitLen() > 64 {
 		panic(fmt.Sprintf("%v does not fit in uint64", a.n))
 	}
-	if n, fits := a.n.Int64(); fits {
+	n, fits := a.n.Int64()
+	if fits {
 		return uint64(n)
 	}
 	return a.n.Big().Uint64()

@@ -63,7 +63,8 @@ func amend(entry, appended string, o Options) api.Plugin {
 				return api.OnLoadResult{}, err
 			}
 			text := strings.TrimPrefix(string(content), "\uFEFF")
-			if edits := o.Edits[args.Path]; edits != nil {
+			edits := o.Edits[args.Path]
+			if edits != nil {
 				text = strings.ReplaceAll(text, "\r\n", "\n")
 				for _, edit := range slices.Backward(edits) {
 					if edit.Start < 0 || edit.End < edit.Start || edit.End > len(text) {

@@ -124,7 +124,8 @@ func build(options api.BuildOptions) (Bundle, error) {
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
 		first := result.Errors[0]
-		if at := first.Location; at != nil {
+		at := first.Location
+		if at != nil {
 			return Bundle{}, fmt.Errorf("%s:%d:%d: %s", filepath.Join("/", at.File), at.Line, at.Column+1, first.Text)
 		}
 		return Bundle{}, fmt.Errorf("%s: %s", options.EntryPoints[0], first.Text)
@@ -136,7 +137,8 @@ func build(options api.BuildOptions) (Bundle, error) {
 	inputs := slices.Clone(options.EntryPoints)
 	var packages []string
 	for input := range meta.Inputs {
-		if path := "/" + input; installed(path) {
+		path := "/" + input
+		if installed(path) {
 			packages = append(packages, path)
 		} else if !strings.HasPrefix(input, stubNamespace+":") && !strings.HasPrefix(input, "<") {
 			inputs = append(inputs, path)

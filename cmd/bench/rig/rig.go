@@ -102,10 +102,12 @@ func newSubject(program harness.Program, order Order) *subject {
 func (s *subject) next(arena *value.Arena) search.Case {
 	for {
 		arena.Reset()
-		if found, ok := s.search.Next(arena); ok {
+		found, ok := s.search.Next(arena)
+		if ok {
 			return found
 		}
-		if fault := s.search.Fault; fault != nil {
+		fault := s.search.Fault
+		if fault != nil {
 			log.Fatal("the model failed: ", fault.Panic)
 		}
 	}

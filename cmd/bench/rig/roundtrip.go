@@ -50,7 +50,8 @@ func (s *subject) roundTrip() error {
 		if err := replies.Decode(&got); err != nil {
 			return err
 		}
-		if want := plain(types.Runtime(target.Result, *found.Result)); !reflect.DeepEqual(got, want) {
+		want := plain(types.Runtime(target.Result, *found.Result))
+		if !reflect.DeepEqual(got, want) {
 			return fmt.Errorf("on %v the model gives %v and JavaScript %v", args, want, got)
 		}
 		s.result.Cases++

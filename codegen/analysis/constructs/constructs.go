@@ -22,11 +22,13 @@ func Find(metadata *lsc.Metadata, file *typescript.File, target string) (own man
 	callees = map[string]manifest.Function{}
 	for queue := []string{target}; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		if _, done := callees[name]; done || metadata.Extract.Function(name) == nil {
+		_, done := callees[name]
+		if done || metadata.Extract.Function(name) == nil {
 			continue
 		}
 		f := &finder{Metadata: metadata, file: file, lines: lines, target: target, reached: []string{name}}
-		if typed := metadata.Info.Function(name); typed != nil && name == target {
+		typed := metadata.Info.Function(name)
+		if typed != nil && name == target {
 			for _, clause := range slices.Concat(typed.Requires, typed.Ensures) {
 				clause.Walk(f.literal)
 			}
@@ -107,7 +109,8 @@ func (f *finder) function(name string) {
 		f.variables[param.Name] = &variable{ty: f.parse(param.TSType), param: true}
 	}
 	for _, annotation := range raw.TypeAnnotations {
-		if v := f.variables[annotation.Name]; v != nil && f.sort(v.ty) == number {
+		v := f.variables[annotation.Name]
+		if v != nil && f.sort(v.ty) == number {
 			v.ty = ofKind(number) // the annotation replaces an alias
 		}
 	}
@@ -171,7 +174,8 @@ func (f *finder) literal(e *lsc.Expr) {
 	case "bigint":
 		whole, ok = numeric.ParseInt(text)
 	case "num":
-		if number, finite := e.Value.Number(); finite {
+		number, finite := e.Value.Number()
+		if finite {
 			whole, ok = numeric.IntOfDouble(math.Trunc(number))
 		}
 	}

@@ -34,7 +34,8 @@ func (f *finder) expression(e *lsc.Expr) {
 		f.condition(e.Cond)
 	case "field":
 		f.noteIf(construct.StringMeasure, e.Field == "length" && f.sort(f.typeOf(e.Obj)) == text)
-		if class, _, _ := strings.Cut(f.current, "."); e.Obj.Name == "this" {
+		class, _, _ := strings.Cut(f.current, ".")
+		if e.Obj.Name == "this" {
 			f.reach(class + "." + e.Field)
 		}
 	case "index":
@@ -71,14 +72,16 @@ func (f *finder) expression(e *lsc.Expr) {
 
 // name is the use of a variable, or of a function or constant, which it follows.
 func (f *finder) name(name string) {
-	if v := f.variables[name]; v != nil && v.sortedAt > 0 {
+	v := f.variables[name]
+	if v != nil && v.sortedAt > 0 {
 		f.noteAt(construct.AliasedUpdate, v.sortedAt)
 	}
 	if f.variables[name] != nil || slices.Contains(f.reached, name) {
 		return
 	}
 	f.reach(name)
-	if constant := f.constant(name); constant != nil && constant.Value != nil {
+	constant := f.constant(name)
+	if constant != nil && constant.Value != nil {
 		f.expression(constant.Value)
 		declared := regexp.MustCompile(`^(export\s+)?const\s+` + regexp.QuoteMeta(name) + `\b`)
 		line := 1 + slices.IndexFunc(f.lines, declared.MatchString)
@@ -118,7 +121,8 @@ func (f *finder) binary(e *lsc.Expr) {
 }
 
 func (f *finder) call(e *lsc.Expr) {
-	if callee := f.Extract.Function(e.Fn.Name); callee != nil {
+	callee := f.Extract.Function(e.Fn.Name)
+	if callee != nil {
 		for i := range min(len(e.Args), len(callee.Params)) {
 			f.pass(e.Args[i], f.parse(callee.Params[i].TSType))
 		}
@@ -157,7 +161,8 @@ func (f *finder) method(receiver *lsc.Expr, name string, args []*lsc.Expr) {
 	}
 	// lsc also writes these calls for spreads, which copy.
 	changes := slices.Contains(strings.Fields("push pop shift unshift sort add set delete"), name)
-	if v := f.holder(receiver); v != nil && changes && f.written(`\.`+name+`\s*\(|\bdelete\s`) {
+	v := f.holder(receiver)
+	if v != nil && changes && f.written(`\.`+name+`\s*\(|\bdelete\s`) {
 		f.update(v, receiver.Kind != "var")
 		for _, arg := range args {
 			f.share(arg)

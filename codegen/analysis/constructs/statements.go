@@ -24,7 +24,8 @@ func (f *finder) block(statements []lsc.Stmt) {
 		case "assign":
 			f.assign(s)
 		case "return":
-			if raw := f.Extract.Function(f.current); s.Value != nil {
+			raw := f.Extract.Function(f.current)
+			if s.Value != nil {
 				f.pass(s.Value, f.parse(raw.ReturnType))
 			}
 		case "if":
@@ -87,13 +88,15 @@ func (f *finder) declare(s lsc.Stmt) {
 		f.pass(s.Init, v.ty)
 	}
 	f.bind(v, s.Init)
-	if original := f.holder(s.Init); original != nil && s.Init.Kind == "call" && s.Init.Fn.Field == "sort" {
+	original := f.holder(s.Init)
+	if original != nil && s.Init.Kind == "call" && s.Init.Fn.Field == "sort" {
 		original.sortedAt = f.line
 	}
 	if s.Init.Kind == "lambda" {
 		s.Init.Walk(func(e *lsc.Expr) {
 			isOwn := slices.ContainsFunc(s.Init.Params, func(p lsc.Param) bool { return p.Name == e.Name })
-			if outer := f.variables[e.Name]; outer != nil && e.Kind == "var" && !isOwn {
+			outer := f.variables[e.Name]
+			if outer != nil && e.Kind == "var" && !isOwn {
 				outer.captured = true
 			}
 		})
@@ -131,7 +134,8 @@ func (f *finder) bind(v *variable, value *lsc.Expr) {
 }
 
 func (f *finder) share(value *lsc.Expr) {
-	if v := f.holder(value); v != nil && value.Kind == "var" && f.composite(v.ty) {
+	v := f.holder(value)
+	if v != nil && value.Kind == "var" && f.composite(v.ty) {
 		v.shared = true
 	}
 }

@@ -50,7 +50,8 @@ func (f *finder) declaration(t *typescript.Type) *lsc.TypeDecl {
 func (f *finder) resolve(t *typescript.Type) *typescript.Type {
 	t = present(t)
 	for range f.Info.TypeDecls {
-		if declaration := f.declaration(t); declaration != nil && declaration.Kind == "alias" {
+		declaration := f.declaration(t)
+		if declaration != nil && declaration.Kind == "alias" {
 			t = present(f.parse(declaration.AliasOf))
 		}
 	}
@@ -98,24 +99,29 @@ func (f *finder) parts(t *typescript.Type) (key, value *typescript.Type) {
 }
 
 func (f *finder) property(owner *lsc.Expr, name string) *typescript.Type {
-	if class, _, _ := strings.Cut(f.current, "."); owner.Name == "this" {
+	class, _, _ := strings.Cut(f.current, ".")
+	if owner.Name == "this" {
 		for _, candidate := range f.Extract.Classes {
-			if i := slices.IndexFunc(candidate.Fields, func(p lsc.Param) bool { return p.Name == name }); i >= 0 && candidate.Name == class {
+			i := slices.IndexFunc(candidate.Fields, func(p lsc.Param) bool { return p.Name == name })
+			if i >= 0 && candidate.Name == class {
 				return f.parse(candidate.Fields[i].TSType)
 			}
 		}
 	}
 	t := f.resolve(f.typeOf(owner))
-	if declaration := f.declaration(t); declaration != nil {
+	declaration := f.declaration(t)
+	if declaration != nil {
 		fields := slices.Clone(declaration.Fields)
 		for _, variant := range declaration.Variants {
 			fields = append(fields, variant.Fields...)
 		}
-		if i := slices.IndexFunc(fields, func(field lsc.Field) bool { return field.Name == name }); i >= 0 {
+		i := slices.IndexFunc(fields, func(field lsc.Field) bool { return field.Name == name })
+		if i >= 0 {
 			return f.parse(fields[i].TSType)
 		}
 	}
-	if i := slices.IndexFunc(t.Properties, func(p typescript.Property) bool { return p.Name == name && p.Type != nil }); i >= 0 {
+	i := slices.IndexFunc(t.Properties, func(p typescript.Property) bool { return p.Name == name && p.Type != nil })
+	if i >= 0 {
 		return t.Properties[i].Type
 	}
 	if name == "length" || name == "size" {
@@ -134,10 +140,12 @@ func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 	case "bigint":
 		return ofKind(bigint)
 	case "var":
-		if v := f.variables[e.Name]; v != nil {
+		v := f.variables[e.Name]
+		if v != nil {
 			return v.ty
 		}
-		if constant := f.constant(e.Name); constant != nil {
+		constant := f.constant(e.Name)
+		if constant != nil {
 			return f.parse(constant.TSType)
 		}
 	case "field":
@@ -176,7 +184,8 @@ func (f *finder) typeOf(e *lsc.Expr) *typescript.Type {
 }
 
 func (f *finder) resultOf(fn *lsc.Expr) *typescript.Type {
-	if callee := f.Extract.Function(fn.Name); callee != nil {
+	callee := f.Extract.Function(fn.Name)
+	if callee != nil {
 		return f.parse(callee.ReturnType)
 	}
 	switch fn.Field {
@@ -194,7 +203,8 @@ func (f *finder) resultOf(fn *lsc.Expr) *typescript.Type {
 }
 
 func (f *finder) constant(name string) *lsc.Constant {
-	if i := slices.IndexFunc(f.Extract.Constants, func(c lsc.Constant) bool { return c.Name == name }); i >= 0 {
+	i := slices.IndexFunc(f.Extract.Constants, func(c lsc.Constant) bool { return c.Name == name })
+	if i >= 0 {
 		return &f.Extract.Constants[i]
 	}
 	return nil

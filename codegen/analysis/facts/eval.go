@@ -161,7 +161,8 @@ func arithmetic(op string, left, right meaning) meaning {
 }
 
 func parts(m meaning) joined {
-	if p, ok := m.(place); ok && p.typ.Kind == value.Seq {
+	p, ok := m.(place)
+	if ok && p.typ.Kind == value.Seq {
 		return joined{p}
 	}
 	all, _ := m.(joined)

@@ -35,7 +35,8 @@ func (r *reader) assumeBody(s scope, truth bool, g guard) {
 
 // cursor returns the position that an argument stands for, and how to put it at another.
 func cursor(m meaning) (position sum, move func(sum) meaning) {
-	if rest, ok := asSuffix(m); ok {
+	rest, ok := asSuffix(m)
+	if ok {
 		return rest.from, func(to sum) meaning { return suffix{rest.of, to} }
 	}
 	if number, ok := m.(sum); ok && !number.Real {
@@ -57,7 +58,8 @@ func (r *reader) assumeWalk(s scope, param string, truth bool, g guard) bool {
 			if call.truth != truth || !sameArguments(call.scope, s.with(param, move(at.Add(direction)))) {
 				continue
 			}
-			if bounds, ok := walkBounds(call.guard, id, direction); ok {
+			bounds, ok := walkBounds(call.guard, id, direction)
+			if ok {
 				started := at.Minus(first).Scaled(constant(direction).Constant)
 				r.assume(s.decl.Body, truth, anywhere, g.atLeastZero(append(bounds, started)...))
 				return true
@@ -88,7 +90,8 @@ func sameArguments(a, b scope) bool {
 }
 
 func normal(m meaning) meaning {
-	if number, ok := m.(sum); ok {
+	number, ok := m.(sum)
+	if ok {
 		return number.Add(0)
 	}
 	return m

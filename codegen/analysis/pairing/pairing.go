@@ -57,7 +57,8 @@ func Match(program *syntax.Program, source *typescript.File, entries map[string]
 			pair.Name = full
 		}
 		delete(unused, pair.Name)
-		if entry := entries[pair.Name]; entry != "" {
+		entry := entries[pair.Name]
+		if entry != "" {
 			pair.Function = functionNamed(source, entry)
 		} else {
 			pair.findCounterpart(source)

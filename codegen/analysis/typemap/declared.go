@@ -34,7 +34,8 @@ func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 		model := Model{Type: written(t), Decl: decl, Constructors: []Constructor{{Name: decl.Name, Fields: []Field{{"id", "nat"}}}}}
 		return b.intern(value.Type{Kind: value.Token, Name: syntax.Restore(decl.Name)}, model)
 	case decl.Kind == syntax.Class || decl.Kind == syntax.Datatype && !decl.Has("co"):
-		if some := someField(decl); some != nil && b.typeDecl(decl) == nil {
+		some := someField(decl)
+		if some != nil && b.typeDecl(decl) == nil {
 			return b.optional(t, Model{Decl: decl}, Field{Name: some.Name}, b.closed(some.Type, decl, t.Args), spelled)
 		}
 		return b.data(t, decl, spelled)
@@ -46,7 +47,8 @@ func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 func someField(decl *syntax.Decl) *syntax.Param {
 	for i, some := range decl.Variants {
 		if len(decl.Variants) == 2 && some.Name == "Some" && len(some.Fields) == 1 {
-			if none := decl.Variants[1-i]; none.Name == "None" && len(none.Fields) == 0 {
+			none := decl.Variants[1-i]
+			if none.Name == "None" && len(none.Fields) == 0 {
 				return &some.Fields[0]
 			}
 		}
@@ -78,7 +80,8 @@ func (b *Builder) omittable(id value.ID) (value.ID, error) {
 		return id, nil
 	}
 	hasNull := slices.Contains(t.Absent, value.Null)
-	if t.Absent = []value.Spelling{value.Omitted, value.Undefined}; hasNull {
+	t.Absent = []value.Spelling{value.Omitted, value.Undefined}
+	if hasNull {
 		t.Absent = append(t.Absent, value.Null)
 	}
 	return b.intern(t, b.Models[id])

@@ -181,7 +181,8 @@ func isAbsent(t *typescript.Type) bool {
 
 // optional splits a union into its spellings of no value and the rest.
 func (all hints) optional() (absent []value.Spelling, present hints) {
-	if stated := all.keep(isAbsent); len(stated) > 0 {
+	stated := all.keep(isAbsent)
+	if len(stated) > 0 {
 		for _, member := range stated[0].Members() {
 			absent = append(absent, map[typescript.TypeKind]value.Spelling{typescript.Undefined: value.Undefined, typescript.Null: value.Null}[member.Kind])
 		}

@@ -46,7 +46,8 @@ func (l layout) identity() string {
 
 // DafnyName returns the name that lsc gives to a name of the source.
 func DafnyName(info *lsc.Info, name string) string {
-	if emitted, ok := info.Dafny.EmittedNames[name]; ok {
+	emitted, ok := info.Dafny.EmittedNames[name]
+	if ok {
 		name = emitted
 	}
 	return syntax.SanitizeName(name)

@@ -37,7 +37,8 @@ func (b *Builder) pairedLayout(decl *syntax.Decl, spelled hints) (layout, error)
 		l.tagField = defaultTagField
 	}
 	// Its methods are there only if the value is an instance, for which the class must be in reach.
-	if class := objects.first().Name; b.source.Values[class] && (l.form == value.Record || l.form == value.Class) {
+	class := objects.first().Name
+	if b.source.Values[class] && (l.form == value.Record || l.form == value.Class) {
 		l.form, l.name = value.Class, class
 	}
 	for _, variant := range modelled {
@@ -71,7 +72,8 @@ func (b *Builder) pairedLayout(decl *syntax.Decl, spelled hints) (layout, error)
 // every member of the source's type, and whose literals name the constructors best.
 func tagField(decl *syntax.Decl, objects hints) string {
 	for _, attribute := range decl.Attributes {
-		if tokens := attribute.Args.Tokens(); attribute.Name == "tag" && len(tokens) == 1 && tokens[0].Kind == syntax.String {
+		tokens := attribute.Args.Tokens()
+		if attribute.Name == "tag" && len(tokens) == 1 && tokens[0].Kind == syntax.String {
 			return tokens[0].Unquote()
 		}
 	}
@@ -80,7 +82,8 @@ func tagField(decl *syntax.Decl, objects hints) string {
 		isTag := !slices.ContainsFunc(objects[0].Members(), func(member *typescript.Type) bool { return tagsOf(member, candidate.Name) == nil })
 		named := 0
 		for _, variant := range decl.Variants {
-			if tag, _ := findTag(syntax.Restore(variant.Name), candidate.Name, objects[0]); tag != nil {
+			tag, _ := findTag(syntax.Restore(variant.Name), candidate.Name, objects[0])
+			if tag != nil {
 				named++
 			}
 		}
@@ -102,7 +105,8 @@ func (b *Builder) pairTag(constructor, tagField string, spelled hints) (any, *ty
 	if len(spelled) == 0 {
 		return constructor, spelled.first(), nil
 	}
-	if tag, member := findTag(constructor, tagField, spelled[0]); tag != nil {
+	tag, member := findTag(constructor, tagField, spelled[0])
+	if tag != nil {
 		return tag, member, nil
 	}
 	holder := spelled
@@ -141,7 +145,8 @@ func (b *Builder) pairField(field string, object *typescript.Type) (property, er
 	alike := slices.DeleteFunc(slices.Clone(object.Properties), func(p typescript.Property) bool { return !names.Alike(p.Name, field) })
 	unreserved := strings.TrimSuffix(field, "_") // Dafny reserves such names as `type`
 	for _, name := range []string{field, unreserved} {
-		if exact := propertyOf(object, name); exact.Type != nil {
+		exact := propertyOf(object, name)
+		if exact.Type != nil {
 			return property{exact.Name, hint(exact.Type), exact.Optional}, nil
 		}
 	}

@@ -224,14 +224,16 @@ func (b *Builder) receiver(c Callable) (value.ID, error) {
 func (b *Builder) param(c Callable, index int) (string, hints) {
 	if c.Raw == nil {
 		name := syntax.Restore(Compiled(c.Decl.Params)[index].Name)
-		if position := index + c.receiverArguments(); position < len(c.Annotated.Params) {
+		position := index + c.receiverArguments()
+		if position < len(c.Annotated.Params) {
 			return name, hint(c.Annotated.Params[position].Type)
 		}
 		return name, nil
 	}
 	raw := c.Raw.Params[index]
 	for _, annotated := range c.Annotated.Params {
-		if key, isBound := annotated.Keys[raw.Name]; isBound {
+		key, isBound := annotated.Keys[raw.Name]
+		if isBound {
 			return raw.Name, hint(propertyOf(annotated.Type, key).Type, b.lsc.Types[raw.TSType])
 		}
 		if annotated.Name == raw.Name {
@@ -243,7 +245,8 @@ func (b *Builder) param(c Callable, index int) (string, hints) {
 
 // about turns a type's obstacle into a sentence about the parameter that has the type.
 func about(name string, err error) error {
-	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+	obstacle, ok := errors.AsType[*report.Obstacle](err)
+	if ok {
 		obstacle.Reason = name + ": " + obstacle.Reason + "."
 	}
 	return err

@@ -102,7 +102,8 @@ func (b *Builder) intern(t value.Type, model Model) (value.ID, error) {
 		return 0, err
 	}
 	key := model.Type + string(encoded)
-	if id, ok := b.known[key]; ok {
+	id, ok := b.known[key]
+	if ok {
 		return id, nil
 	}
 	return b.add(key, t, model), nil
@@ -148,7 +149,8 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 		shape.Items, err = b.each(t.Args, spelled)
 	case value.Function:
 		last := len(t.Args) - 1
-		if shape.Items, err = b.each(t.Args[:last], spelled); err == nil {
+		shape.Items, err = b.each(t.Args[:last], spelled)
+		if err == nil {
 			shape.Elem, err = b.of(t.Args[last], spelled.element())
 		}
 	case value.Int:
@@ -156,7 +158,8 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 		if t.Name != "int" {
 			shape.Min = &numeric.Int{}
 		}
-		if width, err := strconv.Atoi(t.Name[len("bv"):]); err == nil {
+		width, err := strconv.Atoi(t.Name[len("bv"):])
+		if err == nil {
 			shape.Max = new(numeric.Pow2(width).Sub(numeric.IntOf(1)))
 			model.Base, model.Converted = "int", true
 		}

@@ -151,7 +151,8 @@ func readList(path string) ([]Source, error) {
 		}
 		words = words[1:]
 		if len(words) > 0 {
-			if seconds, err := strconv.Atoi(words[0]); err == nil && seconds > 0 {
+			seconds, err := strconv.Atoi(words[0])
+			if err == nil && seconds > 0 {
 				source.TimeLimit, words = seconds, words[1:]
 			}
 		}

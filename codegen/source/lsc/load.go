@@ -31,7 +31,8 @@ var backendDirective = regexp.MustCompile(`//@ backend (\w+)`)
 // lsc refuses only some declarations, the metadata lists them as Omitted. Where the whole source or lsc
 // is at fault, the error is a *report.Obstacle.
 func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (*Metadata, error) {
-	if directive := backendDirective.FindStringSubmatch(source.Text); directive != nil && directive[1] != "dafny" {
+	directive := backendDirective.FindStringSubmatch(source.Text)
+	if directive != nil && directive[1] != "dafny" {
 		return nil, &report.Obstacle{
 			ReasonCode: report.LeanOnly,
 			Reason:     fmt.Sprintf("%s says `%s`, so it has no Dafny model.", filepath.Base(source.Path), directive[0]),

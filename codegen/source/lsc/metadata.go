@@ -197,7 +197,8 @@ type RawClass struct {
 func (i *Info) Function(name string) *Function {
 	functions := i.Functions
 	for _, class := range i.Classes {
-		if method, ok := strings.CutPrefix(name, class.Name+"."); ok {
+		method, ok := strings.CutPrefix(name, class.Name+".")
+		if ok {
 			functions, name = class.Methods, method
 			break
 		}
@@ -209,7 +210,8 @@ func (i *Info) Function(name string) *Function {
 func (e *Extract) Function(name string) *RawFunction {
 	functions := e.Functions
 	for _, class := range e.Classes {
-		if method, ok := strings.CutPrefix(name, class.Name+"."); ok {
+		method, ok := strings.CutPrefix(name, class.Name+".")
+		if ok {
 			functions, name = class.Methods, method
 			break
 		}
@@ -221,7 +223,8 @@ func (e *Extract) Function(name string) *RawFunction {
 // arguments and qualifiers. It returns nil for none.
 func (i *Info) TypeDecl(name string) *TypeDecl {
 	name, _, _ = strings.Cut(name, "<")
-	if exact := find(i.TypeDecls, func(d *TypeDecl) bool { return d.Name == name }); exact != nil {
+	exact := find(i.TypeDecls, func(d *TypeDecl) bool { return d.Name == name })
+	if exact != nil {
 		return exact
 	}
 	name = name[strings.LastIndex(name, ".")+1:]

@@ -35,7 +35,8 @@ var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)\s`)
 
 func (d disk) refuseForeignModule() error {
 	text, _ := os.ReadFile(d.path("go.mod")) // a new harness has none
-	if match := moduleLine.FindSubmatch(text); match != nil && string(match[1]) != manifest.Module {
+	match := moduleLine.FindSubmatch(text)
+	if match != nil && string(match[1]) != manifest.Module {
 		return fmt.Errorf("%s holds the Go module %s, so it cannot be a harness: name another folder with --harness", d.root, match[1])
 	}
 	return nil
@@ -53,7 +54,8 @@ func (d disk) compare(folder string, files map[string][]byte, owned []string) []
 		}
 	}
 	for _, name := range owned {
-		if _, wanted := files[name]; !wanted && !isGone(d.path(folder, name)) {
+		_, wanted := files[name]
+		if !wanted && !isGone(d.path(folder, name)) {
 			differences = append(differences, Difference{name, Leftover})
 		}
 	}
@@ -65,8 +67,10 @@ func (d disk) strays(folder string, files map[string][]byte, owned []string) []s
 	var found []string
 	tree := os.DirFS(d.path(folder))
 	_ = fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, _ error) error { // the function never fails
-		if _, wanted := files[name]; !wanted && path.Ext(name) == ".go" && !slices.Contains(owned, name) {
-			if text, _ := fs.ReadFile(tree, name); bytes.HasPrefix(text, []byte("// "+emit.Header)) {
+		_, wanted := files[name]
+		if !wanted && path.Ext(name) == ".go" && !slices.Contains(owned, name) {
+			text, _ := fs.ReadFile(tree, name)
+			if bytes.HasPrefix(text, []byte("// "+emit.Header)) {
 				found = append(found, name)
 			}
 		}
@@ -134,7 +138,8 @@ func (d disk) apply(folder string, files map[string][]byte, differences []Differ
 }
 
 func remove(root *os.Root, name string) error {
-	if err := root.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+	err := root.Remove(name)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

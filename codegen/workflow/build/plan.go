@@ -102,7 +102,8 @@ func (b *builder) plan() (*plan, error) {
 	}
 	for _, source := range sources {
 		u := &unit{folder: names.SourceFolder(report.Relative(b.disk.root, source.Path))}
-		if at := slices.IndexFunc(existing, func(e *unit) bool { return e.folder == u.folder }); at >= 0 {
+		at := slices.IndexFunc(existing, func(e *unit) bool { return e.folder == u.folder })
+		if at >= 0 {
 			u = existing[at]
 		}
 		u.Source = listed(source)
@@ -207,7 +208,8 @@ func (b *builder) plainSource() ([]lsc.Source, error) {
 
 // listed gives a source the settings of the nearest list above it, however it was named.
 func listed(source lsc.Source) lsc.Source {
-	if list, entry := lsc.Listed(source.Path); list != "" && source.TimeLimit == 0 && source.Flags == nil {
+	list, entry := lsc.Listed(source.Path)
+	if list != "" && source.TimeLimit == 0 && source.Flags == nil {
 		return entry
 	}
 	return source

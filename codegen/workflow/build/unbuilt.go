@@ -51,7 +51,8 @@ func Unbuilt(built, paths []string) []schedule.Unbuilt {
 func listsOf(sources []string) []string {
 	var lists []string
 	for _, source := range sources {
-		if list, _ := lsc.Listed(source); list != "" && !slices.Contains(lists, list) {
+		list, _ := lsc.Listed(source)
+		if list != "" && !slices.Contains(lists, list) {
 			lists = append(lists, list)
 		}
 	}

@@ -137,8 +137,10 @@ func (c *compilation) wrap(t *target) {
 func (c *compilation) wrapHelpers(called []string) []helper {
 	var helpers []helper
 	for _, name := range called {
-		if callable := c.callable(name); callable.Decl != nil {
-			if signature, err := c.types.Signature(callable); err == nil {
+		callable := c.callable(name)
+		if callable.Decl != nil {
+			signature, err := c.types.Signature(callable)
+			if err == nil {
 				helpers = append(helpers, helper{signature, c.scratch.Add(callable, signature)})
 			}
 		}
@@ -152,7 +154,8 @@ func (c *compilation) obstacleOf(f *wrappers.Function) *report.Obstacle {
 		return c.traced(notCompiled(f.Call.Failure), f.Call.Failure)
 	}
 	for _, converter := range f.Types {
-		if failure := converter.Failure(); failure != "" {
+		failure := converter.Failure()
+		if failure != "" {
 			return &report.Obstacle{
 				ReasonCode: report.UnsupportedType,
 				Reason:     fmt.Sprintf("Values of %s cannot be made or tested: %s", converter.Type, failure),

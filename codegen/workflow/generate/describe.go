@@ -122,7 +122,8 @@ func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *syntax.Decl {
 
 // whyNotRun says why the model cannot evaluate a clause, or nothing.
 func (c *compilation) whyNotRun(clause *wrappers.Wrapper) string {
-	if extern := c.bodiless(clause); extern != nil {
+	extern := c.bodiless(clause)
+	if extern != nil {
 		return fmt.Sprintf("it calls %s, which has no body", syntax.Restore(extern.Name))
 	}
 	for _, decl := range c.runs(clause) {
@@ -157,7 +158,8 @@ func (c *compilation) isTheorem(t *target) bool {
 // assumptions lists what a target's proof or compiled model takes on trust.
 func (c *compilation) assumptions(t *target) []string {
 	var all []string
-	if added := len(t.wrappers.Requires) - len(t.Contract.Requires); added > 0 && c.metadata != nil {
+	added := len(t.wrappers.Requires) - len(t.Contract.Requires)
+	if added > 0 && c.metadata != nil {
 		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
 	}
 	for _, decl := range t.restsOn {

@@ -123,7 +123,8 @@ func (f *Folder) Fail(why *report.Obstacle) {
 
 // Obstacle returns the obstacle that an error holds. Any other error is one of a tool's running.
 func Obstacle(err error) *report.Obstacle {
-	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
+	obstacle, ok := errors.AsType[*report.Obstacle](err)
+	if ok {
 		return obstacle
 	}
 	return &report.Obstacle{
@@ -135,7 +136,8 @@ func Obstacle(err error) *report.Obstacle {
 
 func (g *generator) generate(ctx context.Context) (err error) {
 	defer func() { // so that one odd model does not stop the other sources
-		if fault := recover(); fault != nil {
+		fault := recover()
+		if fault != nil {
 			err = &report.Obstacle{
 				ReasonCode: report.CompilationFailed,
 				Reason:     fmt.Sprintf("xcheck failed on this model: %v.", fault),
@@ -181,7 +183,8 @@ func (g *generator) relative(path string) string { return report.Relative(g.Harn
 // read, so that an edit during the build leaves the folder out of date rather than wrong.
 func (g *generator) depend(path string) (exists bool, err error) {
 	name := g.relative(path)
-	if _, known := g.inputs[name]; !known {
+	_, known := g.inputs[name]
+	if !known {
 		if g.inputs[name], err = manifest.HashFile(path); err != nil {
 			return false, unreadable(path, err)
 		}
@@ -190,7 +193,8 @@ func (g *generator) depend(path string) (exists bool, err error) {
 }
 
 func unreadable(path string, err error) error {
-	if cause := errors.Unwrap(err); cause != nil {
+	cause := errors.Unwrap(err)
+	if cause != nil {
 		err = cause
 	}
 	return &report.Obstacle{

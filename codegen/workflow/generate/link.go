@@ -25,7 +25,8 @@ func (g *generator) link(ctx context.Context, program *syntax.Program, source *t
 		if !extern.IsFunction() || extern.Body != nil || !isImported {
 			continue
 		}
-		if _, tried := homes[origin.Path]; !tried {
+		_, tried := homes[origin.Path]
+		if !tried {
 			found, err := g.openHome(ctx, origin.Path, importers)
 			if err != nil {
 				return nil, err
@@ -49,7 +50,8 @@ func originOf(source *typescript.File, extern string) (typescript.Origin, bool) 
 		spellings = append(spellings, extern[1:])
 	}
 	for _, spelling := range spellings {
-		if origin, ok := source.Origins[spelling]; ok {
+		origin, ok := source.Origins[spelling]
+		if ok {
 			return origin, true
 		}
 	}
@@ -71,7 +73,8 @@ func (h home) link(program *syntax.Program, extern string, origin typescript.Ori
 			if !body.IsCallable() || !slices.Contains([]string{origin.Name, origin.Name + "_", "i" + origin.Name}, syntax.Restore(body.Name)) {
 				continue
 			}
-			if linked := wrappers.Link(program, program.Lookup(nil, extern), body); linked != nil {
+			linked := wrappers.Link(program, program.Lookup(nil, extern), body)
+			if linked != nil {
 				return linked, "is linked to the model of " + file
 			}
 			problem = "models it without a body, or with other types"

@@ -116,9 +116,11 @@ func (g *generator) readModel(ctx context.Context) error {
 // load reads a .dfy with all that it includes, and records them as inputs.
 func (g *generator) load(ctx context.Context, artifact string) (*syntax.Program, error) {
 	program, err := syntax.Load(artifact)
-	if problem, ok := errors.AsType[*syntax.SyntaxError](err); ok {
+	problem, ok := errors.AsType[*syntax.SyntaxError](err)
+	if ok {
 		text, readErr := os.ReadFile(problem.Path)
-		if _, err := g.depend(problem.Path); err != nil || readErr != nil {
+		_, err := g.depend(problem.Path)
+		if err != nil || readErr != nil {
 			return nil, unreadable(problem.Path, errors.Join(err, readErr))
 		}
 		return nil, malformed(ctx, filepath.Base(problem.Path), string(text), problem)

@@ -61,7 +61,8 @@ func (s *Summary) Compare(ctx context.Context, o schedule.Options) error {
 		fmt.Fprintf(&accepts, "import * as guards from %s;\n", jsvalue.Quote(module))
 		var tasks []*schedule.Task
 		for i, t := range plan.Tasks {
-			if at := slices.IndexFunc(whole, func(f guards.Function) bool { return f.Target == t.Target.Name }); at >= 0 {
+			at := slices.IndexFunc(whole, func(f guards.Function) bool { return f.Target == t.Target.Name })
+			if at >= 0 {
 				fmt.Fprintf(&accepts, "const f%d = (...args) => !guards.%s['~standard'].validate(args).issues;\nexport { f%[1]d as %[3]s };\n", i, whole[at].Schema, t.Target.Export)
 				tasks = append(tasks, acceptance(*t, true), acceptance(*t, false))
 			}

@@ -142,7 +142,8 @@ func compare(out string, files map[string][]byte, isAll bool) ([]build.Differenc
 	tree := os.DirFS(out)
 	_ = fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, _ error) error { // the function never fails
 		if isAll && strings.HasSuffix(name, ".guard.ts") && files[name] == nil {
-			if content, _ := fs.ReadFile(tree, name); isGenerated(content) {
+			content, _ := fs.ReadFile(tree, name)
+			if isGenerated(content) {
 				differences = append(differences, build.Difference{Path: name, Change: build.Leftover})
 			}
 		}

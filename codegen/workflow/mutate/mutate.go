@@ -121,7 +121,8 @@ func (r *Report) plant(ctx context.Context, s *schedule.Source) error {
 	results, lines := r.of(s), [][2]int{}
 	for _, result := range results {
 		function := file.Functions[cmp.Or(result.task.Target.Binding, result.Target)]
-		if method := result.task.Target.Method; method != "" && result.task.Target.Binding != "" {
+		method := result.task.Target.Method
+		if method != "" && result.task.Target.Binding != "" {
 			function = file.Functions[result.task.Target.Binding+"."+method]
 		}
 		lines = append(lines, [2]int{function.Line, function.EndLine})

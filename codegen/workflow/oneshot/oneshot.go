@@ -39,7 +39,8 @@ func Check(ctx context.Context, o Options) (*report.Run, error) {
 	o.Run.Scope = cmp.Or(o.Run.Scope, schedule.Exported)
 	o.Run.Flags.Strict = cmp.Or(o.Run.Flags.Strict, new(true))
 	name := o.Run.Only
-	if cases := o.Run.Replay; len(cases) > 0 {
+	cases := o.Run.Replay
+	if len(cases) > 0 {
 		if o.Source == "" && cases[0].Source != cases[len(cases)-1].Source {
 			return nil, errors.New("the findings to replay are in several sources: name one, or use `xcheck run --replay`")
 		}
@@ -48,13 +49,15 @@ func Check(ctx context.Context, o Options) (*report.Run, error) {
 	name = cmp.Or(name, filepath.Base(o.Source))
 
 	plan, err := prepare(ctx, o)
-	if _, usage := errors.AsType[usageError](err); usage {
+	_, usage := errors.AsType[usageError](err)
+	if usage {
 		return nil, err
 	} else if err != nil {
 		return Failure(o, name, err), nil
 	}
 	result, err := plan.Run(ctx)
-	if why := commonObstacle(result.Reports[0].Targets); why != nil {
+	why := commonObstacle(result.Reports[0].Targets)
+	if why != nil {
 		return Failure(o, name, why), err
 	}
 	return result, err
@@ -113,7 +116,8 @@ func prepare(ctx context.Context, o Options) (*schedule.Plan, error) {
 		}
 	}
 	plan, err := schedule.Prepare(ctx, o.Run)
-	if _, obstacle := errors.AsType[*report.Obstacle](err); err != nil && !obstacle {
+	_, obstacle := errors.AsType[*report.Obstacle](err)
+	if err != nil && !obstacle {
 		return nil, usageError{err}
 	}
 	return plan, err

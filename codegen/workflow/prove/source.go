@@ -72,7 +72,8 @@ func (s *source) read(ctx context.Context) error {
 		return s.giveUp(err)
 	}
 	for _, t := range s.undecided() {
-		if s.admit(t); t.Status == "" {
+		s.admit(t)
+		if t.Status == "" {
 			for _, u := range t.unit.Reach() {
 				t.Obligations += u.Obligations()
 			}

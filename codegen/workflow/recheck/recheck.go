@@ -47,7 +47,8 @@ func Run(ctx context.Context, o Options) (*Outcome, error) {
 		return nil, err
 	}
 	outcome := &Outcome{Schema: Schema, Files: len(saved.Subject), Verdicts: len(saved.Predicate.Results), Differences: []record.Difference{}}
-	if base := saved.Base(o.Record); base != "." && os.Chdir(base) == nil { // else its files show as missing
+	base := saved.Base(o.Record)
+	if base != "." && os.Chdir(base) == nil { // else its files show as missing
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("Paths are relative to %s, where the record was made.", base))
 	}
 	outcome.Differences = append(outcome.Differences, saved.CheckFiles()...)

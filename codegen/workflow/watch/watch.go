@@ -104,7 +104,8 @@ func (w *watcher) prepare(ctx context.Context, sources []build.Planned) error {
 		}
 	}
 	paths := slices.Collect(maps.Keys(w.hashes))
-	if settings, err := w.Run(); err == nil {
+	settings, err := w.Run()
+	if err == nil {
 		paths = append(paths, cmp.Or(settings.Config.Path, config.FileName))
 	}
 	for _, source := range sources {
@@ -118,7 +119,8 @@ func (w *watcher) prepare(ctx context.Context, sources []build.Planned) error {
 func (w *watcher) add(paths []string) error {
 	for _, path := range paths {
 		path, _ = filepath.Abs(path)
-		if _, known := w.hashes[path]; known {
+		_, known := w.hashes[path]
+		if known {
 			continue
 		}
 		w.hashes[path], _ = manifest.HashFile(path)
@@ -144,12 +146,14 @@ func (w *watcher) awaitChange(ctx context.Context, inputs <-chan []string) error
 				return err
 			}
 		case event := <-w.events.Events:
-			if _, watched := w.hashes[event.Name]; watched {
+			_, watched := w.hashes[event.Name]
+			if watched {
 				settled = time.After(quiet)
 			}
 		case <-settled:
 			for path, was := range w.hashes {
-				if hash, _ := manifest.HashFile(path); hash != was {
+				hash, _ := manifest.HashFile(path)
+				if hash != was {
 					return nil
 				}
 			}

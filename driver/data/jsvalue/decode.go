@@ -76,7 +76,8 @@ func (d *decoder) tagged(object Value) Value {
 		v.Items = d.entries(object)
 	case Object:
 		v.Items = d.entriesKeyedBy(object, String)
-		if _, ok := object.Property("class"); ok {
+		_, ok := object.Property("class")
+		if ok {
 			v.Text = d.field(object, "class", String).Text
 		}
 	case Function:

@@ -84,10 +84,12 @@ func joinEach[T any](items []T, separator string, show func(T) string) string {
 }
 
 func displayNumber(number float64) string {
-	if name := specialFloatName(number); name != "" {
+	name := specialFloatName(number)
+	if name != "" {
 		return strings.TrimPrefix(name, "+")
 	}
-	if size := math.Abs(number); size >= trueDigitsFrom && size < trueDigitsBelow {
+	size := math.Abs(number)
+	if size >= trueDigitsFrom && size < trueDigitsBelow {
 		return strconv.FormatFloat(number, 'f', 0, 64)
 	}
 	return numeric.FormatDouble(number)

@@ -39,7 +39,8 @@ func HashFile(path string) (string, error) {
 func Changed(base string, files []File) []string {
 	var changed []string
 	for _, file := range files {
-		if hash, err := HashFile(filepath.Join(base, filepath.FromSlash(file.Path))); err != nil || hash != file.SHA256 {
+		hash, err := HashFile(filepath.Join(base, filepath.FromSlash(file.Path)))
+		if err != nil || hash != file.SHA256 {
 			changed = append(changed, file.Path)
 		}
 	}

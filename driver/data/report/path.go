@@ -6,7 +6,8 @@ import "path/filepath"
 // two are spelled: relative or absolute, or through linked directories.
 func Relative(dir, file string) string {
 	file = filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
-	if relative, err := filepath.Rel(resolved(dir), file); err == nil {
+	relative, err := filepath.Rel(resolved(dir), file)
+	if err == nil {
 		file = relative
 	}
 	return filepath.ToSlash(file)
@@ -14,13 +15,15 @@ func Relative(dir, file string) string {
 
 // resolved follows links as far as the directory exists.
 func resolved(dir string) string {
-	if absolute, err := filepath.Abs(dir); err == nil {
+	absolute, err := filepath.Abs(dir)
+	if err == nil {
 		dir = absolute
 	}
 	if target, err := filepath.EvalSymlinks(dir); err == nil {
 		return target
 	}
-	if parent := filepath.Dir(dir); parent != dir {
+	parent := filepath.Dir(dir)
+	if parent != dir {
 		return filepath.Join(resolved(parent), filepath.Base(dir))
 	}
 	return dir

@@ -86,7 +86,8 @@ func isZero(v *Value) bool {
 
 // sameItem compares a.Items[i] with b.Items[j].
 func (e equality) sameItem(id ID, a *Value, i int, b *Value, j int) bool {
-	if child := e.Child(id, *a, i); child != NoID {
+	child := e.Child(id, *a, i)
+	if child != NoID {
 		return e.same(child, &a.Items[i], &b.Items[j])
 	}
 	for k, param := range e.Table[id].Items {

@@ -31,7 +31,8 @@ func (t Table) FromFormal(id ID, js jsvalue.Value) (Value, error) {
 	v := reader{Table: t, notation: formal}.read(id, js)
 	var err error
 	t.Walk(id, &v, "", func(id ID, part *Value, path string) {
-		if typ := &t[id]; err == nil && !typ.admits(part) {
+		typ := &t[id]
+		if err == nil && !typ.admits(part) {
 			if path != "" {
 				path = " at " + jsvalue.Printable(path)
 			}
@@ -165,10 +166,12 @@ func (typ *Type) keyNamed(name string) jsvalue.Value {
 		candidates = append(candidates, jsvalue.Value{Kind: jsvalue.Bool, Bool: name == "true"})
 	case Int, Real:
 		// A large number's name is padded with zeros, so its digits are not its value.
-		if f, err := strconv.ParseFloat(name, 64); err == nil && !typ.BigInt {
+		f, err := strconv.ParseFloat(name, 64)
+		if err == nil && !typ.BigInt {
 			candidates = append(candidates, jsNumber(f))
 		}
-		if n, ok := numeric.ParseInt(name); ok {
+		n, ok := numeric.ParseInt(name)
+		if ok {
 			candidates = append(candidates, jsvalue.Value{Kind: jsvalue.BigInt, Int: n})
 		}
 	case Data:
@@ -194,7 +197,8 @@ func (r reader) optional(typ *Type, js jsvalue.Value) Value {
 	default:
 		return Value{Items: []Value{r.read(typ.Elem, js)}}
 	}
-	if admitted := typ.spellings(); r.notation == formal {
+	admitted := typ.spellings()
+	if r.notation == formal {
 		if spelling == Undefined && slices.Contains(admitted, Omitted) {
 			spelling = Omitted
 		} else if !slices.Contains(admitted, spelling) {

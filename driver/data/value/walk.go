@@ -65,7 +65,8 @@ func (t Table) Walk(id ID, v *Value, path string, visit func(id ID, v *Value, pa
 	}
 	for i := range v.Items {
 		item, itemPath := &v.Items[i], path+t.step(id, v, i)
-		if child := t.Child(id, *v, i); child != NoID {
+		child := t.Child(id, *v, i)
+		if child != NoID {
 			t.Walk(child, item, itemPath, visit)
 			continue
 		}
@@ -81,7 +82,8 @@ func (t Table) everyPart(id ID, v Value, passes func(t Table, id ID, v *Value) b
 		return true
 	}
 	for i := range v.Items {
-		if child := t.Child(id, v, i); child != NoID {
+		child := t.Child(id, v, i)
+		if child != NoID {
 			if !passes(t, child, &v.Items[i]) {
 				return false
 			}

@@ -112,7 +112,8 @@ func (w writer) number(typ *Type, v Value) jsvalue.Value {
 func (w writer) collection(kind jsvalue.Kind, id ID, v Value) jsvalue.Value {
 	items := make([]jsvalue.Value, len(v.Items))
 	for i, item := range v.Items {
-		if child := w.Child(id, v, i); child != NoID {
+		child := w.Child(id, v, i)
+		if child != NoID {
 			items[i] = w.write(child, item)
 			continue
 		}

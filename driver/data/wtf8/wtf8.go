@@ -28,7 +28,8 @@ func Runes(text string) []rune {
 		text = text[size:]
 		if utf16.IsSurrogate(r) {
 			second, size := firstRune(text)
-			if scalar := utf16.DecodeRune(r, second); scalar != unicode.ReplacementChar {
+			scalar := utf16.DecodeRune(r, second)
+			if scalar != unicode.ReplacementChar {
 				r, text = scalar, text[size:]
 			}
 		}
@@ -42,9 +43,11 @@ func AppendRune(text []byte, r rune) []byte {
 	if !utf16.IsSurrogate(r) {
 		return utf8.AppendRune(text, r)
 	}
-	if start := len(text) - surrogateBytes; start >= 0 {
+	start := len(text) - surrogateBytes
+	if start >= 0 {
 		before, _ := firstRune(string(text[start:]))
-		if scalar := utf16.DecodeRune(before, r); scalar != unicode.ReplacementChar {
+		scalar := utf16.DecodeRune(before, r)
+		if scalar != unicode.ReplacementChar {
 			return utf8.AppendRune(text[:start], scalar)
 		}
 	}

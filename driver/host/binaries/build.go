@@ -170,7 +170,8 @@ func (l linker) link(ctx context.Context, chunk []*Binary) (string, error) {
 		return "", ctx.Err()
 	}
 	for _, b := range chunk {
-		if sum, err := checksum(filepath.Join(out, joinedName(b.Source))); err == nil {
+		sum, err := checksum(filepath.Join(out, joinedName(b.Source)))
+		if err == nil {
 			if err := b.install(filepath.Join(out, joinedName(b.Source)), sum); err != nil {
 				return "", err
 			}

@@ -86,7 +86,8 @@ func addPackage(files map[string][]byte, dir string) (imports []string, err erro
 			return nil, err
 		}
 		for _, spec := range file.Imports {
-			if own, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module+"/"); ok {
+			own, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module+"/")
+			if ok {
 				imports = append(imports, own)
 			}
 		}

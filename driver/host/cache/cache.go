@@ -23,7 +23,8 @@ const lockPoll = 20 * time.Millisecond
 
 // Root returns the directory of the cache.
 func Root() string {
-	if dir := os.Getenv("XCHECK_CACHE"); dir != "" {
+	dir := os.Getenv("XCHECK_CACHE")
+	if dir != "" {
 		return absolute(dir)
 	}
 	if dir := os.Getenv("LEMMASCRIPT_CROSSCHECK_BUILD_CACHE"); dir != "" {
@@ -33,7 +34,8 @@ func Root() string {
 }
 
 func home() string {
-	if dir := os.Getenv("XDG_CACHE_HOME"); dir != "" {
+	dir := os.Getenv("XDG_CACHE_HOME")
+	if dir != "" {
 		return absolute(dir)
 	}
 	if dir, err := os.UserHomeDir(); err == nil {
@@ -43,7 +45,8 @@ func home() string {
 }
 
 func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
+	abs, err := filepath.Abs(path)
+	if err == nil {
 		return abs
 	}
 	return path
@@ -91,7 +94,8 @@ func Unpack(kind string, files map[string][]byte, mode os.FileMode) (string, err
 	}
 	for name, content := range files {
 		path := filepath.Join(dir, filepath.FromSlash(name))
-		if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		old, err := os.ReadFile(path)
+		if err == nil && bytes.Equal(old, content) {
 			continue
 		}
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {

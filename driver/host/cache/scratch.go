@@ -36,7 +36,8 @@ func Scratch() (dir string, remove func(), err error) {
 func removeAbandonedScratch() {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {
-		if matches, _ := filepath.Match(scratchPattern, entry.Name()); !matches || !entry.IsDir() {
+		matches, _ := filepath.Match(scratchPattern, entry.Name())
+		if !matches || !entry.IsDir() {
 			continue
 		}
 		info, err := entry.Info()
@@ -44,7 +45,8 @@ func removeAbandonedScratch() {
 			continue
 		}
 		lock := folderLock(filepath.Join(os.TempDir(), entry.Name()))
-		if abandoned, _ := lock.TryLock(); abandoned {
+		abandoned, _ := lock.TryLock()
+		if abandoned {
 			_ = os.RemoveAll(lock.Path())
 		}
 		_ = lock.Close()

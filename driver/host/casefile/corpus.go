@@ -83,7 +83,8 @@ func (c *Corpus) Add(source, target string, issue *report.Issue) error {
 	label := unportable.ReplaceAllString(base+"-"+target, "_")
 	hash := shortHash(entry.Source, target, string(entry.Category), witness(entry.Case))
 	path := filepath.Join(c.dir, fmt.Sprintf("%.*s-%s.json", maxNameLength, label, hash))
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(path)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return writeJSON(path, entry)

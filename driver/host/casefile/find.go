@@ -14,7 +14,8 @@ import (
 // Its error is a *report.Obstacle.
 func Find(reference string) ([]Case, error) {
 	path, id := reference, ""
-	if at := strings.LastIndexByte(reference, '#'); at >= 0 && idShape.MatchString(reference[at+1:]) {
+	at := strings.LastIndexByte(reference, '#')
+	if at >= 0 && idShape.MatchString(reference[at+1:]) {
 		path, id = reference[:at], reference[at+1:]
 	}
 	data, err := os.ReadFile(path)
@@ -84,7 +85,8 @@ func casesIn(data []byte) ([]Case, error) {
 // local swaps the absolute paths of the machine that wrote a report for those of this one, taking
 // a deployed module to lie where it did relative to the source.
 func local(c Case, source string) Case {
-	if runtime, err := filepath.Rel(filepath.Dir(c.Source), c.Runtime); err == nil {
+	runtime, err := filepath.Rel(filepath.Dir(c.Source), c.Runtime)
+	if err == nil {
 		c.Runtime = filepath.Join(filepath.Dir(source), runtime)
 	}
 	c.Source = source

@@ -19,7 +19,8 @@ import (
 
 // Dir returns the directory of saved cases, which is the one that lemmascript-crosscheck uses.
 func Dir() (string, error) {
-	if dir := os.Getenv("LEMMASCRIPT_CROSSCHECK_CACHE"); dir != "" {
+	dir := os.Getenv("LEMMASCRIPT_CROSSCHECK_CACHE")
+	if dir != "" {
 		return dir, nil
 	}
 	cache := os.Getenv("XDG_CACHE_HOME")

@@ -98,7 +98,8 @@ func Load(path string) (*Config, error) {
 }
 
 func located(path string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+	unknown, ok := errors.AsType[*toml.StrictMissingError](err)
+	if ok {
 		var faults []error
 		for _, fault := range unknown.Errors {
 			line, _ := fault.Position()
@@ -119,8 +120,10 @@ func tableLines(data []byte) map[string][]int {
 	var parser unstable.Parser
 	parser.Reset(data)
 	for parser.NextExpression() {
-		if node := parser.Expression(); node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
-			if key := node.Key(); key.Next() && key.IsLast() {
+		node := parser.Expression()
+		if node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
+			key := node.Key()
+			if key.Next() && key.IsLast() {
 				name := strings.ToLower(string(key.Node().Data))
 				lines[name] = append(lines[name], parser.Shape(key.Node().Raw).Start.Line)
 			}
@@ -144,7 +147,8 @@ type entry struct {
 
 // at returns ":LINE", or nothing for a table that is written inline.
 func (r *reader) at(e entry) string {
-	if lines := r.lines[e.name]; e.index < len(lines) {
+	lines := r.lines[e.name]
+	if e.index < len(lines) {
 		return fmt.Sprintf(":%d", lines[e.index])
 	}
 	return ""

@@ -69,7 +69,8 @@ func (b *bound) UnmarshalText(text []byte) error {
 type duration struct{ d time.Duration }
 
 func (d *duration) UnmarshalText(text []byte) (err error) {
-	if d.d, err = time.ParseDuration(string(text)); err != nil || d.d <= 0 {
+	d.d, err = time.ParseDuration(string(text))
+	if err != nil || d.d <= 0 {
 		return invalid(text, `is not a length of time such as "500ms" or "2m"`)
 	}
 	return nil
@@ -79,7 +80,8 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 type milliseconds struct{ duration }
 
 func (m *milliseconds) UnmarshalText(text []byte) error {
-	if n, err := parseInteger(text, 1); err == nil && n < math.MaxInt64/int64(time.Millisecond) {
+	n, err := parseInteger(text, 1)
+	if err == nil && n < math.MaxInt64/int64(time.Millisecond) {
 		m.d = time.Duration(n) * time.Millisecond
 		return nil
 	}

@@ -34,7 +34,8 @@ func (j *joiner) take(part Part, unit report.Unit) error {
 }
 
 func (j *joiner) add(part Part, from report.Report, target report.Target) error {
-	if _, ok := j.reports[from.Source]; !ok {
+	_, ok := j.reports[from.Source]
+	if !ok {
 		j.reports[from.Source] = len(j.merged.Reports)
 		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source, Unpaired: from.Unpaired})
 	}
@@ -46,7 +47,8 @@ func (j *joiner) add(part Part, from report.Report, target report.Target) error 
 		return fmt.Errorf("%s is not from the same run as the others: it checked another version of %s, its model or its runtime",
 			part.Name, from.Source)
 	}
-	if unit := (report.Unit{Source: from.Source, Target: target.Target}); !j.taken[unit] {
+	unit := (report.Unit{Source: from.Source, Target: target.Target})
+	if !j.taken[unit] {
 		j.taken[unit] = true
 		into.Targets = append(into.Targets, target)
 	}

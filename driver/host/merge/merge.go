@@ -92,10 +92,12 @@ func ordered(parts []Part) ([]Part, error) {
 		if shard.Index < 0 || shard.Index >= shard.Count || shard.Count > maxShards {
 			return nil, fmt.Errorf("%s is damaged: there is no shard %d/%d", part.Name, shard.Index, shard.Count)
 		}
-		if difference := mismatch(parts[0].Run.Shard, shard); difference != "" {
+		difference := mismatch(parts[0].Run.Shard, shard)
+		if difference != "" {
 			return nil, fmt.Errorf("%s and %s are not from one run: %s", parts[0].Name, part.Name, difference)
 		}
-		if earlier, ok := byIndex[shard.Index]; ok {
+		earlier, ok := byIndex[shard.Index]
+		if ok {
 			return nil, fmt.Errorf("shard %d/%d is repeated: %s and %s", shard.Index, shard.Count, earlier.Name, part.Name)
 		}
 		byIndex[shard.Index] = part
@@ -103,7 +105,8 @@ func ordered(parts []Part) ([]Part, error) {
 	count := parts[0].Run.Shard.Count
 	var missing []string
 	for index := 0; index < count && len(missing) < maxMissingNamed; index++ {
-		if _, ok := byIndex[index]; !ok {
+		_, ok := byIndex[index]
+		if !ok {
 			missing = append(missing, strconv.Itoa(index)+"/"+strconv.Itoa(count))
 		}
 	}

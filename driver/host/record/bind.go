@@ -31,7 +31,8 @@ func New(ctx context.Context, version string, plan *schedule.Plan, predicate Pre
 		if i == 0 || task.Source != plan.Tasks[i-1].Source {
 			b.source(task.Source, predicate.Settings.Harness != "")
 		}
-		if m := task.Source.Manifest; m != nil {
+		m := task.Source.Manifest
+		if m != nil {
 			addVersion(predicate.Tools, "dafny", m.Dafny)
 			addVersion(predicate.Tools, "lemmascript", m.Lemmascript)
 		}
@@ -47,7 +48,8 @@ func New(ctx context.Context, version string, plan *schedule.Plan, predicate Pre
 		finders["dafny"], finders["z3"] = toolchain.Dafny, toolchain.Z3
 	}
 	for name, find := range finders {
-		if tool, err := find(ctx); err == nil { // one that is missing did not run
+		tool, err := find(ctx)
+		if err == nil { // one that is missing did not run
 			addVersion(predicate.Tools, name, tool.Version)
 		}
 	}
@@ -60,7 +62,8 @@ func New(ctx context.Context, version string, plan *schedule.Plan, predicate Pre
 }
 
 func addVersion(tools map[string]string, name, version string) {
-	if known := tools[name]; known == "" && version != "" {
+	known := tools[name]
+	if known == "" && version != "" {
 		tools[name] = version
 	} else if version != "" && !slices.Contains(strings.Split(known, ", "), version) {
 		tools[name] += ", " + version
@@ -85,7 +88,8 @@ var roles = []Role{Source, Model, Runtime, Input, Harness, Config}
 // file binds a file, or its absence. Expected, if set, is the manifest.Hash that it was read with.
 func (b *binder) file(role Role, path string, expected *string) {
 	subject := Subject{Name: relative(path)}
-	if earlier, ok := b.subjects[subject.Name]; ok && slices.Index(roles, earlier.Annotations.Role) < slices.Index(roles, role) {
+	earlier, ok := b.subjects[subject.Name]
+	if ok && slices.Index(roles, earlier.Annotations.Role) < slices.Index(roles, role) {
 		role = earlier.Annotations.Role
 	}
 	content, err := read(path)
@@ -104,7 +108,8 @@ func (b *binder) file(role Role, path string, expected *string) {
 
 // read treats all but a regular file as missing, so that a record cannot make it wait on a pipe.
 func read(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil && !errors.Is(err, fs.ErrPermission) || err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrPermission) || err == nil && !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
 	}
 	return os.ReadFile(path)
@@ -162,7 +167,8 @@ func (b *binder) code(code *schedule.Code) {
 
 // Place notes where the record is about to be written, which must not be over a file that it binds.
 func (s *Statement) Place(path string) error {
-	if name := relative(path); slices.ContainsFunc(s.Subject, func(subject Subject) bool { return subject.Name == name }) {
+	name := relative(path)
+	if slices.ContainsFunc(s.Subject, func(subject Subject) bool { return subject.Name == name }) {
 		return fmt.Errorf("the record would overwrite %s, which it binds", name)
 	}
 	s.Predicate.Directory = filepath.Dir(report.Relative(filepath.Dir(path), "here"))

@@ -33,7 +33,8 @@ const (
 // the working directory if a bound file is there, so that a record can be kept anywhere.
 func (s *Statement) Base(path string) string {
 	for _, subject := range s.Subject {
-		if _, err := read(subject.Name); err == nil && subject.Annotations.Role == Source {
+		_, err := read(subject.Name)
+		if err == nil && subject.Annotations.Role == Source {
 			return "."
 		}
 	}
@@ -54,7 +55,8 @@ func (s *Statement) CheckFiles() []Difference {
 		}
 	}
 	for _, name := range s.Predicate.Absent {
-		if _, err := read(name); !errors.Is(err, fs.ErrNotExist) {
+		_, err := read(name)
+		if !errors.Is(err, fs.ErrNotExist) {
 			differences = append(differences, Difference{Name: name, Change: Appeared})
 		}
 	}
@@ -79,7 +81,8 @@ func (s *Statement) Compare(rerun *Statement) []Difference {
 	}
 	for _, claimed := range s.Predicate.Results {
 		details := []string{"the rerun has no such target"}
-		if actual, ok := found[claimed.name()]; ok {
+		actual, ok := found[claimed.name()]
+		if ok {
 			otherRelease := s.Predicate.Tools["xcheck"] != rerun.Predicate.Tools["xcheck"]
 			details = contrast(claimed, actual, actual.Timed || rerun.Predicate.Settings.Corpus != "" || otherRelease)
 		}
@@ -114,7 +117,8 @@ func contrast(claimed, actual Verdict, casesVary bool) []string {
 	slices.Sort(keys)
 	var details []string
 	for _, key := range slices.Compact(keys) {
-		if was, is := shown(fields[0][key]), shown(fields[1][key]); was != is {
+		was, is := shown(fields[0][key]), shown(fields[1][key])
+		if was != is {
 			details = append(details, fmt.Sprintf("%s is recorded as %.200s, and the rerun gives %.200s", key, was, is))
 		}
 	}

@@ -62,7 +62,8 @@ func (m marked) cut(limit int) marked {
 	if limit == 0 || len(before)+len(mark)+len(after) <= limit {
 		return m
 	}
-	if keep := limit / 2; len(before) > keep {
+	keep := limit / 2
+	if len(before) > keep {
 		before = append([]rune("…"), before[len(before)-keep:]...)
 	}
 	room := limit - len(before)

@@ -90,7 +90,8 @@ func lineCounts(c *report.LineCoverage) string {
 // coverage adds the rows on what the cases reached, in the model and in the JavaScript.
 func (t *table) coverage(e entry) {
 	var lines []string
-	if c := e.Coverage; c != nil && c.Total > 0 {
+	c := e.Coverage
+	if c != nil && c.Total > 0 {
 		reached := fmt.Sprintf("%d of %d model branches reached", c.Reached, c.Total)
 		lines = append(lines, joinGiven("; the rest are in ", reached, strings.Join(c.Unreached, ", ")))
 	}

@@ -101,7 +101,8 @@ func (p *printer) rows(indent string, rows []row) {
 			continue
 		}
 		p.line(lead, r.Before, p.paint(red, r.Mark), r.After)
-		if lowerIsMarked := i+1 < len(rows) && rows[i+1].Mark != ""; r.Mark != "" && !lowerIsMarked && !p.Color {
+		lowerIsMarked := i+1 < len(rows) && rows[i+1].Mark != ""
+		if r.Mark != "" && !lowerIsMarked && !p.Color {
 			p.line(indent, padding("", labelColumns+columns(r.Before)), strings.Repeat("^", columns(r.Mark)))
 		}
 	}

@@ -33,7 +33,8 @@ type Progress struct {
 // NewProgress starts a bar for total things of a kind, such as "targets" or "sources".
 func NewProgress(w io.Writer, noun string, total int) *Progress {
 	p := &Progress{w: w, noun: noun, total: total, start: time.Now()}
-	if _, ok := terminalColumns(w); ok {
+	_, ok := terminalColumns(w)
+	if ok {
 		p.locked(func() { p.timer = time.AfterFunc(redrawInterval, p.draw) })
 	}
 	return p

@@ -132,7 +132,8 @@ func (t *table) input(e entry, issue *report.Issue) {
 // namedPath roots a path that starts with arg0, arg1… at the parameter's name.
 func namedPath(path string, names []string) string {
 	for i, name := range slices.Backward(names) {
-		if rest, ok := strings.CutPrefix(path, fmt.Sprintf("arg%d", i)); ok {
+		rest, ok := strings.CutPrefix(path, fmt.Sprintf("arg%d", i))
+		if ok {
 			return name + rest
 		}
 	}
@@ -179,7 +180,8 @@ func timeoutOf(issue *report.Issue) (milliseconds int, ok bool) {
 }
 
 func failure(issue *report.Issue) string {
-	if milliseconds, ok := timeoutOf(issue); ok {
+	milliseconds, ok := timeoutOf(issue)
+	if ok {
 		return "no result after " + strconv.Itoa(milliseconds) + " ms"
 	}
 	switch {
@@ -193,7 +195,8 @@ func failure(issue *report.Issue) string {
 
 func (t *table) mutation(issue *report.Issue) {
 	for i := range min(len(issue.MutationBefore), len(issue.MutationAfter), len(issue.ParamNames)) {
-		if before, after := issue.MutationBefore[i], issue.MutationAfter[i]; !jsvalue.Equal(before, after) {
+		before, after := issue.MutationBefore[i], issue.MutationAfter[i]
+		if !jsvalue.Equal(before, after) {
 			name := issue.ParamNames[i] + " = "
 			t.pair([2]string{"Before", "After"}, [2]string{name + jsvalue.Display(before), name + jsvalue.Display(after)}, issue.Difference)
 		}
@@ -230,7 +233,8 @@ func searchRows(e entry) []row {
 		t.code("Runs as", e.RuntimeTarget)
 	}
 	t.prose("Calls", strings.Join(functionNames(e.Functions), ", "))
-	if p := e.Report.Provenance; p != nil && p.Runtime != p.Source {
+	p := e.Report.Provenance
+	if p != nil && p.Runtime != p.Source {
 		t.code("Runtime", p.Runtime)
 	}
 	if e.Conclusion != report.NotChecked {

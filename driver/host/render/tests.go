@@ -73,7 +73,8 @@ func regression(dir string, f finding) tests.Test {
 
 	// The calls name a function as the model does, and a method's class as the source does.
 	parts, method := strings.Split(f.name(), "."), ""
-	if class := receiverClass.FindStringSubmatch(test.Call); class != nil && len(parts) > 1 && issue.Program == nil {
+	class := receiverClass.FindStringSubmatch(test.Call)
+	if class != nil && len(parts) > 1 && issue.Program == nil {
 		parts, method = []string{class[1]}, f.RuntimeTarget[strings.LastIndexByte(f.RuntimeTarget, '.')+1:]
 	}
 	test.Binding = jsvalue.Printable(parts[0])
@@ -99,7 +100,8 @@ func regression(dir string, f finding) tests.Test {
 	if f.RuntimeTarget != f.name() {
 		key = "exported"
 	}
-	if p := f.Report.Provenance; p != nil && p.Runtime != p.Source {
+	p := f.Report.Provenance
+	if p != nil && p.Runtime != p.Source {
 		// By way of the source, since a merged report holds the absolute paths of another machine.
 		module = filepath.Join(filepath.Dir(module), report.Relative(filepath.Dir(p.Source), p.Runtime))
 		key = "exported"

@@ -114,7 +114,8 @@ func (t *textWriter) closing(run *report.Run) {
 		t.warn(warning)
 	}
 	t.gap()
-	if shard := run.Shard; shard != nil {
+	shard := run.Shard
+	if shard != nil {
 		t.line(fmt.Sprintf("This is shard %d/%d, with %d of %s. `xcheck merge` joins the JSON reports of all shards.",
 			shard.Index, shard.Count, t.totals.Targets, count(len(shard.Plan), "target")))
 	}

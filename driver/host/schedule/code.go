@@ -108,7 +108,8 @@ func (s *Source) edits() map[string][]bundle.Edit {
 		path := physical(s.Resolve(edit.Path))
 		edits[path] = append(edits[path], bundle.Edit{Start: edit.Start, End: edit.End, Text: edit.Text})
 	}
-	if path := physical(s.Path); s.Edits != nil {
+	path := physical(s.Path)
+	if s.Edits != nil {
 		edits[path] = append(slices.Clone(s.Edits), edits[path]...)
 		slices.SortStableFunc(edits[path], func(a, b bundle.Edit) int { return a.Start - b.Start })
 	}

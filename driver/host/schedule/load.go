@@ -50,7 +50,8 @@ func (p *Plan) LoadCode(ctx context.Context) {
 		if t.Source.Obstacle != nil || t.placeholder {
 			continue
 		}
-		if _, ok := position[t.Source]; !ok {
+		_, ok := position[t.Source]
+		if !ok {
 			position[t.Source] = len(groups)
 			groups = append(groups, nil)
 		}
@@ -167,7 +168,8 @@ func (t *Task) binding() string {
 	if t.Target.Binding != "" {
 		return t.Target.Binding
 	}
-	if m := t.Source.Manifest; m != nil && m.Entries[t.Target.Name] != "" {
+	m := t.Source.Manifest
+	if m != nil && m.Entries[t.Target.Name] != "" {
 		name, _, _ := strings.Cut(m.Entries[t.Target.Name], ".")
 		return name
 	}

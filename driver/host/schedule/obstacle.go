@@ -14,7 +14,8 @@ func obstacleOf(err error) *report.Obstacle {
 
 // obstacleOr gives the code and next step to an error that has none.
 func obstacleOr(err error, code report.ReasonCode, nextStep string) *report.Obstacle {
-	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok || err == nil {
+	obstacle, ok := errors.AsType[*report.Obstacle](err)
+	if ok || err == nil {
 		return obstacle
 	}
 	if errors.Is(err, context.Canceled) {

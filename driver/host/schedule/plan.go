@@ -166,7 +166,8 @@ func (p *Plan) selectTargets(sources []*Source) error {
 	o := p.Options
 	if o.Only != "" {
 		// Where the function is known, sources that failed to build are beside the point.
-		if having := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return s.target(o.Only) == nil }); len(having) > 0 {
+		having := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return s.target(o.Only) == nil })
+		if len(having) > 0 {
 			sources = having
 		}
 	}
@@ -258,7 +259,8 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		p.waiveLeftOut(t)
 	}
 	for _, name := range target.Producers {
-		if producer := s.target(name); producer != nil {
+		producer := s.target(name)
+		if producer != nil {
 			t.Job.Producers = append(t.Job.Producers, *producer)
 		}
 	}
@@ -320,7 +322,8 @@ func (p *Plan) keepShare() (err error) {
 
 func (s *Source) target(name string) *manifest.Target {
 	if s.Manifest != nil {
-		if i := slices.IndexFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name }); i >= 0 {
+		i := slices.IndexFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name })
+		if i >= 0 {
 			return &s.Manifest.Targets[i]
 		}
 	}
@@ -329,7 +332,8 @@ func (s *Source) target(name string) *manifest.Target {
 
 // topName is the top-level name of a function, or of a method's class.
 func topName(target manifest.Target) string {
-	if dot := strings.LastIndexByte(target.Name, '.'); target.Method != "" && dot >= 0 {
+	dot := strings.LastIndexByte(target.Name, '.')
+	if target.Method != "" && dot >= 0 {
 		return target.Name[:dot]
 	}
 	return target.Name

@@ -56,7 +56,8 @@ func (t *Task) runIn(ctx context.Context, p *process, j job.Job, onCases func(in
 				onCases(event.Progress)
 			}
 			if event.Lane != nil {
-				if i := slices.Index(j.Lanes, event.Lane.Lane); i >= 0 {
+				i := slices.Index(j.Lanes, event.Lane.Lane)
+				if i >= 0 {
 					j.Lanes = slices.Delete(j.Lanes, i, i+1)
 					results = append(results, *event.Lane)
 				}

@@ -29,7 +29,8 @@ func (p *Plan) selectReplays(sources []*Source) error {
 	homes := make([]*Source, len(o.Replay))
 	var used []*Source
 	for i, c := range o.Replay {
-		if homes[i] = homeOf(c, sources); homes[i] != nil && !slices.Contains(used, homes[i]) {
+		homes[i] = homeOf(c, sources)
+		if homes[i] != nil && !slices.Contains(used, homes[i]) {
 			used = append(used, homes[i])
 		}
 	}
@@ -72,8 +73,10 @@ func homeOf(c casefile.Case, sources []*Source) *Source {
 }
 
 func (p *Plan) replayTask(s *Source, c casefile.Case) *Task {
-	if _, err := os.Stat(c.Runtime); err != nil && c.Deployed() {
-		if beside, err := filepath.Rel(filepath.Dir(c.Source), c.Runtime); err == nil {
+	_, err := os.Stat(c.Runtime)
+	if err != nil && c.Deployed() {
+		beside, err := filepath.Rel(filepath.Dir(c.Source), c.Runtime)
+		if err == nil {
 			c.Runtime = filepath.Join(filepath.Dir(s.Path), beside)
 		}
 	}
@@ -124,7 +127,8 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 	if t.Job.Settings.SignedZero {
 		words = append(words, "--signed-zero")
 	}
-	if timeout := t.Job.Settings.Timeout; timeout != job.DefaultTimeout {
+	timeout := t.Job.Settings.Timeout
+	if timeout != job.DefaultTimeout {
 		words = append(words, "--timeout", strconv.FormatInt(timeout.Milliseconds(), 10))
 	}
 	return Command(words)

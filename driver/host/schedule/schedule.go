@@ -111,8 +111,10 @@ const secondsPerBranch = 0.01
 func (t *Task) costKey() string { return cache.Key(t.Source.Path, t.Target.Name) }
 
 func (t *Task) expectedCost() float64 {
-	if text, ok := cache.Get("seconds", t.costKey()); ok {
-		if seconds, err := strconv.ParseFloat(string(text), 64); err == nil {
+	text, ok := cache.Get("seconds", t.costKey())
+	if ok {
+		seconds, err := strconv.ParseFloat(string(text), 64)
+		if err == nil {
 			return seconds
 		}
 	}

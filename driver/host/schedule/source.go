@@ -69,7 +69,8 @@ func openSources(dir string, jobs int) ([]*Source, error) {
 	parallel.Each(sources, jobs, func(s *Source) {
 		var err error
 		s.Path = s.Folder
-		if s.Manifest, err = stored.Load(filepath.Join(dir, filepath.Base(s.Folder))); err == nil {
+		s.Manifest, err = stored.Load(filepath.Join(dir, filepath.Base(s.Folder)))
+		if err == nil {
 			s.Path = s.Resolve(s.Manifest.Source)
 		}
 		s.Name, s.Obstacle = report.Relative(".", s.Path), obstacleOf(err)
@@ -80,7 +81,8 @@ func openSources(dir string, jobs int) ([]*Source, error) {
 
 // physical returns an absolute path with no link in it, as far as it exists.
 func physical(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
 		path = absolute
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -131,13 +133,16 @@ func (s *Source) audit(build string) {
 		return
 	}
 	mend := "Run `" + build + "`."
-	if s.Obstacle = s.staleness(mend); s.Obstacle != nil {
+	s.Obstacle = s.staleness(mend)
+	if s.Obstacle != nil {
 		return
 	}
-	if s.Obstacle = s.Manifest.Failure; s.Obstacle != nil {
+	s.Obstacle = s.Manifest.Failure
+	if s.Obstacle != nil {
 		return
 	}
-	if altered := append(manifest.Changed(s.Folder, s.Manifest.Files), s.strays()...); len(altered) > 0 {
+	altered := append(manifest.Changed(s.Folder, s.Manifest.Files), s.strays()...)
+	if len(altered) > 0 {
 		s.Obstacle = &report.Obstacle{
 			ReasonCode: report.DamagedHarness,
 			Reason:     fmt.Sprintf("The harness is not as `xcheck build` wrote it: see %s in %s.", some(altered), report.Relative(".", s.Folder)),
@@ -159,7 +164,8 @@ func (s *Source) staleness(mend string) *report.Obstacle {
 	if len(changed) == 0 {
 		return nil
 	}
-	if _, err := os.Stat(s.Path); errors.Is(err, fs.ErrNotExist) {
+	_, err := os.Stat(s.Path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: s.Name + " is gone, but is still in the harness.", NextStep: mend}
 	}
 	for i, path := range changed {

@@ -28,7 +28,8 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 	lines := newLineMapper()
 	var unsaved error
 	for _, t := range p.Tasks {
-		if _, ok := positions[t.Source.Path]; !ok {
+		_, ok := positions[t.Source.Path]
+		if !ok {
 			positions[t.Source.Path] = len(run.Reports)
 			run.Reports = append(run.Reports, t.heading(t.Source.code))
 		}
@@ -37,7 +38,8 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 		target := t.verdict(p.Options.DraftOf != "")
 		lines.addCoverage(t, &target)
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
-		if i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target }); i >= 0 {
+		i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target })
+		if i >= 0 {
 			absorb(&r.Targets[i], target)
 		} else {
 			r.Targets = append(r.Targets, target)
@@ -96,7 +98,8 @@ func (s *Source) typeImports(code *Code) (files []manifest.File) {
 
 // recorded returns the hash of a file that the manifest names relative to the harness.
 func (s *Source) recorded(path string) string {
-	if i := slices.IndexFunc(s.Manifest.Inputs, func(f manifest.File) bool { return f.Path == path }); i >= 0 {
+	i := slices.IndexFunc(s.Manifest.Inputs, func(f manifest.File) bool { return f.Path == path })
+	if i >= 0 {
 		return s.Manifest.Inputs[i].SHA256
 	}
 	hash, _ := manifest.HashFile(s.Resolve(path)) // a generated model, which the audit has read
@@ -119,7 +122,8 @@ func (t *Task) Fails() bool {
 
 func (t *Task) verdict(proofFollows bool) report.Target {
 	var target report.Target
-	if obstacle := cmp.Or(t.Obstacle, t.Code.changed()); obstacle != nil {
+	obstacle := cmp.Or(t.Obstacle, t.Code.changed())
+	if obstacle != nil {
 		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, obstacle)
 		target.Line = t.Target.Line
 		target.Location = report.Location{File: t.Source.Name, Line: t.Target.Line}

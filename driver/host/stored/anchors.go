@@ -49,13 +49,15 @@ func (a anchors) write(document, source string) string {
 		if match[1] != "" && match[1] != source {
 			file = path.Base(match[1])
 		}
-		if spelled, ok := spell(file, match[2]); ok {
+		spelled, ok := spell(file, match[2])
+		if ok {
 			return strings.TrimSuffix(match[0], match[2]) + `"` + spelled + `"`
 		}
 		return match[0]
 	})
 	return replaceAll(lineInText, document, func(match []string) string {
-		if spelled, ok := spell(match[1], match[3]); ok {
+		spelled, ok := spell(match[1], match[3])
+		if ok {
 			return match[1] + match[2] + spelled
 		}
 		return match[0]

@@ -42,7 +42,8 @@ func Digests(folder string, m *manifest.Manifest) (map[string]string, error) {
 	}
 	digests, names := map[string]string{}, typeNames(m.Types)
 	for _, t := range m.Targets {
-		if program := programs[t.Folder]; program != nil {
+		program := programs[t.Folder]
+		if program != nil {
 			t.Line, t.Producers, t.Constructs = 0, nil, slices.Clone(t.Constructs)
 			for i := range t.Constructs {
 				t.Constructs[i].Line, t.Constructs[i].Detail = 0, ""
@@ -93,7 +94,8 @@ func (code goCode) add(file *ast.File, text string) {
 // mentions lists the names in some Go. A program's producers only propose inputs, and are left out.
 func mentions(root ast.Node) (names []string) {
 	ast.Inspect(root, func(node ast.Node) bool {
-		if name, ok := node.(*ast.Ident); ok && name.Name != "_" {
+		name, ok := node.(*ast.Ident)
+		if ok && name.Name != "_" {
 			names = append(names, name.Name)
 		}
 		field, isField := node.(*ast.KeyValueExpr)

@@ -27,7 +27,8 @@ func Folders(harness string) ([]string, error) {
 			continue
 		}
 		for _, name := range []string{manifest.FileName, manifest.VerificationName, manifest.ContractsName} {
-			if _, err := os.Lstat(filepath.Join(harness, entry.Name(), name)); err == nil {
+			_, err := os.Lstat(filepath.Join(harness, entry.Name(), name))
+			if err == nil {
 				folders = append(folders, entry.Name())
 				break
 			}

@@ -47,7 +47,8 @@ var outlines sync.Map
 func outlineOf(path, text string, exact bool) outline {
 	ending := filepath.Ext(path)
 	key := fmt.Sprint(ending, exact, sha256.Sum256([]byte(text)))
-	if known, ok := outlines.Load(key); ok {
+	known, ok := outlines.Load(key)
+	if ok {
 		return known.(outline)
 	}
 	var tokens []token
@@ -143,7 +144,8 @@ func cut(tokens []token, isDafny bool) outline {
 		afterStatement := strings.Contains(";{}", previous) || !tokens[i-1].isComment() && !slices.Contains(declaringWords, previous) &&
 			(isDafny || t.startsLine && !continuesAfter.MatchString(previous))
 		if depth == containers && afterStatement {
-			if name := declaredName(tokens[i:], containers > 0 && !isDafny); name != "" {
+			name := declaredName(tokens[i:], containers > 0 && !isDafny)
+			if name != "" {
 				seen[name]++
 				o[len(o)-1].tokens, start = tokens[start:i], i
 				o = append(o, part{name: strings.TrimSuffix(fmt.Sprint(name, "#", seen[name]), "#1")})

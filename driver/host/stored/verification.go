@@ -32,7 +32,8 @@ func EncodeVerification(folder string, m *manifest.Manifest, v *manifest.Verific
 	d := verificationDocument{Verification: *v}
 	for _, part := range parts {
 		line := part + whole
-		if at := slices.IndexFunc(earlier.Parts, func(old string) bool { return strings.HasPrefix(old, part) }); at >= 0 {
+		at := slices.IndexFunc(earlier.Parts, func(old string) bool { return strings.HasPrefix(old, part) })
+		if at >= 0 {
 			line = earlier.Parts[at]
 		}
 		d.Parts = append(d.Parts, line)

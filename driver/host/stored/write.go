@@ -45,7 +45,8 @@ func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 		}
 		d.Inputs = append(d.Inputs, entry)
 	}
-	if answer, ok := files[manifest.MetadataName]; ok { // sealing it again changes nothing
+	answer, ok := files[manifest.MetadataName]
+	if ok { // sealing it again changes nothing
 		files[manifest.MetadataName] = layOut(places.write(compactText(answer), m.Source))
 	}
 	m.Files = nil

@@ -42,7 +42,8 @@ func Dafny(ctx context.Context) (*Tool, error) {
 				"DOTNET_EnableDiagnostics=0",              // a killed process would leave its pipes behind
 				"DOTNET_TieredPGO=0",                      // profiling costs a short process more than it gains
 			}
-			if root := dotnetRoot(); root != "" {
+			root := dotnetRoot()
+			if root != "" {
 				env = append(env, "DOTNET_ROOT="+root)
 			}
 			return dafnyRequirement.check(ctx, &Tool{Path: path, Env: env}, nativeIdentity(path, dotnetRoot()))
@@ -55,7 +56,8 @@ func Z3(ctx context.Context) (*Tool, error) {
 	return once(ctx, "z3", func() (*Tool, error) {
 		var candidates []string
 		for _, name := range slices.Insert(dafnyCandidates(), 0, os.Getenv(dafnyRequirement.variable)) {
-			if dafny, err := executable(name); err == nil {
+			dafny, err := executable(name)
+			if err == nil {
 				candidates = append(candidates, filepath.Join(filepath.Dir(resolved(dafny)), "z3", "bin", "z3-4.12.1"))
 				break
 			}
@@ -66,7 +68,8 @@ func Z3(ctx context.Context) (*Tool, error) {
 
 // dotnetRoot returns where .NET is: a tool's launcher does not look on PATH.
 func dotnetRoot() string {
-	if dotnet, err := executable(inTools("env/lib/dotnet/dotnet")); err == nil {
+	dotnet, err := executable(inTools("env/lib/dotnet/dotnet"))
+	if err == nil {
 		return filepath.Dir(dotnet)
 	}
 	if root := os.Getenv("DOTNET_ROOT"); root != "" {
@@ -101,7 +104,8 @@ func nativeIdentity(path, dotnet string) string {
 }
 
 func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil {
 		return target
 	}
 	return path

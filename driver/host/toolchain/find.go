@@ -26,11 +26,13 @@ var versionTimeout = 30 * time.Second
 var installed string
 
 func toolsDir() string {
-	if dir := cmp.Or(os.Getenv("XCHECK_TOOLS"), installed); dir != "" {
+	dir := cmp.Or(os.Getenv("XCHECK_TOOLS"), installed)
+	if dir != "" {
 		return dir
 	}
 	// Under `go test` and `go run`, this file's own path leads to the checkout.
-	if _, file, _, ok := runtime.Caller(0); ok && filepath.IsAbs(file) {
+	_, file, _, ok := runtime.Caller(0)
+	if ok && filepath.IsAbs(file) {
 		return filepath.Join(file, "..", "..", "..", "..", ".tools")
 	}
 	return ""
@@ -38,7 +40,8 @@ func toolsDir() string {
 
 // inTools returns a path under the tools directory, or "" when there is none.
 func inTools(path string) string {
-	if dir := toolsDir(); dir != "" {
+	dir := toolsDir()
+	if dir != "" {
 		return filepath.Join(dir, path)
 	}
 	return ""

@@ -17,7 +17,8 @@ var lscRequirement = requirement{
 // Lsc finds LemmaScript's compiler for the sources in dir: in the checkout that LEMMASCRIPT names,
 // else in a node_modules/.bin at or above dir, else on PATH. It runs from any working directory.
 func Lsc(ctx context.Context, dir string) (*Tool, error) {
-	if root := os.Getenv("LEMMASCRIPT"); root != "" && os.Getenv(lscRequirement.variable) == "" {
+	root := os.Getenv("LEMMASCRIPT")
+	if root != "" && os.Getenv(lscRequirement.variable) == "" {
 		return once(ctx, "lsc", func() (*Tool, error) { return lscCheckout(ctx, root) })
 	}
 	program := projectLsc(dir)
@@ -35,7 +36,8 @@ func Lsc(ctx context.Context, dir string) (*Tool, error) {
 func projectLsc(dir string) string {
 	dir, err := filepath.Abs(dir)
 	for err == nil {
-		if path, err := executable(filepath.Join(dir, "node_modules", ".bin", "lsc")); err == nil {
+		path, err := executable(filepath.Join(dir, "node_modules", ".bin", "lsc"))
+		if err == nil {
 			return path
 		}
 		if dir == filepath.Dir(dir) {
@@ -56,7 +58,8 @@ func lscCheckout(ctx context.Context, root string) (*Tool, error) {
 		return nil, lscRequirement.unavailable("LEMMASCRIPT names %s, which has no tools/src/lsc.ts.", root)
 	}
 	for _, dir := range []string{"tools", "."} {
-		if loader := filepath.Join(root, dir, "node_modules", "tsx", "dist", "loader.mjs"); stamp(loader) != "" {
+		loader := filepath.Join(root, dir, "node_modules", "tsx", "dist", "loader.mjs")
+		if stamp(loader) != "" {
 			return lscUnderNode(ctx, entry, "--import", (&url.URL{Scheme: "file", Path: loader}).String())
 		}
 	}

@@ -74,7 +74,8 @@ var numberCauses = []cause{
 			return misprinted || f.diverges() && f.has(construct.NumberText) && (f.reaches(1e21) || f.Trace.Bits > 70)
 		},
 		test: func(f *finding) evidence {
-			if exact, printed, ok := f.misprinted(); ok {
+			exact, printed, ok := f.misprinted()
+			if ok {
 				return evidence{firm, fmt.Sprintf("JavaScript prints %s as %s.", brief(exact), printed), f.line(construct.NumberText)}
 			}
 			return f.blame(fitting, construct.NumberText, "prints a number, which from 1e21 on gets an exponent.")

@@ -181,7 +181,8 @@ func (f *finding) substitute(chosen func(rune) bool, start func(rune) rune) outc
 		}
 		runes := wtf8.Runes(v.Text)
 		for i, r := range runes {
-			if replacement, ok := replacements[r]; ok {
+			replacement, ok := replacements[r]
+			if ok {
 				runes[i] = replacement
 			}
 		}

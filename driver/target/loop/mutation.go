@@ -245,7 +245,8 @@ func (m *mutation) breaksContract(o *observation) (clause string, breaks bool) {
 		return "the result's type", true
 	}
 	for i := range m.target.Ensures {
-		if holds, evaluated := m.machine.Ensures(i, o.Args, result); evaluated && !holds {
+		holds, evaluated := m.machine.Ensures(i, o.Args, result)
+		if evaluated && !holds {
 			return m.target.EnsuresText(i), true
 		}
 	}
@@ -264,7 +265,8 @@ func (m *mutation) smallest(mutant int, start *observation) *observation {
 			return nil, shrink.Passes
 		}
 		o := m.observe(&c, &outcome.Events[0], 0)
-		if _, breaks := m.breaksContract(&o); o.Category != start.Category || breaks {
+		_, breaks := m.breaksContract(&o)
+		if o.Category != start.Category || breaks {
 			return nil, shrink.Passes
 		}
 		return &o, shrink.Fails

@@ -115,7 +115,8 @@ func fieldType(t *value.Type, variant, index int) value.ID {
 
 func (c *converter) elements(id value.ID, items []value.Value) []any {
 	elements := rt.NewItems(len(items))
-	if binding := &c.bindings[id]; c.types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil {
+	binding := &c.bindings[id]
+	if c.types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil {
 		for i := range items {
 			elements[i] = rt.BoxInt(items[i].Int)
 		}
@@ -160,7 +161,8 @@ func arrayIndex(t *value.Type, key *value.Value) uint64 {
 		text = key.Int.String()
 	}
 	if text != "" && text[0] >= '0' && text[0] <= '9' && (text[0] != '0' || text == "0") {
-		if index, err := strconv.ParseUint(text, 10, 32); err == nil {
+		index, err := strconv.ParseUint(text, 10, 32)
+		if err == nil {
 			return index
 		}
 	}
@@ -234,7 +236,8 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		parts = c.fields[mark:]
 	case value.Optional:
 		_, c.fields = binding.Split(from, c.fields)
-		if parts = c.fields[mark:]; len(parts) == 0 && len(t.Absent) > 0 {
+		parts = c.fields[mark:]
+		if len(parts) == 0 && len(t.Absent) > 0 {
 			into.Tag = int(t.Absent[0])
 		}
 	case value.Void, value.Function:

@@ -163,7 +163,8 @@ func (m *Machine) RunForGuidance(options rt.Options) (outcome Outcome) {
 // Run is Accept and then Call, with all the fuel that a case may have. The options shape the call.
 func (m *Machine) Run(args []value.Value, options rt.Options) (result value.Value, outcome Outcome) {
 	options.Fuel = MaxFuel
-	if outcome = m.Accept(args, rt.Options{Fuel: MaxFuel}); outcome.Status == Done {
+	outcome = m.Accept(args, rt.Options{Fuel: MaxFuel})
+	if outcome.Status == Done {
 		outcome = m.Call(options, &result, nil)
 	}
 	return result, outcome

@@ -44,7 +44,8 @@ func (m *Machine) Allows(args []value.Value, usual value.Value, limit int, wante
 		return wanted(result)
 	}
 	for run := 0; run < limit && fuel > 0; run++ {
-		if position = 0; gives(inOrder) {
+		position = 0
+		if gives(inOrder) {
 			return Allowed
 		}
 		for len(path) > 0 && path[len(path)-1].taken+1 >= path[len(path)-1].options {

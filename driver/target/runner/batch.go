@@ -96,7 +96,8 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		b.frame.Add(float64(len(v.Items)))
 		integers := b.types[t.Elem].Kind == value.Int
 		for i := range v.Items {
-			if item := &v.Items[i]; integers && isSafe(item) {
+			item := &v.Items[i]
+			if integers && isSafe(item) {
 				b.frame.Add(safeSlot(item))
 			} else {
 				b.write(t.Elem, item)

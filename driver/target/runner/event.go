@@ -52,7 +52,8 @@ func readEvent(r *node.Reader) Event {
 }
 
 func readLines(r *node.Reader) []string {
-	if output := readText(r); output != "" {
+	output := readText(r)
+	if output != "" {
 		return strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	}
 	return nil
@@ -79,7 +80,8 @@ func readValue(r *node.Reader, depth int) jsvalue.Value {
 		return v
 	case jsvalue.BigInt:
 		var ok bool
-		if v.Int, ok = numeric.ParseInt(readText(r)); !ok {
+		v.Int, ok = numeric.ParseInt(readText(r))
+		if !ok {
 			r.Fail()
 		}
 		return v

@@ -181,7 +181,8 @@ func (w *Worker) answer(name string, args []jsvalue.Value) {
 		if helper.Name != name {
 			continue
 		}
-		if result, ok := w.Answer(i, args); ok {
+		result, ok := w.Answer(i, args)
+		if ok {
 			answer.inexact = false
 			answer.frame.Add(1)
 			answer.write(helper.Result, &result)

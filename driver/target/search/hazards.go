@@ -120,7 +120,8 @@ func (g *generator) plantText(p space.Place, places []space.Place) {
 	// A string that held the old one may have to hold the new one.
 	for _, other := range places {
 		if other.Kind == value.String && other.Value != p.Value {
-			if before, after, found := strings.Cut(other.Value.Text, was); found {
+			before, after, found := strings.Cut(other.Value.Text, was)
+			if found {
 				other.Value.Text = before + planted + after
 			}
 		}

@@ -167,7 +167,8 @@ func (g *generator) compensate(changed space.Place, change numeric.Real, places 
 		at := slices.Index(places, changed)
 		places = places[max(at-2, 0):min(at+3, len(places))]
 	}
-	if p, found := g.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed }); found {
+	p, found := g.pick(places, func(p space.Place) bool { return isNumber(p) && p != changed })
+	if found {
 		if g.OneIn(2) {
 			change = change.Neg()
 		}
@@ -214,7 +215,8 @@ func (g *generator) followMembership(hint rt.Comparison, places []space.Place) b
 		return true
 	}
 	needle, kind := value.Value{}, value.String
-	if text, ok := model.TextOf(hint.Left); ok {
+	text, ok := model.TextOf(hint.Left)
+	if ok {
 		needle.Text = text
 	} else if number, ok := model.NumberOf(hint.Left); ok && number.IsInt() {
 		needle.Int, kind = number.Num(), value.Int

@@ -43,7 +43,8 @@ func (s *Search) Inexact(arena *value.Arena) ([]value.Value, bool) {
 	}
 	setNumber(first, inexact)
 	for s.OneIn(2) {
-		if twin, found := s.pick(s.places, func(p space.Place) bool { return p.IsNumber() && p.Value != first.Value }); found {
+		twin, found := s.pick(s.places, func(p space.Place) bool { return p.IsNumber() && p.Value != first.Value })
+		if found {
 			setNumber(twin, numeric.Pick(s.Random, []numeric.Real{inexact.NearestDouble(), inexact.NearestDouble(), inexact}))
 		}
 	}

@@ -177,7 +177,8 @@ func (s *Space) nodes(ids ...value.ID) []*Node {
 
 // node returns the node of a type that no fact bounds. Such nodes are shared, and may form cycles.
 func (s *Space) node(id value.ID) *Node {
-	if known, ok := s.plain[id]; ok {
+	known, ok := s.plain[id]
+	if ok {
 		return known
 	}
 	t := &s.Types[id]
