@@ -25,7 +25,7 @@ type callSample struct {
 
 func sequencesCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	runs := countFlag(flags, "runs", 5, "runs of each contender")
-	cases := countFlag(flags, "cases", 200_000, "sequences in a run")
+	cases := countFlag(flags, "cases", 500_000, "sequences in a run")
 	return func(ctx context.Context, b *bench) error {
 		dir, err := b.prepareProject(ctx, "cmd/bench/testdata/sequences")
 		if err == nil { // a failure shows in the runs

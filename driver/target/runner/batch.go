@@ -94,15 +94,7 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		addText(&b.frame, v.Text)
 	case value.Seq, value.Set:
 		b.frame.Add(float64(len(v.Items)))
-		integers := b.types[t.Elem].Kind == value.Int
-		for i := range v.Items {
-			item := &v.Items[i]
-			if integers && isSafe(item) {
-				b.frame.Add(safeSlot(item))
-			} else {
-				b.write(t.Elem, item)
-			}
-		}
+		b.writeElements(t.Elem, v.Items)
 	case value.Map:
 		b.frame.Add(float64(len(v.Items) / 2))
 		for i := 0; i < len(v.Items); i += 2 {
@@ -122,9 +114,7 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		if len(t.Variants) > 1 {
 			b.frame.Add(float64(v.Tag))
 		}
-		for i, field := range t.Variants[v.Tag].Fields {
-			b.write(field.Type, &v.Items[i])
-		}
+		b.writeFields(t.Variants[v.Tag].Fields, v.Items)
 	case value.Function:
 		b.frame.Add(float64(len(v.Items) / 2))
 		b.write(t.Elem, &v.Items[0])
@@ -133,6 +123,37 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 			b.write(t.Elem, &v.Items[i+1])
 		}
 	case value.Void:
+	}
+}
+
+// writeElements spares a call for the commonest elements: integers, and the variants of a union.
+func (b *Batch) writeElements(id value.ID, items []value.Value) {
+	t := &b.types[id]
+	isInteger, isUnion := t.Kind == value.Int, t.Kind == value.Data && len(t.Variants) > 1
+	for i := range items {
+		item := &items[i]
+		switch {
+		case isInteger && isSafe(item):
+			b.frame.Add(safeSlot(item))
+		case isUnion:
+			b.frame.Add(float64(item.Tag))
+			if len(item.Items) > 0 {
+				b.writeFields(t.Variants[item.Tag].Fields, item.Items)
+			}
+		default:
+			b.write(id, item)
+		}
+	}
+}
+
+func (b *Batch) writeFields(fields []value.Field, items []value.Value) {
+	for i := range fields {
+		id, item := fields[i].Type, &items[i]
+		if b.types[id].Kind == value.Int && isSafe(item) {
+			b.frame.Add(safeSlot(item))
+		} else {
+			b.write(id, item)
+		}
 	}
 }
 

@@ -214,8 +214,11 @@ func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
 	if s.deepening.next != nil {
 		return s.deepen(arena)
 	}
+	if s.lightTurns == nil {
+		return s.next(arena, s.turns)
+	}
 	turns, before := s.turns, s.work
-	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0 && s.lightTurns != nil
+	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0
 	if s.isLightTurn {
 		turns = s.lightTurns
 	}
