@@ -87,7 +87,9 @@ func TestEachAlternativeOfAPatternIsMatchedWithinAFormat(t *testing.T) {
 
 func TestAPatternThatMakesTwoTextsEqualIsFound(t *testing.T) {
 	js := `const bare = (path) => path.replace(/\/+$/, ""); export const f = (x, y) => (x.length > 5 ? bare(x) === bare(y) : x === y);`
-	areEqual := func(args []any) any { return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), args[1].(rt.Sequence)) }
+	areEqual := func(args []any) any {
+		return rt.Companion_Sequence_.Equal(args[0].(rt.Sequence), args[1].(rt.Sequence))
+	}
 	got := outline(guided(t, subject{params: []value.ID{text, text}, result: boolean, model: areEqual, js: js}).run())
 	if !strings.HasPrefix(got[0], "result-mismatch/") {
 		t.Error(got)

@@ -96,7 +96,11 @@ func TestFreeChoices(t *testing.T) {
 		}
 		return s
 	}
+	counted := with(listed("return [Math.min(x.size, 8)];"), cases(10_000), func(j *job.Job) { j.Target.OrderFree = true })
+	list := counted.model
+	counted.model = func(args []any) any { return rt.SeqOf(of(min(len(list(args).(rt.Sequence).Items()), 9))) }
 	runAll(t, []scenario{
+		{"no order matters", counted, "result-mismatch/unexplained f(new Set([0, 1, 2, 3, 4, 5, 6, 7, 8]))", ""},
 		{"another order", listed("return [...x].reverse();"), clean, ""},
 		{"another order, and a fault", listed("return [...x].reverse().slice(0, 2);"), "result-mismatch/unexplained f(new Set([0, 1, 2]))", ""},
 		{"a fault in larger sets", listed("return [...x].reverse().slice(0, 5);"), "result-mismatch/unexplained f(new Set([0, 1, 2, 3, 4, 5]))", ""},
