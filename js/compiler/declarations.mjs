@@ -15,13 +15,16 @@ import { ts } from "./typescript.mjs";
  */
 
 /** @type {(text: string, keyword: string) => boolean} */
-const hasDirective = (text, keyword) => new RegExp(`^[ \\t]*//@ ${keyword}\\b`, "m").test(text);
+export const hasDirective = (text, keyword) => new RegExp(`^[ \\t]*//@ ${keyword}\\b`, "m").test(text);
 
 /** @type {(node: TS.Node) => boolean} */
-const isSkipped = (node) => hasDirective(node.getFullText().slice(0, node.getLeadingTriviaWidth()), "skip");
+export const isSkipped = (node) => hasDirective(node.getFullText().slice(0, node.getLeadingTriviaWidth()), "skip");
 
 /** @type {(node: TS.Node) => boolean} */
 const isMarked = (node) => hasDirective(node.getFullText(), "verify");
+
+/** @type {(call: TS.CallExpression) => string} */
+export const callName = (call) => `${call.expression.getText()}(${call.arguments.find(ts.isStringLiteral)?.getText() ?? ""})`;
 
 /**
  * @param {TS.Statement} statement
@@ -35,8 +38,7 @@ function declarationsIn(statement) {
   }
   if (ts.isExpressionStatement(statement) && ts.isCallExpression(statement.expression)) { // a handler, as in app.get("/", () => {})
     const call = statement.expression;
-    const name = `${call.expression.getText()}(${call.arguments.find(ts.isStringLiteral)?.getText() ?? ""})`;
-    return call.arguments.filter(ts.isArrowFunction).some(isMarked) ? [{ node: statement, functions: [name], constants: [] }] : [];
+    return call.arguments.filter(ts.isArrowFunction).some(isMarked) ? [{ node: statement, functions: [callName(call)], constants: [] }] : [];
   }
   if (!ts.isVariableStatement(statement)) return [];
   /** @type {Declaration} */

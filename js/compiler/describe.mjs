@@ -2,6 +2,7 @@
 
 import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
+import { markedFunctions } from "./marked.mjs";
 import { outsideOf } from "./outside.mjs";
 import { isInstalled, lineOf, load, walk } from "./program.mjs";
 import { TypeTable } from "./types.mjs";
@@ -127,6 +128,7 @@ export default function describe(request) {
     ...reachable.filter(({ name }) => request.functions?.includes(name)).map(({ symbol }) => symbol),
     ...named.flatMap(([name]) => checker.resolveName(String(name), source, ts.SymbolFlags.Type, false) ?? []),
   ];
+  const annotations = annotationsOf(source);
   const hasAmbientEnum = files.some((file) => /\bconst\s+enum\b/.test(file.text));
   return {
     inputs,
@@ -139,7 +141,8 @@ export default function describe(request) {
     classes: Object.fromEntries(classes),
     named: Object.fromEntries(named),
     types: table.entries,
-    annotations: annotationsOf(source),
+    annotations,
+    marked: markedFunctions(source, annotations.verify ?? []),
     exponentLines: exponentLines(source),
     origins: originsOf(checker, source, roots),
     inlined: hasAmbientEnum ? own.filter((file) => !file.isDeclarationFile).flatMap((file) => inlinedConstants(checker, file)) : [],

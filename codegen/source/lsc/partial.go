@@ -21,29 +21,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/source/typescript"
-	"xcheck/driver/data/report"
 )
-
-// Omission is a function or a constant that the model lacks, because lsc refuses it or something that it needs.
-type Omission struct {
-	Name string `json:"name"`
-	Line int    `json:"line"`
-	// Needs names the declaration that lsc refuses, if that is another one.
-	Needs   string  `json:"needs,omitempty"`
-	Refusal refusal `json:"refusal"`
-}
-
-// Obstacle explains the omission, at the line that lsc refuses.
-func (o Omission) Obstacle(source string) *report.Obstacle {
-	reason := "lsc cannot model it: " + o.Refusal.Message
-	if o.Needs != "" {
-		reason = fmt.Sprintf("It needs %s, which lsc cannot model: %s", o.Needs, o.Refusal.Message)
-	}
-	return &report.Obstacle{
-		ReasonCode: report.MetadataFailed, Reason: reason, NextStep: o.Refusal.remedy(),
-		Location: report.Location{File: source, Line: o.Refusal.Line},
-	}
-}
 
 // skipDirective has a line break on each side, since lsc reads only comments that lead a declaration.
 const skipDirective = "\n//@ skip\n"

@@ -47,10 +47,18 @@ type File struct {
 
 	// Annotations holds the lines of the `//@` comments by their first word, such as "skip".
 	Annotations map[string][]int
+	// Marked lists the functions with a `//@ verify` comment, but for those that are skipped or extern.
+	Marked []Marked
 	// ExponentLines are the lines with a number that JavaScript prints with an exponent.
 	ExponentLines []int
 	// Inlined lists the uses of ambient const enums in the Inputs.
 	Inlined []manifest.Edit
+}
+
+// Marked is a function that is meant to be verified. The name of a member is dotted.
+type Marked struct {
+	Name string
+	Line int
 }
 
 // Origin is a declaration in another file.

@@ -28,7 +28,7 @@ type target struct {
 	wrappers *wrappers.Function
 }
 
-// listTargets takes the functions and methods that lsc models, and then what it refuses.
+// listTargets takes the functions and methods that lsc models, and then what it omits.
 func (g *generator) listTargets(ctx context.Context) error {
 	modelled := g.metadata.Info.Names()
 	var types []string
@@ -70,7 +70,7 @@ func (g *generator) listTargets(ctx context.Context) error {
 			}
 		}
 	}
-	for _, omission := range g.metadata.Omitted {
+	for _, omission := range g.metadata.Omissions(g.source) {
 		t := &target{}
 		t.Name, t.Obstacle = omission.Name, omission.Obstacle(g.Source)
 		t.locate(t.Name, g.source.Functions[t.Name])

@@ -23,7 +23,7 @@ type Source struct {
 	Functions int              `json:"functions"`
 	HasModel  bool             `json:"hasModel"` // whether it has a .dfy
 	Obstacle  *report.Obstacle `json:"obstacle,omitempty"`
-	// Omitted lists the declarations that lsc refuses, which Functions does not count.
+	// Omitted lists the declarations that lsc refuses or passes over, which Functions does not count.
 	Omitted []build.Target `json:"omitted,omitempty"`
 
 	path string // absolute
@@ -62,10 +62,10 @@ func (s *Source) read(ctx context.Context) error {
 		return err
 	}
 	s.Functions = len(metadata.Info.Names())
-	for _, omission := range metadata.Omitted {
+	for _, omission := range metadata.Omissions(file) {
 		s.Omitted = append(s.Omitted, build.Target{Name: omission.Name, Obstacle: omission.Obstacle(s.Source)})
 	}
-	if s.Functions == 0 {
+	if s.Functions == 0 && s.Omitted == nil {
 		return &report.Obstacle{ReasonCode: report.NoTarget, Reason: fmt.Sprintf("lsc models no function of %s.", s.Source), NextStep: "Mark a function with `//@ verify`."}
 	}
 	return nil

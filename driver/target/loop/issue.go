@@ -159,7 +159,7 @@ func (l *lane) addProof(issue *report.Issue, o *observation) {
 	result, isValue := l.modelValue(o.Runtime)
 	proved := "proved"
 	if l.job.Unverified {
-		proved = "unproved"
+		proved = "`ensures`"
 	}
 	if !isValue {
 		issue.Proof = fmt.Sprintf("The %s clauses cannot be evaluated, because JavaScript's result is not a value of the verified type.", proved)
