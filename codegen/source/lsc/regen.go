@@ -1,6 +1,7 @@
 package lsc
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -14,9 +15,9 @@ func Regen(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	output, err := tool.Command(ctx, "regen", "--no-verify", source).CombinedOutput()
+	_, err = run(ctx, tool, [][]string{{"regen", "--no-verify", source}})
 	if err != nil {
-		return failed(source, lastMessage(string(output)))
+		return failed(source, cmp.Or(lastMessage(stderrOf(err)), err.Error()))
 	}
 	return nil
 }

@@ -1,14 +1,11 @@
 package lsc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -50,11 +47,7 @@ func (s *session) ask(ctx context.Context, v variant, commands ...[]string) ([][
 	if err == nil {
 		return outputs, nil
 	}
-	stderr := ""
-	exit, hasExited := errors.AsType[*exec.ExitError](err)
-	if hasExited {
-		stderr = strings.NewReplacer(filepath.Dir(s.copyPath())+"/", "", s.root, "").Replace(string(exit.Stderr))
-	}
+	stderr := strings.NewReplacer(filepath.Dir(s.copyPath())+"/", "", s.root, "").Replace(stderrOf(err))
 	if strings.Contains(stderr, errorMarker) {
 		return nil, refusalOf(s.source, v, stderr)
 	}
@@ -85,43 +78,4 @@ func (s *session) describe(ctx context.Context, v variant) (*Metadata, error) {
 		return nil, failed(s.source.Path, fmt.Sprintf("its output has schema %d, and xcheck reads schema %d", metadata.Info.Schema, schema))
 	}
 	return metadata, checkOptions(metadata.Info.Options, report.Location{File: s.source.Path})
-}
-
-// inOneProcess runs lsc's entry file once for each command, so that the compiler, which takes
-// most of the time, loads only once. It ends each command's output with a NUL.
-const inOneProcess = `
-import { pathToFileURL } from "node:url";
-const [node, entry, commands] = process.argv;
-for (const [i, command] of JSON.parse(commands).entries()) {
-  process.argv = [node, entry, ...command];
-  await import(pathToFileURL(entry).href + "?" + i);
-  if (process.exitCode) break;
-  process.stdout.write("\0");
-}`
-
-// run returns what each command printed.
-func run(ctx context.Context, tool *toolchain.Tool, commands [][]string) ([][]byte, error) {
-	if tool.Entry == "" {
-		var outputs [][]byte
-		for _, command := range commands {
-			output, err := tool.Command(ctx, command...).Output()
-			if err != nil {
-				return nil, err
-			}
-			outputs = append(outputs, output)
-		}
-		return outputs, nil
-	}
-	list, err := json.Marshal(commands)
-	if err != nil {
-		return nil, err
-	}
-	node := *tool
-	node.Args = slices.Concat(tool.Args[:len(tool.Args)-1], []string{"--input-type=module", "--eval", inOneProcess})
-	output, err := node.Command(ctx, tool.Entry, string(list)).Output()
-	outputs := bytes.Split(output, []byte{0})
-	if err == nil && len(outputs) <= len(commands) {
-		err = errors.New("it stopped early")
-	}
-	return outputs, err
 }

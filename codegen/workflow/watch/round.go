@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -34,8 +35,22 @@ func regenerate(ctx context.Context, source string, timeout time.Duration) error
 	return lsc.Regen(ctx, source)
 }
 
-// round compares and then proves. It sends the files on which the sources turn out to depend.
-func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs chan<- []string) error {
+// startLscAhead readies the processes that the next save will need: one to describe a source, and one to regenerate it.
+func (w *watcher) startLscAhead(ctx context.Context, sources []build.Planned) {
+	count := 1
+	if w.Regen {
+		count++
+	}
+	for _, source := range sources {
+		if source.Model == "" {
+			lsc.StartAhead(ctx, filepath.Dir(source.Path), count)
+		}
+	}
+}
+
+// round compares and then proves, and calls compared in between. It sends the files on which the
+// sources turn out to depend.
+func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs chan<- []string, compared func()) error {
 	settings, err := w.Run()
 	if err != nil {
 		return err
@@ -75,6 +90,7 @@ func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs cha
 		result.UnusedExceptions = nil // they may belong to the targets that did not run
 		w.Checked(result)
 	}
+	compared()
 	summary, err := build.Run(ctx, w.Build)
 	if err == nil {
 		w.Proved(summary)

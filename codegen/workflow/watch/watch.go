@@ -75,7 +75,7 @@ func Run(ctx context.Context, o Options) error {
 		inputs, done := make(chan []string, len(sources)+1), make(chan struct{})
 		go func() {
 			defer close(done)
-			w.report(round, cmp.Or(err, w.round(round, sources, inputs)))
+			w.report(round, cmp.Or(err, w.round(round, sources, inputs, func() { w.startLscAhead(ctx, sources) })))
 		}()
 		err = w.awaitChange(ctx, inputs)
 		stop()
