@@ -32,7 +32,12 @@ func RealOf(num, den Int) Real {
 }
 
 // RealOfReduced returns num / den, which must be in lowest terms with den positive.
-func RealOfReduced(num, den Int) Real { return Real{num, den.Sub(one)} }
+func RealOfReduced(num, den Int) Real {
+	if den.large == nil {
+		return Real{num, Int{small: den.small - 1}}
+	}
+	return Real{num, den.Sub(one)}
+}
 
 // RealOfInt returns n.
 func RealOfInt(n Int) Real { return Real{num: n} }
@@ -56,7 +61,12 @@ func RealOfDouble(f float64) (Real, bool) {
 func (a Real) Num() Int { return a.num }
 
 // Den returns the denominator, which is positive.
-func (a Real) Den() Int { return a.denMinus1.Add(one) }
+func (a Real) Den() Int {
+	if a.denMinus1.small < math.MaxInt64 {
+		return Int{small: a.denMinus1.small + 1}
+	}
+	return a.denMinus1.Add(one)
+}
 
 // Add returns a + b.
 func (a Real) Add(b Real) Real {

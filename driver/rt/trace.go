@@ -124,9 +124,12 @@ func realStep(x numeric.Real, operator byte, y numeric.Real) numeric.Real {
 
 // chargeReals pays for a reduction to lowest terms, which takes quadratic time.
 func chargeReals(x, y numeric.Real) {
-	if x.IsSmall() && y.IsSmall() {
-		return
+	if !x.IsSmall() || !y.IsSmall() {
+		chargeLargeReals(x, y)
 	}
+}
+
+func chargeLargeReals(x, y numeric.Real) {
 	size := words(x.Num()) + words(x.Den()) + words(y.Num()) + words(y.Den())
 	Charge(size * (size + 32) / 8)
 }

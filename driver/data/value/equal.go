@@ -9,7 +9,7 @@ import (
 
 // Equal is the model's equality: sets and maps have no order, the spellings of an absent value are
 // alike, and −0 is 0. Otherwise a value outside the model equals only its like.
-func (t Table) Equal(id ID, a, b Value) bool { return equality{Table: t}.same(id, &a, &b) }
+func (t Table) Equal(id ID, a, b Value) bool { return (&equality{Table: t}).same(id, &a, &b) }
 
 type equality struct {
 	Table
@@ -39,7 +39,7 @@ func (r Rules) near(a, b numeric.Real) bool {
 	return a.Sub(b).Cmp(limit) <= 0 && b.Sub(a).Cmp(limit) <= 0
 }
 
-func (e equality) same(id ID, a, b *Value) bool {
+func (e *equality) same(id ID, a, b *Value) bool {
 	if a.Tag == Foreign || b.Tag == Foreign {
 		return a.Tag == b.Tag && a.Text == b.Text
 	}
@@ -85,8 +85,8 @@ func isZero(v *Value) bool {
 }
 
 // sameItem compares a.Items[i] with b.Items[j].
-func (e equality) sameItem(id ID, a *Value, i int, b *Value, j int) bool {
-	child := e.Child(id, *a, i)
+func (e *equality) sameItem(id ID, a *Value, i int, b *Value, j int) bool {
+	child := e.Table[id].Part(a.Tag, i)
 	if child != NoID {
 		return e.same(child, &a.Items[i], &b.Items[j])
 	}
@@ -110,7 +110,7 @@ func (typ *Type) entrySize() int {
 }
 
 // includes reports whether each entry of a Set or Map is in another.
-func (e equality) includes(id ID, whole, part *Value) bool {
+func (e *equality) includes(id ID, whole, part *Value) bool {
 	size := e.Table[id].entrySize()
 	for i := 0; i < len(part.Items); i += size {
 		at := e.position(id, whole, part, i)
@@ -122,7 +122,7 @@ func (e equality) includes(id ID, whole, part *Value) bool {
 }
 
 // position returns where a Set or Map holds the element or key from.Items[i], or −1.
-func (e equality) position(id ID, in, from *Value, i int) int {
+func (e *equality) position(id ID, in, from *Value, i int) int {
 	for at, size := 0, e.Table[id].entrySize(); at < len(in.Items); at += size {
 		if e.sameItem(id, in, at, from, i) {
 			return at
@@ -144,7 +144,7 @@ func (t Table) Dedupe(id ID, v *Value) {
 	}
 	for i := first + size; size > 0 && i < len(v.Items); i += size {
 		for earlier := first; earlier < i; earlier += size {
-			if (equality{Table: t}).sameItem(id, v, earlier, v, i) {
+			if (&equality{Table: t}).sameItem(id, v, earlier, v, i) {
 				v.Items = slices.Delete(v.Items, i, i+size)
 				i -= size
 				break

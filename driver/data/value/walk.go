@@ -6,15 +6,18 @@ import "strconv"
 const NoID ID = -1
 
 // Child returns the type of v.Items[i].
-func (t Table) Child(id ID, v Value, i int) ID {
+func (t Table) Child(id ID, v Value, i int) ID { return t[id].Part(v.Tag, i) }
+
+// Part is Table.Child for a value of which only the variant is given.
+func (typ *Type) Part(variant, i int) ID {
 	//exhaustive:enforce
-	switch typ := &t[id]; typ.Kind {
+	switch typ.Kind {
 	case Seq, Set, Optional:
 		return typ.Elem
 	case Tuple:
 		return typ.Items[i]
 	case Data:
-		return typ.Variants[v.Tag].Fields[i].Type
+		return typ.Variants[variant].Fields[i].Type
 	case Map:
 		if i%2 == 0 {
 			return typ.Key

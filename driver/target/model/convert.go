@@ -18,20 +18,27 @@ type converter struct {
 	types    value.Table
 	bindings []Binding // by value.ID
 	fields   []any     // a stack, so that nested datatypes need no allocation
+	// isPlainInt marks the integer types that need no binding. Most values have one, so they get a short path.
+	isPlainInt []bool
 }
 
 // outsideType is the panic of a value that breaks the constraint of its subset type or newtype.
 type outsideType struct{}
 
 func newConverter(types value.Table, bindings map[int]Binding) converter {
-	c := converter{types: types, bindings: make([]Binding, len(types))}
+	c := converter{types: types, bindings: make([]Binding, len(types)), isPlainInt: make([]bool, len(types))}
 	for id := range c.bindings {
-		c.bindings[id] = bindings[id]
+		binding := bindings[id]
+		c.bindings[id] = binding
+		c.isPlainInt[id] = types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil && binding.Widen == nil
 	}
 	return c
 }
 
 func (c *converter) toModel(id value.ID, v *value.Value) any {
+	if c.isPlainInt[id] {
+		return rt.BoxInt(v.Int)
+	}
 	binding := &c.bindings[id]
 	base := c.baseToModel(&c.types[id], binding, v)
 	if binding.Holds != nil && !binding.Holds(base) {
@@ -115,8 +122,7 @@ func fieldType(t *value.Type, variant, index int) value.ID {
 
 func (c *converter) elements(id value.ID, items []value.Value) []any {
 	elements := rt.NewItems(len(items))
-	binding := &c.bindings[id]
-	if c.types[id].Kind == value.Int && binding.Holds == nil && binding.Narrow == nil {
+	if c.isPlainInt[id] {
 		for i := range items {
 			elements[i] = rt.BoxInt(items[i].Int)
 		}
@@ -245,7 +251,13 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	if len(parts) > 0 {
 		into.Items = arena.Take(len(parts))
 		for i, part := range parts {
-			c.fromModel(c.types.Child(id, *into, i), part, &into.Items[i], arena, depth+1)
+			child := t.Part(into.Tag, i)
+			if c.isPlainInt[child] && depth < maxResultDepth {
+				rt.Step()
+				into.Items[i].Int = part.(rt.Int).Exact()
+			} else {
+				c.fromModel(child, part, &into.Items[i], arena, depth+1)
+			}
 		}
 	}
 	c.fields = c.fields[:mark]

@@ -62,7 +62,12 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 	b.starts = append(b.starts, start)
 	b.frame.Slots = append(b.frame.Slots, 0, 0)
 	for i := range args {
-		b.write(b.signature.Params[i].Type, &args[i])
+		id, arg := b.signature.Params[i].Type, &args[i]
+		if b.types[id].Kind == value.Int && isSafe(arg) {
+			b.frame.Add(safeSlot(arg))
+		} else {
+			b.write(id, arg)
+		}
 	}
 	result := b.end()
 	b.frame.Add(1)
