@@ -11,6 +11,8 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
+	"xcheck/driver/target/model"
+	"xcheck/numeric"
 )
 
 // orFive is the model of `x ?? 5`.
@@ -212,5 +214,30 @@ func TestCommonJSBehindASymlink(t *testing.T) {
 	c.job.Runtime.Module = link
 	if got := outline(c.run()); !slices.Equal(got, []string{clean}) {
 		t.Error(got)
+	}
+}
+
+// As in Euclid's algorithm by subtraction, lowering one number alone takes all the model's fuel.
+func TestShrinkingEndsWhenTheModelIsCostly(t *testing.T) {
+	exhausted := 0
+	s := subject{params: []value.ID{nat, nat}, result: boolean, js: "export const f = (x, y) => x < 2 ** 40;", model: func(args []any) any {
+		if num(args[0]) != num(args[1]) {
+			exhausted++
+			rt.Charge(model.MaxFuel + 1)
+		}
+		return true
+	}}
+	c := s.prepare(t)
+	l := newLane(c.program, &c.job, 0, func(int) {})
+	r := newReproducer(l, differential{l})
+	defer r.stop()
+	large := value.Value{Int: numeric.Pow2(50)}
+	start, failed := r.failing(testCase{{large, large}}, conditions{})
+	if !failed {
+		t.Fatal("the first input does not fail")
+	}
+	r.shrink(start, conditions{})
+	if want := maxShrinkFuel / model.MaxFuel; exhausted != want {
+		t.Errorf("the model ran out of fuel %d times, want %d", exhausted, want)
 	}
 }

@@ -103,10 +103,13 @@ func (l *lane) prepare(args []value.Value, check oracle, fuel int) (call, bool) 
 	}
 	options := rt.Options{Fuel: fuel}
 	run := func(args []value.Value, result *value.Value) bool {
-		if l.machine.Accept(args, options).Status != model.Done {
+		accepted := l.machine.Accept(args, options)
+		l.preparedFuel += accepted.Fuel
+		if accepted.Status != model.Done {
 			return false
 		}
 		outcome := check.runModel(options, result)
+		l.preparedFuel += outcome.Fuel
 		c.fuel = max(c.fuel, outcome.Fuel)
 		return outcome.Status == model.Done
 	}

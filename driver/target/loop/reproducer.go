@@ -153,8 +153,10 @@ func (r *reproducer) failing(calls testCase, in conditions) (observation, bool) 
 
 // budget returns a test of whether the experiments from now on have cost enough.
 func (r *reproducer) budget(starts int) (spent func() bool) {
-	lastHang, lastStart := r.hangs()+maxShrinkHangs, r.starts+starts
-	return func() bool { return r.err != nil || r.hangs() >= lastHang || r.starts >= lastStart }
+	lastHang, lastStart, lastFuel := r.hangs()+maxShrinkHangs, r.starts+starts, r.preparedFuel+maxShrinkFuel
+	return func() bool {
+		return r.err != nil || r.hangs() >= lastHang || r.starts >= lastStart || r.preparedFuel >= lastFuel
+	}
 }
 
 func (r *reproducer) runAndJudge(calls testCase, last call, in conditions) (o observation, ok bool) {

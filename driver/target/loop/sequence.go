@@ -2,6 +2,7 @@ package loop
 
 import (
 	"fmt"
+	"slices"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -43,6 +44,28 @@ func (p *pass) unperformedOperation() *report.Obstacle {
 		}
 	}
 	return nil
+}
+
+// followsKnownFailure reports whether a beginning of a sequence already fails as a finding does that
+// fails every gate. The object is damaged from there on, so a later hang or crash is nothing new,
+// and shrinking it would take a timeout for each try.
+func (r *reproducer) followsKnownFailure(w witness, found findings) bool {
+	decisive := slices.DeleteFunc(slices.Clone(found), func(f finding) bool {
+		return costly(&f.event) || r.isAccepted(f) || r.severity(&f.observation) != report.High
+	})
+	if r.target.Object == nil || len(decisive) == 0 {
+		return false
+	}
+	calls := w.args[model.CallsParam].Items
+	for length := 1; length < len(calls); length += 1 + length/4 {
+		beginning := slices.Clone(w.args)
+		beginning[model.CallsParam].Items = calls[:length]
+		o, failed := r.failing(testCase{beginning}, conditions{})
+		if failed {
+			return decisive.has(func(f finding) bool { return f.Category == o.Category })
+		}
+	}
+	return false
 }
 
 // runsPerOrder is how many more runs a sequence gets than a function, since most of them end early.

@@ -22,10 +22,11 @@ import (
 	"xcheck/driver/target/space"
 )
 
-// A shrinking ends after this many calls that hang, or this many new processes.
+// A shrinking ends after this many calls that hang, this many new processes, or this much of the model's fuel.
 const (
 	maxShrinkHangs  = 4
 	maxShrinkStarts = 30
+	maxShrinkFuel   = 50 * model.MaxFuel
 )
 
 // finding is a confirmed failure with its cause.
@@ -77,6 +78,9 @@ func (p *pass) examine(bucket *bucket, found *findings) (obstacle error) {
 		// A second witness is worth little when each look at it costs a timeout or a process.
 		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category && !p.isAccepted(f) }) {
 			break
+		}
+		if costly(&w.event) && r.followsKnownFailure(w, *found) {
+			continue
 		}
 		if w.undecided {
 			w, obstacle = r.decide(w, obstacle)
