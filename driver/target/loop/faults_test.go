@@ -31,6 +31,7 @@ func with(s subject, adjust ...func(*job.Job)) subject {
 func TestHangs(t *testing.T) {
 	const hangs = "runtime-timeout/unexplained f(true)"
 	hang := func(statements string) subject { return with(onTrue(statements), timeout(brief)) }
+	wrongThenHanging := "let armed; " + body("while (armed && x === 3); armed ||= x === 2; return x || 1;")
 	runAll(t, []scenario{
 		{"loop", hang("for (;;);"), hangs, "no result in 100 ms"},
 		{"loop after an await", hang("return (async () => { await 0; for (;;); })();"), hangs, ""},
@@ -38,6 +39,11 @@ func TestHangs(t *testing.T) {
 		{"blocked", hang("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);"), hangs, ""},
 		{"after earlier calls", identity(boolean, "let armed; "+body("while (armed && !x); armed = x; return x;"), timeout(brief)),
 			"runtime-timeout/hidden-state f(true); f(false)", ""},
+		{"after earlier calls, beside a finding that fails the run", identity(digit, wrongThenHanging, timeout(brief)),
+			"result-mismatch/unexplained f(0)", ""},
+		{"after earlier calls, beside a finding that is accepted", identity(digit, wrongThenHanging, timeout(brief), func(j *job.Job) {
+			j.Accepted = map[report.Category][]string{report.ResultMismatch: {"unexplained"}}
+		}), "runtime-timeout/hidden-state f(2); f(3)\nresult-mismatch/unexplained f(0)", ""},
 	})
 }
 

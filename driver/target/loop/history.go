@@ -102,6 +102,10 @@ func (r *reproducer) trace(t untracedFailure, found *findings) error {
 	if found.has(func(f finding) bool { return alike(&f.event) }) {
 		return nil
 	}
+	// Each try repeats thousands of calls and waits for a timeout, and the run fails in any case.
+	if t.event.Has(runner.TimedOut) && found.has(r.isDecisive) {
+		return nil
+	}
 	for i, event := range r.runCalls(t.calls, call{result: &value.Value{}, role: outside}, conditions{}.confirming()) {
 		if !alike(&event) {
 			continue

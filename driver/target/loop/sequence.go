@@ -46,14 +46,11 @@ func (p *pass) unperformedOperation() *report.Obstacle {
 	return nil
 }
 
-// followsKnownFailure reports whether a beginning of a sequence already fails as a finding does that
-// fails every gate. The object is damaged from there on, so a later hang or crash is nothing new,
+// followsKnownFailure reports whether a beginning of a sequence already fails in the way of a
+// decisive finding. The object is damaged from there on, so a later hang or crash is nothing new,
 // and shrinking it would take a timeout for each try.
 func (r *reproducer) followsKnownFailure(w witness, found findings) bool {
-	decisive := slices.DeleteFunc(slices.Clone(found), func(f finding) bool {
-		return costly(&f.event) || r.isAccepted(f) || r.severity(&f.observation) != report.High
-	})
-	if r.target.Object == nil || len(decisive) == 0 {
+	if r.target.Object == nil || !found.has(r.isDecisive) {
 		return false
 	}
 	calls := w.args[model.CallsParam].Items
@@ -62,7 +59,7 @@ func (r *reproducer) followsKnownFailure(w witness, found findings) bool {
 		beginning[model.CallsParam].Items = calls[:length]
 		o, failed := r.failing(testCase{beginning}, conditions{})
 		if failed {
-			return decisive.has(func(f finding) bool { return f.Category == o.Category })
+			return !costly(&o.event) && found.has(func(f finding) bool { return r.isDecisive(f) && f.Category == o.Category })
 		}
 	}
 	return false

@@ -99,6 +99,11 @@ func (l *lane) isAccepted(f finding) bool {
 	return slices.Contains(l.job.Accepted[f.Category], f.diagnosis.Cause)
 }
 
+// isDecisive reports whether a finding fails the run under every gate.
+func (l *lane) isDecisive(f finding) bool {
+	return !l.isAccepted(f) && l.severity(&f.observation) == report.High
+}
+
 // unfinished keeps a search that ended early from passing for a whole one.
 func (p *pass) unfinished(found findings) error {
 	explained := found.has(func(f finding) bool { return f.Category != report.InputDomain })
