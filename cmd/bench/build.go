@@ -75,7 +75,9 @@ func buildCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 func (b *bench) oneByOne(ctx context.Context, dir string, sources []build.Source) (seconds float64, err error) {
 	lsc, lscErr := toolchain.Lsc(ctx, dir)
 	dafny, dafnyErr := toolchain.Dafny(ctx)
-	if err := errors.Join(lscErr, dafnyErr); err != nil {
+	solver, solverErr := toolchain.Z3(ctx)
+	err = errors.Join(lscErr, dafnyErr, solverErr)
+	if err != nil {
 		return 0, err
 	}
 	for _, source := range sources {
@@ -100,7 +102,7 @@ func (b *bench) oneByOne(ctx context.Context, dir string, sources []build.Source
 		if err != nil {
 			continue // lsc has refused the source
 		}
-		common := []string{model, "--allow-warnings"}
+		common := []string{model, "--allow-warnings", "--solver-path", solver.Path}
 		if bytes.Contains(text, []byte("Std.")) {
 			common = append(common, "--standard-libraries")
 		}
