@@ -128,7 +128,6 @@ func (g *generator) reuse(n *space.Node, into *value.Value) bool {
 		}
 	}
 	if from == nil && len(g.composites) > 0 && g.OneIn(6) {
-		// One that has since been deleted from its collection is zeroed, and so may lack its fields.
 		earlier := numeric.Pick(g.Random, g.composites)
 		if earlier.ID == n.ID && n.ID != space.NoID && len(earlier.Value.Items) > 0 {
 			from = []value.Value{*earlier.Value}

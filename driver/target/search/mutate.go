@@ -94,7 +94,8 @@ func (g *generator) mutateCollection(p space.Place) {
 	switch {
 	case size > 0 && roll == 0:
 		at := g.Below(size) * width
-		p.Value.Items = slices.Delete(p.Value.Items, at, at+width)
+		// Deleting in place would zero the last element, which a value kept for reuse may still hold.
+		p.Value.Items = slices.Concat(p.Value.Items[:at], p.Value.Items[at+width:])
 	case size > 1 && roll == 1:
 		g.swap(p.Value.Items, width)
 	case size > 0 && size < longestHinted && roll == 2:

@@ -26,20 +26,22 @@ const (
 	maybe
 	octet
 	octets
+	counters
 )
 
 var types = value.Table{
-	boolean: {Kind: value.Bool},
-	number:  {Kind: value.Int},
-	list:    {Kind: value.Seq, Elem: number},
-	text:    {Kind: value.String},
-	lists:   {Kind: value.Seq, Elem: list},
-	counter: {Kind: value.Data, Form: value.Record, Variants: []value.Variant{{Name: "C", Fields: []value.Field{{Name: "n", Type: number}}}}},
-	ratio:   {Kind: value.Real},
-	table:   {Kind: value.Map, Key: text, Elem: list},
-	maybe:   {Kind: value.Optional, Elem: table, Absent: []value.Spelling{value.Null}},
-	octet:   {Kind: value.Int, Min: new(numeric.IntOf(0)), Max: new(numeric.IntOf(255))},
-	octets:  {Kind: value.Seq, Elem: octet},
+	boolean:  {Kind: value.Bool},
+	number:   {Kind: value.Int},
+	list:     {Kind: value.Seq, Elem: number},
+	text:     {Kind: value.String},
+	lists:    {Kind: value.Seq, Elem: list},
+	counter:  {Kind: value.Data, Form: value.Record, Variants: []value.Variant{{Name: "C", Fields: []value.Field{{Name: "n", Type: number}}}}},
+	ratio:    {Kind: value.Real},
+	table:    {Kind: value.Map, Key: text, Elem: list},
+	maybe:    {Kind: value.Optional, Elem: table, Absent: []value.Spelling{value.Null}},
+	octet:    {Kind: value.Int, Min: new(numeric.IntOf(0)), Max: new(numeric.IntOf(255))},
+	octets:   {Kind: value.Seq, Elem: octet},
+	counters: {Kind: value.Seq, Elem: counter},
 }
 
 // The model's datatypes are tuples here.
@@ -421,5 +423,22 @@ func TestDrawsMapsOfManyEntries(t *testing.T) {
 	s := begin(1, function(model.Function{Call: func(args []any) any { return len(args[0].(rt.Map).Pairs()) > 2*15 }}, boolean, space.Domain{}, table))
 	if !returnsTrue(s) {
 		t.Error("no map has over 15 entries")
+	}
+}
+
+// An edit may copy a value that an earlier edit of the same case drew, and a later one shortened.
+func TestEditsKeepEveryRecordWhole(t *testing.T) {
+	s := begin(1, function(model.Function{}, boolean, space.Domain{}, counters))
+	s.arena = new(value.Arena)
+	for range 20_000 {
+		s.arena.Reset()
+		s.begin(profile{tiny, 2, 10})
+		args := s.open([]value.Value{{}})
+		for range 6 {
+			s.mutate(s.space.Places(args, nil))
+			if slices.ContainsFunc(args[0].Items, func(record value.Value) bool { return len(record.Items) != 1 }) {
+				t.Fatalf("a record has lost its field in %v", args[0])
+			}
+		}
 	}
 }
