@@ -113,6 +113,13 @@ func (w *writer) function(t manifest.Target) Function {
 	case t.Obstacle != nil && t.Params == nil:
 		f.Gaps = []Gap{{Obstacle: *t.Obstacle}}
 		return f
+	case t.Object != nil:
+		f.Gaps = []Gap{{Obstacle: report.Obstacle{
+			ReasonCode: report.UnsupportedType,
+			Reason:     "It is a class, and only top-level functions get guards.",
+			NextStep:   "Check the arguments of its constructor and methods by hand, and waive it.",
+		}}}
+		return f
 	case t.Method != "" || !plainName.MatchString(strings.ReplaceAll(t.Export, "$", "_")):
 		f.Gaps = []Gap{{Obstacle: report.Obstacle{
 			ReasonCode: report.UnsupportedType,
