@@ -86,7 +86,7 @@ func Build(path string, o Options) (Bundle, error) {
 	return build(options)
 }
 
-// endOfBanner tells the worker's reuse.mjs where the user's code starts.
+// endOfBanner tells the worker's confinement.mjs where the user's code starts.
 const endOfBanner = "\n// End of xcheck's banner."
 
 // An ES module has no require, which CommonJS code in the bundle still calls, and no module, which

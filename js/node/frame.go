@@ -1,9 +1,9 @@
 // Package node starts the Node worker and exchanges frames with it.
 //
 // A frame is two little-endian uint32 counts, then that many float64 slots, then that many UTF-16
-// code units. Slots and units are two streams, each read in order: a string is its length in a
-// slot and its units in the text. So the worker reads numbers straight from a typed array, decodes
-// all the text of a batch in one call, and keeps lone surrogates.
+// code units. Slots and units are two streams, each read in order: a string is a slot with its
+// length, and its units in the text. So the worker decodes all the text of a batch in one call, and
+// keeps lone surrogates.
 package node
 
 import (

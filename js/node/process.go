@@ -62,8 +62,23 @@ type Options struct {
 	LargeStack  bool // the stack is about six times its usual size
 }
 
-// Start runs the worker's main file.
-func Start(node, main string, options Options) (process *Process, err error) {
+// speedFlags returns the flags that make short searches quicker. Node refuses one that its V8 lacks, so
+// a version that is not known to have them gets none.
+func speedFlags(version string) []string {
+	// A new seed for hashes only defends a server against its clients.
+	const keepHashSeed = "--no-rehash-snapshot"
+	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer.
+	switch major, _, _ := strings.Cut(version, "."); major {
+	case "20":
+		return []string{keepHashSeed, "--interrupt-budget=1000000"}
+	case "22", "24", "26":
+		return []string{keepHashSeed, "--invocation-count-for-turbofan=30000"}
+	}
+	return nil
+}
+
+// Start runs the worker's main file, given the path and version of Node.
+func Start(node, version, main string, options Options) (process *Process, err error) {
 	p := &Process{}
 	defer func() {
 		if err != nil {
@@ -87,7 +102,7 @@ func Start(node, main string, options Options) (process *Process, err error) {
 	defer func() { _ = theirReplies.Close() }()
 	p.replies, p.buffered = replies, bufio.NewReader(replies)
 
-	args := []string{fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings"}
+	args := append(speedFlags(version), fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings", "--experimental-vm-modules")
 	if options.SourceMaps {
 		args = append(args, "--enable-source-maps")
 	}

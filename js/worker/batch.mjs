@@ -13,6 +13,7 @@ import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
 import { mutant } from "./mutants.mjs";
 import { pending, turn } from "./pending.mjs";
 import { share } from "./standins.mjs";
+import { tampering } from "./tampering.mjs";
 import { FLAG, HEADER, MODE } from "./wire.mjs";
 
 /**
@@ -25,17 +26,19 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
  * @property {boolean} copiesResults as a sequence of calls does, so that no later case can change one
  * @property {Contract} contract
- * @property {number} closeLooks how many cases have been searched for tampering
+ * @property {number} closeLooks how many more cases may be searched for tampering
  */
 
 const { now } = builtins;
 
+const isFrozen = (/** @type {object} */ part) => !builtins.isExtensible(part);
+
 /** A promise is waited for in this many steps, so that a pause of the whole process costs one. */
 const WAIT_STEPS = 8;
 /** The arguments of a case with at most so many slots are also searched for tampering. */
-const SMALL_CASE = 12;
+const SMALL_CASE = 11;
 /** That costs more than the call, so it is done for only so many cases of a target. */
-const CLOSE_LOOKS = 2000;
+export const CLOSE_LOOKS = 2000;
 
 // A script's timeout is the one way to stop a loop and keep the process.
 const slot = /** @type {{ run: () => void }} */ (vm.createContext({ run() {} }));
@@ -54,7 +57,6 @@ class Batch {
   events = [];
   done = 0;
   slot = HEADER.size;
-  unit = 0;
   /** @type {any[]} */
   params = [];
   /** Whether the case waits for `promise`, which is any result when the call has left work behind. */
@@ -79,42 +81,32 @@ class Batch {
   promised = false;
   /**
    * The object that the previous call returned, if it returned one. It must still equal the
-   * expected result at `earlierSlot` and `earlierUnit`, or else `earlierSnapshot`.
+   * expected result at `earlierSlot`, or else `earlierSnapshot`.
    * @type {unknown}
    */
   earlier;
   earlierSlot = 0;
-  earlierUnit = 0;
   /** @type {Reply | undefined} */
   earlierSnapshot;
 
   /**
    * @param {Target} target
-   * @param {import("./channel.mjs").Frame} frame
+   * @param {import("./channel.mjs").Slots} slots
    */
-  constructor(target, frame) {
+  constructor(target, slots) {
     this.target = target;
-    this.slots = frame.slots;
-    this.mode = frame.slots[HEADER.mode];
-    this.timeout = frame.slots[HEADER.timeout];
+    this.slots = slots;
+    this.count = slots[HEADER.count];
+    this.timeout = slots[HEADER.timeout];
+    const mode = (this.mode = slots[HEADER.mode]);
+    this.checksContract = (mode & MODE.contract) !== 0;
+    this.reportsAll = (mode & MODE.detail) !== 0;
+    /** Whether output is charged to single calls. */
+    this.listens = (mode & (MODE.listen | MODE.detail)) !== 0;
     // Cases start only within this slice, so one that the watchdog stops has had its whole time.
     this.slice = this.timeout < 1000 ? this.timeout >> 3 : 125;
     this.lastStart = now() + this.slice;
-    target.codec.load(frame);
-  }
-
-  more() {
-    return this.done < this.slots[HEADER.count] && (this.done === 0 || now() <= this.lastStart);
-  }
-
-  /** @returns {boolean} whether output is charged to single calls */
-  listens() {
-    return (this.mode & (MODE.listen | MODE.detail)) !== 0;
-  }
-
-  fresh() {
-    this.target.codec.seek(this.slot + 2, this.unit);
-    return this.target.codec.params();
+    target.codec.load(slots);
   }
 
   /**
@@ -123,29 +115,34 @@ class Batch {
    */
   advance(event) {
     if (event) this.events[this.events.length] = event;
-    this.unit += this.slots[this.slot + 1];
     this.slot += this.slots[this.slot];
     this.done++;
   }
 
   /** Runs cases until the slice ends or one returns a promise. */
   run() {
-    while (!this.awaits && this.more()) {
+    const { target: { codec, call }, count, lastStart, checksContract } = this;
+    const shares = (this.mode & MODE.shared) !== 0;
+    while (!this.awaits && this.done < count && (this.done === 0 || now() <= lastStart)) {
       mutant.visits = 0;
-      if (this.mode & MODE.contract && !this.holds(this.target.contract.requires, -1, undefined)) {
+      if (checksContract && !this.holds(this.target.contract.requires, -1, undefined)) {
         this.report(FLAG.rejected, undefined);
         continue;
       }
-      this.params = this.mode & MODE.shared ? share(this.fresh()) : this.fresh();
-      seen.random = seen.clock = seen.token = pending.work = pending.timer = false;
+      const params = (this.params = codec.params(this.slot + 1));
+      if (shares) share(params);
+      seen.random = seen.clock = seen.token = seen.freezing = pending.work = pending.timer = false;
       seen.exit = pending.error = "";
       let result;
       try {
-        result = /** @type {any} */ (this.target.call(this.params));
-        this.leftWork ||= pending.work;
-        this.leftTimer ||= pending.timer;
-        this.promised = typeof result === "object" && typeof result?.then === "function";
-        if (this.promised || (pending.work && this.listens())) {
+        result = /** @type {any} */ (call(params));
+        const { work } = pending;
+        if (work) {
+          this.leftWork = true;
+          this.leftTimer ||= pending.timer;
+        }
+        const promised = (this.promised = typeof result === "object" && typeof result?.then === "function");
+        if (promised || (work && this.listens)) {
           this.awaits = true;
           this.promise = result;
           return;
@@ -165,7 +162,8 @@ class Batch {
    * @param {unknown} result
    */
   holds(clauses, sign, result) {
-    const params = this.fresh();
+    if (clauses.length === 0) return true;
+    const params = this.target.codec.params(this.slot + 1);
     let holds = true;
     for (let c = 0; c < clauses.length && holds; c++) {
       this.clause = sign * (c + 1);
@@ -189,15 +187,15 @@ class Batch {
   }
 
   /**
-   * Compares a result with the expected one, at which the codec stands, and remembers an object.
+   * Compares a result with the expected one, and remembers an object.
+   * @param {number} expected its position
    * @param {unknown} result
    */
-  agrees(result) {
-    const { codec } = this.target;
-    this.earlierSlot = codec.slot();
-    this.earlierUnit = codec.unit();
-    const agrees = codec.agrees(result);
-    if (typeof result === "object" && !this.target.copiesResults && (agrees || this.mode & MODE.detail)) {
+  agrees(expected, result) {
+    const { target } = this;
+    const agrees = target.codec.agrees(expected, result);
+    if (typeof result === "object" && !target.copiesResults && (agrees || this.reportsAll)) {
+      this.earlierSlot = expected;
       this.earlierSnapshot = agrees ? undefined : snapshot(result);
       this.earlier = result;
     }
@@ -207,39 +205,36 @@ class Batch {
   changedEarlier() {
     const { earlier, earlierSnapshot } = this;
     this.earlier = undefined;
-    if (earlier === undefined) return false;
-    if (earlierSnapshot) return !earlierSnapshot.equals(snapshot(earlier));
-    this.target.codec.seek(this.earlierSlot, this.earlierUnit);
-    return !this.target.codec.agrees(earlier);
+    return earlierSnapshot ? !earlierSnapshot.equals(snapshot(earlier)) : !this.target.codec.agrees(this.earlierSlot, earlier);
   }
 
   /** @param {unknown} returned */
   judge(returned) {
-    if (seen.exit) return this.report(FLAG.threw, undefined);
-    const { codec, outcome, contract, returns } = this.target;
-    const result = outcome(returned, this.params);
+    if (seen.exit !== "") return this.report(FLAG.threw, undefined);
+    const { target, params, slot, reportsAll } = this;
+    const result = target.outcome(returned, params);
     let flags = FLAG.returned;
     let quiet = false;
     const { token } = seen; // only what the function itself did to a token excuses it
-    if (this.mode & MODE.contract) {
-      quiet = this.holds(contract.ensures, 1, result) && this.unmet.length === 0;
+    if (this.checksContract) {
+      quiet = this.holds(target.contract.ensures, 1, result) && this.unmet.length === 0;
     } else {
-      flags |= FLAG.mutated;
+      let isIntact = false;
       try {
-        if (this.changedEarlier()) flags |= FLAG.changedEarlier;
-        codec.seek(this.slot + 2, this.unit);
-        const closely = (this.mode & MODE.detail) !== 0 || (this.slots[this.slot] <= SMALL_CASE && this.target.closeLooks++ < CLOSE_LOOKS);
-        if (codec.unchanged(this.params, closely)) {
-          flags &= ~FLAG.mutated;
-          quiet = this.agrees(result) && flags === FLAG.returned && !(this.mode & MODE.listen && hasOutput());
-        }
-        quiet &&= returns !== (this.promised ? "value" : "promise");
+        const changedEarlier = this.earlier !== undefined && this.changedEarlier();
+        if (changedEarlier) flags |= FLAG.changedEarlier;
+        const closely = reportsAll || (target.closeLooks > 0 && this.slots[slot] <= SMALL_CASE && target.closeLooks-- > 0);
+        const expected = target.codec.unchanged(slot + 1, params, closely ? tampering : seen.freezing ? isFrozen : undefined);
+        isIntact = expected > 0;
+        quiet = isIntact && this.agrees(expected, result) && !changedEarlier && !(this.listens && hasOutput());
+        quiet &&= target.returns !== (this.promised ? "value" : "promise");
       } catch {
         // A getter or a trap threw, and will again when the value is described.
       }
+      if (!isIntact) flags |= FLAG.mutated;
     }
     seen.token = token;
-    if (quiet && !(this.mode & MODE.detail)) this.advance();
+    if (quiet && !reportsAll) this.advance();
     else this.report(flags, result);
   }
 
@@ -266,8 +261,8 @@ class Batch {
     event.number(flags & FLAG.threw ? flags | classify(value) : flags);
     event.append(values);
     event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
-    event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
-    event.string(this.listens() ? takeOutput() : "");
+    event.string(flags & FLAG.threw && this.reportsAll ? stackText(value) : "");
+    event.string(this.listens ? takeOutput() : "");
     event.string(missingPackage());
     event.number(this.unmet.length / 2);
     for (let d = 0; d < this.unmet.length; d++) event.number(this.unmet[d]);
@@ -294,7 +289,7 @@ class Batch {
       return true;
     } catch (error) {
       if (/** @type {{ code?: string }} */ (error)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      if (this.done === this.slots[HEADER.count]) return false;
+      if (this.done === this.count) return false;
       // A slow clause is no fault of the function.
       if (this.clause !== 0) this.noteUnmet(-1);
       this.report(this.clause === 0 ? FLAG.timedOut : FLAG.timedOut | FLAG.rejected, undefined);
@@ -323,7 +318,7 @@ class Batch {
       this.ending = FLAG.threw;
     }
     builtins.clearTimeout(timer);
-    if (this.listens()) {
+    if (this.listens) {
       await turn(pending.timer);
       seen.exit ||= pending.error;
     }
@@ -338,7 +333,7 @@ class Batch {
       if (this.ending === FLAG.timedOut) return this.report(FLAG.timedOut | FLAG.idle, undefined);
       // A watchdog costs a thread and cannot see past an await, so Go times these calls. A clause
       // still needs one, since Go cannot tell it from the function.
-      if (this.mode & MODE.contract) inTime = this.guard();
+      if (this.checksContract) inTime = this.guard();
       else this.resume();
     }
   }
@@ -346,15 +341,15 @@ class Batch {
 
 /**
  * @param {Target} target
- * @param {import("./channel.mjs").Frame} frame
+ * @param {import("./channel.mjs").Slots} slots
  * @param {Reply} reply gets the number of cases done, the output that no event holds, and the events
  */
-export async function runBatch(target, frame, reply) {
-  mutant.active = frame.slots[HEADER.mutant];
-  mutant.mode = frame.slots[HEADER.mode];
-  const batch = new Batch(target, frame);
+export async function runBatch(target, slots, reply) {
+  mutant.active = slots[HEADER.mutant];
+  mutant.mode = slots[HEADER.mode];
+  const batch = new Batch(target, slots);
   await batch.complete();
-  if (batch.leftWork && !batch.listens()) await turn(batch.leftTimer);
+  if (batch.leftWork && !batch.listens) await turn(batch.leftTimer);
   reply.number(batch.done);
   reply.string(takeOutput());
   for (let e = 0; e < batch.events.length; e++) reply.append(batch.events[e]);

@@ -1,12 +1,15 @@
 // Frames to and from Go, on descriptors 3 and 4. Package js/node describes the format.
 import fs from "node:fs";
 import { builtins, every } from "./builtins.mjs";
+import { SLOT } from "./wire.mjs";
 
 const { readSync, writeSync } = fs;
 const exit = process.exit.bind(process);
 const [REQUESTS, REPLIES] = [3, 4];
 
-/** @typedef {{ slots: Float64Array, text: string }} Frame */
+const { slice } = builtins;
+
+/** @typedef {any[]} Slots the numbers and strings of a request */
 
 /** @param {Uint8Array} bytes */
 function fill(bytes) {
@@ -17,23 +20,43 @@ function fill(bytes) {
   }
 }
 
-/** Each new buffer of this size would bring a full collection nearer. */
-let reusable = Buffer.allocUnsafeSlow(0);
+/** Each new buffer or array of this size would bring a full collection nearer. */
+let body = Buffer.allocUnsafeSlow(0);
+/** @type {Slots} */
+const reusable = [""];
 
 /**
- * Waits for the next frame, and ends the process when Go has gone.
- * @param {boolean} [reuse] whether it may overwrite the last frame that was received with this set
- * @returns {Frame}
+ * Code that V8 has not optimised allocates each number that it reads from a typed array, and indexes
+ * slowly with it. This one loop is soon optimised, and leaves values that cost nothing to read.
+ * @param {Slots} slots
+ * @param {Float64Array} numbers
+ * @param {Int32Array} halves of the same memory
+ * @param {string} text
+ */
+function unpack(slots, numbers, halves, text) {
+  for (let at = 0, unit = 0; at < numbers.length; at++) {
+    const number = numbers[at];
+    if (halves[2 * at + 1] === SLOT.string) slots[at] = slice(text, unit, (unit += halves[2 * at]));
+    else if (builtins.is(number | 0, number)) slots[at] = number | 0;
+    else slots[at] = number;
+  }
+}
+
+/**
+ * Waits for the next request, and ends the process when Go has gone.
+ * @param {boolean} [reuse] whether it may overwrite the last one that was received with this set
+ * @returns {Slots} which may go on past the request's end
  */
 export function receive(reuse = false) {
   const header = Buffer.allocUnsafe(8);
   fill(header);
-  const slotCount = header.readUInt32LE(0);
-  const size = slotCount * 8 + header.readUInt32LE(4) * 2;
-  if (reuse && reusable.length < size) reusable = Buffer.allocUnsafeSlow(2 * size);
-  const body = reuse ? reusable.subarray(0, size) : Buffer.allocUnsafeSlow(size);
-  fill(body);
-  return { slots: new Float64Array(body.buffer, 0, slotCount), text: body.toString("utf16le", slotCount * 8) };
+  const count = header.readUInt32LE(0);
+  const size = count * 8 + header.readUInt32LE(4) * 2;
+  if (body.length < size) body = Buffer.allocUnsafeSlow(2 * size);
+  fill(body.subarray(0, size));
+  const slots = reuse ? reusable : [""];
+  unpack(slots, new Float64Array(body.buffer, 0, count), new Int32Array(body.buffer, 0, 2 * count), body.toString("utf16le", count * 8, size));
+  return slots;
 }
 
 /** A frame being written. */

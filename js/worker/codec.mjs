@@ -2,7 +2,6 @@
 // compares values with it. Package driver/target/runner describes the encoding.
 import { builtins, contents } from "./builtins.mjs";
 import { tabulated, token } from "./standins.mjs";
-import { tampering } from "./tampering.mjs";
 import { OPTIONAL } from "./wire.mjs";
 
 /**
@@ -13,15 +12,12 @@ import { OPTIONAL } from "./wire.mjs";
  *   container?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
  * }} Type
  *
- * @typedef {object} Codec
- * @property {(frame: import("./channel.mjs").Frame) => void} load
- * @property {(slot: number, unit: number) => void} seek
- * @property {() => number} slot where it stands
- * @property {() => number} unit
- * @property {() => any[]} params builds the next parameters
- * @property {() => unknown} result builds the next result
- * @property {(params: any[], closely: boolean) => boolean} unchanged whether they are still exactly the next parameters; closely looks for tampering too
- * @property {(result: unknown) => boolean} agrees true only if an expected result follows and equals it; false may mean "ask Go"
+ * @typedef {object} Codec reads the slots that were loaded, from a position
+ * @property {(slots: unknown[]) => void} load
+ * @property {(at: number) => any[]} params builds parameters
+ * @property {(at: number) => unknown} result builds a result
+ * @property {(at: number, params: any[], isTampered?: (part: object) => unknown) => number} unchanged where the parameters end, or 0 if they differ
+ * @property {(at: number, result: unknown) => boolean} agrees true only if an expected result is there and equals it; false may mean "ask Go"
  */
 
 const quote = JSON.stringify;
@@ -30,28 +26,28 @@ const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 /** The tag of the calls and results of a sequence. The checked code never sees those, so only their fields are checked. */
 const CALL_TAG = "$call";
 
+/** Unlike `const` and `let`, a `var` needs no check that it has been initialised. */
 const PRELUDE = `"use strict";
-const { Array, Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
-  isArray, isEnumerable, isExtensible, slice, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
-let F, T, i = 0, j = 0, closely = false;
-const text = () => slice(T, j, (j += F[i++]));
-const big = () => { const small = F[i++]; return BigInt(small === small ? small : text()); };
-const put = (o, key, value) => {
+var { Array, Map, Set, BigInt, Date, getTime, objectPrototype, create, defineProperty, getPrototypeOf, hasOwn, is, keys,
+  isArray, isEnumerable, mapGet, mapHas, mapSet, mapSize, setAdd, setHas, setSize } = builtins;
+var F, i = 0, isTampered, prototypeOf;
+var put = (o, key, value) => {
   if (key in o) defineProperty(o, key, { __proto__: null, value, writable: true, enumerable: true, configurable: true });
   else o[key] = value;
 };
-const allocate = (name, n) => (name === "Buffer" ? Buffer.alloc(n) : new globalThis[name](n));
-const isObject = (v) => typeof v === "object" && v !== null;
-const isInstance = (v) => isObject(v) && !(isArray(v) || v instanceof Map || v instanceof Set);
-const own = (o, key) => (hasOwn(o, key) ? o[key] : undefined);
-const isPlain = (v) => isObject(v) && getPrototypeOf(v) === objectPrototype;
+var allocate = (name, n) => (name === "Buffer" ? Buffer.alloc(n) : new globalThis[name](n));
+var own = (o, key) => (hasOwn(o, key) ? o[key] : undefined);
 `;
+const IS_OBJECT = 'typeof v === "object" && v !== null';
+const IS_INSTANCE = "!(isArray(v) || v instanceof Map || v instanceof Set)";
+const IS_PLAIN = "getPrototypeOf(v) === objectPrototype";
 
 /** Writes the three functions of each type: d builds, u checks an argument, a checks a result. */
 class Writer {
   /** @type {Set<string>} */
   written = new Set();
-  source = PRELUDE;
+  /** The definitions that have not been run yet. */
+  source = "";
 
   /**
    * @param {Type[]} types
@@ -67,7 +63,7 @@ class Writer {
     if (!this.written.has(name)) {
       this.written.add(name);
       const text = body();
-      this.source += `function ${name}(v) { ${text} }\n`;
+      this.source += `${name} = (v) => { ${text} };\n`;
     }
     return name;
   }
@@ -76,7 +72,7 @@ class Writer {
   constant(expression) {
     const name = `c${this.written.size}`;
     this.written.add(name);
-    this.source += `const ${name} = ${expression};\n`;
+    this.source += `var ${name} = ${expression};\n`;
     return name;
   }
 
@@ -86,9 +82,8 @@ class Writer {
     switch (type.kind) {
       case "void": return "undefined";
       case "bool": return "(F[i++] === 1)";
-      case "int": return type.date ? "new Date(F[i++])" : type.bigint ? "big()" : "F[i++]";
-      case "real": return "F[i++]";
-      case "char": case "string": return "text()";
+      case "int": return type.date ? "new Date(F[i++])" : type.bigint ? "BigInt(F[i++])" : "F[i++]";
+      case "real": case "char": case "string": return "F[i++]";
       case "token": return "token(F[i++])";
       default: return `${this.define(`d${id}`, () => this.buildBody(type))}()`;
     }
@@ -115,14 +110,14 @@ class Writer {
           : fill("new Map()", `mapSet(o, ${this.build(type.key)}, ${elem()})`);
       case "function":
         // Results are built anew for each call, since the caller may change them.
-        return `const n = F[i++], at = [[i, j]], table = [${elem()}];
-          for (let k = 1; k < 2 * n; k += 2) { table[k] = ${this.buildAll(type.items)}; at[k + 1] = [i, j]; table[k + 1] = ${elem()}; }
-          const f = F, t = T;
+        return `const n = F[i++], at = [i], table = [${elem()}];
+          for (let k = 1; k < 2 * n; k += 2) { table[k] = ${this.buildAll(type.items)}; at[k + 1] = i; table[k + 1] = ${elem()}; }
+          const slots = F;
           return tabulated(table, (entry) => {
-            const f0 = F, t0 = T, i0 = i, j0 = j;
-            F = f; T = t; i = at[entry][0]; j = at[entry][1];
+            const f0 = F, i0 = i;
+            F = slots; i = at[entry];
             const result = ${elem()};
-            F = f0; T = t0; i = i0; j = j0;
+            F = f0; i = i0;
             return result;
           });`;
       default: return this.byVariant(type, (variant) => this.buildVariant(type, variant));
@@ -174,7 +169,7 @@ class Writer {
     if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
     if (!this.isPrimitive(id)) {
       const isContainer = type.kind !== "optional" && type.form !== "arrayOrOther" && type.tagField !== CALL_TAG; // the first two may hold a token
-      const intact = strict && isContainer ? "if (isObject(v) && (closely ? tampering(v) : !isExtensible(v))) return false; " : "";
+      const intact = strict && isContainer ? `if (isTampered !== undefined && ${IS_OBJECT} && isTampered(v)) return false; ` : "";
       return `${this.define(`${strict ? "u" : "a"}${id}`, () => intact + this.matchBody(strict, type))}(${value})`;
     }
     if (strict && type.form === "enum") return `is(${value}, ${this.build(id)})`;
@@ -208,7 +203,7 @@ class Writer {
       }
       case "map": {
         const key = `(key = ${this.build(type.key)}, true)`;
-        const asObject = each("isPlain(v) && keys(v).length === n", `${key} && isEnumerable(v, key) && ${elem("v[key]")}`);
+        const asObject = each(`${IS_OBJECT} && ${IS_PLAIN} && keys(v).length === n`, `${key} && isEnumerable(v, key) && ${elem("v[key]")}`);
         const shape = "v instanceof Map && mapSize(v) === n";
         const asMap = !strict && this.isPrimitive(type.key)
           ? each(shape, `${key} && mapHas(v, key) && ${elem("mapGet(v, key)")}`)
@@ -227,7 +222,7 @@ class Writer {
       const parts = fields.map(({ name, type: id }) => this.match(strict, id, `v[${quote(name)}]`));
       return `return ${[strict ? "true" : `v.${CALL_TAG} === ${quote(tag)}`, ...parts].join(" && ")};`;
     }
-    const checks = [type.form === "class" ? "isInstance(v)" : "isPlain(v)"];
+    const checks = [IS_OBJECT];
     if (type.form === "tagged") checks.push(`v[${quote(type.tagField)}] === ${quote(tag)}`);
     const count = checks.length - 1 + fields.length;
     for (const { name, type: id } of fields) {
@@ -236,33 +231,44 @@ class Writer {
       const has = `hasOwn(v, ${quote(name)})`;
       checks.push(omissible ? `(F[i] === ${OMITTED} ? (i++, n--, !${has}) : (F[i] === ${PRESENT} || ${has}) && ${check})` : check);
     }
+    // V8 knows the prototype for nothing once it has read a field.
+    checks.push(type.form === "class" ? IS_INSTANCE : IS_PLAIN);
     if (strict) checks.push("keys(v).length === n");
     return `let n = ${count}; return ${checks.join(" && ")};`;
   }
 }
 
 /**
- * @param {object} signature
- * @param {Type[]} signature.types
- * @param {number[]} signature.params
- * @param {number} signature.result
- * @param {boolean} signature.signedZero
- * @param {number[]} signature.changed the positions of the parameters that may change
- * @param {(name: string) => object} prototypeOf gives a class's prototype
- * @returns {Codec}
+ * @typedef {object} Signature
+ * @property {number[]} params
+ * @property {number} result
+ * @property {number[]} changed the positions of the parameters that may change
+ * @typedef {(signature: Signature, prototypeOf: (name: string) => object) => Codec} Compiler
  */
-export function compile({ types, params, result, signedZero, changed }, prototypeOf) {
+
+/**
+ * The codecs of one compiler share the functions of each type, so that what V8 has learnt on one
+ * target serves the next. Only the latest of them may be used.
+ * @param {Type[]} types
+ * @param {boolean} signedZero
+ * @returns {Compiler}
+ */
+export function compilerFor(types, signedZero) {
   const writer = new Writer(types, signedZero);
-  const unchanged = params.map((id, k) => (changed.includes(k) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
-  const members = `
-    load(frame) { F = frame.slots; T = frame.text; },
-    seek(slot, unit) { i = slot; j = unit; },
-    slot: () => i,
-    unit: () => j,
-    params: () => ${writer.buildAll(params)},
-    result: () => ${writer.build(result)},
-    unchanged: (v, isClose) => ${["(closely = isClose, true)", ...unchanged].join(" && ")},
-    agrees: (v) => F[i++] === 1 && ${writer.match(false, result, "v")},`;
-  const make = new Function("builtins", "contents", "token", "tabulated", "tampering", "prototypeOf", `${writer.source} return { ${members} };`);
-  return make(builtins, contents, token, tabulated, tampering, prototypeOf);
+  const names = types.map((_, id) => `d${id}, u${id}, a${id}`).join(", ");
+  const scope = new Function("builtins", "contents", "token", "tabulated", `${PRELUDE} var ${names};
+    return (source, prototypes) => { prototypeOf = prototypes; return eval(source); };`);
+  const evaluate = scope(builtins, contents, token, tabulated);
+  return ({ params, result, changed }, prototypeOf) => {
+    const unchanged = params.map((id, k) => (changed.includes(k) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
+    const members = `
+      load(slots) { F = slots; },
+      params(at) { i = at; return ${writer.buildAll(params)}; },
+      result(at) { i = at; return ${writer.build(result)}; },
+      unchanged(at, v, test) { i = at; isTampered = test; return ${["true", ...unchanged].join(" && ")} ? i : 0; },
+      agrees(at, v) { i = at + 1; return F[at] === 1 && ${writer.match(false, result, "v")}; },`;
+    const { source } = writer;
+    writer.source = "";
+    return evaluate(`${source} ({ ${members} })`, prototypeOf);
+  };
 }

@@ -8,7 +8,7 @@ const { fstatSync, ftruncateSync, readSync } = fs;
 const OUTPUT_LIMIT = 4096;
 
 /** Flags that a call raises. The worker clears them before each one. */
-export const seen = { random: false, clock: false, token: false, exit: "" };
+export const seen = { random: false, clock: false, token: false, freezing: false, exit: "" };
 
 // Descriptors 1 and 2 are one file that the worker can read and empty, so output is caught
 // however it is written and the console needs no patch.
@@ -31,7 +31,7 @@ export function takeOutput() {
 /**
  * @param {any} holder
  * @param {string} key
- * @param {"random" | "clock"} flag
+ * @param {"random" | "clock" | "freezing"} flag
  */
 function notice(holder, key, flag) {
   const original = holder[key];
@@ -41,11 +41,17 @@ function notice(holder, key, flag) {
   };
 }
 
-/** Sets the traps. It runs before the checked code is imported. */
-export function watchEffects() {
+/**
+ * Sets the traps. It runs before the checked code is imported.
+ * @param {boolean} isConfined whether that code cannot reach `performance`, which Node loads on its first use
+ */
+export function watchEffects(isConfined) {
   notice(Math, "random", "random");
   notice(Date, "now", "clock");
-  notice(performance, "now", "clock");
+  if (!isConfined) notice(performance, "now", "clock");
+  // Asking each part of an argument whether it is frozen is slow, and needless unless one of these has run.
+  for (const key of ["freeze", "seal", "preventExtensions"]) notice(Object, key, "freezing");
+  notice(Reflect, "preventExtensions", "freezing");
   const { construct } = Reflect;
   globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
     construct(target, args, newTarget) {

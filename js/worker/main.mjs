@@ -1,18 +1,19 @@
 // The worker: loads a target, then answers frames until Go closes the pipe or asks for another target.
 import { pathToFileURL } from "node:url";
-import { setFlagsFromString } from "node:v8";
-import { runBatch } from "./batch.mjs";
+import { CLOSE_LOOKS, runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
-import { compile } from "./codec.mjs";
+import { compilerFor } from "./codec.mjs";
+import { confinementOf } from "./confinement.mjs";
 import { Counters } from "./coverage.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
 import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
+import { mutant } from "./mutants.mjs";
 import { player } from "./objects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
 import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
-import { caller, exportsOf, load } from "./subject.mjs";
+import { caller, exportsOf, load, loadAlone } from "./subject.mjs";
 import { loadCopy, traceBatch } from "./trace.mjs";
 import { EXIT, OP } from "./wire.mjs";
 
@@ -29,6 +30,11 @@ import { EXIT, OP } from "./wire.mjs";
  * @property {boolean} contract whether clauses will be evaluated
  * @property {number} counters how many the module has, if it is a counting copy
  * @property {boolean} reusable whether Go may ask for another target of the module afterwards
+ * @property {boolean} sourceMaps whether stack traces will be shown
+ *
+ * @typedef {object} Process what stays the same from one target to the next
+ * @property {boolean} isSynchronous the module is confined, and makes no promise
+ * @property {() => boolean} isReusable
  */
 
 const cpuUsage = process.cpuUsage.bind(process);
@@ -53,7 +59,7 @@ function reply(op, text) {
  */
 function asker({ types, helpers, contract }) {
   const codecs = new Map(
-    ((contract && helpers) || []).map(({ name, result }) => [name, compile({ types, params: [], result, signedZero: false, changed: [] }, Object)]),
+    ((contract && helpers) || []).map(({ name, result }) => [name, compilerFor(types, false)({ params: [], result, changed: [] }, Object)]),
   );
   return (name, args) => {
     const codec = builtins.mapGet(codecs, name);
@@ -62,19 +68,29 @@ function asker({ types, helpers, contract }) {
     describe(question, args);
     question.send();
     const answer = receive();
-    if (answer.slots[0] === 0) throw new Error(`the model cannot answer ${name}`);
+    if (answer[0] === 0) throw new Error(`the model cannot answer ${name}`);
     codec.load(answer);
-    codec.seek(1, 0);
-    return codec.result();
+    return codec.result(1);
   };
+}
+
+/** @type {{ key: string, compile: import("./codec.mjs").Compiler } | undefined} */
+let latest;
+
+/** @type {(setup: Setup) => import("./codec.mjs").Compiler} the last target's, if it has the same types */
+function sharedCompiler({ types, signedZero }) {
+  const key = JSON.stringify([types, signedZero]);
+  if (latest?.key !== key) latest = { key, compile: compilerFor(types, signedZero) };
+  return latest.compile;
 }
 
 /**
  * Writes the code that builds a target's arguments and calls it.
  * @param {Setup} setup
+ * @param {import("./codec.mjs").Compiler} compile
  * @returns {(module: import("./subject.mjs").Exports) => Pick<import("./batch.mjs").Target, "codec" | "call" | "outcome">}
  */
-function binder({ types, target, runtime, signedZero }) {
+function binder({ types, target, runtime }, compile) {
   const receiver = Boolean(target.method);
   const params = (target.params ?? []).map(({ type }) => type);
   /** @type {import("./subject.mjs").Exports} */
@@ -83,7 +99,7 @@ function binder({ types, target, runtime, signedZero }) {
   const { callOf: callOfFunction, outcome, changed } = caller(target);
   const functions = Object.entries(runtime.functions ?? {});
   const callOf = target.object ? player(types, target, target.object, functions.map(([name]) => name)) : callOfFunction;
-  const codec = compile({ types, params, result: target.result, signedZero, changed }, prototypeOf);
+  const codec = compile({ params, result: target.result, changed }, prototypeOf);
   return (module) => {
     bound = module;
     // An export of CommonJS may use `this`. A bound class would lose its static methods.
@@ -95,35 +111,36 @@ function binder({ types, target, runtime, signedZero }) {
 
 /**
  * @param {Setup} setup
- * @returns {(frame: import("./channel.mjs").Frame, reply: Reply) => void} writes nothing if the copy cannot run
+ * @returns {(slots: import("./channel.mjs").Slots, reply: Reply) => void} writes nothing if the copy cannot run
  */
 function tracer(setup) {
   /** @type {ReturnType<ReturnType<typeof binder>> | undefined} */
   let copy;
-  return (frame, reply) => {
+  return (slots, reply) => {
     try {
-      copy ??= binder(setup)(exportsOf(loadCopy(setup.runtime.instrumented ?? "")));
+      copy ??= binder(setup, compilerFor(setup.types, setup.signedZero))(exportsOf(loadCopy(setup.runtime.instrumented ?? "")));
     } catch {
       return;
     }
-    traceBatch(copy, frame, reply);
+    traceBatch(copy, slots, reply);
   };
 }
 
 /**
  * @param {Setup} setup
- * @param {number} instance of the module
+ * @param {() => Promise<import("./subject.mjs").Exports>} loadModule
  * @returns {Promise<import("./batch.mjs").Target | Reply>} the target, or why there is none
  */
-async function prepare(setup, instance) {
+async function prepare(setup, loadModule) {
   const { types, target, runtime } = setup;
   // Code is written before the import, which may patch what writing it takes.
-  const bind = binder(setup);
+  const bind = binder(setup, sharedCompiler(setup));
   const ask = asker(setup);
   const entries = runtime.functions ? Object.values(runtime.functions) : [runtime.entry];
   declareFields(types);
 
-  const module = await load(runtime.module, instance);
+  mutant.active = 0; // that of an earlier target must not run while this one loads
+  const module = await loadModule();
   const entry = module.find(runtime.entry);
   const holder = () => (types[target.params?.[0].type ?? 0].constructed ? new entry() : entry.prototype);
   const isFunction = (/** @type {string} */ name) => typeof module.find(name) === "function";
@@ -143,33 +160,24 @@ async function prepare(setup, instance) {
       ask,
     });
   }
-  return { ...bind(module), contract, returns: target.returns, copiesResults: Boolean(target.object), closeLooks: 0 };
-}
-
-/**
- * Most searches are over before optimised code has paid for its compilation, so V8 is told to wait
- * longer. Node 20 knows the first flag and later versions the second. A flag also makes V8 refuse the
- * compiled form of Node's own modules, so this comes after the import, which loads many of them.
- */
-function delayOptimising() {
-  setFlagsFromString("--interrupt-budget=1000000");
-  setFlagsFromString("--invocation-count-for-turbofan=30000");
+  return { ...bind(module), contract, returns: target.returns, copiesResults: Boolean(target.object), closeLooks: CLOSE_LOOKS };
 }
 
 /**
  * Loads a target and answers its frames.
  * @param {Setup} setup
  * @param {number} instance how many targets came before
- * @param {() => boolean} isReusable
+ * @param {Process} process
  * @returns {Promise<boolean>} whether another target may follow
  */
-async function serveTarget(setup, instance, isReusable) {
+async function serveTarget(setup, instance, { isSynchronous, isReusable }) {
   // A drawn function reads its results from its frame, and the checked code may keep it.
   const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
   const counters = setup.counters > 0 ? new Counters(setup.counters) : undefined;
   let target;
   try {
-    target = await prepare(setup, instance);
+    const { module } = setup.runtime;
+    target = await prepare(setup, () => (isSynchronous && !setup.sourceMaps ? loadAlone(module) : load(module, instance)));
   } catch (error) {
     const missing = missingPackage();
     target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
@@ -179,19 +187,16 @@ async function serveTarget(setup, instance, isReusable) {
     return false;
   }
   const patched = watchBuiltins();
-  if (instance === 0) {
-    await watchPromises(patched);
-    delayOptimising();
-  }
+  if (instance === 0 && !isSynchronous) await watchPromises(patched);
   takeOutput();
   const trace = tracer(setup);
   reply(OP.ready).send();
   for (;;) {
-    const frame = receive(reuseFrames);
-    const op = frame.slots[0];
+    const slots = receive(reuseFrames);
+    const op = slots[0];
     const body = new Reply();
-    if (op === OP.batch) await runBatch(target, frame, body);
-    else if (op === OP.trace) trace(frame, body);
+    if (op === OP.batch) await runBatch(target, slots, body);
+    else if (op === OP.trace) trace(slots, body);
     else if (op === OP.coverage) counters?.take(body);
     else if (op === OP.unload) body.number(+isReusable());
     else body.string(patched());
@@ -204,13 +209,15 @@ async function serveTarget(setup, instance, isReusable) {
 
 async function serve() {
   /** @type {Setup} */
-  let setup = JSON.parse(receive().text);
-  watchEffects();
-  watchTimers();
+  let setup = JSON.parse(receive()[0]);
+  const { module, helpers, counting } = setup.runtime;
   // A counting copy does what its bundle does.
-  const bundle = (setup.counters > 0 && setup.runtime.counting?.bundle) || setup.runtime.module;
-  const isReusable = setup.reusable ? watchForReuse(bundle) : () => false;
-  for (let instance = 0; await serveTarget(setup, instance, isReusable); instance++) setup = JSON.parse(receive().text);
+  const confinement = helpers ? undefined : confinementOf((setup.counters > 0 && counting?.bundle) || module);
+  const isSynchronous = confinement?.isSynchronous ?? false;
+  watchEffects(confinement !== undefined);
+  if (!isSynchronous) watchTimers();
+  const isReusable = confinement && setup.reusable ? watchForReuse(confinement.globals) : () => false;
+  for (let instance = 0; await serveTarget(setup, instance, { isSynchronous, isReusable }); instance++) setup = JSON.parse(receive()[0]);
 }
 
 const exit = process.exit.bind(process);

@@ -1,7 +1,7 @@
 // What a call leaves running after it has returned: promises and timers.
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import { types } from "node:util";
-import { promiseHooks } from "node:v8";
 import { builtins } from "./builtins.mjs";
 import { errorText } from "./describe.mjs";
 
@@ -20,8 +20,12 @@ export const pending = { work: false, timer: false, error: "" };
  */
 let chargeable = () => false;
 
+/** @type {typeof import("node:v8").promiseHooks} */
+let promiseHooks;
+
 /** Runs before the checked code is imported. */
 export function watchTimers() {
+  ({ promiseHooks } = createRequire(import.meta.url)("node:v8")); // slow to load, so not before it is needed
   const world = /** @type {Record<string, any>} */ (globalThis);
   for (const name of ["setTimeout", "setInterval", "setImmediate"]) {
     world[name] = new Proxy(world[name], {

@@ -1,8 +1,9 @@
 // Loads the checked code, and makes the call of one target from the model's parameters.
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
+import vm from "node:vm";
 import { builtins } from "./builtins.mjs";
-import { mutant } from "./mutants.mjs";
 
 /**
  * @typedef {{ params: number[], keys?: string[], rest?: boolean }} Argument
@@ -13,12 +14,25 @@ const { apply } = Reflect;
 const { cache, resolve } = createRequire(import.meta.url);
 
 /**
+ * Loads a new instance of a bundle that imports nothing, without Node's loader of ES modules. That
+ * saves a fifth of a process's start, but leaves stack traces without their source map.
+ * @param {string} path
+ * @returns {Promise<Exports>}
+ */
+export async function loadAlone(path) {
+  const module = new vm.SourceTextModule(readFileSync(path, "utf8"), { identifier: pathToFileURL(path).href });
+  const bannerImport = new vm.SyntheticModule(["createRequire"], () => bannerImport.setExport("createRequire", createRequire));
+  await module.link(() => bannerImport);
+  await module.evaluate();
+  return exportsOf(module.namespace);
+}
+
+/**
  * @param {string} path
  * @param {number} [instance] each number gives an ES module state of its own
  * @returns {Promise<Exports>}
  */
 export async function load(path, instance = 0) {
-  mutant.active = 0; // that of an earlier target must not run while this one loads
   const url = pathToFileURL(path).href + (instance > 0 ? `?${instance}` : "");
   // A promise would call an export named `then`, so the namespace comes wrapped.
   const wrapper = `export * as namespace from ${builtins.stringify(url)};`;

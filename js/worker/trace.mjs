@@ -254,15 +254,13 @@ function writeOperand(reply, value) {
 
 /**
  * @param {Pick<import("./batch.mjs").Target, "codec" | "call">} copy
- * @param {import("./channel.mjs").Frame} frame a batch
+ * @param {import("./channel.mjs").Slots} slots of a batch
  * @param {import("./channel.mjs").Reply} reply gets a count and the comparisons of each case
  */
-export function traceBatch({ codec, call }, frame, reply) {
-  const { slots } = frame;
-  codec.load(frame);
-  for (let done = 0, slot = Number(HEADER.size), unit = 0; done < slots[HEADER.count]; done++) {
-    codec.seek(slot + 2, unit);
-    const params = codec.params();
+export function traceBatch({ codec, call }, slots, reply) {
+  codec.load(slots);
+  for (let done = 0, slot = Number(HEADER.size); done < slots[HEADER.count]; done++) {
+    const params = codec.params(slot + 1);
     recorder.begin();
     try {
       call(params);
@@ -276,7 +274,6 @@ export function traceBatch({ codec, call }, frame, reply) {
       writeOperand(reply, log[at + 3]);
       writeOperand(reply, log[at + 4]);
     }
-    unit += slots[slot + 1];
     slot += slots[slot];
   }
 }

@@ -20,6 +20,10 @@ export const HEADER = Object.freeze({
   size: 5,
 });
 
+export const SLOT = Object.freeze({
+  string: 2147221504,
+});
+
 export const OPTIONAL = Object.freeze({
   null: 1,
   omitted: 2,

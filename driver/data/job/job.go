@@ -71,9 +71,10 @@ type Job struct {
 
 // Runtime is the JavaScript to run. Paths are absolute.
 type Runtime struct {
-	Node   string `json:"node"`
-	Worker string `json:"worker"` // the worker's main.mjs
-	Module string `json:"module"` // the bundle of the source, or the deployed module
+	Node        string `json:"node"`
+	NodeVersion string `json:"nodeVersion,omitempty"`
+	Worker      string `json:"worker"` // the worker's main.mjs
+	Module      string `json:"module"` // the bundle of the source, or the deployed module
 	// Deployed is set when Module was not bundled from the source.
 	Deployed bool `json:"deployed,omitempty"`
 	// Entry is the function or class to take from Module: the top-level name in a bundle of the

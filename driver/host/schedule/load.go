@@ -125,7 +125,7 @@ func (p *Plan) equip(ctx context.Context) error {
 	}
 	for _, t := range ready {
 		t.tools = cache.Key(library, filepath.Base(filepath.Dir(worker)), node.Version)
-		t.Job.Runtime.Node, t.Job.Runtime.Worker = node.Path, worker
+		t.Job.Runtime.Node, t.Job.Runtime.NodeVersion, t.Job.Runtime.Worker = node.Path, node.Version, worker
 		if p.corpus != nil && t.Job.Replay == nil {
 			t.Job.Saved = p.corpus.Cases(t.Source.Path, t.Target.Name)
 		}

@@ -36,6 +36,7 @@ type conditions struct {
 	shared      bool // with equal arrays and records as one object
 	stack       stack
 	unguarded   bool // no hang is expected
+	returned    bool // nor a throw, whose stack trace needs source maps
 }
 
 // stack says which worker runs a case, where the depth of its stack matters.
@@ -60,7 +61,7 @@ func conditionsFor(calls testCase, event *runner.Event) conditions {
 	if len(calls) > 1 {
 		return conditions{fresh: true}
 	}
-	in := conditions{unguarded: event.Has(runner.Returned)}
+	in := conditions{unguarded: event.Has(runner.Returned), returned: event.Has(runner.Returned)}
 	if event.Has(runner.StackOverflow) {
 		in.stack = steadyStack
 	}
@@ -92,7 +93,7 @@ type reproducer struct {
 
 func newReproducer(l *lane, check oracle) *reproducer {
 	r := &reproducer{lane: l, check: check, batch: l.newEncoding()}
-	for kind, options := range []node.Options{usualStack: {SourceMaps: true}, steadyStack: {Unoptimised: true}, largeStack: {LargeStack: true}} {
+	for kind, options := range []node.Options{usualStack: {}, steadyStack: {Unoptimised: true}, largeStack: {LargeStack: true}} {
 		r.workers[kind] = l.newWorker(check)
 		r.workers[kind].Options, r.workers[kind].OneCase = options, true
 	}
@@ -178,6 +179,7 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 		worker.Release()
 		r.starts++
 	}
+	worker.Options.SourceMaps = in.stack == usualStack && !in.returned
 	r.batch.Reset()
 	for _, args := range calls {
 		r.batch.Add(args, nil)
@@ -197,6 +199,10 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	}
 	outcome, err := worker.Run(r.batch, mode)
 	r.err = cmp.Or(r.err, err)
+	if in.fresh && in.returned && slices.ContainsFunc(outcome.Events, func(event runner.Event) bool { return event.Has(runner.Threw) }) {
+		in.returned = false
+		return r.runCalls(calls, last, in)
+	}
 	return outcome.Events
 }
 

@@ -1,11 +1,11 @@
 // Package runner runs batches of cases in the Node worker, and names the case when it hangs or dies.
 //
-// A batch is a header, then for each case its length in slots and in units, its arguments, and a
+// A batch is a header, then for each case its length in slots, its arguments, and a
 // slot that says whether the model's result follows. Values are written by their types:
 //
 //	boolean, number, token  one slot
-//	bigint                  one slot, or NaN and a decimal string
-//	string                  a string
+//	bigint                  one slot, or a decimal string
+//	string                  a slot that is marked as one, and its units
 //	array, Set, Map         a count and the parts
 //	optional                a value.Spelling, or 3 and the value
 //	datatype                the variant, unless there is only one, and the fields
@@ -60,7 +60,7 @@ func (b *Batch) end() position { return position{len(b.frame.Slots), len(b.frame
 func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 	start := b.end()
 	b.starts = append(b.starts, start)
-	b.frame.Slots = append(b.frame.Slots, 0, 0)
+	b.frame.Add(0)
 	for i := range args {
 		id, arg := b.signature.Params[i].Type, &args[i]
 		if b.types[id].Kind == value.Int && isSafe(arg) {
@@ -79,8 +79,7 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 		b.frame.Slots, b.frame.Text = append(b.frame.Slots[:result.slot], 0), b.frame.Text[:result.unit]
 	}
 	b.frame.Slots[start.slot] = float64(len(b.frame.Slots) - start.slot)
-	b.frame.Slots[start.slot+1] = float64(len(b.frame.Text) - start.unit)
-	return node.Frame{Slots: b.frame.Slots[start.slot+2 : result.slot], Text: b.frame.Text[start.unit:result.unit]}
+	return node.Frame{Slots: b.frame.Slots[start.slot+1 : result.slot], Text: b.frame.Text[start.unit:result.unit]}
 }
 
 func (b *Batch) write(id value.ID, v *value.Value) {
@@ -185,7 +184,6 @@ func (b *Batch) number(t *value.Type, v *value.Value) {
 	case t.Kind == value.Real:
 		f, exact = v.AsReal().Double()
 	case t.BigInt && !v.Int.IsSafe():
-		b.frame.Add(math.NaN())
 		addText(&b.frame, v.Int.String())
 		return
 	default:
@@ -198,7 +196,7 @@ func (b *Batch) number(t *value.Type, v *value.Value) {
 func addText(frame *node.Frame, text string) {
 	before := len(frame.Text)
 	frame.Text = wtf8.AppendUTF16(frame.Text, text)
-	frame.Add(float64(len(frame.Text) - before))
+	frame.Add(math.Float64frombits(stringMark<<32 | uint64(len(frame.Text)-before)))
 }
 
 // frameFor returns the frame that runs count cases from first.

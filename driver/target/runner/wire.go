@@ -26,6 +26,10 @@ const (
 	headerSlots
 )
 
+// stringMark is the upper half of the slot of a string in a request, which makes it a NaN that no
+// value has. The lower half is the length.
+const stringMark = 0x7ffc_0000
+
 // present stands before the value of an optional, in place of a value.Spelling.
 const present = 3
 

@@ -35,6 +35,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 			"trace": opTrace, "coverage": opCoverage, "unload": opUnload,
 		}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
+		wireTable("SLOT", map[string]int{"string": stringMark}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
 		wireTable("MODE", map[string]Mode{
 			"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen,

@@ -12,7 +12,6 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
-	"xcheck/driver/data/wtf8"
 	"xcheck/js/node"
 )
 
@@ -74,7 +73,7 @@ func (w *Worker) launch() (process *node.Process, err error) {
 		process = w.origin.take(j.Runtime.Module)
 	}
 	if process == nil {
-		process, err = node.Start(j.Runtime.Node, j.Runtime.Worker, w.Options)
+		process, err = node.Start(j.Runtime.Node, j.Runtime.NodeVersion, j.Runtime.Worker, w.Options)
 	}
 	if err != nil {
 		return nil, failed(err)
@@ -82,12 +81,15 @@ func (w *Worker) launch() (process *node.Process, err error) {
 	setup, err := json.Marshal(map[string]any{
 		"types": j.Types, "target": j.Target, "helpers": j.Helpers, "runtime": j.Runtime,
 		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "counters": w.Coverage.counterCount(), "reusable": w.origin != nil,
+		"sourceMaps": w.Options.SourceMaps,
 	})
 	if err != nil {
 		process.Stop()
 		return nil, err
 	}
-	process.Send(&node.Frame{Text: wtf8.AppendUTF16(nil, string(setup))}, importPatience)
+	var request node.Frame
+	addText(&request, string(setup))
+	process.Send(&request, importPatience)
 	return process, nil
 }
 
