@@ -26,7 +26,7 @@ func Bind(program *Program, j *job.Job) (probes map[int]int) {
 	probes = map[int]int{}
 	for i, branch := range j.Target.Branches {
 		if branch.Arm > 0 {
-			j.Target.Branches[i].Probe = rt.Probes(branch.Function, 0) + branch.Arm
+			j.Target.Branches[i].Probe = rt.ProbesOf(runningSource, branch.Function, 0) + branch.Arm
 		}
 		probes[j.Target.Branches[i].Probe] = branch.Probe
 	}

@@ -28,7 +28,7 @@ const (
 // server runs the jobs of this process, one after another.
 type server struct {
 	jobs  chan job.Job
-	next  *job.Job // one that NextFolder has seen
+	next  *job.Job // one that ServeJoined has seen
 	spare runner.Spare
 }
 
@@ -53,9 +53,24 @@ func Main(program Program) {
 	}
 }
 
-// NextFolder waits for a job, and returns the folder of the program whose Main must run it. It
-// serves the executable that joins the programs of a source.
-func NextFolder() string { return process().peek().Folder }
+// Joined is one of the programs that xcheck has joined into an executable.
+type Joined struct {
+	Source string // its source's folder in the harness
+	Main   func()
+}
+
+// runningSource is that of the joined program that runs, or "" in a program that stands alone.
+var runningSource string
+
+// ServeJoined hands each job to the program of its folder. With an argument it returns at once, which
+// shows that all the models start.
+func ServeJoined(programs map[string]Joined) {
+	for len(os.Args) == 1 {
+		program := programs[process().peek().Folder]
+		runningSource = program.Source
+		program.Main()
+	}
+}
 
 func refuse(err error) {
 	fmt.Fprintf(os.Stderr, "This is a program of a harness, which `xcheck run` starts: %v\n", err)

@@ -126,21 +126,28 @@ func Enter() {
 // Leave ends what Enter began.
 func Leave() { depth-- }
 
-// firstProbes holds, by function, the number before its first probe.
+// sourceFunction names a function among those of all the models that share a binary.
+type sourceFunction struct{ source, function string }
+
 var (
-	firstProbes = map[string]int{}
-	probeCount  int
+	firstProbes = map[sourceFunction]int{} // the number before its first probe
+	probeCounts = map[string]int{}         // by source
 )
 
 // Probes reserves numbers for the probes of a function, unless it has them, and returns the number
 // before its first.
-func Probes(function string, count int) int {
-	_, reserved := firstProbes[function]
+func Probes(function string, count int) int { return ProbesOf("", function, count) }
+
+// ProbesOf is Probes where a binary holds the models of several sources. Only one runs at a time, so
+// each gets the numbers that it would have alone.
+func ProbesOf(source, function string, count int) int {
+	name := sourceFunction{source, function}
+	_, reserved := firstProbes[name]
 	if !reserved {
-		firstProbes[function] = probeCount
-		probeCount += count
+		firstProbes[name] = probeCounts[source]
+		probeCounts[source] += count
 	}
-	return firstProbes[function]
+	return firstProbes[name]
 }
 
 // Branch records that a branch was taken. It returns true so that it can precede an operand of

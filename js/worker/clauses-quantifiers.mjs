@@ -8,22 +8,30 @@ const SAMPLE = 32;
 /** Marks a list that leaves values out. */
 const MORE = Symbol("more");
 
-/** @type {(values: unknown[], holds: (value: unknown) => unknown) => boolean} */
-export function exists(values, holds) {
-  if (values.some((value) => value !== MORE && holds(value))) return true;
-  if (values.includes(MORE)) throw new RangeError(`a quantifier ranges over more than ${LIMIT} values`);
+/** @type {(values: unknown[], holds: (value: unknown) => unknown, wanted: boolean) => boolean} */
+function someGives(values, holds, wanted) {
+  let hasMore = false;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] === MORE) hasMore = true;
+    else if (!holds(values[i]) !== wanted) return true;
+  }
+  if (hasMore) throw new RangeError(`a quantifier ranges over more than ${LIMIT} values`);
   return false;
 }
 
+/** @type {(values: unknown[], holds: (value: unknown) => unknown) => boolean} */
+export const exists = (values, holds) => someGives(values, holds, true);
+
 /** @type {typeof exists} */
-export const forall = (values, holds) => !exists(values, (value) => !holds(value));
+export const forall = (values, holds) => !someGives(values, holds, false);
 
 /**
  * The integers from low to high. A bound that is NaN admits none, as comparing with it would.
  * @type {(low: number, high: number) => unknown[]}
  */
 export function range(low, high) {
-  const [first, last] = [Math.ceil(low) + 0, Math.floor(high)];
+  const first = Math.ceil(low) + 0;
+  const last = Math.floor(high);
   if (!(first <= last)) return [];
   // Bounds are widened to include their ends, so a domain at the limit arrives two values larger.
   if (last - first < LIMIT + 2 && Number.isSafeInteger(first) && Number.isSafeInteger(last)) return count(first, last - first + 1);

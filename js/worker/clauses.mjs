@@ -25,13 +25,15 @@ export async function loadContract(url, targetName, scope) {
   if (file.format !== FORMAT) {
     throw new Error(`the contracts have format ${file.format}, and this xcheck reads format ${FORMAT}; run xcheck build`);
   }
+  /** @type {Record<string, unknown>} */
+  const helpers = Object.create(null); // finding one costs more than most calls of it
   const targets = file.default({
     ...containers(file.shapes),
     ...{ size, apply, forall, exists, members, scalars, range, sample },
     constant: (/** @type {string} */ name) => scope.binding(name) ?? scope.ask(name, []),
     /** @type {(name: string, ...args: unknown[]) => unknown} */
     call(name, ...args) {
-      const helper = scope.binding(name);
+      const helper = (helpers[name] ??= scope.binding(name));
       const answer = typeof helper === "function" ? helper(...args) : scope.ask(name, args);
       if (!(answer instanceof Promise)) return answer;
       answer.catch(() => {});

@@ -41,14 +41,15 @@ function notice(holder, key, flag) {
   };
 }
 
-/**
- * Sets the traps. It runs before the checked code is imported.
- * @param {boolean} isConfined whether that code cannot reach `performance`, which Node loads on its first use
- */
-export function watchEffects(isConfined) {
+/** Sets the trap that only code with a way to `performance` needs, since Node loads that on its first use. */
+export function watchPerformance() {
+  notice(performance, "now", "clock");
+}
+
+/** Sets the other traps. It runs before the checked code is imported. */
+export function watchEffects() {
   notice(Math, "random", "random");
   notice(Date, "now", "clock");
-  if (!isConfined) notice(performance, "now", "clock");
   // Asking each part of an argument whether it is frozen is slow, and needless unless one of these has run.
   for (const key of ["freeze", "seal", "preventExtensions"]) notice(Object, key, "freezing");
   notice(Reflect, "preventExtensions", "freezing");

@@ -7,7 +7,7 @@ import { compilerFor } from "./codec.mjs";
 import { confinementOf } from "./confinement.mjs";
 import { Counters } from "./coverage.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
-import { missingPackage, takeOutput, watchEffects } from "./effects.mjs";
+import { missingPackage, takeOutput, watchEffects, watchPerformance } from "./effects.mjs";
 import { mutant } from "./mutants.mjs";
 import { player } from "./objects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
@@ -15,7 +15,7 @@ import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
 import { caller, exportsOf, load, loadAlone } from "./subject.mjs";
 import { loadCopy, traceBatch } from "./trace.mjs";
-import { EXIT, OP } from "./wire.mjs";
+import { EXIT, FIT, OP } from "./wire.mjs";
 
 /**
  * @typedef {object} Setup
@@ -29,12 +29,12 @@ import { EXIT, OP } from "./wire.mjs";
  * @property {boolean} signedZero
  * @property {boolean} contract whether clauses will be evaluated
  * @property {number} counters how many the module has, if it is a counting copy
- * @property {boolean} reusable whether Go may ask for another target of the module afterwards
+ * @property {boolean} reusable whether Go may ask for another target afterwards
  * @property {boolean} sourceMaps whether stack traces will be shown
  *
- * @typedef {object} Process what stays the same from one target to the next
- * @property {boolean} isSynchronous the module is confined, and makes no promise
- * @property {() => boolean} isReusable
+ * @typedef {object} Module what stays the same for all the targets of one
+ * @property {boolean} isSynchronous it is confined, and makes no promise
+ * @property {() => number} fitness what the process may load next, as FIT
  */
 
 const cpuUsage = process.cpuUsage.bind(process);
@@ -166,11 +166,11 @@ async function prepare(setup, loadModule) {
 /**
  * Loads a target and answers its frames.
  * @param {Setup} setup
- * @param {number} instance how many targets came before
- * @param {Process} process
+ * @param {number} instance how many targets of the module came before
+ * @param {Module} module
  * @returns {Promise<boolean>} whether another target may follow
  */
-async function serveTarget(setup, instance, { isSynchronous, isReusable }) {
+async function serveTarget(setup, instance, { isSynchronous, fitness }) {
   // A drawn function reads its results from its frame, and the checked code may keep it.
   const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
   const counters = setup.counters > 0 ? new Counters(setup.counters) : undefined;
@@ -198,26 +198,42 @@ async function serveTarget(setup, instance, { isSynchronous, isReusable }) {
     if (op === OP.batch) await runBatch(target, slots, body);
     else if (op === OP.trace) trace(slots, body);
     else if (op === OP.coverage) counters?.take(body);
-    else if (op === OP.unload) body.number(+isReusable());
+    else if (op === OP.unload) body.number(fitness());
     else body.string(patched());
     const answer = reply(op);
     answer.append(body);
     answer.send();
-    if (op === OP.unload) return body.slots[0] === 1;
+    if (op === OP.unload) return body.slots[0] !== FIT.nothing;
   }
 }
 
+/**
+ * Sets the traps that a module's code needs. One that needs none leaves the process as good as new for any other.
+ * @param {Setup} setup
+ * @returns {Module}
+ */
+function prepareFor({ runtime: { module, helpers, counting }, counters, reusable }) {
+  // A counting copy does what its bundle does.
+  const confinement = helpers ? undefined : confinementOf((counters > 0 && counting?.bundle) || module);
+  const isSynchronous = confinement?.isSynchronous ?? false;
+  if (!confinement) watchPerformance();
+  if (!isSynchronous) watchTimers();
+  const isReusable = confinement && reusable ? watchForReuse(confinement.globals) : () => false;
+  return { isSynchronous, fitness: () => (!isReusable() ? FIT.nothing : isSynchronous ? FIT.anyModule : FIT.sameModule) };
+}
+
 async function serve() {
+  watchEffects();
   /** @type {Setup} */
   let setup = JSON.parse(receive()[0]);
-  const { module, helpers, counting } = setup.runtime;
-  // A counting copy does what its bundle does.
-  const confinement = helpers ? undefined : confinementOf((setup.counters > 0 && counting?.bundle) || module);
-  const isSynchronous = confinement?.isSynchronous ?? false;
-  watchEffects(confinement !== undefined);
-  if (!isSynchronous) watchTimers();
-  const isReusable = confinement && setup.reusable ? watchForReuse(confinement.globals) : () => false;
-  for (let instance = 0; await serveTarget(setup, instance, { isSynchronous, isReusable }); instance++) setup = JSON.parse(receive()[0]);
+  for (;;) {
+    const path = setup.runtime.module;
+    const module = prepareFor(setup);
+    for (let instance = 0; setup.runtime.module === path; instance++) {
+      if (!(await serveTarget(setup, instance, module))) return;
+      setup = JSON.parse(receive()[0]);
+    }
+  }
 }
 
 const exit = process.exit.bind(process);

@@ -1,4 +1,4 @@
-// Starting Node costs more than most searches, so a process may go on to another target of its module.
+// Starting Node costs more than most searches, so a process may go on to another target.
 // Each target gets a new instance of the module. That is as good as a new process only if the last
 // instance can have left nothing behind, so all of these must hold:
 //
@@ -13,7 +13,7 @@ const MOST_HEAP = 96 << 20;
 /**
  * Runs before the first import of a module.
  * @param {string[]} named the globals that it names
- * @returns {() => boolean} whether the process may take another target of the module now
+ * @returns {() => boolean} whether the process may take another target now
  */
 export function watchForReuse(named) {
   const world = /** @type {Record<string, unknown>} */ (globalThis);

@@ -12,6 +12,12 @@ export const OP = Object.freeze({
   unload: 8,
 });
 
+export const FIT = Object.freeze({
+  nothing: 0,
+  sameModule: 1,
+  anyModule: 2,
+});
+
 export const HEADER = Object.freeze({
   count: 1,
   mode: 2,

@@ -69,5 +69,22 @@ func Parts(values []Value) int {
 	return count
 }
 
+// Hash mixes all that the values hold into a hash. It tells large integers apart only by their sign.
+func Hash(hash uint64, values []Value) uint64 {
+	const multiplier = 0x9e3779b97f4a7c15
+	for i := range values {
+		v := &values[i]
+		small, _ := v.Int.Int64()
+		hash = (hash ^ hash>>29 ^ uint64(small) ^ uint64(v.Tag)<<56 ^ uint64(len(v.Items)+len(v.Text))<<48) * multiplier
+		for k := range len(v.Text) {
+			hash = (hash ^ uint64(v.Text[k])) * multiplier
+		}
+		if len(v.Items) > 0 {
+			hash = Hash(hash, v.Items)
+		}
+	}
+	return hash + 1
+}
+
 // CloneAll returns a deep copy of the values on the heap.
 func CloneAll(values []Value) []Value { return (*Arena)(nil).Copy(values) }

@@ -70,7 +70,7 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 			return r.date(js)
 		}
 		if !r.declared || typ.BigInt == (js.Kind == jsvalue.BigInt) {
-			return readNumber(typ.Kind, js)
+			return ReadNumber(typ.Kind, js)
 		}
 	case Char, String:
 		if js.Kind == jsvalue.String && (typ.Kind == String || len(wtf8.Runes(js.Text)) == 1) {
@@ -111,10 +111,11 @@ func (r reader) date(js jsvalue.Value) Value {
 	if milliseconds.Kind != jsvalue.Number || r.declared && !isDate {
 		return foreign(js)
 	}
-	return readNumber(Int, milliseconds)
+	return ReadNumber(Int, milliseconds)
 }
 
-func readNumber(kind Kind, js jsvalue.Value) Value {
+// ReadNumber is FromRuntime for a value of an Int or a Real.
+func ReadNumber(kind Kind, js jsvalue.Value) Value {
 	exact := js.Real
 	switch js.Kind {
 	case jsvalue.Number:

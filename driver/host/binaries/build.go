@@ -1,19 +1,19 @@
-// Package binaries turns a harness's programs into executables, one a source, and keeps them in
-// the user cache.
+// Package binaries turns a harness's programs into executables, and keeps them in the user cache.
+// The sources that the cache lacks are linked together, so an edit has only its own source linked again.
 package binaries
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -22,23 +22,24 @@ import (
 )
 
 const (
-	// perBuild is how many binaries one `go build` links: enough to make its start negligible, and
+	// perBuild is how many sources one executable holds: enough to make linking it negligible, and
 	// few enough that an interrupted run keeps most of its work.
 	perBuild = 16
+	// startPatience is how long the models of an executable may take to start.
+	startPatience = 10 * time.Second
 	// messageLines is how much of the compiler's output a reason quotes.
 	messageLines = 8
 )
 
-// Binary is the executable of one source. It runs the jobs of any of its targets.
-// Build sets Path or Err.
+// Binary is the executable that runs the jobs of a source's targets, and perhaps those of other sources.
+// Build sets Key, and Path or Err.
 type Binary struct {
 	Source string          // the source's folder in the harness
 	Files  []manifest.File // all that was generated for the source, known to be unchanged
 
+	Key  string // a hash of all that its behaviour for this source depends on
 	Path string
 	Err  error
-
-	key string
 }
 
 // Build provides the binaries, linking those that the cache lacks. It calls progress, if set, with
@@ -49,9 +50,10 @@ func Build(ctx context.Context, harness string, all []*Binary, jobs int, progres
 		return err
 	}
 	var missing []*Binary
+	checksums := map[string]string{}
 	for _, b := range all {
-		b.key = cache.Key(lib.key, joinedMain, runtime.GOOS, runtime.GOARCH, b.Source, fmt.Sprint(b.Files))
-		if !b.fromCache() {
+		b.Key = cache.Key(lib.key, joinedMain, runtime.GOOS, runtime.GOARCH, b.Source, fmt.Sprint(b.Files))
+		if !b.fromCache(checksums) {
 			missing = append(missing, b)
 		}
 	}
@@ -78,16 +80,18 @@ func Build(ctx context.Context, harness string, all []*Binary, jobs int, progres
 	return nil
 }
 
-func (b *Binary) fromCache() bool {
-	want, ok := cache.Get("checksums", b.key)
+// fromCache looks up which executable holds the source. checksums has those that have been read, by path.
+func (b *Binary) fromCache(checksums map[string]string) bool {
+	entry, ok := cache.Get("checksums", b.Key)
+	executable, want, _ := strings.Cut(string(entry), " ")
 	if !ok {
 		return false
 	}
-	file, err := cache.Path("binaries", b.key)
-	if err != nil {
-		return false
+	file, err := cache.Path("binaries", executable)
+	if err == nil && checksums[file] == "" {
+		checksums[file], err = checksum(file)
 	}
-	if got, err := checksum(file); err != nil || got != string(want) {
+	if err != nil || checksums[file] != want {
 		return false
 	}
 	b.Path = file
@@ -116,15 +120,11 @@ type linker struct {
 	jobs             int
 }
 
-// linkEach links the binaries together. An error in loading one package stops the whole go
-// command, and the output mixes them all, so what is left is tried again a source at a time.
+// linkEach links the sources together. A fault in one spoils that, so they are then tried one at a time.
 func (l linker) linkEach(ctx context.Context, chunk []*Binary) error {
 	output, err := l.link(ctx, chunk)
-	if err != nil {
-		return err
-	}
 	for _, b := range chunk {
-		if b.Path == "" && len(chunk) > 1 {
+		if err == nil && b.Path == "" && len(chunk) > 1 {
 			output, err = l.link(ctx, []*Binary{b})
 		}
 		if err != nil {
@@ -137,62 +137,65 @@ func (l linker) linkEach(ctx context.Context, chunk []*Binary) error {
 	return nil
 }
 
-// link keeps the binaries that one `go build` makes, and returns what it printed.
+// link keeps the executable that `go build` makes of some sources, or else returns what it printed.
 func (l linker) link(ctx context.Context, chunk []*Binary) (string, error) {
-	// Beside the entries, so that a rename installs a binary whole and a leftover is trimmed.
-	entry, err := cache.Path("binaries", chunk[0].key)
+	var keys []string
+	for _, b := range chunk {
+		keys = append(keys, b.Key)
+	}
+	entry, err := cache.Path("binaries", cache.Key(keys...))
 	if err != nil {
 		return "", err
 	}
+	// Beside the entries, so that a rename installs a binary whole and a leftover is trimmed.
 	out, err := os.MkdirTemp(filepath.Dir(entry), "linking-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(out)
 
-	joined := overlay{}
-	for _, b := range chunk {
-		err = errors.Join(err, joined.join(l.harness, b.Source, b.Files))
+	joined, err := join(l.harness, chunk)
+	if err != nil {
+		return "", err
 	}
-	index, writeErr := joined.write(out)
-	if err != nil || writeErr != nil {
-		return "", errors.Join(err, writeErr)
+	index, err := joined.write(out)
+	if err != nil {
+		return "", err
 	}
-	args := []string{"build", "-overlay", index, "-mod=readonly", "-modfile", l.modfile, "-trimpath", "-ldflags=-s -w", "-p", strconv.Itoa(l.jobs), "-o", out + "/"}
-	for _, b := range chunk {
-		args = append(args, "./"+path.Join(b.Source, joinedName(b.Source)))
-	}
-	cmd := l.tool.Command(ctx, args...)
+	built := filepath.Join(out, joinedFolder)
+	cmd := l.tool.Command(ctx, "build", "-overlay", index, "-mod=readonly", "-modfile", l.modfile, "-trimpath", "-ldflags=-s -w",
+		"-p", strconv.Itoa(l.jobs), "-o", built, "./"+joinedFolder)
 	cmd.Dir = l.harness
 	cmd.Env = append(cmd.Env, "PWD="+l.harness, "GOTMPDIR="+out)
 	output, failure := cmd.CombinedOutput()
-	if ctx.Err() != nil {
-		return "", ctx.Err()
+	if failure == nil && len(chunk) > 1 {
+		failure = tryStart(ctx, built)
 	}
-	for _, b := range chunk {
-		sum, err := checksum(filepath.Join(out, joinedName(b.Source)))
-		if err == nil {
-			if err := b.install(filepath.Join(out, joinedName(b.Source)), sum); err != nil {
-				return "", err
-			}
-		}
+	if failure != nil {
+		return cmp.Or(string(output), failure.Error()), ctx.Err()
 	}
-	if len(output) == 0 && failure != nil {
-		return failure.Error(), nil
-	}
-	return string(output), nil
+	return "", install(built, entry, chunk)
 }
 
-func (b *Binary) install(built, sum string) error {
-	file, err := cache.Path("binaries", b.key)
-	if err != nil {
-		return err
+// tryStart fails if a model fails in computing its constants, which must not cost other sources their verdicts.
+func tryStart(ctx context.Context, executable string) error {
+	ctx, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	return toolchain.Supervise(ctx, executable, "start").Run()
+}
+
+func install(built, entry string, chunk []*Binary) error {
+	sum, err := checksum(built)
+	if err == nil {
+		err = os.Rename(built, entry)
 	}
-	if err := os.Rename(built, file); err != nil {
-		return err
+	for _, b := range chunk {
+		if err == nil {
+			b.Path = entry
+			err = cache.Put("checksums", b.Key, []byte(filepath.Base(entry)+" "+sum))
+		}
 	}
-	b.Path = file
-	return cache.Put("checksums", b.key, []byte(sum))
+	return err
 }
 
 func notCompiled(output string) error {

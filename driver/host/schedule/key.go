@@ -16,5 +16,5 @@ func (t *Task) Key(ctx context.Context, j job.Job) (string, bool) {
 	if t.Obstacle != nil || nodeErr != nil || err != nil {
 		return "", false
 	}
-	return cache.Key(string(request), t.binary.Path, node.Version), true // a binary is named by its content
+	return cache.Key(string(request), t.binary.Key, node.Version), true
 }

@@ -82,7 +82,7 @@ func allLanes(j *job.Job) []int {
 	return lanes
 }
 
-// process is a source's binary, which is kept running for as long as the jobs are of that source.
+// process is a source's binary, which is kept running for as long as the jobs are for that binary.
 type process struct {
 	binary string // "" while none runs
 	cmd    *exec.Cmd

@@ -6,6 +6,7 @@ package schedule
 // JavaScript, and so outlives an edit to another function.
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -122,11 +123,29 @@ func (t *Task) recall() {
 	}
 }
 
+// isRemembered reports whether the cache holds the task's results already, but for their times.
+func (t *Task) isRemembered(key string) bool {
+	kept, _ := cache.Get(resultsKind, key)
+	var times []struct{ Seconds float64 }
+	if json.Unmarshal(kept, &times) != nil || len(times) != len(t.lanes) {
+		return false
+	}
+	lanes := slices.Clone(t.lanes)
+	for i := range lanes {
+		lanes[i].Seconds = times[i].Seconds
+	}
+	results, err := json.Marshal(lanes)
+	return err == nil && bytes.Equal(results, kept)
+}
+
 // remember keeps the results of a search that ran to its end on the files that are there now.
 func (t *Task) remember() {
 	key := t.sourceKey()
 	results, err := json.Marshal(t.lanes)
 	if key == "" || err != nil || slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool { return lane.Obstacle != nil }) {
+		return
+	}
+	if t.isRemembered(key) {
 		return
 	}
 	own := t.targetKey()

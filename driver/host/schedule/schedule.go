@@ -49,7 +49,7 @@ func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
 }
 
 // queue hands out shares. A new process costs more than most targets, so each stays with one source
-// while that has shares left, and prefers a source that no other has begun.
+// while that has shares left. It then prefers a source that no other has begun, and first one of its own binary.
 type queue struct {
 	mutex  sync.Mutex
 	shares []share
@@ -60,22 +60,26 @@ func (q *queue) forOneProcess() iter.Seq[share] {
 	return func(yield func(share) bool) {
 		next, ok := q.take(nil)
 		for ok && yield(next) {
-			next, ok = q.take(next.task.Source)
+			next, ok = q.take(next.task)
 		}
 	}
 }
 
-func (q *queue) take(last *Source) (share, bool) {
+func (q *queue) take(last *Task) (share, bool) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if len(q.shares) == 0 {
 		return share{}, false
 	}
-	at := slices.IndexFunc(q.shares, func(s share) bool { return s.task.Source == last })
+	isNew := func(s share) bool { return !slices.Contains(q.begun, s.task.Source) }
+	at := slices.IndexFunc(q.shares, func(s share) bool { return last != nil && s.task.Source == last.Source })
 	if at < 0 {
-		at = max(slices.IndexFunc(q.shares, func(s share) bool { return !slices.Contains(q.begun, s.task.Source) }), 0)
-		q.begun = append(q.begun, q.shares[at].task.Source)
+		at = slices.IndexFunc(q.shares, func(s share) bool { return last != nil && s.task.binary.Path == last.binary.Path && isNew(s) })
 	}
+	if at < 0 {
+		at = max(slices.IndexFunc(q.shares, isNew), 0)
+	}
+	q.begun = append(q.begun, q.shares[at].task.Source)
 	taken := q.shares[at]
 	q.shares = slices.Delete(q.shares, at, at+1)
 	return taken, true

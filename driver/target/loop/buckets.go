@@ -88,7 +88,7 @@ func (p *pass) sort(c *call, event *runner.Event, position int) (status, error) 
 // changesNoVerdict reports whether so many failures are known that one more may go unread. Either the run
 // fails whatever else is found, or this one could only be another low finding, which nothing accepts.
 func (p *pass) changesNoVerdict(c *call) bool {
-	return p.decisiveFailures > sortedInFull || p.extremeFailures > sortedInFull && p.space.Magnitude(c.args) == space.Extreme
+	return p.decisiveFailures > sortedInFull || p.lowFailures[p.space.Magnitude(c.args)] > sortedInFull
 }
 
 // separateFromAccepted returns the part of a bucket's key that keeps an accepted failure from
@@ -111,8 +111,8 @@ func (p *pass) countFailure(o *observation, w *witness) {
 	// Whether these causes apply shows only once the witness has been run alone.
 	accepted := p.job.Accepted[o.Category]
 	mayBeState := slices.ContainsFunc(accepted, cause.NeedsRerun) || len(p.job.Accepted[report.OptionalPresence]) > 0
-	if len(p.job.Accepted) == 0 && p.space.Magnitude(o.Args) == space.Extreme {
-		p.extremeFailures++
+	if magnitude := p.space.Magnitude(o.Args); len(p.job.Accepted) == 0 && magnitude != space.Ordinary {
+		p.lowFailures[magnitude]++
 	}
 	if w.accepted || mayBeState || p.severity(o) != report.High {
 		return

@@ -46,7 +46,7 @@ func (c contract) tryBoundary(p *pass) error {
 	}
 	p.mode = c.workerMode(outside)
 	return p.attemptBoundary(func() error {
-		args, found := p.search.Outside(p.filling.arena)
+		args, found := p.search.Outside(&p.arena)
 		if !found {
 			return p.offerNothing()
 		}

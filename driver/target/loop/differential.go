@@ -38,7 +38,7 @@ func (d differential) tryBoundary(p *pass) error {
 		return nil
 	}
 	return p.attemptBoundary(func() error {
-		args, accepted := p.search.Inexact(p.filling.arena)
+		args, accepted := p.search.Inexact(&p.arena)
 		var c call
 		if accepted {
 			c, accepted = d.prepare(args, d, boundaryFuel)

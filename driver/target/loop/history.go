@@ -21,7 +21,7 @@ import (
 const (
 	// The history holds the first calls only, so that memory does not grow with the cases.
 	historyCalls = 20_000
-	historyBytes = 2 << 20
+	historySlots = 1 << 20
 	// maxHistoryStarts bounds the processes spent on finding which earlier calls matter.
 	maxHistoryStarts = 60
 	// maxUntraced bounds the reruns of the history that untraced failures can cause.
@@ -30,23 +30,16 @@ const (
 
 // history is the calls that the search's worker has made.
 type history struct {
-	packed   []byte
-	starts   []int // of each call in packed
-	restarts []int // the positions at which a new process took over from one that hung or died
-	untraced []untracedFailure
+	batches      []*runner.Batch
+	calls, slots int   // in those
+	restarts     []int // the positions at which a new process took over from one that hung or died
+	untraced     []untracedFailure
 }
 
 // untracedFailure is a hang, a death or output, with calls among which its origin lies.
 type untracedFailure struct {
 	event runner.Event
 	calls testCase
-}
-
-func (h *history) add(args []value.Value) {
-	if len(h.starts) < historyCalls && len(h.packed) < historyBytes {
-		h.starts = append(h.starts, len(h.packed))
-		h.packed = value.Pack(h.packed, args)
-	}
 }
 
 // before returns the calls that the process had made when it came to a position.
@@ -58,22 +51,33 @@ func (h *history) before(position int) testCase {
 		}
 	}
 	var calls testCase
-	for _, start := range h.starts[min(first, len(h.starts)):min(position, len(h.starts))] {
-		args, _ := value.Unpack(h.packed[start:])
+	start := 0
+	for _, batch := range h.batches {
+		calls = append(calls, argumentsOf(batch, first-start, position-start)...)
+		start += batch.Len()
+	}
+	return calls
+}
+
+// argumentsOf returns those calls of a batch whose positions lie from first up to end.
+func argumentsOf(batch *runner.Batch, first, end int) (calls testCase) {
+	for index := max(first, 0); index < min(end, batch.Len()); index++ {
+		args, _ := batch.Case(index)
 		calls = append(calls, args)
 	}
 	return calls
 }
 
-// note records what a batch did to the process.
+// note records a batch, and what it did to the process.
 func (h *history) note(finished *batch, outcome runner.Outcome) {
+	if h.calls < historyCalls && h.slots < historySlots {
+		h.batches = append(h.batches, finished.encoded.Clone())
+		h.calls, h.slots = h.calls+finished.encoded.Len(), h.slots+finished.encoded.Size()
+	}
 	for _, event := range outcome.Untraced {
 		haveOne := slices.ContainsFunc(h.untraced, func(t untracedFailure) bool { return isOwnDoing(&t.event) })
 		if len(h.untraced) < maxUntraced || isOwnDoing(&event) && !haveOne {
-			calls := h.before(finished.first)
-			for i := range finished.calls {
-				calls = append(calls, value.CloneAll(finished.calls[i].sent()))
-			}
+			calls := append(h.before(finished.first), argumentsOf(finished.encoded, 0, len(finished.calls))...)
 			h.untraced = append(h.untraced, untracedFailure{event, calls})
 		}
 	}

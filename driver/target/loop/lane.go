@@ -37,8 +37,6 @@ type lane struct {
 	progress func(cases int)
 	spare    *runner.Spare
 	result   job.LaneResult
-
-	preparedFuel int // that the model has used on single cases, outside the search
 }
 
 // Run searches one lane. It calls progress with the cases done since the last call. With a spare, it

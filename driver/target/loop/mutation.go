@@ -139,12 +139,12 @@ func (m *mutation) search(mutant int) (result job.MutantResult, witness *call, e
 	enoughAdmitted := max(m.job.Settings.Budget(), job.DefaultCases) / admittedShare
 	for position, admitted := 0, 0; admitted < enoughAdmitted && m.batchAt(position) != nil; position++ {
 		b := m.batchAt(position)
-		found, err := m.test(mutant, b.batch)
+		found, err := m.test(mutant, b.encodedCalls)
 		if err == nil && !b.isVetted && (found.breach != nil || found.admitted != nil) {
 			var changed bool
 			changed, err = m.vet(b)
 			if changed {
-				found, err = m.test(mutant, b.batch)
+				found, err = m.test(mutant, b.encodedCalls)
 			}
 		}
 		if err != nil {
@@ -169,7 +169,7 @@ type mutantFailures struct {
 	example  *observation // the first of those
 }
 
-func (m *mutation) test(mutant int, b *batch) (found mutantFailures, err error) {
+func (m *mutation) test(mutant int, b *encodedCalls) (found mutantFailures, err error) {
 	for _, mode := range m.modes() {
 		if mode == clauseMode && m.compares() {
 			b = m.encode(found.admitted)
@@ -212,7 +212,7 @@ func (m *mutation) visitLimit(mode runner.Mode) runner.Mode {
 
 // confirmHang looks again at a call that was ended for its visits. If the unchanged code needs many too, the
 // call gets its full time, and its event is replaced. It reports false when the call then has none.
-func (m *mutation) confirmHang(mutant int, b *batch, event *runner.Event, mode runner.Mode) (stands bool, err error) {
+func (m *mutation) confirmHang(mutant int, b *encodedCalls, event *runner.Event, mode runner.Mode) (stands bool, err error) {
 	if event.Error != endlessMutant {
 		return true, nil
 	}

@@ -23,9 +23,15 @@ const (
 	mutantBatchGrowth = 3
 )
 
+// encodedCalls is some calls with their encoding.
+type encodedCalls struct {
+	calls   []call
+	encoded *runner.Batch
+}
+
 // mutantBatch is some of the cases of a target's mutants.
 type mutantBatch struct {
-	*batch
+	*encodedCalls
 	// isVetted is set once the cases that the unchanged code fails have been taken out.
 	isVetted bool
 }
@@ -72,7 +78,7 @@ func (m *mutation) batchAt(position int) *mutantBatch {
 	if calls == nil {
 		return nil
 	}
-	c.batches = append(c.batches, &mutantBatch{batch: m.encode(calls)})
+	c.batches = append(c.batches, &mutantBatch{encodedCalls: m.encode(calls)})
 	return c.batches[position]
 }
 
@@ -88,7 +94,7 @@ func (m *mutation) vet(b *mutantBatch) (changed bool, err error) {
 	if err != nil || len(passing) == len(b.calls) {
 		return false, err
 	}
-	b.batch, m.hasFindings = m.encode(passing), true
+	b.encodedCalls, m.hasFindings = m.encode(passing), true
 	return true, nil
 }
 
@@ -112,8 +118,8 @@ func (m *mutation) passing(calls []call) ([]call, error) {
 	return calls, nil
 }
 
-func (m *mutation) encode(calls []call) *batch {
-	b := &batch{encoded: m.newEncoding(), calls: calls}
+func (m *mutation) encode(calls []call) *encodedCalls {
+	b := &encodedCalls{encoded: m.newEncoding(), calls: calls}
 	for _, c := range calls {
 		if m.compares() {
 			b.encoded.Add(c.args, c.result)
@@ -124,7 +130,7 @@ func (m *mutation) encode(calls []call) *batch {
 	return b
 }
 
-func (m *mutation) runAs(mutant int, b *batch, mode runner.Mode) (runner.Outcome, error) {
+func (m *mutation) runAs(mutant int, b *encodedCalls, mode runner.Mode) (runner.Outcome, error) {
 	if len(b.calls) == 0 {
 		return runner.Outcome{}, nil
 	}

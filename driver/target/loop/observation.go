@@ -61,6 +61,13 @@ func (c *call) sent() []value.Value {
 	return c.args
 }
 
+// clone returns the call with values of its own.
+func (c *call) clone() *call {
+	copied := *c
+	copied.args, copied.result = value.CloneAll(c.args), new(c.result.Clone())
+	return &copied
+}
+
 // status is whether a call said anything about the JavaScript.
 type status uint8
 
@@ -103,13 +110,10 @@ func (l *lane) prepare(args []value.Value, check oracle, fuel int) (call, bool) 
 	}
 	options := rt.Options{Fuel: fuel}
 	run := func(args []value.Value, result *value.Value) bool {
-		accepted := l.machine.Accept(args, options)
-		l.preparedFuel += accepted.Fuel
-		if accepted.Status != model.Done {
+		if l.machine.Accept(args, options).Status != model.Done {
 			return false
 		}
 		outcome := check.runModel(options, result)
-		l.preparedFuel += outcome.Fuel
 		c.fuel = max(c.fuel, outcome.Fuel)
 		return outcome.Status == model.Done
 	}

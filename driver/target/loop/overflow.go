@@ -17,10 +17,6 @@ import (
 // an unsafe integer.
 type overflow struct{ *lane }
 
-// shrinkingFuel bounds the work of shrinking. A sum in a loop shrinks toward small terms and
-// millions of turns, and each further try then takes all the fuel of a case.
-const shrinkingFuel = 10 * model.MaxFuel
-
 func (check overflow) run() error {
 	l := check.lane
 	if l.target.ContractOnly != "" {
@@ -28,10 +24,8 @@ func (check overflow) run() error {
 	}
 	r := newReproducer(l, differential{l})
 	defer r.stop()
-	spent := 0
 	try := func(args []value.Value) shrink.Verdict {
-		verdict, fuel := l.overflows(args)
-		spent += fuel
+		verdict := l.overflows(args)
 		if verdict == shrink.Fails && l.job.OverflowSearch.Differing {
 			o, ok := r.observe(testCase{args}, conditions{})
 			if !ok || o.Category != report.ResultMismatch {
@@ -44,8 +38,7 @@ func (check overflow) run() error {
 	if !found {
 		return r.err
 	}
-	limit := spent + shrinkingFuel
-	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: try, Stop: func() bool { return spent > limit }})
+	args = shrink.Minimize(args, shrink.Options{Space: l.space, Try: try, Stop: r.budget(maxShrinkStarts)})
 	l.overflows(args)
 	operation := *rt.Traced().Unsafe
 	o, ok := r.observe(testCase{args}, conditions{fullTimeout: true})
@@ -65,16 +58,16 @@ func (check overflow) run() error {
 	return nil
 }
 
-// overflows runs the model on an input, and returns the fuel that this took too.
-func (l *lane) overflows(args []value.Value) (shrink.Verdict, int) {
+// overflows runs the model on an input.
+func (l *lane) overflows(args []value.Value) shrink.Verdict {
 	_, outcome := l.machine.Run(args, rt.Options{})
 	switch {
 	case outcome.Status == model.Rejected:
-		return shrink.Rejected, outcome.Fuel
+		return shrink.Rejected
 	case outcome.Status == model.Done && rt.Traced().Unsafe != nil:
-		return shrink.Fails, outcome.Fuel
+		return shrink.Fails
 	}
-	return shrink.Passes, outcome.Fuel
+	return shrink.Passes
 }
 
 func (l *lane) findOverflow(try func([]value.Value) shrink.Verdict) ([]value.Value, bool) {

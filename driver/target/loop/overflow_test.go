@@ -24,7 +24,7 @@ func TestShrinkingAnOverflowIsBounded(t *testing.T) {
 	}}.prepare(t)
 	c.job.OverflowSearch = &job.OverflowSearch{Candidates: [][]jsvalue.Value{c.parse(`{"args": [{"$": "bigint", "value": "4503599627370496"}, {"$": "bigint", "value": "3"}]}`).Args}}
 	found := Run(c.program, &c.job, 0, nil, func(int) {}).Overflow
-	if found == nil || turns > 2*shrinkingFuel || turns < model.MaxFuel {
+	if found == nil || turns > 2*maxShrinkFuel || turns < model.MaxFuel {
 		t.Errorf("found %+v after %d turns", found, turns)
 	}
 }

@@ -94,7 +94,7 @@ func newPass(l *lane, check oracle) *pass {
 	if p.worker.MaxHangs == maxHangs {
 		// A hang on a small, cheap input fails any gate, so a second one is not worth its wait.
 		p.worker.IsLast = func(index int) bool {
-			c := &p.inFlight.calls[index]
+			c := p.inFlight.call(index)
 			return c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
 		}
 	}
@@ -217,7 +217,7 @@ func (p *pass) enumerate(listing *space.Listing) error {
 	before, work := p.tally, p.search.Work()
 	complete := true
 	for index := 0; index < listing.Count() && complete; index++ {
-		found, status := p.search.Try(listing.At(index, p.filling.arena), p.filling.arena)
+		found, status := p.search.Try(listing.At(index, &p.arena), &p.arena)
 		complete = (status == model.Done || status == model.Rejected) && p.search.Work()-work < exhaustiveWork+50*listing.Count()
 		err := p.offer(found, status == model.Done, counted)
 		if err != nil {
@@ -242,8 +242,8 @@ func (p *pass) repeat(listing *space.Listing) error {
 	}
 	work := p.search.Work()
 	for turn := 0; turn < max(repeatedCalls, listing.Count()) && p.search.Work()-work < leastWork/10; turn++ {
-		args := listing.At(listing.Count()-1-turn%listing.Count(), p.filling.arena)
-		found, ok := p.search.Again(args, p.filling.arena)
+		args := listing.At(listing.Count()-1-turn%listing.Count(), &p.arena)
+		found, ok := p.search.Again(args, &p.arena)
 		err := p.offer(found, ok, uncounted)
 		if err != nil {
 			return err
@@ -271,7 +271,7 @@ func (p *pass) sample() error {
 			p.cutShort = true
 			return nil
 		}
-		found, ok := p.search.Next(p.filling.arena)
+		found, ok := p.search.Next(&p.arena)
 		err := p.offer(found, ok, counted)
 		if err != nil {
 			return err
@@ -301,7 +301,7 @@ func (p *pass) extend() error {
 				break
 			}
 		}
-		found, ok := p.search.NextFromRare(p.filling.arena)
+		found, ok := p.search.NextFromRare(&p.arena)
 		err := p.offer(found, ok, uncounted)
 		if err != nil {
 			return err

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"cmp"
+
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/search"
@@ -16,25 +18,46 @@ const (
 	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.
 	batchShare = 16
 	fullBatch  = 4096
-	// A batch also ends at this many slots, or when drawing it has used this many values.
-	batchSlots       = 1 << 16
-	leastArenaValues = 1 << 15
-	mostArenaValues  = 1 << 16
+	// A batch also ends at this many slots.
+	batchSlots = 1 << 16
 	// maxHangs is how many calls may hang or end the process before the search stops.
 	maxHangs = 2
 	// maxAcceptedHangs takes its place where xcheck.toml accepts such calls.
 	maxAcceptedHangs = 8
 )
 
-// batch is the calls that go to the worker together.
+// batch is the calls that go to the worker together. Nearly all of them pass, so their values are not
+// kept, but read back from the encoding when they are needed. That lets every case be drawn in the same
+// few bytes, which stay in the processor's cache.
 type batch struct {
 	encoded *runner.Batch
-	calls   []call
-	arena   *value.Arena
-	first   int // the position of its first call among all that were sent
+	calls   []sentCall
+	whole   map[int]*call // by position, those that the encoding does not hold all of
+	first   int           // the position of its first call among all that were sent
 }
 
-func newBatch(l *lane) *batch { return &batch{encoded: l.newEncoding(), arena: &value.Arena{}} }
+// sentCall is what a batch keeps of any call.
+type sentCall struct {
+	role role
+	fuel int32
+}
+
+func newBatch(l *lane) *batch { return &batch{encoded: l.newEncoding(), whole: map[int]*call{}} }
+
+func (b *batch) call(index int) *call {
+	c, isKept := b.whole[index]
+	if isKept {
+		return c
+	}
+	args, result := b.encoded.Case(index)
+	return &call{args: args, result: cmp.Or(result, &value.Value{}), role: b.calls[index].role, fuel: int(b.calls[index].fuel)}
+}
+
+func (b *batch) reset() {
+	b.calls = b.calls[:0]
+	b.encoded.Reset()
+	clear(b.whole)
+}
 
 // pipeline keeps both processes busy: Go fills one batch while Node runs the other.
 type pipeline struct {
@@ -42,14 +65,12 @@ type pipeline struct {
 	counting          *runner.Worker // see coverage.go; nil unless the job asks for coverage
 	mode              runner.Mode
 	filling, inFlight *batch
+	arena             value.Arena // holds the values of one attempt at a case
 	limit             int
 	sent, offered     int
 	// stopped is the event that ended the search early, if one did.
 	stopped *runner.Event
 }
-
-// arenaValues grows with the run. New memory is slow to touch, which a short run never makes up for.
-func (p *pipeline) arenaValues() int { return min(max(p.sent/2, leastArenaValues), mostArenaValues) }
 
 // offer takes the outcome of one attempt at a case.
 func (p *pass) offer(found search.Case, ok bool, role role) error {
@@ -59,11 +80,9 @@ func (p *pass) offer(found search.Case, ok bool, role role) error {
 	return p.offerNothing()
 }
 
-// offerNothing follows an attempt that gave no case, but may have used memory.
+// offerNothing follows an attempt that gave no case.
 func (p *pass) offerNothing() error {
-	if p.filling.arena.Used() > p.arenaValues() {
-		return p.flush()
-	}
+	p.arena.Reset()
 	return nil
 }
 
@@ -72,21 +91,24 @@ func (p *pass) submit(c *call) error {
 		return p.offerNothing()
 	}
 	filling := p.filling
-	filling.calls = append(filling.calls, *c)
 	var expected *value.Value
 	if p.check.comparesResults() {
 		expected = c.result
 	}
 	args := c.sent()
 	encoded := filling.encoded.Add(args, expected)
-	p.history.add(args)
+	if c.rounded != nil || expected != nil && !filling.encoded.HoldsLastResult() {
+		filling.whole[len(filling.calls)] = c.clone()
+	}
+	filling.calls = append(filling.calls, sentCall{c.role, int32(c.fuel)})
 	p.noteOperations(args, c.role)
 	if c.role == counted {
 		p.offered++
 		p.inputSize += len(encoded.Slots) + len(encoded.Text)
 		p.distinct.add(encoded)
 	}
-	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots && filling.arena.Used() < p.arenaValues() {
+	p.arena.Reset()
+	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots {
 		return nil
 	}
 	p.limit = min(batchGrowth*p.limit, max(usualBatch, p.sent/batchShare), fullBatch)
@@ -121,9 +143,7 @@ func (p *pass) flush() error {
 	}
 	p.countBatch(finished, outcome)
 	err := p.review(finished, outcome.Events)
-	finished.calls = finished.calls[:0]
-	finished.encoded.Reset()
-	finished.arena.Reset()
+	finished.reset()
 	if err != nil {
 		p.worker.Stop()
 	} else if p.stopped != nil {
@@ -144,14 +164,13 @@ func (p *pass) drain() error {
 // review counts the calls of a finished batch, and sorts those that failed.
 func (p *pass) review(finished *batch, events []runner.Event) error {
 	before := p.cases
-	for i := range finished.calls {
-		c := &finished.calls[i]
+	for i, sent := range finished.calls {
 		hasEvent := len(events) > 0 && events[0].Index == i
-		if !hasEvent && c.role != outside {
-			p.count(c.role, compared)
+		if !hasEvent && sent.role != outside {
+			p.count(sent.role, compared)
 			continue
 		}
-		event := runner.Event{Flags: runner.Returned}
+		c, event := finished.call(i), runner.Event{Flags: runner.Returned}
 		if hasEvent {
 			event, events = events[0], events[1:]
 		}

@@ -36,6 +36,7 @@ type conditions struct {
 	shared      bool // with equal arrays and records as one object
 	stack       stack
 	unguarded   bool // no hang is expected
+	fuel        int  // for the model, if not all that a case may have
 	returned    bool // nor a throw, whose stack trace needs source maps
 }
 
@@ -124,7 +125,7 @@ func (r *reproducer) hangs() (count int) {
 // observe runs a case on both sides. It reports false when the last input is not accepted.
 func (r *reproducer) observe(calls testCase, in conditions) (observation, bool) {
 	args := calls.last()
-	last, ok := r.prepare(args, r.check, model.MaxFuel)
+	last, ok := r.prepare(args, r.check, cmp.Or(in.fuel, model.MaxFuel))
 	if !ok || r.err != nil {
 		return observation{}, false
 	}
@@ -154,9 +155,9 @@ func (r *reproducer) failing(calls testCase, in conditions) (observation, bool) 
 
 // budget returns a test of whether the experiments from now on have cost enough.
 func (r *reproducer) budget(starts int) (spent func() bool) {
-	lastHang, lastStart, lastFuel := r.hangs()+maxShrinkHangs, r.starts+starts, r.preparedFuel+maxShrinkFuel
+	lastHang, lastStart, lastFuel := r.hangs()+maxShrinkHangs, r.starts+starts, r.machine.FuelUsed+maxShrinkFuel
 	return func() bool {
-		return r.err != nil || r.hangs() >= lastHang || r.starts >= lastStart || r.preparedFuel >= lastFuel
+		return r.err != nil || r.hangs() >= lastHang || r.starts >= lastStart || r.machine.FuelUsed >= lastFuel
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/target/runner"
+	"xcheck/driver/target/space"
 )
 
 const (
@@ -23,7 +24,8 @@ type tally struct {
 	distinct                                           distinctSet
 	// decisiveFailures are those that fail the run under any exceptions and any gate.
 	decisiveFailures, endlessRecursions int
-	extremeFailures                     int // on inputs that make any finding low
+	// lowFailures counts, by magnitude, those on inputs that make any finding low.
+	lowFailures [space.Extreme + 1]int
 
 	exhaustive  bool // every input of the domain ran
 	budgetSpent bool // the counted cases have all run

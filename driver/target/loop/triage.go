@@ -23,10 +23,17 @@ import (
 )
 
 // A shrinking ends after this many calls that hang, this many new processes, or this much of the model's fuel.
+// A sum in a loop shrinks toward small terms and millions of turns, and each try then takes all the fuel of a case.
 const (
 	maxShrinkHangs  = 4
 	maxShrinkStarts = 30
-	maxShrinkFuel   = 50 * model.MaxFuel
+	maxShrinkFuel   = 10 * model.MaxFuel
+)
+
+// A simpler witness may take the model fuelGrowth times as long as the first, or leastShrinkFuel.
+const (
+	fuelGrowth      = 4
+	leastShrinkFuel = 20 * space.OrdinaryCount
 )
 
 // finding is a confirmed failure with its cause.
@@ -227,6 +234,9 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 	if !costly(&start.event) && !in.fresh && in.repeats == 0 {
 		kept = r.subject(&start).Diagnose(start.Observation)
 	}
+	if !costly(&start.event) {
+		in.fuel = min(max(fuelGrowth*start.call.fuel, leastShrinkFuel), model.MaxFuel)
+	}
 	staysUnaccepted := !r.mayBeAccepted(&start)
 	sameFailure := func(o *observation) bool {
 		switch {
@@ -244,7 +254,7 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		Coarse:    costly(&start.event),
 		Stop:      r.budget(maxShrinkStarts),
 		Try: func(args []value.Value) shrink.Verdict {
-			if kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil && r.computesExactly(args) {
+			if kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil && r.computesExactly(args, in) {
 				return shrink.Passes
 			}
 			o, ok := r.observe(start.calls.withLast(args), in)
@@ -262,12 +272,12 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 }
 
 // computesExactly reports whether the model accepts an input, and doubles hold each of its steps.
-func (r *reproducer) computesExactly(args []value.Value) bool {
-	if r.outside(r.target.Params, args) {
+func (r *reproducer) computesExactly(args []value.Value, in conditions) bool {
+	options := rt.Options{Fuel: cmp.Or(in.fuel, model.MaxFuel)}
+	if r.outside(r.target.Params, args) || r.machine.Accept(args, options).Status != model.Done {
 		return false
 	}
-	_, outcome := r.machine.Run(args, rt.Options{})
-	return outcome.Status == model.Done && rt.Traced().Inexact == nil
+	return r.machine.Call(options, &value.Value{}, nil).Status == model.Done && rt.Traced().Inexact == nil
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.

@@ -51,6 +51,8 @@ type Machine struct {
 	// GoesOn, if set, is asked after each call of a sequence that runs under other choices.
 	GoesOn func(position int, result value.Value) bool
 
+	// FuelUsed is the sum over all runs.
+	FuelUsed int
 	// Panic describes the latest run that ended as Panicked or NoBody.
 	Panic string
 }
@@ -74,6 +76,7 @@ func (m *Machine) finish(outcome *Outcome, fuel int) {
 	if outcome.Fuel == 0 {
 		outcome.Fuel = min(fuel-rt.Fuel(), fuel)
 	}
+	m.FuelUsed += outcome.Fuel
 	thrown := recover()
 	if thrown == nil {
 		return

@@ -16,6 +16,7 @@ package runner
 
 import (
 	"math"
+	"slices"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
@@ -46,6 +47,15 @@ func (b *Batch) Reset() {
 	b.frame.Reset()
 	b.frame.Slots, b.starts = append(b.frame.Slots, make([]float64, headerSlots)...), b.starts[:0]
 }
+
+// Clone returns a batch of the same cases, in memory of its own.
+func (b *Batch) Clone() *Batch {
+	frame := node.Frame{Slots: slices.Clone(b.frame.Slots), Text: slices.Clone(b.frame.Text)}
+	return &Batch{types: b.types, signature: b.signature, frame: frame, starts: slices.Clone(b.starts)}
+}
+
+// HoldsLastResult reports whether the case that was added last has its expected result with it.
+func (b *Batch) HoldsLastResult() bool { return !b.inexact }
 
 // Len returns the number of cases.
 func (b *Batch) Len() int { return len(b.starts) }

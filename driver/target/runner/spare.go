@@ -8,12 +8,12 @@ import (
 	"xcheck/js/node"
 )
 
-// Spare keeps an idle Node process for the next search of the same module, since starting one costs
+// Spare keeps an idle Node process for the next search, since starting one costs
 // more than most searches. js/worker/reuse.mjs decides whether a process is as good as a new one.
 type Spare struct {
 	mutex   sync.Mutex
 	process *node.Process
-	module  string
+	module  string // the only one that it may load, or "" for any
 	// counting keeps the process of the module's counting copy, which runs beside the other.
 	counting atomic.Pointer[Spare]
 }
@@ -39,7 +39,7 @@ func (s *Spare) put(process *node.Process, module string) {
 func (s *Spare) take(module string) (process *node.Process) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.module == module {
+	if s.module == module || s.module == "" {
 		process, s.process = s.process, nil
 	}
 	return process
@@ -71,8 +71,12 @@ func (w *Worker) Release() {
 		return
 	}
 	reader, _, _ := open(frame)
-	if reader.Number() == 1 {
+	switch reader.Number() {
+	case fitForSameModule:
 		w.origin.put(w.process, w.Job.Runtime.Module)
+		w.process = nil
+	case fitForAnyModule:
+		w.origin.put(w.process, "")
 		w.process = nil
 	}
 }

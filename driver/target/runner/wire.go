@@ -16,6 +16,13 @@ const (
 	opUnload
 )
 
+// The answers to opUnload.
+const (
+	fitForNothing = iota
+	fitForSameModule
+	fitForAnyModule
+)
+
 // The positions in the header of a batch.
 const (
 	headerOperation = iota

@@ -34,6 +34,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 			"ready": opReady, "batch": opBatch, "patched": opPatched, "ask": opAsk, "importFailed": opImportFailed, "missingExport": opMissingExport,
 			"trace": opTrace, "coverage": opCoverage, "unload": opUnload,
 		}),
+		wireTable("FIT", map[string]int{"nothing": fitForNothing, "sameModule": fitForSameModule, "anyModule": fitForAnyModule}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
 		wireTable("SLOT", map[string]int{"string": stringMark}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),

@@ -3,7 +3,8 @@
 // allowance:
 //
 //   - It starts large enough for a good many of them.
-//   - Each case adds a little, which covers every turn of a function on a few numbers.
+//   - Each case adds a little.
+//   - A full turn that costs no more than a light one is free, as those of a function on a few numbers are.
 //   - Each input that does something new adds much.
 //   - Each light turn that is rejected or repeats an input adds some, since a requires that is hard to
 //     meet needs the steering of full turns.
@@ -12,17 +13,17 @@
 
 package search
 
-import (
-	"hash/crc32"
-
-	"xcheck/driver/data/value"
-)
+import "xcheck/driver/data/value"
 
 const (
 	firstAllowance   = 500_000
-	allowancePerCase = 100
+	allowancePerCase = 20
 	allowanceForNew  = 5000
 	allowanceForMiss = 400
+	// A full turn is charged for its work beyond freeWork, which is about that of a light one, until
+	// quietRuns have passed without a new branch.
+	freeWork  = 100
+	quietRuns = 30_000
 	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
 	workPerPart = 8
 	// A light turn gets one part in lightFuelShare of the usual fuel.
@@ -42,7 +43,6 @@ type allowance struct {
 	smallest int
 	// recent holds hashes of the inputs of light turns, each in the slot that it picks.
 	recent [1 << 12]uint32
-	packed []byte
 }
 
 func newAllowance() allowance {
@@ -53,15 +53,12 @@ func (a *allowance) isSmall(parts int) bool { return parts <= a.smallest+smallMa
 
 // isRepeat reports whether a light turn has lately made the same input.
 func (a *allowance) isRepeat(args []value.Value) bool {
-	a.packed = value.Pack(a.packed[:0], args)
-	hash := crc32.Checksum(a.packed, castagnoli)
-	slot := &a.recent[hash%uint32(len(a.recent))]
+	hash := uint32(value.Hash(1, args) >> 32)
+	slot := &a.recent[hash>>20]
 	was := *slot
 	*slot = hash
 	return was == hash
 }
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // addLightStrategies returns the turns that the search takes while it is overdrawn.
 func (s *Search) addLightStrategies() (turns []int) {
@@ -80,7 +77,11 @@ func (s *Search) addLightStrategies() (turns []int) {
 func (s *Search) account(work int, args []value.Value) {
 	a, parts := &s.allowance, value.Parts(args)
 	if !s.isLightTurn {
-		a.left -= work + parts*workPerPart
+		work += parts * workPerPart
+		if s.RunsSinceNewBranch() < quietRuns {
+			work = max(work-freeWork, 0)
+		}
+		a.left -= work
 	}
 	if args == nil {
 		if s.isLightTurn {

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -95,7 +93,7 @@ func (g *generator) mutateCollection(p space.Place) {
 	case size > 0 && roll == 0:
 		at := g.Below(size) * width
 		// Deleting in place would zero the last element, which a value kept for reuse may still hold.
-		p.Value.Items = slices.Concat(p.Value.Items[:at], p.Value.Items[at+width:])
+		p.Value.Items = append(append(g.arena.Take((size - 1) * width)[:0], p.Value.Items[:at]...), p.Value.Items[at+width:]...)
 	case size > 1 && roll == 1:
 		g.swap(p.Value.Items, width)
 	case size > 0 && size < longestHinted && roll == 2:

@@ -217,7 +217,7 @@ func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
 	if s.lightTurns == nil {
 		return s.next(arena, s.turns)
 	}
-	turns, before := s.turns, s.work
+	turns, before := s.turns, s.work-s.heavy.work // second runs have a share of their own
 	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0
 	if s.isLightTurn {
 		turns = s.lightTurns
@@ -226,7 +226,7 @@ func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
 	if !ok {
 		found.Args = nil
 	}
-	s.account(s.work-before, found.Args)
+	s.account(s.work-s.heavy.work-before, found.Args)
 	s.isLightTurn = false
 	return found, ok
 }
@@ -247,6 +247,7 @@ func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
 	s.begin(chosen.profile)
 	args := chosen.make()
 	if s.isLightTurn && s.allowance.isRepeat(args) {
+		chosen.turnsToSkip = skippedAfterRejection
 		return Case{}, false
 	}
 	found, ok := s.run(s.admit(s.target, args, space.Doubles))

@@ -28,6 +28,15 @@ func (r Rank) Cmp(other Rank) int {
 	)
 }
 
+// key returns a text that no other rank of the space has.
+func (r Rank) key() string {
+	var key []byte
+	for _, leaf := range r.leaves {
+		key = append(append(key, leaf.String()...), ' ')
+	}
+	return string(key)
+}
+
 // simpleChars are the characters that witnesses prefer, the best first. Each stands for a class:
 // letters, digits, space, other scripts, upper case there, the end of the BMP, and beyond it.
 var simpleChars = []rune("abcdefghijklA0 éÉ\uff5e😀")

@@ -9,7 +9,6 @@
 package shrink
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -124,7 +123,7 @@ func (s *shrinker) judge(candidate []value.Value) Verdict {
 	if rank.Cmp(s.rank) >= 0 {
 		return Passes
 	}
-	key := fmt.Sprint(rank)
+	key := rank.key()
 	if s.tried[key] {
 		return Passes
 	}

@@ -40,15 +40,17 @@ func (s *Space) Related() bool { return len(s.relations) > 0 }
 // afterwards, and it reports whether they might.
 func (s *Space) Relate(args []value.Value, arena *value.Arena, choose Chooser) (edited bool) {
 	r := relater{Space: s, args: args, arena: arena, choose: choose}
-	for range relatePasses {
-		r.edited = false
-		for i := range s.relations {
-			r.apply(&s.relations[i])
+	holding := 0 // how many facts in a row are known to hold
+	for turn, count := 0, len(s.relations); holding < count && turn < relatePasses*count; turn++ {
+		r.edited, r.isUnsure = false, false
+		r.apply(&s.relations[turn%count])
+		holding++
+		if r.edited {
+			edited, holding = true, 1
 		}
-		if !r.edited {
-			break
+		if r.isUnsure {
+			holding = 0
 		}
-		edited = true
 	}
 	return edited
 }
@@ -58,12 +60,20 @@ type relater struct {
 	args   []value.Value
 	arena  *value.Arena
 	choose Chooser
-	edited bool
+	// The fact at hand has been repaired, perhaps in a way after which it must be looked at again.
+	edited, isUnsure bool
 }
 
 // follow appends the places that a path leads to. A last Length step is left to the caller.
 func (r *relater) follow(path *manifest.Path, found []Place) []Place {
-	return descend(Place{r.Root.Parts[0][path.Param], &r.args[path.Param]}, path.Steps, found)
+	p, steps := Place{r.Root.Parts[0][path.Param], &r.args[path.Param]}, path.Steps
+	for len(steps) > 0 && steps[0].Move == manifest.Field && p.Kind == value.Data && p.Value.Tag == steps[0].Variant {
+		p, steps = Place{p.Parts[p.Value.Tag][steps[0].Index], &p.Value.Items[steps[0].Index]}, steps[1:]
+	}
+	if len(steps) == 0 {
+		return append(found, p)
+	}
+	return descend(p, steps, found)
 }
 
 func descend(p Place, steps []manifest.Step, found []Place) []Place {
@@ -106,16 +116,19 @@ func (r *relater) apply(fact *manifest.Fact) {
 		r.order(subjects, fact)
 	case manifest.Distinct:
 		r.separate(subjects)
+		r.isUnsure = r.edited
 	case manifest.Member:
 		for _, subject := range subjects {
 			r.include(subject, terms[0])
 		}
+		r.isUnsure = r.edited
 	default:
 		for _, subject := range subjects {
 			if isLength(&fact.Subject) || subject.Kind == value.Int || subject.Kind == value.Real {
 				r.compare(subject, terms, fact)
 			} else if len(terms) > 0 {
 				r.assign(subject, terms)
+				r.isUnsure = r.edited
 			}
 		}
 	}
@@ -142,9 +155,14 @@ func (r *relater) compare(subject Place, terms []Place, fact *manifest.Fact) {
 	if order == 0 || order > 0 && fact.Relation == manifest.AtLeast || order < 0 && fact.Relation == manifest.AtMost {
 		return
 	}
+	if fact.Relation == manifest.Equal && subject.Kind == value.Int && subject.Range.Contains(other) {
+		*subject.Value, r.edited = value.OfInt(other), true
+		return
+	}
 	if r.move(subject, isLength(&fact.Subject), rangeOf(fact.Relation, other)) || len(terms) == 0 {
 		return
 	}
+	r.isUnsure = true
 	i := r.choose.Below(len(terms))
 	length := isLength(&fact.Terms[i])
 	wanted := measure(terms[i], length).Add(own).Sub(other)
