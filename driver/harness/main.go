@@ -19,7 +19,7 @@ import (
 const (
 	// Nearly all garbage dies at once, so rare collections are cheap. Rarer ones than this save
 	// nothing, and let the heap grow for millions of cases.
-	gcPercent = 400
+	gcPercent = 1000
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 1 << 30
 	progressEvery = 100 * time.Millisecond

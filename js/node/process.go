@@ -65,14 +65,15 @@ type Options struct {
 // speedFlags returns the flags that make short searches quicker. Node refuses one that its V8 lacks, so
 // a version that is not known to have them gets none.
 func speedFlags(version string) []string {
-	// A new seed for hashes only defends a server against its clients.
-	const keepHashSeed = "--no-rehash-snapshot"
+	// A new seed for hashes only defends a server against its clients, and V8's helper threads would
+	// only take turns with the model.
+	common := []string{"--no-rehash-snapshot", "--single-threaded"}
 	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer.
 	switch major, _, _ := strings.Cut(version, "."); major {
 	case "20":
-		return []string{keepHashSeed, "--interrupt-budget=1000000"}
+		return append(common, "--interrupt-budget=1000000")
 	case "22", "24", "26":
-		return []string{keepHashSeed, "--invocation-count-for-turbofan=30000"}
+		return append(common, "--invocation-count-for-turbofan=30000")
 	}
 	return nil
 }

@@ -3,37 +3,22 @@ package value
 // Arena hands out the Items of short-lived values, so that a case allocates nothing. A nil Arena
 // uses the heap. A value that must outlive Reset is cloned.
 type Arena struct {
-	slab         []Value
-	used, zeroed int
+	slab []Value // zero from used on
+	used int
 }
 
-const (
-	firstSlab = 1024
-	// zeroAhead values are zeroed at a time, so that they are still in the cache when taken.
-	zeroAhead = 64
-)
+const firstSlab = 1024
 
 // Take returns n zero values.
 func (a *Arena) Take(n int) []Value {
 	if a == nil {
 		return make([]Value, n)
 	}
-	if a.used+n > a.zeroed {
-		a.makeRoom(n)
+	if a.used+n > len(a.slab) {
+		a.slab, a.used = make([]Value, max(2*len(a.slab), n, firstSlab)), 0
 	}
 	a.used += n
 	return a.slab[a.used-n : a.used : a.used]
-}
-
-func (a *Arena) makeRoom(n int) {
-	if a.used+n > len(a.slab) {
-		a.slab, a.used = make([]Value, max(2*len(a.slab), n, firstSlab)), 0
-		a.zeroed = len(a.slab)
-		return
-	}
-	end := min(a.used+n+zeroAhead, len(a.slab))
-	clear(a.slab[a.zeroed:end])
-	a.zeroed = end
 }
 
 // Copy returns a deep copy of the values.
@@ -51,11 +36,11 @@ func (a *Arena) Copy(values []Value) []Value {
 	return copied
 }
 
-// Used returns a measure of what has been taken since Reset.
-func (a *Arena) Used() int { return a.used }
-
 // Reset takes everything back.
-func (a *Arena) Reset() { a.used, a.zeroed = 0, 0 }
+func (a *Arena) Reset() {
+	clear(a.slab[:a.used])
+	a.used = 0
+}
 
 // Parts counts the values and all that is inside them, a string by its bytes.
 func Parts(values []Value) int {

@@ -12,7 +12,7 @@ func TestAnArenaGivesZeroValuesAndLeavesTakenOnesAlone(t *testing.T) {
 	for range 50 {
 		var taken [][]Value
 		for tag := range random.Below(100) {
-			values := arena.Take(random.Below(3 * zeroAhead))
+			values := arena.Take(random.Below(200))
 			for i, v := range values {
 				if v.Tag != 0 || v.Text != "" {
 					t.Fatalf("took %+v", v)

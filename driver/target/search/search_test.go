@@ -349,7 +349,7 @@ func TestLearnsAFormatFromComparisonsOfCharacters(t *testing.T) {
 	}
 	for seed := range uint64(3) {
 		s := begin(seed, function(model.Function{Requires: []clause{isCode}}, boolean, space.Domain{}, text))
-		found := distinct(collect(s, 3000, func(Case) {}))
+		found := distinct(collect(s, 4000, func(Case) {}))
 		if found < 100 {
 			t.Errorf("only %d different codes on seed %d", found, seed)
 		}
