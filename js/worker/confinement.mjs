@@ -13,7 +13,7 @@ const INERT_GLOBALS = new Set(`undefined NaN Infinity Object Array String Number
   Promise RegExp Math JSON Date Error TypeError RangeError SyntaxError ReferenceError URIError AggregateError ArrayBuffer DataView
   Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array BigInt64Array
   BigUint64Array parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent structuredClone
-  console __xcheckMutant`.split(/\s+/));
+  escape unescape console __xcheckMutant`.split(/\s+/));
 
 /** These lead to other modules, or to built-ins that no global names. */
 const WAYS_OUT = /^import\b|^export \*|\bimport[(.]|\b(require|getPrototypeOf|setPrototypeOf|__proto__)\b/m;

@@ -55,9 +55,10 @@ func TestABinaryLinksOnlyTheLoop(t *testing.T) {
 	}
 }
 
-func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
+// newHarness returns an empty harness, and a function that adds a source of one program to it.
+func newHarness(t *testing.T) (dir string, program func(name, text string) *Binary) {
 	t.Setenv("XCHECK_CACHE", t.TempDir())
-	dir := t.TempDir()
+	dir = t.TempDir()
 	write := func(path, text string) {
 		path = filepath.Join(dir, path)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
@@ -65,27 +66,70 @@ func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 		}
 	}
 	write("go.mod", harness.GoMod)
-	program := func(name, text string) *Binary {
+	return dir, func(name, text string) *Binary {
 		write(name+"/"+name+"_f/main.go", text)
 		return &Binary{Source: name, Files: []manifest.File{{Path: name + "_f/main.go", SHA256: manifest.Hash([]byte(text))}}}
 	}
+}
+
+// outputOf has a source's binary run its program.
+func outputOf(t *testing.T, b *Binary) string {
+	t.Helper()
+	run := exec.Command(b.Path)
+	jobs, err := run.StdinPipe()
+	if err == nil {
+		_, err = io.WriteString(jobs, `{"folder": "`+b.Source+`_f"}`)
+	}
+	if err != nil {
+		t.Fatal(err, b.Err)
+	}
+	out, _ := run.CombinedOutput()
+	return string(out)
+}
+
+func mustBuild(t *testing.T, dir string, all ...*Binary) {
+	t.Helper()
+	if err := Build(t.Context(), dir, all, 2, nil); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestSourcesShareABinaryAndKeepTheirOwnProbes(t *testing.T) {
+	dir, program := newHarness(t)
+	printingProbe := func(count string) string {
+		return "package main\nimport (\"os\"; \"xcheck/driver/rt\")\nvar f = rt.Probes(\"f\", " + count + ")\nvar g = rt.Probes(\"g\", 1)\nfunc main() { print(f, g); os.Exit(0) }"
+	}
+	a, b := program("a", printingProbe("2")), program("b", printingProbe("5"))
+	mustBuild(t, dir, a, b)
+	if a.Path != b.Path || outputOf(t, a) != "02" || outputOf(t, b) != "05" {
+		t.Errorf("%s prints %s, and %s prints %s", a.Path, outputOf(t, a), b.Path, outputOf(t, b))
+	}
+	shared, edited := a.Path, program("b", printingProbe("7"))
+	mustBuild(t, dir, a, edited)
+	if a.Path != shared || edited.Path == shared || outputOf(t, edited) != "07" {
+		t.Errorf("after an edit: %s, and %s, which prints %s", a.Path, edited.Path, outputOf(t, edited))
+	}
+}
+
+func TestOneSourceThatDoesNotStartStopsNoOther(t *testing.T) {
+	dir, program := newHarness(t)
+	failing := program("a", `package main; func init() { panic("a constant") }; func main() {}`)
+	good := program("b", `package main; import "os"; func main() { print("linked"); os.Exit(0) }`)
+	mustBuild(t, dir, failing, good)
+	if outputOf(t, good) != "linked" || !strings.Contains(outputOf(t, failing), "a constant") {
+		t.Errorf("got %q and %q", outputOf(t, good), outputOf(t, failing))
+	}
+}
+
+func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
+	dir, program := newHarness(t)
 	unloadable := program("a", `package main; import _ "harness/nowhere"; func main() {}`)
 	good := program("b", `package main; import "os"; func main() { print("linked"); os.Exit(0) }`)
 	mistyped := program("c", `package main; func main() { undeclared() }`)
 
-	if err := Build(t.Context(), dir, []*Binary{unloadable, good, mistyped}, 2, nil); err != nil {
-		t.Fatal(err)
-	}
-	run := exec.Command(good.Path)
-	jobs, err := run.StdinPipe()
-	if err == nil {
-		_, err = io.WriteString(jobs, `{"folder": "b_f"}`)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	if out, err := run.CombinedOutput(); string(out) != "linked" {
-		t.Errorf("the good binary: %q, %v, %v", out, err, good.Err)
+	mustBuild(t, dir, unloadable, good, mistyped)
+	if out := outputOf(t, good); out != "linked" {
+		t.Errorf("the good binary: %q, %v", out, good.Err)
 	}
 	for b, want := range map[*Binary]string{unloadable: "harness/nowhere", mistyped: "undeclared"} {
 		o, ok := errors.AsType[*report.Obstacle](b.Err)

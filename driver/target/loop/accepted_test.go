@@ -101,6 +101,7 @@ func TestResultsHaveTheDeclaredType(t *testing.T) {
 		{"a hidden property", identity(point, body("Object.defineProperty(x, 'seen', { value: 1 }); return { ...x };")), tagged, "a new property seen"},
 		{"a read-only field", identity(point, body("Object.defineProperty(x, 'y', { writable: false }); return { ...x };")), tagged, "y made read-only"},
 		{"a lost prototype", identity(point, body("Object.setPrototypeOf(x, null); return { ...x };")), tagged, "without its prototype"},
+		{"a frozen long argument", identity(digits, body("if (x.length > 12) Object.seal(x); return x;"), cases(3000)), "input-mutation/argument-mutation f([0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])", "a frozen or sealed array"},
 		{"a frozen result", identity(digits, body("return Object.freeze([...x]);")), clean, ""},
 		{"a reused result", identity(point, "const o = {}; "+body("return Object.assign(o, x);")), "result-mismatch/shared-result f({ y: 0, x: 0 }); f({ y: 0, x: 1 })", ""},
 		{"a cached result", identity(point, "const made = {}; "+body("return made[[x.x, x.y]] ??= { ...x };")), clean, ""},

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"xcheck/driver/data/job"
@@ -12,6 +13,7 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
+	"xcheck/js/bundle"
 	"xcheck/numeric"
 )
 
@@ -219,12 +221,21 @@ func TestCommonJSBehindASymlink(t *testing.T) {
 
 // As in Euclid's algorithm by subtraction, lowering one number alone takes all the model's fuel.
 func TestShrinkingEndsWhenTheModelIsCostly(t *testing.T) {
-	exhausted := 0
+	if used, _ := fuelOfShrinking(t, model.MaxFuel/2); used < maxShrinkFuel || used > maxShrinkFuel+2*model.MaxFuel {
+		t.Errorf("a costly witness took %d fuel in all", used)
+	}
+	if _, most := fuelOfShrinking(t, 1); most != leastShrinkFuel {
+		t.Errorf("a try on a cheap witness got %d fuel", most)
+	}
+}
+
+func fuelOfShrinking(t *testing.T, firstFuel int) (used, mostForOneTry int) {
 	s := subject{params: []value.ID{nat, nat}, result: boolean, js: "export const f = (x, y) => x < 2 ** 40;", model: func(args []any) any {
 		if num(args[0]) != num(args[1]) {
-			exhausted++
+			mostForOneTry = max(mostForOneTry, rt.Fuel())
 			rt.Charge(model.MaxFuel + 1)
 		}
+		rt.Charge(firstFuel)
 		return true
 	}}
 	c := s.prepare(t)
@@ -237,7 +248,22 @@ func TestShrinkingEndsWhenTheModelIsCostly(t *testing.T) {
 		t.Fatal("the first input does not fail")
 	}
 	r.shrink(start, conditions{})
-	if want := maxShrinkFuel / model.MaxFuel; exhausted != want {
-		t.Errorf("the model ran out of fuel %d times, want %d", exhausted, want)
+	return l.machine.FuelUsed, mostForOneTry
+}
+
+// A bundle that only computes is loaded without its source map, unless a throw is expected.
+func TestAThrowThatOnlyTheNewProcessShowsHasItsSourceLine(t *testing.T) {
+	c := identity(digit, body("throw new Error(String(x));")).prepare(t)
+	built, err := bundle.Build(c.job.Runtime.Module, bundle.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.job.Runtime.Module = write(t, filepath.Join(c.dir, "bundle.mjs"), string(built.Code))
+	l := newLane(c.program, &c.job, 0, func(int) {})
+	r := newReproducer(l, differential{l})
+	defer r.stop()
+	o, _ := r.failing(testCase{{{}}}, conditions{returned: true}.confirming())
+	if !strings.Contains(o.event.Stack, "module.mjs:1:") {
+		t.Errorf("the stack is %q", o.event.Stack)
 	}
 }

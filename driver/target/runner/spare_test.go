@@ -10,6 +10,7 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/value"
 	"xcheck/js/bundle"
+	"xcheck/js/node"
 )
 
 // Each function gives 1 on its first call in a new process. It must do so for every target, whether
@@ -37,20 +38,58 @@ func TestNoTargetSeesWhatAnEarlierOneLeft(t *testing.T) {
 			defer spare.Stop()
 			j := bundledJob(t, c.code)
 			for turn := range 3 {
-				worker := &Worker{Job: j, Timeout: time.Minute, Spare: &spare}
-				batch := NewBatch(j.Types, &j.Target.Signature)
-				batch.Add(nil, nil)
-				outcome, err := worker.Run(batch, Detail)
-				if err != nil || jsvalue.Display(outcome.Events[0].Result) != "1" {
-					t.Fatalf("target %d: %v, %+v", turn, err, outcome.Events)
+				if event, _ := callOnce(t, j, &spare); jsvalue.Display(event.Result) != "1" {
+					t.Fatalf("target %d: %+v", turn, event)
 				}
-				worker.Release()
 				if isKept := spare.process != nil; isKept != c.isReused {
 					t.Fatalf("target %d: its process is kept: %v", turn, isKept)
 				}
 			}
 		})
 	}
+}
+
+// A module that only computes sets no traps, so the next one must get all that it needs.
+func TestAnotherModuleTakesOverAProcessThatOnlyComputed(t *testing.T) {
+	counting := bundledJob(t, `let n = 0; export const f = () => ++n;`)
+	for name, c := range map[string]struct {
+		code       string
+		want       Flags
+		isHandedOn bool
+	}{
+		"one that computes": {`export const f = () => Math.random();`, Returned | UsedRandom, true},
+		"the clock":         {`export const f = () => performance.now();`, Returned | UsedClock, false},
+		"a late throw":      {`export function f() { setTimeout(() => { throw new Error("late"); }); }`, Threw, false},
+		"a late rejection":  {`export function f() { (async () => { throw new Error("late"); })(); }`, Threw, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var spare Spare
+			defer spare.Stop()
+			_, first := callOnce(t, counting, &spare)
+			event, second := callOnce(t, bundledJob(t, c.code), &spare)
+			if second != first || event.Flags&^Mutated != c.want {
+				t.Errorf("the same process: %v, %+v", second == first, event)
+			}
+			event, third := callOnce(t, counting, &spare)
+			if third == first != c.isHandedOn || jsvalue.Display(event.Result) != "1" {
+				t.Errorf("afterwards, the same process: %v, %+v", third == first, event)
+			}
+		})
+	}
+}
+
+// callOnce runs a target without parameters, and returns the process that did so.
+func callOnce(t *testing.T, j *job.Job, spare *Spare) (Event, *node.Process) {
+	t.Helper()
+	worker := &Worker{Job: j, Timeout: time.Minute, Spare: spare}
+	defer worker.Release()
+	batch := NewBatch(j.Types, &j.Target.Signature)
+	batch.Add(nil, nil)
+	outcome, err := worker.Run(batch, Detail)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return outcome.Events[0], worker.process
 }
 
 func bundledJob(t *testing.T, code string) *job.Job {

@@ -20,10 +20,8 @@ const (
 	allowancePerCase = 20
 	allowanceForNew  = 5000
 	allowanceForMiss = 400
-	// A full turn is charged for its work beyond freeWork, which is about that of a light one, until
-	// quietRuns have passed without a new branch.
-	freeWork  = 100
-	quietRuns = 30_000
+	// A full turn is charged for its work beyond freeWork, which is about that of a light one.
+	freeWork = 100
 	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
 	workPerPart = 8
 	// A light turn gets one part in lightFuelShare of the usual fuel.
@@ -77,11 +75,7 @@ func (s *Search) addLightStrategies() (turns []int) {
 func (s *Search) account(work int, args []value.Value) {
 	a, parts := &s.allowance, value.Parts(args)
 	if !s.isLightTurn {
-		work += parts * workPerPart
-		if s.RunsSinceNewBranch() < quietRuns {
-			work = max(work-freeWork, 0)
-		}
-		a.left -= work
+		a.left -= max(work+parts*workPerPart-freeWork, 0)
 	}
 	if args == nil {
 		if s.isLightTurn {
