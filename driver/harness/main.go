@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	// Nearly all garbage dies at once, so rare collections are cheap. Rarer ones than this save
-	// nothing, and let the heap grow for millions of cases.
+	// Nearly all garbage dies at once and the live heap is a few megabytes, so rare collections are cheap.
 	gcPercent = 1000
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 1 << 30

@@ -12,8 +12,6 @@ const { readFileSync } = fs;
 const { isArray, isMap, isSet, includes, startsWith } = builtins;
 const realRequire = createRequire(import.meta.url);
 
-/** How many reports end a call, so that an endless loop ends too. */
-const FUEL = 100_000;
 /** How many comparisons of a call are kept at one place, and in all. A new outcome is always kept. */
 const KEPT_AT_SITE = 3;
 const KEPT = 120;
@@ -71,13 +69,14 @@ class Recorder {
    */
   tables = [];
 
-  begin() {
+  /** @param {number} fuel how many reports end the call */
+  begin(fuel) {
     this.calls++;
     for (let t = 0; t < this.touched.length; t++) this.seen[this.touched[t]] = 0;
     this.touched = [];
     this.log = [];
     this.depth = 0;
-    this.fuel = FUEL;
+    this.fuel = fuel;
   }
 
   /** @type {(site: number, outcome: boolean) => boolean} */
@@ -255,19 +254,20 @@ function writeOperand(reply, value) {
 /**
  * @param {Pick<import("./batch.mjs").Target, "codec" | "call">} copy
  * @param {import("./channel.mjs").Slots} slots of a batch
- * @param {import("./channel.mjs").Reply} reply gets a count and the comparisons of each case
+ * @param {import("./channel.mjs").Reply} reply gets, for each case, whether it ran out of fuel, a count and the comparisons
  */
 export function traceBatch({ codec, call }, slots, reply) {
   codec.load(slots);
   for (let done = 0, slot = Number(HEADER.size); done < slots[HEADER.count]; done++) {
     const params = codec.params(slot + 1);
-    recorder.begin();
+    recorder.begin(slots[HEADER.timeout]);
     try {
       call(params);
     } catch {
       // The comparisons up to here still guide.
     }
     const { log } = recorder;
+    reply.number(+(recorder.fuel < 0));
     reply.number(log.length / 5);
     for (let at = 0; at < log.length; at += 5) {
       for (let field = 0; field < 3; field++) reply.number(+log[at + field]);

@@ -1,10 +1,11 @@
 // A pass is one check of one lane. Its cases come in these phases:
 //
 //  1. Saved cases from the corpus.
-//  2. The budget: every input of a small domain, or else a sample.
-//  3. Further cases, while the search is still learning. They are not counted.
-//  4. Cases for the branches of the JavaScript itself (explore.go). They are not counted either.
-//  5. Boundary inputs, which only one of the two languages can hold.
+//  2. A few inputs that are screened for endless loops (runaway.go).
+//  3. The budget: every input of a small domain, or else a sample.
+//  4. Further cases, while the search is still learning. They are not counted.
+//  5. Cases for the branches of the JavaScript itself (explore.go). They are not counted either.
+//  6. Boundary inputs, which only one of the two languages can hold.
 //
 // Triage then turns the failures into findings.
 
@@ -71,6 +72,7 @@ type pass struct {
 	tally
 	history    history
 	buckets    buckets
+	found      findings // before triage
 	reproducer *reproducer
 }
 
@@ -140,7 +142,7 @@ func (p *pass) canFinishOnOrdinaryInputs(err error) bool {
 
 // feed sends every case of the pass through the pipeline.
 func (p *pass) feed() error {
-	err := p.runPhases(p.saved, p.cover)
+	err := p.runPhases(p.saved, p.screen, p.cover)
 	if err != nil {
 		return err
 	}

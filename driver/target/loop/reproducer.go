@@ -187,7 +187,7 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	}
 	worker.Timeout = r.job.Settings.Timeout
 	if !in.fullTimeout {
-		worker.Timeout = min(max(worker.Timeout/10, shortestTimeout), worker.Timeout)
+		worker.Timeout = r.shortTimeout()
 	} else if last.fuel > longRun {
 		worker.Timeout *= longWait
 	}
@@ -205,6 +205,12 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 		return r.runCalls(calls, last, in)
 	}
 	return outcome.Events
+}
+
+// shortTimeout is how long an experiment waits.
+func (r *reproducer) shortTimeout() time.Duration {
+	timeout := r.job.Settings.Timeout
+	return min(max(timeout/10, shortestTimeout), timeout)
 }
 
 func sameAnswer(a, b *runner.Event) bool {

@@ -61,7 +61,7 @@ func (all *findings) add(f finding) {
 
 // triage adds the findings to the lane's result.
 func (p *pass) triage() (obstacle error) {
-	var found findings
+	found := p.found
 	slices.SortStableFunc(p.buckets, func(a, b *bucket) int { return a.smallest[0].rank.Cmp(b.smallest[0].rank) })
 	for _, bucket := range p.buckets {
 		obstacle = cmp.Or(obstacle, p.examine(bucket, &found))
@@ -148,6 +148,10 @@ func costly(event *runner.Event) bool {
 // pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
 // the witness does not fail alone.
 func (r *reproducer) pursue(w witness, found *findings) bool {
+	return r.pursueRunaway(w, found) || r.pursueAsItIs(w, found)
+}
+
+func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 	in := conditionsFor(testCase{w.args}, &w.event)
 	start, ok := r.reproduce(w, in)
 	if !ok {

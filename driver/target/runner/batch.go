@@ -210,7 +210,7 @@ func addText(frame *node.Frame, text string) {
 }
 
 // frameFor returns the frame that runs count cases from first.
-func (b *Batch) frameFor(op float64, first, count int, mode Mode, milliseconds int64) *node.Frame {
+func (b *Batch) frameFor(op float64, first, count int, mode Mode, timeout int64) *node.Frame {
 	frame := &b.frame
 	if count < b.Len() {
 		from, to := b.starts[first], b.end()
@@ -220,7 +220,7 @@ func (b *Batch) frameFor(op float64, first, count int, mode Mode, milliseconds i
 		slots := append(make([]float64, headerSlots), b.frame.Slots[from.slot:to.slot]...)
 		frame = &node.Frame{Slots: slots, Text: b.frame.Text[from.unit:to.unit]}
 	}
-	header := [headerSlots]float64{headerOperation: op, headerCount: float64(count), headerMode: float64(mode), headerTimeout: float64(milliseconds)}
+	header := [headerSlots]float64{headerOperation: op, headerCount: float64(count), headerMode: float64(mode), headerTimeout: float64(timeout)}
 	copy(frame.Slots, header[:])
 	return frame
 }

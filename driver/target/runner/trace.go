@@ -13,16 +13,36 @@ func (w *Worker) Trace(batch *Batch) ([][]comparison.Comparison, bool) {
 	if w.start() != nil {
 		return nil, false
 	}
-	w.process.Send(batch.frameFor(opTrace, 0, batch.Len(), 0, 0), slack)
+	logs, _, ok := w.trace(batch, traceSteps)
+	return logs, ok
+}
+
+// Runaways runs a batch on the copy as Trace does, and says of each call whether it takes more than
+// some steps. It returns nothing where Trace reports false, and an error if the module itself does not load.
+func (w *Worker) Runaways(batch *Batch, steps int) ([]bool, error) {
+	err := w.start()
+	if err != nil {
+		return nil, err
+	}
+	_, runaways, ok := w.trace(batch, steps)
+	if !ok {
+		return nil, nil
+	}
+	return runaways, nil
+}
+
+func (w *Worker) trace(batch *Batch, steps int) (logs [][]comparison.Comparison, runaways []bool, ok bool) {
+	w.process.Send(batch.frameFor(opTrace, 0, batch.Len(), 0, int64(steps)), slack)
 	frame, err := w.process.Receive(traceTimeouts*w.Timeout + slack)
 	if err != nil {
 		w.process = nil
-		return nil, false
+		return nil, nil, false
 	}
 	reader, _, used := open(frame)
 	w.used = used
-	logs := make([][]comparison.Comparison, batch.Len())
+	logs = make([][]comparison.Comparison, batch.Len())
 	for i := range logs {
+		runaways = append(runaways, reader.Number() == 1)
 		logs[i] = make([]comparison.Comparison, reader.Count())
 		for k := range logs[i] {
 			logs[i][k] = comparison.Comparison{
@@ -31,11 +51,15 @@ func (w *Worker) Trace(batch *Batch) ([][]comparison.Comparison, bool) {
 			}
 		}
 	}
-	return logs, reader.Err() == nil
+	return logs, runaways, reader.Err() == nil
 }
 
-// traceTimeouts is how many times the timeout of one call a batch of the copy may take.
-const traceTimeouts = 3
+const (
+	// traceTimeouts is how many times the timeout of one call a batch of the copy may take.
+	traceTimeouts = 3
+	// traceSteps is how many comparisons end a call of the copy, so that an endless loop ends too.
+	traceSteps = 100_000
+)
 
 // Running reports whether the worker has a process.
 func (w *Worker) Running() bool { return w.process != nil }

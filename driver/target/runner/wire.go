@@ -28,7 +28,7 @@ const (
 	headerOperation = iota
 	headerCount
 	headerMode
-	headerTimeout
+	headerTimeout // in milliseconds, or for the instrumented copy in steps
 	headerMutant
 	headerSlots
 )

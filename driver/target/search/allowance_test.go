@@ -17,13 +17,9 @@ func TestACostlyRunLeavesLargeInputsTheirTurns(t *testing.T) {
 		}
 		return false
 	}
-	long := 0
-	collect(begin(0, function(model.Function{Call: endlessOnce}, boolean, space.Domain{}, list)), 2000, func(c Case) {
-		if len(c.Args[0].Items) > 6 {
-			long++
-		}
-	})
-	if isFirst || long < 100 {
-		t.Errorf("%d lists were long", long)
+	s := begin(0, function(model.Function{Call: endlessOnce}, boolean, space.Domain{}, list))
+	collect(s, 100, func(Case) {})
+	if isFirst || s.allowance.left <= 0 {
+		t.Errorf("the allowance is %d", s.allowance.left)
 	}
 }

@@ -34,6 +34,7 @@ const (
 
 // heavyRuns is what the search knows about costly inputs.
 type heavyRuns struct {
+	isOff                  bool
 	work                   int
 	lightCases, heavyCases int
 	tries, failures        [sizes]int // by size
@@ -68,7 +69,7 @@ func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
 // runHeavy may give all the fuel that a case can have to an input that has run out of the usual.
 func (s *Search) runHeavy(args []value.Value) (Case, model.Outcome) {
 	h, size := &s.heavy, s.sizeOf(args)
-	if !h.isWorthTrying(size, s.work) || s.isLightTurn && !h.isNew(size) {
+	if h.isOff || !h.isWorthTrying(size, s.work) || s.isLightTurn && !h.isNew(size) {
 		return Case{}, model.Outcome{Status: model.Spent}
 	}
 	fuel := model.MaxFuel

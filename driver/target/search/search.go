@@ -231,6 +231,13 @@ func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
 	return found, ok
 }
 
+// NextCheap is Next with only the strategies that draw from scratch, and with no second run for a costly input.
+func (s *Search) NextCheap(arena *value.Arena) (Case, bool) {
+	s.heavy.isOff = true
+	defer func() { s.heavy.isOff = false }()
+	return s.next(arena, s.turns[:s.drawingTurns])
+}
+
 // NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
 func (s *Search) NextFromRare(arena *value.Arena) (Case, bool) {
 	return s.next(arena, s.turns[s.drawingTurns:])

@@ -1,0 +1,109 @@
+// Each sight of an endless loop costs a timeout and a process. The instrumented copy counts its steps,
+// and so shows in a millisecond that a call runs far longer than the model. It serves twice:
+//
+//   - A pass screens its first inputs on it, and so meets most endless loops without waiting.
+//   - A witness that hangs is shrunk on it, where a few tries on the module would leave it large.
+//
+// The copy only proposes an input, which must then fail on the module itself like any other witness.
+
+package loop
+
+import (
+	"slices"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/runner"
+	"xcheck/driver/target/shrink"
+)
+
+const (
+	// A call runs away when the copy takes more than leastRunaway steps, and stepsPerFuel for each of the model's.
+	leastRunaway = 2000
+	stepsPerFuel = 20
+	// maxRunaways bounds the tries of a shrinking that take all those steps.
+	maxRunaways = 150
+	// screenedCases are screened, if screeningWork is enough to draw them.
+	screenedCases = 32
+	screeningWork = 50_000
+)
+
+func runawaySteps(modelFuel int) int { return leastRunaway + stepsPerFuel*modelFuel }
+
+// screen ends the pass if one of its first inputs leads to a hang that fails every gate. A sequence of
+// calls is left to the search, since its hang mostly follows a wrong result that says more.
+func (p *pass) screen() error {
+	if p.job.Runtime.Instrumented == "" || p.target.Object != nil || p.ordinaryOnly || p.worker.MaxHangs != maxHangs {
+		return nil
+	}
+	drawn, batch, mostFuel := p.newSearch(p.check), p.newEncoding(), 0
+	for batch.Len() < screenedCases && drawn.Work() < screeningWork {
+		found, ok := drawn.NextCheap(&p.arena)
+		if ok {
+			batch.Add(found.Args, nil)
+			mostFuel = max(mostFuel, found.Fuel)
+		}
+		p.arena.Reset()
+	}
+	runaways, err := p.worker.Runaways(batch, runawaySteps(mostFuel))
+	if err != nil || !slices.Contains(runaways, true) {
+		return err
+	}
+	defer p.reproducer.stop()
+	args, _ := batch.Case(slices.Index(runaways, true))
+	args, ranAway := p.reproducer.shrinkRunaway(args)
+	if !ranAway || !p.isSmall(args) {
+		return nil
+	}
+	confirmed, failed := p.reproducer.failing(testCase{args}, conditions{}.confirming())
+	if !failed || !confirmed.event.Has(runner.TimedOut|runner.Died) {
+		return nil
+	}
+	found := p.reproducer.explain(confirmed)
+	if !p.isDecisive(found) {
+		return nil
+	}
+	p.found.add(found)
+	p.count(counted, compared)
+	p.decisiveFailures++
+	p.stopped = &confirmed.event
+	return errEnough
+}
+
+// shrinkRunaway returns the simplest input that it finds on which the copy runs away. It reports
+// false, with the given input, if the copy does not do so on that.
+func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
+	worker, count, copyRuns := r.workers[usualStack], 0, true
+	worker.Timeout = r.shortTimeout()
+	try := func(args []value.Value) shrink.Verdict {
+		c, accepted := r.prepare(args, r.check, longRun)
+		if !accepted || c.rounded != nil {
+			return shrink.Rejected
+		}
+		r.batch.Reset()
+		r.batch.Add(args, nil)
+		runaways, _ := worker.Runaways(r.batch, runawaySteps(c.fuel)) // the next real call meets any error again
+		copyRuns = runaways != nil
+		if !slices.Contains(runaways, true) {
+			return shrink.Passes
+		}
+		count++
+		return shrink.Fails
+	}
+	if r.job.Runtime.Instrumented == "" || try(args) != shrink.Fails {
+		return args, false
+	}
+	return shrink.Minimize(args, shrink.Options{Space: r.space, Try: try, Stop: func() bool { return !copyRuns || count >= maxRunaways }}), true
+}
+
+// pursueRunaway is pursue for a simpler input than the witness's, where the copy proposes one.
+func (r *reproducer) pursueRunaway(w witness, found *findings) bool {
+	if w.event.Has(runner.Returned|runner.StackOverflow) || len(r.job.Accepted[w.category]) > 0 {
+		return false
+	}
+	simpler, ranAway := r.shrinkRunaway(w.args)
+	if !ranAway || r.same(simpler, w.args) {
+		return false
+	}
+	w.args = simpler
+	return r.pursueAsItIs(w, found) && found.has(func(f finding) bool { return f.Category == w.category && !f.Returned })
+}

@@ -1,0 +1,40 @@
+package loop
+
+import (
+	"testing"
+	"time"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
+)
+
+func TestAnEndlessLoopGetsItsSmallestWitness(t *testing.T) {
+	const sum = "let sum = 0; for (let i = 0; i < x.length; i += x[i].x > 6 ? 0 : 1) sum += x[i].y; return x;"
+	for name, test := range map[string]struct {
+		js, want   string
+		isScreened bool
+	}{
+		"among the first inputs": {sum, "runtime-timeout/unexplained f([{ y: 0, x: 7 }])", true},
+		"on a later input": {
+			"while (x.length > 1 && x[1].x === 9 && x[1].y === 8 && x[0].x === 7); return x;",
+			"runtime-timeout/unexplained f([{ y: 0, x: 7 }, { y: 8, x: 9 }])", false,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			verdict := guided(t, identity(points, body(test.js), timeout(200*time.Millisecond))).expect(test.want)
+			if verdict.Issues[0].Severity != report.High || verdict.Cases == 1 != test.isScreened {
+				t.Errorf("the severity is %s after %d cases", verdict.Issues[0].Severity, verdict.Cases)
+			}
+		})
+	}
+}
+
+func TestALongLoopThatEndsIsNoFinding(t *testing.T) {
+	const long = "let n = 0; while (x.length === 1 && n < 30000) n++; "
+	if verdict := guided(t, identity(digits, body(long+"return x;"))).expect(clean); verdict.Cases != job.DefaultCases {
+		t.Errorf("%d cases ran", verdict.Cases)
+	}
+	// The copy proposes a list of one, on which the module ends.
+	hangsOnThree := identity(digits, body(long+"while (x.length === 3); return x;"), timeout(200*time.Millisecond))
+	guided(t, hangsOnThree).expect("runtime-timeout/unexplained f([0, 0, 0])")
+}
