@@ -21,6 +21,7 @@ import { OPTIONAL } from "./wire.mjs";
  */
 
 const quote = JSON.stringify;
+const literalKey = (/** @type {string} */ name) => (name === "__proto__" ? `[${quote(name)}]` : quote(name));
 const { omitted: OMITTED, present: PRESENT } = OPTIONAL;
 
 /** The tag of the calls and results of a sequence. The checked code never sees those, so only their fields are checked. */
@@ -135,19 +136,24 @@ class Writer {
     if (type.form === "enum") return `return ${quote(tag)};`;
     if (type.form === "arrayOrOther") return `return ${this.build(fields[0].type)};`;
     if (type.tagField === CALL_TAG) {
-      const parts = fields.map(({ name, type: id }) => `, ${name === "__proto__" ? `[${quote(name)}]` : quote(name)}: ${this.build(id)}`);
+      const parts = fields.map(({ name, type: id }) => `, ${literalKey(name)}: ${this.build(id)}`);
       return fields.length === 0 ? `return ${this.constant(`{ ${CALL_TAG}: ${quote(tag)} }`)};` : `return { ${CALL_TAG}: ${quote(tag)}${parts.join("")} };`;
     }
     const isClass = type.form === "class";
     const prototype = `prototypeOf(${quote(type.name)})`;
-    const start = type.constructed ? `new (${prototype}.constructor)()` : isClass ? `create(${prototype})` : "{}";
+    const isOmissible = (/** @type {Field} */ field) => this.types[field.type].kind === "optional";
+    // A literal is made with room for all its fields, but cannot leave one out.
+    const inLiteral = isClass ? 0 : fields.some(isOmissible) ? fields.findIndex(isOmissible) : fields.length;
+    const parts = fields.slice(0, inLiteral).map(({ name, type: id }) => `${literalKey(name)}: ${this.build(id)}`);
+    if (type.form === "tagged") parts.unshift(`${literalKey(type.tagField ?? "")}: ${quote(tag)}`);
+    const start = type.constructed ? `new (${prototype}.constructor)()` : isClass ? `create(${prototype})` : `{ ${parts.join(", ")} }`;
     /** @type {(name: string, value: string) => string} */
     const set = (name, value) => (isClass || name in {} ? `put(o, ${quote(name)}, ${value});` : `o[${quote(name)}] = ${value};`);
-    const steps = fields.map(({ name, type: id }) => {
-      const step = set(name, this.build(id));
-      return this.types[id].kind === "optional" ? `if (F[i] === ${OMITTED}) i++; else ${step}` : step;
+    const steps = fields.slice(inLiteral).map((field) => {
+      const step = set(field.name, this.build(field.type));
+      return isOmissible(field) ? `if (F[i] === ${OMITTED}) i++; else ${step}` : step;
     });
-    return `const o = ${start}; ${type.form === "tagged" ? set(type.tagField ?? "", quote(tag)) : ""} ${steps.join(" ")} return o;`;
+    return `const o = ${start}; ${steps.join(" ")} return o;`;
   }
 
   /** @type {(id?: number) => boolean} */
@@ -186,7 +192,7 @@ class Writer {
        for (let k = 0; k < n; k++) { let key; if (!(${step})) return false; } return true;`;
     const elem = (/** @type {string} */ value) => this.match(strict, type.elem, value);
     /** @type {(id: number | undefined, k: string | number) => string} */
-    const item = (id, k) => `(v[${k}] !== undefined || ${k} in v) && ${this.match(strict, id, `v[${k}]`)}`;
+    const item = (id, k) => `${this.isPrimitive(id) ? "" : `(v[${k}] !== undefined || ${k} in v) && `}${this.match(strict, id, `v[${k}]`)}`;
     const listed = "const c = contents(v);";
     switch (type.kind) {
       case "int": return "return v instanceof Date && getTime(v) === F[i++];";
@@ -260,7 +266,7 @@ export function compilerFor(types, signedZero) {
     return (source, prototypes) => { prototypeOf = prototypes; return eval(source); };`);
   const evaluate = scope(builtins, contents, token, tabulated);
   return ({ params, result, changed }, prototypeOf) => {
-    const unchanged = params.map((id, k) => (changed.includes(k) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
+    const unchanged = params.map((id, k) => (changed.includes(k) || writer.isPrimitive(id) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
     const members = `
       load(slots) { F = slots; },
       params(at) { i = at; return ${writer.buildAll(params)}; },

@@ -44,9 +44,12 @@ const (
 	fewBranches = 32
 	rareShare   = 50
 	quietShare  = 4
-	// The search goes on past its budget by at most this factor in attempts and in work, and by mostAttempts.
-	longestExtension = 20
-	mostAttempts     = 200_000
+	// The search goes on past its budget by at most these factors in attempts and in work, and by mostAttempts.
+	longestExtension   = 20
+	costliestExtension = 5
+	mostAttempts       = 200_000
+	// hopelessOpaque cases that all needed a real value in place of an opaque one end the search.
+	hopelessOpaque = 2000
 	// theoremCases is enough to see that a body which only returns true does so, and does nothing else.
 	theoremCases = 500
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
@@ -263,6 +266,8 @@ func (p *pass) sample() error {
 	fruitlessWork := max(p.budget, job.DefaultCases) * fruitlessWorkPerCase
 	for attempt := 0; p.search.Fault == nil; attempt++ {
 		switch work := p.search.Work(); {
+		case p.cases == 0 && p.opaque >= hopelessOpaque:
+			return nil
 		case !deadline.IsZero():
 			if attempt%64 == 0 && time.Now().After(deadline) && (p.offered > 0 || work > fruitlessWork) {
 				return nil
@@ -294,7 +299,7 @@ func (p *pass) extend() error {
 	// The more branches a function has, the longer the wait for its next one.
 	quiet := p.budget / quietShare * max(len(p.target.Branches), fewBranches) / fewBranches
 	work := p.search.Work()
-	endOfLearning, endOfRare := longestExtension*max(work, leastWork/100), work+max(work/2, leastWork/100)
+	endOfLearning, endOfRare := work+costliestExtension*max(work, leastWork/100), work+max(work/2, leastWork/100)
 	for attempt := 0; attempt < min(longestExtension*p.budget, mostAttempts) && p.search.Fault == nil; attempt++ {
 		if attempt%64 == 0 {
 			learning := p.search.RunsSinceNewBranch() < quiet && p.search.Work() < endOfLearning
