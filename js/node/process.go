@@ -68,6 +68,8 @@ func speedFlags(version string) []string {
 	// A new seed for hashes only defends a server against its clients, and V8's helper threads would
 	// only take turns with the model.
 	common := []string{"--no-rehash-snapshot", "--single-threaded"}
+	// A target's few small functions would wait long for others to be compiled with.
+	common = append(common, "--no-baseline-batch-compilation")
 	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer.
 	switch major, _, _ := strings.Cut(version, "."); major {
 	case "20":

@@ -133,6 +133,8 @@ func (t *Task) rememberCost() {
 	for _, lane := range t.lanes {
 		seconds += lane.Seconds
 	}
-	// Only the order of the next run depends on it.
-	_ = cache.Put("seconds", t.costKey(), strconv.AppendFloat(nil, seconds, 'g', 3, 64))
+	// Only the order of the next run depends on it, so a rough figure is worth no further write.
+	if expected := t.expectedCost(); seconds > 2*expected || seconds < expected/2 {
+		_ = cache.Put("seconds", t.costKey(), strconv.AppendFloat(nil, seconds, 'g', 3, 64))
+	}
 }

@@ -9,14 +9,18 @@ import (
 // distinctLimit is where the count of different inputs stops, so that memory does not grow.
 const distinctLimit = 1 << 15
 
+// waitingHashes are looked up together, since the processor can then fetch their parts of the table at once.
+const waitingHashes = 256
+
 // distinctSet counts different inputs by their hashes.
 type distinctSet struct {
-	hashes []uint32 // an open table, small enough to stay in the processor's cache
-	count  int
+	marks   []uint32 // an open table
+	waiting []uint64
+	known   int
 }
 
 func (d *distinctSet) add(input node.Frame) {
-	if d.count == distinctLimit {
+	if d.known == distinctLimit {
 		return
 	}
 	const multiplier = 0x9e3779b97f4a7c15
@@ -28,17 +32,27 @@ func (d *distinctSet) add(input node.Frame) {
 	for _, unit := range input.Text {
 		hash = (hash ^ uint64(unit)) * multiplier
 	}
-	if d.hashes == nil {
-		d.hashes = make([]uint32, 2*distinctLimit)
+	d.waiting = append(d.waiting, (hash^hash>>32)*multiplier)
+	if len(d.waiting) == waitingHashes {
+		d.count()
 	}
-	hash = (hash ^ hash>>32) * multiplier
-	mark := uint32(hash>>16) | 1
-	for at := hash >> 48; d.hashes[at%(2*distinctLimit)] != mark; at++ {
-		slot := &d.hashes[at%(2*distinctLimit)]
-		if *slot == 0 {
-			*slot = mark
-			d.count++
-			return
+}
+
+func (d *distinctSet) count() int {
+	if d.marks == nil {
+		d.marks = make([]uint32, 2*distinctLimit)
+	}
+	for _, hash := range d.waiting {
+		mark := uint32(hash>>16) | 1
+		for at := hash >> 48; d.known < distinctLimit && d.marks[at%(2*distinctLimit)] != mark; at++ {
+			slot := &d.marks[at%(2*distinctLimit)]
+			if *slot == 0 {
+				*slot = mark
+				d.known++
+				break
+			}
 		}
 	}
+	d.waiting = d.waiting[:0]
+	return d.known
 }

@@ -12,7 +12,7 @@ import (
 const (
 	// Batches start small, so that a target which hangs or fails at once wastes little.
 	firstBatch  = 32
-	batchGrowth = 4
+	batchGrowth = 8
 	usualBatch  = 2048
 	// In a long run they grow to a share of the cases sent, since each costs two wake-ups and a
 	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.

@@ -85,7 +85,7 @@ func (p *pass) record() {
 	r.Calls = p.sequenceCalls
 	r.Skipped = p.skipped + p.search.Spent
 	r.Rejected, r.Reached = p.search.Rejected[1:], p.search.Reached()
-	r.Distinct = min(p.distinct.count, p.cases)
+	r.Distinct = min(p.distinct.count(), p.cases)
 	if p.exhaustive {
 		r.Distinct = p.cases
 	}
@@ -97,7 +97,7 @@ func (p *pass) record() {
 // obstacle says why a pass that found nothing is not clean, if there is a reason.
 func (p *pass) obstacle() error {
 	skipped := p.skipped + p.search.Spent
-	different, ofCheck := min(p.distinct.count, p.cases), p.check.obstacle(p)
+	different, ofCheck := min(p.distinct.count(), p.cases), p.check.obstacle(p)
 	if p.exhaustive {
 		skipped = 0
 	}
