@@ -14,7 +14,7 @@ import { watchPromises, watchTimers } from "./pending.mjs";
 import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
 import { caller, exportsOf, load, loadAlone } from "./subject.mjs";
-import { loadCopy, traceBatch } from "./trace.mjs";
+import { findRunaway, loadCopy, traceBatch } from "./trace.mjs";
 import { EXIT, FIT, OP } from "./wire.mjs";
 
 /**
@@ -122,7 +122,7 @@ function tracer(setup) {
     } catch {
       return;
     }
-    traceBatch(copy, slots, reply);
+    (slots[0] === OP.trace ? traceBatch : findRunaway)(copy, slots, reply);
   };
 }
 
@@ -196,7 +196,7 @@ async function serveTarget(setup, instance, { isSynchronous, fitness }) {
     const op = slots[0];
     const body = new Reply();
     if (op === OP.batch) await runBatch(target, slots, body);
-    else if (op === OP.trace) trace(slots, body);
+    else if (op === OP.trace || op === OP.runaway) trace(slots, body);
     else if (op === OP.coverage) counters?.take(body);
     else if (op === OP.unload) body.number(fitness());
     else body.string(patched());

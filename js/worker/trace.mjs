@@ -251,14 +251,18 @@ function writeOperand(reply, value) {
   if (isText) reply.string(value);
 }
 
+/** @typedef {Pick<import("./batch.mjs").Target, "codec" | "call">} Copy */
+
 /**
- * @param {Pick<import("./batch.mjs").Target, "codec" | "call">} copy
- * @param {import("./channel.mjs").Slots} slots of a batch
- * @param {import("./channel.mjs").Reply} reply gets, for each case, whether it ran out of fuel, a count and the comparisons
+ * Makes the calls of a batch, each with a clean recorder.
+ * @param {Copy} copy
+ * @param {import("./channel.mjs").Slots} slots
+ * @param {() => boolean} afterCall says whether to stop
+ * @returns {number} the position of the call at which it stopped, or -1
  */
-export function traceBatch({ codec, call }, slots, reply) {
+function callEach({ codec, call }, slots, afterCall) {
   codec.load(slots);
-  for (let done = 0, slot = Number(HEADER.size); done < slots[HEADER.count]; done++) {
+  for (let done = 0, slot = Number(HEADER.size); done < slots[HEADER.count]; done++, slot += slots[slot]) {
     const params = codec.params(slot + 1);
     recorder.begin(slots[HEADER.timeout]);
     try {
@@ -266,14 +270,30 @@ export function traceBatch({ codec, call }, slots, reply) {
     } catch {
       // The comparisons up to here still guide.
     }
+    if (afterCall()) return done;
+  }
+  return -1;
+}
+
+/**
+ * @param {Copy} copy
+ * @param {import("./channel.mjs").Slots} slots of a batch
+ * @param {import("./channel.mjs").Reply} reply gets a count and the comparisons of each case
+ */
+export function traceBatch(copy, slots, reply) {
+  callEach(copy, slots, () => {
     const { log } = recorder;
-    reply.number(+(recorder.fuel < 0));
     reply.number(log.length / 5);
     for (let at = 0; at < log.length; at += 5) {
       for (let field = 0; field < 3; field++) reply.number(+log[at + field]);
       writeOperand(reply, log[at + 3]);
       writeOperand(reply, log[at + 4]);
     }
-    slot += slots[slot];
-  }
+    return false;
+  });
+}
+
+/** @type {typeof traceBatch} the reply gets the position of the first call that runs out of fuel, or -1 */
+export function findRunaway(copy, slots, reply) {
+  reply.number(callEach(copy, slots, () => recorder.fuel < 0));
 }

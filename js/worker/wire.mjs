@@ -10,6 +10,7 @@ export const OP = Object.freeze({
   trace: 6,
   coverage: 7,
   unload: 8,
+  runaway: 9,
 });
 
 export const FIT = Object.freeze({

@@ -9,8 +9,6 @@
 package loop
 
 import (
-	"slices"
-
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
@@ -19,11 +17,12 @@ import (
 const (
 	// A call runs away when the copy takes more than leastRunaway steps, and stepsPerFuel for each of the model's.
 	leastRunaway = 2000
-	stepsPerFuel = 20
+	stepsPerFuel = 5
 	// maxRunaways bounds the tries of a shrinking that take all those steps.
 	maxRunaways = 150
-	// screenedCases are screened, if screeningWork is enough to draw them.
+	// screenedCases of at most screenedFuel are screened, if screeningWork is enough to draw them.
 	screenedCases = 32
+	screenedFuel  = 500
 	screeningWork = 50_000
 )
 
@@ -35,21 +34,20 @@ func (p *pass) screen() error {
 	if p.job.Runtime.Instrumented == "" || p.target.Object != nil || p.ordinaryOnly || p.worker.MaxHangs != maxHangs {
 		return nil
 	}
-	drawn, batch, mostFuel := p.newSearch(p.check), p.newEncoding(), 0
+	drawn, batch := p.newSearch(p.check), p.newEncoding()
 	for batch.Len() < screenedCases && drawn.Work() < screeningWork {
 		found, ok := drawn.NextCheap(&p.arena)
-		if ok {
+		if ok && found.Fuel <= screenedFuel {
 			batch.Add(found.Args, nil)
-			mostFuel = max(mostFuel, found.Fuel)
 		}
 		p.arena.Reset()
 	}
-	runaways, err := p.worker.Runaways(batch, runawaySteps(mostFuel))
-	if err != nil || !slices.Contains(runaways, true) {
+	index, _, err := p.worker.FirstRunaway(batch, runawaySteps(screenedFuel))
+	if index < 0 {
 		return err
 	}
 	defer p.reproducer.stop()
-	args, _ := batch.Case(slices.Index(runaways, true))
+	args, _ := batch.Case(index)
 	args, ranAway := p.reproducer.shrinkRunaway(args)
 	if !ranAway || !p.isSmall(args) {
 		return nil
@@ -81,9 +79,9 @@ func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
 		}
 		r.batch.Reset()
 		r.batch.Add(args, nil)
-		runaways, _ := worker.Runaways(r.batch, runawaySteps(c.fuel)) // the next real call meets any error again
-		copyRuns = runaways != nil
-		if !slices.Contains(runaways, true) {
+		var index int
+		index, copyRuns, _ = worker.FirstRunaway(r.batch, runawaySteps(c.fuel)) // the next real call meets any error again
+		if index < 0 {
 			return shrink.Passes
 		}
 		count++

@@ -13,36 +13,12 @@ func (w *Worker) Trace(batch *Batch) ([][]comparison.Comparison, bool) {
 	if w.start() != nil {
 		return nil, false
 	}
-	logs, _, ok := w.trace(batch, traceSteps)
-	return logs, ok
-}
-
-// Runaways runs a batch on the copy as Trace does, and says of each call whether it takes more than
-// some steps. It returns nothing where Trace reports false, and an error if the module itself does not load.
-func (w *Worker) Runaways(batch *Batch, steps int) ([]bool, error) {
-	err := w.start()
-	if err != nil {
-		return nil, err
-	}
-	_, runaways, ok := w.trace(batch, steps)
+	reader, ok := w.askCopy(opTrace, batch, traceSteps)
 	if !ok {
-		return nil, nil
+		return nil, false
 	}
-	return runaways, nil
-}
-
-func (w *Worker) trace(batch *Batch, steps int) (logs [][]comparison.Comparison, runaways []bool, ok bool) {
-	w.process.Send(batch.frameFor(opTrace, 0, batch.Len(), 0, int64(steps)), slack)
-	frame, err := w.process.Receive(traceTimeouts*w.Timeout + slack)
-	if err != nil {
-		w.process = nil
-		return nil, nil, false
-	}
-	reader, _, used := open(frame)
-	w.used = used
-	logs = make([][]comparison.Comparison, batch.Len())
+	logs := make([][]comparison.Comparison, batch.Len())
 	for i := range logs {
-		runaways = append(runaways, reader.Number() == 1)
 		logs[i] = make([]comparison.Comparison, reader.Count())
 		for k := range logs[i] {
 			logs[i][k] = comparison.Comparison{
@@ -51,7 +27,21 @@ func (w *Worker) trace(batch *Batch, steps int) (logs [][]comparison.Comparison,
 			}
 		}
 	}
-	return logs, runaways, reader.Err() == nil
+	return logs, reader.Err() == nil
+}
+
+// FirstRunaway returns the position of the first call on which the copy takes more than some steps, or
+// -1. It reports false where Trace does, and gives an error if the module itself does not load.
+func (w *Worker) FirstRunaway(batch *Batch, steps int) (index int, ok bool, err error) {
+	err = w.start()
+	if err != nil {
+		return -1, false, err
+	}
+	reader, ok := w.askCopy(opRunaway, batch, steps)
+	if !ok || !reader.More() {
+		return -1, false, nil
+	}
+	return min(int(reader.Number()), batch.Len()-1), true, nil
 }
 
 const (
@@ -60,6 +50,18 @@ const (
 	// traceSteps is how many comparisons end a call of the copy, so that an endless loop ends too.
 	traceSteps = 100_000
 )
+
+func (w *Worker) askCopy(op float64, batch *Batch, steps int) (*node.Reader, bool) {
+	w.process.Send(batch.frameFor(op, 0, batch.Len(), 0, int64(steps)), slack)
+	frame, err := w.process.Receive(traceTimeouts*w.Timeout + slack)
+	if err != nil {
+		w.process = nil
+		return nil, false
+	}
+	reader, _, used := open(frame)
+	w.used = used
+	return reader, true
+}
 
 // Running reports whether the worker has a process.
 func (w *Worker) Running() bool { return w.process != nil }

@@ -14,6 +14,7 @@ const (
 	opTrace
 	opCoverage
 	opUnload
+	opRunaway
 )
 
 // The answers to opUnload.

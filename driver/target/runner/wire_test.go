@@ -32,7 +32,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		"// Code generated from driver/target/runner/wire.go, which explains each constant. DO NOT EDIT.\n",
 		wireTable("OP", map[string]int{
 			"ready": opReady, "batch": opBatch, "patched": opPatched, "ask": opAsk, "importFailed": opImportFailed, "missingExport": opMissingExport,
-			"trace": opTrace, "coverage": opCoverage, "unload": opUnload,
+			"trace": opTrace, "coverage": opCoverage, "unload": opUnload, "runaway": opRunaway,
 		}),
 		wireTable("FIT", map[string]int{"nothing": fitForNothing, "sameModule": fitForSameModule, "anyModule": fitForAnyModule}),
 		wireTable("HEADER", map[string]int{"count": headerCount, "mode": headerMode, "timeout": headerTimeout, "mutant": headerMutant, "size": headerSlots}),
