@@ -249,6 +249,7 @@ class Writer {
  * @property {number[]} params
  * @property {number} result
  * @property {number[]} changed the positions of the parameters that may change
+ * @typedef {Pick<typeof globalThis, "Array" | "Map" | "Set">} Classes
  * @typedef {(signature: Signature, prototypeOf: (name: string) => object) => Codec} Compiler
  */
 
@@ -257,14 +258,15 @@ class Writer {
  * target serves the next. Only the latest of them may be used.
  * @param {Type[]} types
  * @param {boolean} signedZero
+ * @param {Classes} [classes] of another context, for the collections that are built
  * @returns {Compiler}
  */
-export function compilerFor(types, signedZero) {
+export function compilerFor(types, signedZero, classes) {
   const writer = new Writer(types, signedZero);
   const names = types.map((_, id) => `d${id}, u${id}, a${id}`).join(", ");
   const scope = new Function("builtins", "contents", "token", "tabulated", `${PRELUDE} var ${names};
     return (source, prototypes) => { prototypeOf = prototypes; return eval(source); };`);
-  const evaluate = scope(builtins, contents, token, tabulated);
+  const evaluate = scope({ ...builtins, ...classes }, contents, token, tabulated);
   return ({ params, result, changed }, prototypeOf) => {
     const unchanged = params.map((id, k) => (changed.includes(k) || writer.isPrimitive(id) ? `(${writer.build(id)}, true)` : writer.match(true, id, `v[${k}]`)));
     const members = `

@@ -14,7 +14,7 @@ import { watchPromises, watchTimers } from "./pending.mjs";
 import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
 import { caller, exportsOf, load, loadAlone } from "./subject.mjs";
-import { findRunaway, loadCopy, traceBatch } from "./trace.mjs";
+import { areLoansIntact, findRunaway, loadCopy, traceBatch } from "./trace.mjs";
 import { EXIT, FIT, OP } from "./wire.mjs";
 
 /**
@@ -37,6 +37,7 @@ import { EXIT, FIT, OP } from "./wire.mjs";
  * @property {() => number} fitness what the process may load next, as FIT
  */
 
+const exit = process.exit.bind(process);
 const cpuUsage = process.cpuUsage.bind(process);
 
 /**
@@ -118,11 +119,15 @@ function tracer(setup) {
   let copy;
   return (slots, reply) => {
     try {
-      copy ??= binder(setup, compilerFor(setup.types, setup.signedZero))(exportsOf(loadCopy(setup.runtime.instrumented ?? "")));
+      if (!copy) {
+        const { exports, classes } = loadCopy(setup.runtime.instrumented ?? "");
+        copy = binder(setup, compilerFor(setup.types, setup.signedZero, classes))(exportsOf(exports));
+      }
     } catch {
-      return;
+      // The reply stays empty.
     }
-    (slots[0] === OP.trace ? traceBatch : findRunaway)(copy, slots, reply);
+    if (copy) (slots[0] === OP.trace ? traceBatch : findRunaway)(copy, slots, reply);
+    if (!areLoansIntact()) exit(0); // Go then does without the copy, in a new process
   };
 }
 
@@ -236,7 +241,6 @@ async function serve() {
   }
 }
 
-const exit = process.exit.bind(process);
 serve().then(
   () => exit(0),
   (error) => {

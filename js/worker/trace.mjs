@@ -1,11 +1,12 @@
 // Runs the instrumented copy of the checked code, which package js/instrument makes, and reports the
 // comparisons that each call makes. The copy lives in a context of its own, without files, timers or
-// output, so nothing that it does can reach the real module or a verdict.
+// output, so nothing that it does can reach the real module or a verdict. It borrows only some of Node's
+// own classes and modules, and the process ends if it changes one.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { types } from "node:util";
 import vm from "node:vm";
-import { builtins, contents } from "./builtins.mjs";
+import { builtins, contents, every, watchBuiltins } from "./builtins.mjs";
 import { HEADER, KIND, RELATION } from "./wire.mjs";
 
 const { readFileSync } = fs;
@@ -23,6 +24,25 @@ const LONGEST_TEXT = 400;
 const LOAD_TIMEOUT = 2000;
 const PURE_MODULES = new Set(["assert", "buffer", "crypto", "events", "path", "punycode", "querystring", "string_decoder", "url", "util"]);
 
+const LENT_GLOBALS = ["Buffer", "URL", "URLSearchParams", "TextEncoder", "TextDecoder", "structuredClone", "atob", "btoa"];
+
+/**
+ * For each thing that a copy has borrowed, what has been changed in it since.
+ * @type {(() => string)[]}
+ */
+let loans = [];
+
+/** @type {(name: string, lent: any) => unknown} */
+function lend(name, lent) {
+  const parts = [lent, ...Object.values(Object.getOwnPropertyDescriptors(lent)).map(({ value }) => value)];
+  const holders = parts.flatMap((part) => (part === lent || typeof part === "function" ? [part, part.prototype ?? {}] : []));
+  loans.push(watchBuiltins(holders.map((holder) => ({ name, holder }))));
+  return lent;
+}
+
+/** @returns {boolean} whether the copy has left all that it shares with the real module as it was */
+export const areLoansIntact = () => every(loans, (changed) => changed() === "");
+
 /**
  * Stands for anything that could have an effect: it can be read, called and constructed.
  * @type {any}
@@ -38,7 +58,7 @@ const inert = new Proxy(function () {}, {
 function confinedRequire(name) {
   const bare = startsWith(name, "node:") ? builtins.slice(name, "node:".length) : name;
   if (bare === "module") return { createRequire: () => confinedRequire };
-  return builtins.setHas(PURE_MODULES, bare) ? realRequire(bare) : inert;
+  return builtins.setHas(PURE_MODULES, bare) ? lend(bare, realRequire(bare)) : inert;
 }
 
 /** The object $xcheck. Each method returns its last argument. */
@@ -227,19 +247,22 @@ const recorder = new Recorder();
 /**
  * Runs the copy's top level.
  * @param {string} path
- * @returns {any} its exports
+ * @returns {{ exports: any, classes: import("./codec.mjs").Classes }} with the classes of its context
  */
 export function loadCopy(path) {
   const module = { exports: {} };
-  // The arguments are built outside the context, so `instanceof Map` needs the Map of the outside.
-  const shared = { Map: builtins.Map, Set: builtins.Set, Buffer, URL, URLSearchParams, TextEncoder, TextDecoder, structuredClone, atob, btoa };
+  const code = readFileSync(path, "utf8");
+  loans = [];
+  const named = LENT_GLOBALS.filter((name) => includes(code, name));
+  const shared = Object.fromEntries(named.map((name) => [name, lend(name, builtins.get(globalThis, name))]));
   const quiet = { console: inert, setTimeout: inert, setInterval: inert, setImmediate: inert, clearTimeout: inert, clearInterval: inert, queueMicrotask: inert };
   const world = { ...shared, ...quiet, performance: { now: () => 0 }, process: { __proto__: inert, env: { ...process.env } }, input: [module, module.exports, confinedRequire, recorder] };
   // With a fixed clock and fixed chance, equal runs propose equal inputs.
-  const script = `globalThis.global = globalThis; Math.random = () => 0.5; Date.now = () => 0;
-    (function (module, exports, require, $xcheck) { {${readFileSync(path, "utf8")}\n} }).apply(input[1], input);`;
+  const script = `globalThis.global = globalThis; Math.random = () => 0.5; Date.now = () => 0; input.push({ Array, Map, Set });
+    (function (module, exports, require, $xcheck) { {${code}\n} }).apply(input[1], input);`;
+  const { input } = world;
   vm.runInNewContext(script, world, { timeout: LOAD_TIMEOUT, microtaskMode: "afterEvaluate" });
-  return module.exports;
+  return { exports: module.exports, classes: /** @type {any} */ (input[input.length - 1]) };
 }
 
 /** @type {(reply: import("./channel.mjs").Reply, value: unknown) => void} */

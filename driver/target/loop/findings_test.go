@@ -251,19 +251,21 @@ func fuelOfShrinking(t *testing.T, firstFuel int) (used, mostForOneTry int) {
 	return l.machine.FuelUsed, mostForOneTry
 }
 
-// A bundle that only computes is loaded without its source map, unless a throw is expected.
-func TestAThrowThatOnlyTheNewProcessShowsHasItsSourceLine(t *testing.T) {
-	c := identity(digit, body("throw new Error(String(x));")).prepare(t)
-	built, err := bundle.Build(c.job.Runtime.Module, bundle.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	c.job.Runtime.Module = write(t, filepath.Join(c.dir, "bundle.mjs"), string(built.Code))
-	l := newLane(c.program, &c.job, 0, func(int) {})
-	r := newReproducer(l, differential{l})
-	defer r.stop()
-	o, _ := r.failing(testCase{{{}}}, conditions{returned: true}.confirming())
-	if !strings.Contains(o.event.Stack, "module.mjs:1:") {
-		t.Errorf("the stack is %q", o.event.Stack)
+// A bundle that only computes is loaded without its source map, unless a stack trace is expected.
+func TestAnUnexpectedStackTraceHasItsSourceLine(t *testing.T) {
+	for _, js := range []string{"throw new Error(String(x));", "console.error(new Error()); return x;"} {
+		c := identity(digit, body(js)).prepare(t)
+		built, err := bundle.Build(c.job.Runtime.Module, bundle.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.job.Runtime.Module = write(t, filepath.Join(c.dir, "bundle.mjs"), string(built.Code))
+		l := newLane(c.program, &c.job, 0, func(int) {})
+		r := newReproducer(l, differential{l})
+		o, _ := r.failing(testCase{{{}}}, conditions{returned: true}.confirming())
+		r.stop()
+		if shown := o.event.Stack + strings.Join(o.event.Console, ""); !strings.Contains(shown, "module.mjs:1:") {
+			t.Errorf("%s shows %q", js, shown)
+		}
 	}
 }

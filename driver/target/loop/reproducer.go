@@ -37,7 +37,7 @@ type conditions struct {
 	stack       stack
 	unguarded   bool // no hang is expected
 	fuel        int  // for the model, if not all that a case may have
-	returned    bool // nor a throw, whose stack trace needs source maps
+	returned    bool // nor a stack trace, which needs source maps
 }
 
 // stack says which worker runs a case, where the depth of its stack matters.
@@ -200,12 +200,14 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	}
 	outcome, err := worker.Run(r.batch, mode)
 	r.err = cmp.Or(r.err, err)
-	if in.fresh && in.returned && slices.ContainsFunc(outcome.Events, func(event runner.Event) bool { return event.Has(runner.Threw) }) {
+	if in.fresh && in.returned && slices.ContainsFunc(outcome.Events, mayShowStack) {
 		in.returned = false
 		return r.runCalls(calls, last, in)
 	}
 	return outcome.Events
 }
+
+func mayShowStack(event runner.Event) bool { return event.Has(runner.Threw) || len(event.Console) > 0 }
 
 // shortTimeout is how long an experiment waits.
 func (r *reproducer) shortTimeout() time.Duration {

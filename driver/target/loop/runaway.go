@@ -9,6 +9,9 @@
 package loop
 
 import (
+	"cmp"
+	"slices"
+
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
@@ -63,8 +66,27 @@ func (p *pass) screen() error {
 	p.found.add(found)
 	p.count(counted, compared)
 	p.decisiveFailures++
+	err = p.compareOthers(argumentsOf(batch, 0, batch.Len()))
 	p.stopped = &confirmed.event
-	return errEnough
+	return cmp.Or(err, errEnough)
+}
+
+// compareOthers runs the screened inputs that do not run away, since they may show other faults.
+func (p *pass) compareOthers(inputs [][]value.Value) error {
+	inputs = slices.DeleteFunc(inputs, func(args []value.Value) bool {
+		alone := p.newEncoding()
+		alone.Add(args, nil)
+		index, ok, _ := p.worker.FirstRunaway(alone, runawaySteps(screenedFuel)) // the module has loaded before
+		return index >= 0 || !ok
+	})
+	for _, args := range inputs {
+		found, ok := p.search.Again(args, &p.arena)
+		err := p.offer(found, ok, counted)
+		if err != nil {
+			return err
+		}
+	}
+	return p.drain()
 }
 
 // shrinkRunaway returns the simplest input that it finds on which the copy runs away. It reports
@@ -95,7 +117,7 @@ func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
 
 // pursueRunaway is pursue for a simpler input than the witness's, where the copy proposes one.
 func (r *reproducer) pursueRunaway(w witness, found *findings) bool {
-	if w.event.Has(runner.Returned|runner.StackOverflow) || len(r.job.Accepted[w.category]) > 0 {
+	if !w.event.Has(runner.TimedOut|runner.Died) || len(r.job.Accepted[w.category]) > 0 {
 		return false
 	}
 	simpler, ranAway := r.shrinkRunaway(w.args)

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ func TestAnEndlessLoopGetsItsSmallestWitness(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			verdict := guided(t, identity(points, body(test.js), timeout(200*time.Millisecond))).expect(test.want)
-			if verdict.Issues[0].Severity != report.High || verdict.Cases == 1 != test.isScreened {
+			if verdict.Issues[0].Severity != report.High || verdict.Cases <= screenedCases != test.isScreened {
 				t.Errorf("the severity is %s after %d cases", verdict.Issues[0].Severity, verdict.Cases)
 			}
 		})
@@ -37,4 +38,28 @@ func TestALongLoopThatEndsIsNoFinding(t *testing.T) {
 	// The copy proposes a list of one, on which the module ends.
 	hangsOnThree := identity(digits, body(long+"while (x.length === 3); return x;"), timeout(200*time.Millisecond))
 	guided(t, hangsOnThree).expect("runtime-timeout/unexplained f([0, 0, 0])")
+}
+
+func TestAScreenedHangLeavesOtherInputsTheirFindings(t *testing.T) {
+	s := identity(small, body("while (x > 100); return x < 50 ? x + 1 : x;"), timeout(200*time.Millisecond))
+	got := outline(guided(t, s).run())
+	if len(got) != 2 || !slices.Contains(got, "runtime-timeout/unexplained f(101)") {
+		t.Errorf("got %q", got)
+	}
+}
+
+// The copy of a polyfill counts its steps, and would throw in the real module once they are used up.
+func TestTheCopyPatchesNothingThatTheModuleUses(t *testing.T) {
+	for name, c := range map[string]struct{ imports, holder, instance string }{
+		"a collection":     {"", "Set.prototype", "new Set()"},
+		"an argument":      {"", "Array.prototype", "x"},
+		"a class of Node":  {"", "URLSearchParams.prototype", "new URLSearchParams()"},
+		"a static method":  {"", "Buffer", "Buffer"},
+		"a module of Node": {`import { EventEmitter } from "node:events";`, "EventEmitter.prototype", "new EventEmitter()"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			polyfill := c.imports + c.holder + ".echo = (v) => { for (let i = 0; i < 50; i++); return v; };"
+			guided(t, identity(digits, polyfill+body("return "+c.instance+".echo(x);"))).expect(clean)
+		})
+	}
 }
