@@ -26,11 +26,9 @@ const (
 	// solveAfter is how many idle edits come before the costlier solver is tried.
 	solveAfter = 6
 	// Once steering has given enoughSteered cases, or done mostFreeSteering work, it is held to a
-	// third of all work. Where its cases are costly, it gets only until it has given fewestSteered.
+	// third of all work.
 	enoughSteered    = 2000
 	mostFreeSteering = 20_000_000
-	fewestSteered    = 400
-	costlySteering   = 3_000_000
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -122,12 +120,6 @@ func (s *Search) relate(in *space.Space, args []value.Value, precision space.Pre
 	}
 }
 
-func (s *Search) hasSteeredEnough() bool {
-	return s.steeredCases >= enoughSteered ||
-		s.steeredCases >= fewestSteered && s.steeringWork > costlySteering ||
-		len(s.corpus.items) > 0 && s.steeringWork > mostFreeSteering
-}
-
 // admit returns arguments that requires accepts: those given, or ones steered from them. On success
 // the machine is ready for Call.
 func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
@@ -140,7 +132,8 @@ func (s *Search) admit(of Function, args []value.Value, precision space.Precisio
 		s.Rejected[outcome.Clause+1]++
 	}
 	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
-	if s.isLightTurn || s.steeringWork > s.work/3 && s.hasSteeredEnough() {
+	hasVariety := s.steeredCases >= enoughSteered || s.steeringWork > mostFreeSteering && len(s.corpus.items) > 0
+	if s.isLightTurn || hasVariety && s.steeringWork > s.work/3 {
 		return nil, outcome
 	}
 	before := s.work
