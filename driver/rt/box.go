@@ -1,18 +1,15 @@
 package rt
 
 import (
+	"unicode/utf8"
 	"unsafe"
 
 	"xcheck/numeric"
 )
 
-// Every case puts its arguments into interfaces and slices. Cutting those from larger blocks spares
-// the allocator a call for each. Nothing is reused: the collector frees a block with its last part.
-const blockSize = 256
-
 // boxes puts values of T, which must be larger than a pointer, into interfaces.
 type boxes[T any] struct {
-	free []T
+	pool Pool[T]
 	zero any // lends its type word
 }
 
@@ -22,14 +19,8 @@ func newBoxes[T any]() boxes[T] { return boxes[T]{zero: *new(T)} }
 type emptyInterface struct{ kind, data unsafe.Pointer }
 
 func (b *boxes[T]) box(v T) any {
-	if len(b.free) == 0 {
-		b.free = make([]T, blockSize)
-	}
-	last := len(b.free) - 1
-	b.free[last] = v
 	boxed := b.zero
-	(*emptyInterface)(unsafe.Pointer(&boxed)).data = unsafe.Pointer(&b.free[last])
-	b.free = b.free[:last]
+	(*emptyInterface)(unsafe.Pointer(&boxed)).data = unsafe.Pointer(b.pool.New(v))
 	return boxed
 }
 
@@ -37,7 +28,9 @@ var (
 	intBoxes      = newBoxes[Int]()
 	realBoxes     = newBoxes[Real]()
 	sequenceBoxes = newBoxes[Sequence]()
-	freeItems     []any
+	setBoxes      = newBoxes[Set]()
+	mapBoxes      = newBoxes[Map]()
+	itemPool      Pool[any]
 )
 
 const leastShared = -256
@@ -64,29 +57,39 @@ func BoxReal(r numeric.Real) any { return realBoxes.box(Real{r}) }
 // BoxSequence returns s in an interface.
 func BoxSequence(s Sequence) any { return sequenceBoxes.box(s) }
 
-// Box returns v in an interface, from a block where its type has one.
+// Box returns v in an interface, from a pool where its type has one.
 func Box[T any](v T) any {
-	switch typed := any(v).(type) {
-	case Int:
+	switch typed := any(&v).(type) {
+	case *Int:
 		return BoxInt(typed.n)
-	case Real:
+	case *Real:
 		return BoxReal(typed.r)
-	case Sequence:
-		return BoxSequence(typed)
+	case *Sequence:
+		return BoxSequence(*typed)
+	case *Set:
+		return setBoxes.box(*typed)
+	case *Map:
+		return mapBoxes.box(*typed)
 	}
 	return v
 }
 
-// NewItems returns count nil items, with no spare capacity.
-func NewItems(count int) []any {
-	if count > blockSize/8 {
-		return make([]any, count)
+// NewItems returns room for count items, with no spare capacity. The caller must set each one.
+func NewItems(count int) []any { return itemPool.take(count) }
+
+// copyItems returns a copy with no spare capacity.
+func copyItems(items []any) []any {
+	copied := NewItems(len(items))
+	// Most are so few that a loop beats a call of copy.
+	for i, item := range items {
+		copied[i] = item
 	}
-	if count > len(freeItems) {
-		freeItems = make([]any, blockSize)
-	}
-	rest := len(freeItems) - count
-	items := freeItems[rest:len(freeItems):len(freeItems)]
-	freeItems = freeItems[:rest]
-	return items
+	return copied
 }
+
+var asciiCodePoints = func() (boxed [utf8.RuneSelf]any) {
+	for i := range boxed {
+		boxed[i] = CodePoint(i)
+	}
+	return boxed
+}()

@@ -39,7 +39,7 @@ func parseInt(literal string) Int {
 func remember[T any](known map[string]T, literal string, read func(string) T) T {
 	v, ok := known[literal]
 	if !ok {
-		v = read(literal)
+		v = lasting(func() T { return read(literal) })
 		known[literal] = v
 	}
 	return v

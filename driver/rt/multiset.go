@@ -60,15 +60,16 @@ func (m MultiSet) Multiplicity(item any) Int {
 // Contains returns item in m.
 func (m MultiSet) Contains(item any) bool { return m.counts.find(item) >= 0 }
 
-// Update returns m[item := count].
-func (m MultiSet) Update(item any, count Int) MultiSet {
+// Update returns m[item := multiplicity]. It takes the Int in an interface, as a Map does.
+func (m MultiSet) Update(item, multiplicity any) MultiSet {
+	count := multiplicity.(Int)
 	switch count.n.Sign() {
 	case -1:
 		panic("negative multiplicity " + count.String())
 	case 0:
 		return MultiSet{m.counts.Subtract(SetOf(item))}
 	}
-	return MultiSet{m.counts.Update(item, BoxInt(count.n))}
+	return MultiSet{m.counts.Update(item, multiplicity)}
 }
 
 // Cardinality returns |m|.

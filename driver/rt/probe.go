@@ -18,7 +18,7 @@ var (
 	covering bool
 
 	watching    bool
-	comparisons []Comparison
+	comparisons = make([]Comparison, 0, maxComparisons)
 	compared    int
 
 	muted    bool
@@ -113,7 +113,7 @@ func Refund(amount int) { fuel += amount }
 // chargeItems pays for copying or scanning a collection.
 func chargeItems(count int) { Charge(count / 4) }
 
-// Enter charges a call that may recur. Leave is deferred after it.
+// Enter charges a call that may recur. Leave ends it.
 func Enter() {
 	depth++
 	strain.Depth = max(strain.Depth, depth)
@@ -214,5 +214,8 @@ func logComparison(left, right any, membership bool) {
 		copy(comparisons[maxComparisons/2:], comparisons[maxComparisons-kept:])
 		comparisons = comparisons[:maxComparisons/2+kept]
 	}
-	comparisons = append(comparisons, Comparison{Site: site, Left: left, Right: right, Membership: membership})
+	// Setting the fields in place is several times quicker than appending a struct.
+	comparisons = comparisons[:len(comparisons)+1]
+	entry := &comparisons[len(comparisons)-1]
+	entry.Site, entry.Left, entry.Right, entry.Membership = site, left, right, membership
 }

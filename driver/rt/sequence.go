@@ -16,18 +16,23 @@ type Sequence struct {
 var EmptySeq Sequence
 
 // SeqOf returns a sequence of the given items.
-func SeqOf(items ...any) Sequence { return SeqOwning(items) }
+func SeqOf(items ...any) Sequence { return Sequence{copyItems(items)} }
 
 // SeqOwning returns a sequence of items, which the caller must not change while it is in use.
 func SeqOwning(items []any) Sequence { return Sequence{slices.Clip(items)} }
 
 // SeqOfText returns the scalars of UTF-8 text.
 func SeqOfText(text string) Sequence {
-	items := NewItems(utf8.RuneCountInString(text))[:0]
+	items, count := NewItems(len(text)), 0
 	for _, scalar := range text {
-		items = append(items, CodePoint(scalar))
+		if scalar < utf8.RuneSelf {
+			items[count] = asciiCodePoints[scalar]
+		} else {
+			items[count] = CodePoint(scalar)
+		}
+		count++
 	}
-	return Sequence{items}
+	return Sequence{items[:count:count]}
 }
 
 // SeqOfUTF16 returns the code units of WTF-8 text, as a model under --unicode-char:false has them.
@@ -153,7 +158,7 @@ func (CompanionStruct_Sequence_) Concatenate(s, t Sequence) Sequence {
 // duplicate copies items into a slice with no spare capacity.
 func duplicate(items []any) []any {
 	chargeItems(len(items))
-	copied := make([]any, len(items))
+	copied := NewItems(len(items))
 	copy(copied, items)
 	return copied
 }
@@ -175,5 +180,7 @@ func extend(items []any, more ...any) []any {
 	}
 	length := len(items) + len(more)
 	chargeItems(length)
-	return append(append(make([]any, 0, length+len(items)/2), items...), more...)
+	room := NewItems(length + len(items)/2)
+	clear(room[length:])
+	return append(append(room[:0], items...), more...)
 }

@@ -16,7 +16,7 @@ func SetOwning(items []any) Set { return Set{slices.Clip(items)} }
 // SetOf returns the set of the given items.
 func SetOf(items ...any) Set {
 	if len(items) < 2 {
-		return SetOwning(items)
+		return Set{copyItems(items)}
 	}
 	distinct := make([]any, 0, len(items))
 	for _, item := range items {

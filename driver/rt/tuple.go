@@ -3,8 +3,8 @@ package rt
 // Tuple is a Dafny tuple. The zero value is ().
 type Tuple struct{ items []any }
 
-// TupleOf returns a tuple that owns the given items.
-func TupleOf(items ...any) Tuple { return Tuple{items} }
+// TupleOf returns a tuple of the given items.
+func TupleOf(items ...any) Tuple { return Tuple{copyItems(items)} }
 
 // Items returns the items of t, which must not be changed.
 func (t Tuple) Items() []any { return t.items }

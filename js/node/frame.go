@@ -11,8 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
+	"unsafe"
 )
 
 // maxFrameBytes is far above any batch; a larger count means a broken stream.
@@ -40,13 +40,12 @@ func (f *Frame) Append(buffer []byte) []byte {
 	buffer = slices.Grow(buffer, headerBytes+8*len(f.Slots)+2*len(f.Text))
 	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(len(f.Slots)))
 	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(len(f.Text)))
-	for _, slot := range f.Slots {
-		buffer = binary.LittleEndian.AppendUint64(buffer, math.Float64bits(slot))
-	}
-	for _, unit := range f.Text {
-		buffer = binary.LittleEndian.AppendUint16(buffer, unit)
-	}
-	return buffer
+	return append(append(buffer, bytesOf(f.Slots)...), bytesOf(f.Text)...)
+}
+
+// bytesOf returns the memory of some numbers. Every machine that xcheck is built for is little-endian.
+func bytesOf[T float64 | uint16](numbers []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))))
 }
 
 // ReadFrame reads one frame.

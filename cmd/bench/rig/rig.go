@@ -102,9 +102,9 @@ func newSubject(program harness.Program, order Order) *subject {
 func (s *subject) next(arena *value.Arena) search.Case {
 	for {
 		arena.Reset()
-		found, ok := s.search.Next(arena)
-		if ok {
-			return found
+		found := s.search.Next(arena)
+		if found != nil {
+			return *found
 		}
 		fault := s.search.Fault
 		if fault != nil {
@@ -116,8 +116,8 @@ func (s *subject) next(arena *value.Arena) search.Case {
 // size is what a case adds to job.LaneResult.InputSize.
 func (s *subject) size(args []value.Value) int {
 	s.sizer.Reset()
-	encoded := s.sizer.Add(args, nil)
-	return len(encoded.Slots) + len(encoded.Text)
+	slots, units := s.sizer.Add(args, nil)
+	return slots + units
 }
 
 func (s *subject) modelAlone() error {

@@ -29,21 +29,58 @@ func (p *instrumenter) instrument(d *declaration, function Function) {
 		return
 	}
 	p.name, p.lists, p.branches = cmp.Or(function.Name, d.key), function.Role == Own, function.Role != Operator
-	body := d.node.(*ast.FuncDecl).Body
+	decl := d.node.(*ast.FuncDecl)
+	body := decl.Body
 	p.walk(body, true)
 
 	opening := []ast.Stmt{step()}
 	if d.reach()[d] {
-		opening = []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Enter")}, &ast.DeferStmt{Call: runtimeCall("Leave")}}
+		opening = []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Enter")}}
+		leaveAtReturns(decl)
 	}
 	if function.Role == Operator {
-		decl := d.node.(*ast.FuncDecl)
 		if decl.Name.Name == "JSFloorDiv" {
 			opening = append(opening, roundedFloor(decl.Type.Params.List))
 		}
 		opening = append(opening, &ast.DeferStmt{Call: runtimeCall("Unmute", runtimeCall("Mute"))})
 	}
 	body.List = append(opening, body.List...)
+}
+
+// leaveAtReturns ends a recursive call at each way out. Deferring that would be shorter, but makes the
+// panic of a run that is out of fuel many times slower.
+func leaveAtReturns(decl *ast.FuncDecl) {
+	leave := &ast.ExprStmt{X: runtimeCall("Leave")}
+	var results []ast.Expr
+	if decl.Type.Results == nil {
+		decl.Body.List = append(decl.Body.List, &ast.ReturnStmt{})
+	} else {
+		for i, result := range decl.Type.Results.List {
+			result.Names = []*ast.Ident{ast.NewIdent(fmt.Sprint("_result", i+1))}
+			results = append(results, result.Names[0])
+		}
+	}
+	astutil.Apply(decl.Body, func(cursor *astutil.Cursor) bool {
+		switch node := cursor.Node().(type) {
+		case *ast.FuncLit:
+			return false
+		case *ast.ReturnStmt:
+			way := []ast.Stmt{leave, &ast.ReturnStmt{}}
+			if len(node.Results) > 0 {
+				way = slices.Insert(way, 0, ast.Stmt(&ast.AssignStmt{Lhs: results, Tok: token.ASSIGN, Rhs: node.Results}))
+			}
+			if cursor.Index() < 0 { // after a label
+				cursor.Replace(&ast.BlockStmt{List: way})
+				return false
+			}
+			for _, statement := range way {
+				cursor.InsertBefore(statement)
+			}
+			cursor.Delete()
+			return false
+		}
+		return true
+	}, nil)
 }
 
 // roundedFloor is `if floor, rounded := RoundedFloor(a, b); rounded { return floor }`.

@@ -30,6 +30,8 @@ type goPackage struct {
 	imports      map[string]string // paths by local name
 	ordered      []*declaration
 	declarations map[string]*declaration // by name, or by Receiver.name
+	variants     map[string]bool         // the structs of the constructors of datatypes
+	members      map[string]bool         // the names of the methods of types other than companions
 }
 
 // declaration is one top-level type, variable, function or method.
@@ -50,6 +52,7 @@ func (p *program) load(folder string) (*goPackage, error) {
 	pkg := &goPackage{
 		folder: folder, positions: token.NewFileSet(),
 		imports: map[string]string{}, declarations: map[string]*declaration{},
+		variants: map[string]bool{}, members: map[string]bool{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
 		if path.Dir(name) != path.Clean(folder) || path.Ext(name) != ".go" {
@@ -105,6 +108,7 @@ func (p *program) declare(pkg *goPackage, node ast.Decl) {
 		return
 	}
 	pkg.ordered = append(pkg.ordered, d)
+	pkg.noteMembers(d)
 	if d.receiver == "" {
 		pkg.declarations[d.name] = d
 	} else {

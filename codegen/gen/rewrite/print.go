@@ -49,15 +49,18 @@ func (p *program) print(pkg *goPackage, probeCounts map[string]int) ([]byte, err
 	declared := map[string]int{} // several declarations may have one name
 	for _, d := range pkg.kept() {
 		name := cmp.Or(p.Functions[d.key].Name, d.key)
-		t.owner, t.literals = fmt.Sprint(name, " ", declared[name]), nil
-		tidied := astutil.Apply(d.node, t.hoist, t.tidy)
+		t.declaration, t.owner, t.variables = d, fmt.Sprint(name, " ", declared[name]), nil
+		if name == "" {
+			t.owner = d.receiver + "." + d.name
+		}
+		tidied := astutil.Apply(astutil.Apply(d.node, nil, t.usePools), t.hoist, t.tidy)
 		if probeCounts[name] > 0 && declared[name] == 0 {
 			fmt.Fprintf(&code, "var %s = rt.Probes(%q, %d)\n\n", probesVariable(name), name, probeCounts[name])
 			t.imported["rt"] = Runtime
 		}
 		declared[name]++
-		for i, literal := range t.literals {
-			fmt.Fprintf(&code, "var %s = %s\n", t.literalName(i), literal)
+		for _, v := range t.variables {
+			fmt.Fprintf(&code, "var %s = %s\n", v.name, v.initial)
 		}
 		// Without positions, the printer lays out Dafny's statements and the probes alike.
 		err := printer.Fprint(&code, token.NewFileSet(), tidied)
@@ -79,17 +82,28 @@ func (p *program) print(pkg *goPackage, probeCounts map[string]int) ([]byte, err
 	return format.Source(append(file.Bytes(), code.Bytes()...))
 }
 
-// tidier makes the last changes to one package, and collects its imports and literals.
+// tidier makes the last changes to one package, and collects its imports and variables.
 type tidier struct {
 	*program
 	pkg      *goPackage
 	imported map[string]string
-	owner    string // the declaration at hand
-	literals []string
+
+	declaration *declaration // the one at hand
+	owner       string       // a name that only it has
+	variables   []variable   // that it needs
 }
 
-func (t *tidier) literalName(index int) string {
-	return fmt.Sprintf("_literal%s_%d", suffixFor(t.owner), index+1)
+type variable struct{ name, initial string }
+
+// variable returns a package variable of the declaration at hand, given the code of its initial value.
+func (t *tidier) variable(kind, initial string) *ast.Ident {
+	at := slices.IndexFunc(t.variables, func(v variable) bool { return v.initial == initial })
+	if at < 0 {
+		at = len(t.variables)
+		t.variables = append(t.variables, variable{fmt.Sprintf("_%s%s_%d", kind, suffixFor(t.owner), at+1), initial})
+	}
+	t.imported["rt"] = Runtime
+	return ast.NewIdent(t.variables[at].name)
 }
 
 func (t *tidier) hoist(cursor *astutil.Cursor) bool {
@@ -101,12 +115,7 @@ func (t *tidier) hoist(cursor *astutil.Cursor) bool {
 	if !ok {
 		return true
 	}
-	literal := fmt.Sprintf("rt.%s(%s)", maker, argument.Value)
-	if !slices.Contains(t.literals, literal) {
-		t.literals = append(t.literals, literal)
-	}
-	t.imported["rt"] = Runtime
-	cursor.Replace(ast.NewIdent(t.literalName(slices.Index(t.literals, literal))))
+	cursor.Replace(t.variable("literal", fmt.Sprintf("rt.%s(%s)", maker, argument.Value)))
 	return false
 }
 

@@ -20,8 +20,12 @@ func (t Table) Diff(id ID, model, runtime Value, rules Rules, root string) *Diff
 	case !e.sameOutline(id, &model, &runtime):
 		return &Difference{Path: root, Type: id, Model: model, Runtime: runtime}
 	}
+	return e.findInside(id, model, runtime, root)
+}
+
+func (e equality) findInside(id ID, model, runtime Value, root string) *Difference {
 	finder := &differenceFinder{equality: e}
-	cmp.Equal(place{id, root, model, model}, place{id, root, runtime, model},
+	cmp.Equal(place{id, root, &model, &model, &runtime}, place{id, root, &runtime, &model, &runtime},
 		cmp.FilterValues(finder.opens, cmp.Transformer("parts", e.parts)),
 		cmp.FilterValues(func(a, b place) bool { return !finder.opens(a, b) }, cmp.Comparer(finder.agree)),
 		cmp.Reporter(finder))
@@ -42,27 +46,35 @@ func (e equality) sameOutline(id ID, a, b *Value) bool {
 	return kind != Data || a.Tag == b.Tag
 }
 
-// place is what one side holds at a path.
+// place is what one side holds at a path, which is either the model's value there or the runtime's.
 type place struct {
-	id    ID
-	path  string
-	held  Value
-	model Value // what the model holds there, which gives a map's entries their order
+	id                   ID
+	path                 string
+	held, model, runtime *Value
 }
 
-// parts opens a place. It returns a map because go-cmp would realign slices to shorten its diff.
+// parts opens a place, and leaves out the parts that agree, since go-cmp takes microseconds for each.
+// It returns a map because go-cmp would realign slices to shorten its diff.
 func (e equality) parts(p place) map[int]place {
-	parts := make(map[int]place, len(p.model.Items))
+	parts := map[int]place{}
 	isMap := e.Table[p.id].Kind == Map
-	for i, model := range p.model.Items {
+	for i := range p.model.Items {
 		at := i
 		if isMap && i%2 == 0 {
 			continue
 		}
-		if isMap && !e.sameItem(p.id, &p.held, i-1, &p.model, i-1) {
-			at = e.position(p.id, &p.held, &p.model, i-1) + 1
+		if isMap && !e.sameItem(p.id, p.runtime, i-1, p.model, i-1) {
+			at = e.position(p.id, p.runtime, p.model, i-1) + 1
 		}
-		parts[i] = place{e.Child(p.id, p.model, i), p.path + e.step(p.id, &p.model, i), p.held.Items[at], model}
+		if e.sameItem(p.id, p.model, i, p.runtime, at) {
+			continue
+		}
+		model, runtime := &p.model.Items[i], &p.runtime.Items[at]
+		part := place{e.Child(p.id, *p.model, i), p.path + e.step(p.id, p.model, i), runtime, model, runtime}
+		if p.held == p.model {
+			part.held = model
+		}
+		parts[i] = part
 	}
 	return parts
 }
@@ -74,10 +86,10 @@ type differenceFinder struct {
 	first *Difference
 }
 
-func (f *differenceFinder) agree(a, b place) bool { return f.same(a.id, &a.held, &b.held) }
+func (f *differenceFinder) agree(a, b place) bool { return f.same(a.id, a.held, b.held) }
 
 func (f *differenceFinder) opens(a, b place) bool {
-	return f.first == nil && !f.agree(a, b) && f.sameOutline(a.id, &a.held, &b.held)
+	return f.first == nil && !f.agree(a, b) && f.sameOutline(a.id, a.held, b.held)
 }
 
 func (f *differenceFinder) PushStep(step cmp.PathStep) { f.steps = append(f.steps, step) }
@@ -90,5 +102,5 @@ func (f *differenceFinder) Report(result cmp.Result) {
 	}
 	_, runtimeSide := f.steps.Last().Values()
 	at := runtimeSide.Interface().(place)
-	f.first = &Difference{Path: at.path, Type: at.id, Model: at.model, Runtime: at.held}
+	f.first = &Difference{Path: at.path, Type: at.id, Model: *at.model, Runtime: *at.runtime}
 }

@@ -18,16 +18,16 @@ func OfBool(b bool) Value {
 func OfInt(n numeric.Int) Value { return Value{Int: n} }
 
 // OfReal returns a Real.
-func OfReal(r numeric.Real) Value { return (*Arena)(nil).Real(r) }
+func OfReal(r numeric.Real) Value { return Value{Items: (*Arena)(nil).RealItems(r)} }
 
-// Real is OfReal in the arena.
-func (a *Arena) Real(r numeric.Real) Value {
+// RealItems returns the Items of a Real.
+func (a *Arena) RealItems(r numeric.Real) []Value {
 	if r.Sign() == 0 {
-		return Value{}
+		return nil
 	}
 	parts := a.Take(2)
 	parts[0].Int, parts[1].Int = r.Num(), r.Den()
-	return Value{Items: parts}
+	return parts
 }
 
 // OfDouble returns f tagged Double. It is meant for a double that lies outside its type.
@@ -39,7 +39,7 @@ func OfDouble(f float64) Value {
 }
 
 // AsReal returns the exact value of an Int or Real. For NaN and the infinities it returns 0.
-func (v Value) AsReal() numeric.Real {
+func (v *Value) AsReal() numeric.Real {
 	switch {
 	case v.Tag == Double:
 		exact, _ := numeric.RealOfDouble(v.AsDouble())

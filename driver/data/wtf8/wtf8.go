@@ -38,6 +38,14 @@ func Runes(text string) []rune {
 	return runes
 }
 
+// Count returns the length of Runes.
+func Count(text string) int {
+	if utf8.ValidString(text) {
+		return utf8.RuneCountInString(text)
+	}
+	return len(Runes(text))
+}
+
 // AppendRune appends a code point to WTF-8 text. A surrogate that completes a pair joins it.
 func AppendRune(text []byte, r rune) []byte {
 	if !utf16.IsSurrogate(r) {

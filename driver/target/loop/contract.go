@@ -48,7 +48,7 @@ func (c contract) tryBoundary(p *pass) error {
 	return p.attemptBoundary(func() error {
 		args, found := p.search.Outside(&p.arena)
 		if !found {
-			return p.offerNothing()
+			return nil
 		}
 		p.exhaustive = false
 		return p.submit(&call{args: args, result: &value.Value{}, role: outside})

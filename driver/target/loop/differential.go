@@ -44,11 +44,11 @@ func (d differential) tryBoundary(p *pass) error {
 			c, accepted = d.prepare(args, d, boundaryFuel)
 		}
 		if !accepted || c.rounded == nil {
-			return p.offerNothing()
+			return nil
 		}
 		p.buckets.add(d.space, string(report.InputDomain), witness{category: report.InputDomain, args: args})
 		if c.harmless {
-			return p.offerNothing()
+			return nil
 		}
 		return p.submit(&c)
 	})

@@ -1,10 +1,6 @@
 package loop
 
-import (
-	"math"
-
-	"xcheck/js/node"
-)
+import "math"
 
 // distinctLimit is where the count of different inputs stops, so that memory does not grow.
 const distinctLimit = 1 << 15
@@ -19,17 +15,17 @@ type distinctSet struct {
 	known   int
 }
 
-func (d *distinctSet) add(input node.Frame) {
+func (d *distinctSet) add(slots []float64, units []uint16) {
 	if d.known == distinctLimit {
 		return
 	}
 	const multiplier = 0x9e3779b97f4a7c15
 	hash := uint64(multiplier)
-	for _, slot := range input.Slots {
+	for _, slot := range slots {
 		hash = (hash ^ math.Float64bits(slot)) * multiplier
 		hash ^= hash >> 29
 	}
-	for _, unit := range input.Text {
+	for _, unit := range units {
 		hash = (hash ^ uint64(unit)) * multiplier
 	}
 	d.waiting = append(d.waiting, (hash^hash>>32)*multiplier)

@@ -29,7 +29,7 @@ func (p *pass) explore() error {
 			return nil
 		}
 		for _, found := range cases {
-			err := p.offer(found, true, uncounted)
+			err := p.offer(&found, uncounted)
 			if err != nil {
 				return err
 			}

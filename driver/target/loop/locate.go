@@ -65,9 +65,9 @@ func (p *pass) locate(f *finding) *job.Contrast {
 func (p *pass) contrast() (cases []search.Case) {
 	drawn := p.newSearch(p.check)
 	for len(cases) < contrastCases && drawn.Work() < leastWork/50 {
-		found, ok := drawn.Next(nil)
-		if ok {
-			cases = append(cases, found)
+		found := drawn.Next(nil)
+		if found != nil {
+			cases = append(cases, *found)
 		}
 	}
 	return cases

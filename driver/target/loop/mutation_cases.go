@@ -58,8 +58,8 @@ func (m *mutation) batchAt(position int) *mutantBatch {
 	var calls []call
 	scratch := m.newEncoding()
 	for len(calls) < size && c.left > 0 && c.search.Work() < leastWork && c.search.Fault == nil {
-		found, ok := c.search.Next(&c.arena)
-		if !ok {
+		found := c.search.Next(&c.arena)
+		if found == nil {
 			continue
 		}
 		c.left--
@@ -67,10 +67,10 @@ func (m *mutation) batchAt(position int) *mutantBatch {
 			continue
 		}
 		scratch.Reset()
-		encoded := scratch.Add(found.Args, nil)
-		key, _ := binary.Append(nil, binary.LittleEndian, encoded.Slots) // numbers always encode
-		key, _ = binary.Append(key, binary.LittleEndian, encoded.Text)
-		if !c.seen[string(key)] && len(encoded.Slots)+len(encoded.Text) <= mostCaseSize {
+		slots, units := scratch.LastArguments(scratch.Add(found.Args, nil))
+		key, _ := binary.Append(nil, binary.LittleEndian, slots) // numbers always encode
+		key, _ = binary.Append(key, binary.LittleEndian, units)
+		if !c.seen[string(key)] && len(slots)+len(units) <= mostCaseSize {
 			c.seen[string(key)] = true
 			calls = append(calls, call{args: found.Args, result: found.Result})
 		}

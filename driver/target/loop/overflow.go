@@ -80,8 +80,8 @@ func (l *lane) findOverflow(try func([]value.Value) shrink.Verdict) ([]value.Val
 	search, budget := l.newSearch(differential{l}), l.job.Settings.Budget()
 	var arena value.Arena
 	for l.result.Cases < budget && search.Work() < leastWork {
-		found, ok := search.Next(&arena)
-		if ok {
+		found := search.Next(&arena)
+		if found != nil {
 			l.result.Cases++
 			if rt.Traced().Unsafe != nil && try(found.Args) == shrink.Fails {
 				return value.CloneAll(found.Args), true

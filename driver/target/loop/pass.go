@@ -224,7 +224,7 @@ func (p *pass) enumerate(listing *space.Listing) error {
 	for index := 0; index < listing.Count() && complete; index++ {
 		found, status := p.search.Try(listing.At(index, &p.arena), &p.arena)
 		complete = (status == model.Done || status == model.Rejected) && p.search.Work()-work < exhaustiveWork+50*listing.Count()
-		err := p.offer(found, status == model.Done, counted)
+		err := p.offer(found, counted)
 		if err != nil {
 			return err
 		}
@@ -248,8 +248,7 @@ func (p *pass) repeat(listing *space.Listing) error {
 	work := p.search.Work()
 	for turn := 0; turn < max(repeatedCalls, listing.Count()) && p.search.Work()-work < leastWork/10; turn++ {
 		args := listing.At(listing.Count()-1-turn%listing.Count(), &p.arena)
-		found, ok := p.search.Again(args, &p.arena)
-		err := p.offer(found, ok, uncounted)
+		err := p.offer(p.search.Again(args, &p.arena), uncounted)
 		if err != nil {
 			return err
 		}
@@ -278,8 +277,7 @@ func (p *pass) sample() error {
 			p.cutShort = true
 			return nil
 		}
-		found, ok := p.search.Next(&p.arena)
-		err := p.offer(found, ok, counted)
+		err := p.offer(p.search.Next(&p.arena), counted)
 		if err != nil {
 			return err
 		}
@@ -308,8 +306,7 @@ func (p *pass) extend() error {
 				break
 			}
 		}
-		found, ok := p.search.NextFromRare(&p.arena)
-		err := p.offer(found, ok, uncounted)
+		err := p.offer(p.search.NextFromRare(&p.arena), uncounted)
 		if err != nil {
 			return err
 		}
@@ -329,6 +326,7 @@ func (p *pass) attemptBoundary(attempt func() error) (err error) {
 	limit := p.search.Work() + leastWork/4
 	for i := 0; i < boundaryAttempts && p.search.Work() <= limit && err == nil; i++ {
 		err = attempt()
+		p.arena.Reset()
 	}
 	return err
 }

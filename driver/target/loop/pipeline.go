@@ -73,22 +73,18 @@ type pipeline struct {
 }
 
 // offer takes the outcome of one attempt at a case.
-func (p *pass) offer(found search.Case, ok bool, role role) error {
-	if ok {
+func (p *pass) offer(found *search.Case, role role) error {
+	if found != nil {
 		return p.submit(&call{args: found.Args, result: found.Result, fuel: found.Fuel, role: role})
 	}
-	return p.offerNothing()
-}
-
-// offerNothing follows an attempt that gave no case.
-func (p *pass) offerNothing() error {
 	p.arena.Reset()
 	return nil
 }
 
 func (p *pass) submit(c *call) error {
 	if p.ordinaryOnly && (c.rounded != nil || p.space.Magnitude(c.args) != space.Ordinary) {
-		return p.offerNothing()
+		p.arena.Reset()
+		return nil
 	}
 	filling := p.filling
 	var expected *value.Value
@@ -96,7 +92,7 @@ func (p *pass) submit(c *call) error {
 		expected = c.result
 	}
 	args := c.sent()
-	encoded := filling.encoded.Add(args, expected)
+	slots, units := filling.encoded.Add(args, expected)
 	if c.rounded != nil || expected != nil && !filling.encoded.HoldsLastResult() {
 		filling.whole[len(filling.calls)] = c.clone()
 	}
@@ -104,8 +100,8 @@ func (p *pass) submit(c *call) error {
 	p.noteOperations(args, c.role)
 	if c.role == counted {
 		p.offered++
-		p.inputSize += len(encoded.Slots) + len(encoded.Text)
-		p.distinct.add(encoded)
+		p.inputSize += slots + units
+		p.distinct.add(filling.encoded.LastArguments(slots, units))
 	}
 	p.arena.Reset()
 	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots {

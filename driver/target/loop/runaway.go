@@ -39,8 +39,8 @@ func (p *pass) screen() error {
 	}
 	drawn, batch := p.newSearch(p.check), p.newEncoding()
 	for batch.Len() < screenedCases && drawn.Work() < screeningWork {
-		found, ok := drawn.NextCheap(&p.arena)
-		if ok && found.Fuel <= screenedFuel {
+		found := drawn.NextCheap(&p.arena)
+		if found != nil && found.Fuel <= screenedFuel {
 			batch.Add(found.Args, nil)
 		}
 		p.arena.Reset()
@@ -80,8 +80,7 @@ func (p *pass) compareOthers(inputs [][]value.Value) error {
 		return index >= 0 || !ok
 	})
 	for _, args := range inputs {
-		found, ok := p.search.Again(args, &p.arena)
-		err := p.offer(found, ok, counted)
+		err := p.offer(p.search.Again(args, &p.arena), counted)
 		if err != nil {
 			return err
 		}

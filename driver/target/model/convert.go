@@ -76,12 +76,12 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 		}
 		return rt.BoxSequence(rt.SeqOwning(c.elements(t.Elem, v.Items)))
 	case value.Set:
-		return rt.SetOwning(c.elements(t.Elem, v.Items))
+		return rt.Box(rt.SetOwning(c.elements(t.Elem, v.Items)))
 	case value.Map:
 		if t.Collection == value.Multiset {
 			return rt.MultiSetOwning(c.mapToModel(t, v.Items))
 		}
-		return c.mapToModel(t, v.Items)
+		return rt.Box(c.mapToModel(t, v.Items))
 	case value.Tuple:
 		return rt.TupleOf(c.tuple(t.Items, v.Items)...)
 	case value.Token:
@@ -209,11 +209,11 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	//exhaustive:enforce
 	switch t.Kind {
 	case value.Bool:
-		*into = value.OfBool(from.(bool))
+		into.Tag = value.OfBool(from.(bool)).Tag
 	case value.Int:
 		into.Int = from.(rt.Int).Exact()
 	case value.Real:
-		*into = arena.Real(from.(rt.Real).Exact())
+		into.Items = arena.RealItems(from.(rt.Real).Exact())
 	case value.Char:
 		into.Text = wtf8.FromRunes([]rune{rune(from.(rt.CodePoint))})
 	case value.String:

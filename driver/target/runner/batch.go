@@ -65,9 +65,9 @@ func (b *Batch) Size() int { return len(b.frame.Slots) + len(b.frame.Text) }
 
 func (b *Batch) end() position { return position{len(b.frame.Slots), len(b.frame.Text)} }
 
-// Add appends a case, and returns its arguments as encoded. They must have an exact JavaScript
-// form. Without an expected result that has one, the worker always reports what it got.
-func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
+// Add appends a case, and returns how many slots and units its arguments take. They must have an exact
+// JavaScript form. Without an expected result that has one, the worker always reports what it got.
+func (b *Batch) Add(args []value.Value, expected *value.Value) (slots, units int) {
 	start := b.end()
 	b.starts = append(b.starts, start)
 	b.frame.Add(0)
@@ -89,7 +89,13 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) node.Frame {
 		b.frame.Slots, b.frame.Text = append(b.frame.Slots[:result.slot], 0), b.frame.Text[:result.unit]
 	}
 	b.frame.Slots[start.slot] = float64(len(b.frame.Slots) - start.slot)
-	return node.Frame{Slots: b.frame.Slots[start.slot+1 : result.slot], Text: b.frame.Text[start.unit:result.unit]}
+	return result.slot - start.slot - 1, result.unit - start.unit
+}
+
+// LastArguments returns the encoded arguments of the case that was added last, given what Add returned.
+func (b *Batch) LastArguments(slots, units int) ([]float64, []uint16) {
+	start := b.starts[len(b.starts)-1]
+	return b.frame.Slots[start.slot+1:][:slots], b.frame.Text[start.unit:][:units]
 }
 
 func (b *Batch) write(id value.ID, v *value.Value) {

@@ -28,6 +28,8 @@ const (
 	lightFuelShare = 8
 	// A light strategy whose input gave no case skips this many turns.
 	skippedAfterRejection = 8
+	// One that ran out of fuel has cost more, and its next inputs are likely to do the same.
+	skippedAfterSpent = 48
 	// One small input in smallKeptShare is kept for editing.
 	smallKeptShare = 16
 	// An input is small when it has at most smallMargin parts more than the smallest that was accepted.
@@ -71,13 +73,16 @@ func (s *Search) addLightStrategies() (turns []int) {
 	return s.add(turns, 8, profile{modest, length, 4}, s.hazard)
 }
 
-// account books one turn, which gave a case if it has arguments.
-func (s *Search) account(work int, args []value.Value) {
-	a, parts := &s.allowance, value.Parts(args)
+// account books one turn, with the case that it gave, if any.
+func (s *Search) account(work int, found *Case) {
+	a, parts := &s.allowance, 0
+	if found != nil {
+		parts = value.Parts(found.Args)
+	}
 	if !s.isLightTurn {
 		a.left -= max(work+parts*workPerPart-freeWork, 0)
 	}
-	if args == nil {
+	if found == nil {
 		if s.isLightTurn {
 			a.left += allowanceForMiss
 		}
@@ -86,6 +91,6 @@ func (s *Search) account(work int, args []value.Value) {
 	a.left += allowancePerCase
 	a.smallest = min(a.smallest, parts)
 	if a.isSmall(parts) && (len(a.small.items) < a.small.size || s.coverage.runs%smallKeptShare == 0) {
-		a.small.add(args)
+		a.small.add(found.Args)
 	}
 }

@@ -46,19 +46,19 @@ func (s *Search) noteDepth(args []value.Value) {
 }
 
 // deepen runs the input that noteDepth prepared.
-func (s *Search) deepen(arena *value.Arena) (Case, bool) {
+func (s *Search) deepen(arena *value.Arena) *Case {
 	args := s.deepening.next
 	s.arena, s.steered = arena, false
 	s.space.Conform(args, space.Doubles)
-	found, outcome := s.retry(args, model.MaxFuel)
+	outcome := s.retry(args, model.MaxFuel)
 	switch {
 	case outcome.Status == model.Spent:
 		s.deepening.tries = mostDeepenings
 	case outcome.Status == model.Done && s.isSlowOnlyInJavaScript():
 		outcome.Status = model.Spent
 	default:
-		s.learn(args, found.Result, outcome)
+		s.learn(args, outcome)
 	}
 	s.deepening.next = nil
-	return found, outcome.Status == model.Done
+	return s.caseOf(outcome)
 }

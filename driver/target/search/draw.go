@@ -99,7 +99,7 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 	case value.Int:
 		into.Int = g.integer(n)
 	case value.Real:
-		*into = g.arena.Real(g.real(n))
+		into.Items = g.arena.RealItems(g.real(n))
 	case value.Char:
 		into.Text = g.character(n)
 	case value.String:

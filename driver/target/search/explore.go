@@ -125,8 +125,8 @@ func (e *Explorer) start() {
 		if kept != nil {
 			inputs = append(inputs, kept)
 		}
-		drawn, ok := e.next(nil, e.turns)
-		if ok && value.Parts(drawn.Args) <= largestKept {
+		drawn := e.next(nil, e.turns)
+		if drawn != nil && value.Parts(drawn.Args) <= largestKept {
 			inputs = append(inputs, drawn.Args)
 		}
 	}
@@ -242,16 +242,15 @@ func (e *Explorer) tryEdits(base []value.Value, count int, edit func()) {
 func (e *Explorer) keep(args []value.Value) bool {
 	outcome := e.target.Machine.Accept(args, e.usual())
 	e.work += outcome.Fuel + evaluationCost
-	var found Case
 	if outcome.Status == model.Done {
-		found, outcome = e.call(args, rt.Options{Fuel: max(e.fuel, fuelPerPart*value.Parts(args))})
+		outcome = e.call(args, rt.Options{Fuel: max(e.fuel, fuelPerPart*value.Parts(args))})
 	}
 	if outcome.Status == model.Spent || outcome.Status == model.Rejected {
 		return false
 	}
-	e.learn(args, found.Result, outcome)
+	e.learn(args, outcome)
 	if outcome.Status == model.Done {
-		e.found = append(e.found, found)
+		e.found = append(e.found, e.latest)
 	}
 	return outcome.Status == model.Done
 }

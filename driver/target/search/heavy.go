@@ -67,17 +67,17 @@ func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
 }
 
 // runHeavy may give all the fuel that a case can have to an input that has run out of the usual.
-func (s *Search) runHeavy(args []value.Value) (Case, model.Outcome) {
+func (s *Search) runHeavy(args []value.Value) model.Outcome {
 	h, size := &s.heavy, s.sizeOf(args)
 	if h.isOff || !h.isWorthTrying(size, s.work) || s.isLightTurn && !h.isNew(size) {
-		return Case{}, model.Outcome{Status: model.Spent}
+		return model.Outcome{Status: model.Spent}
 	}
 	fuel := model.MaxFuel
 	if h.isNew(size) && h.lightCases > enoughLightCases {
 		fuel = sweepFuel
 	}
 	before := s.work
-	found, outcome := s.retry(args, fuel)
+	outcome := s.retry(args, fuel)
 	cost := s.work - before
 	h.work += cost
 	h.tries[size]++
@@ -86,14 +86,14 @@ func (s *Search) runHeavy(args []value.Value) (Case, model.Outcome) {
 		h.failures[size]++
 	case outcome.Status != model.Done:
 	case s.isSlowOnlyInJavaScript():
-		return Case{}, model.Outcome{Status: model.Spent}
+		return model.Outcome{Status: model.Spent}
 	default:
 		h.heavyCases++
 		if h.heavyCases > h.lightCases+2 {
 			s.fuel = min(max(s.fuel, 2*cost), model.MaxFuel)
 		}
 	}
-	return found, outcome
+	return outcome
 }
 
 // isSlowOnlyInJavaScript reports whether the latest run only repeats an append thousands of times.

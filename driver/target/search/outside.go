@@ -60,8 +60,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	if outcome.Status != model.Done {
 		return nil, false
 	}
-	_, outcome = s.call(args, s.usual())
-	if outcome.Status != model.Done {
+	if s.call(args, s.usual()).Status != model.Done {
 		return nil, false
 	}
 	s.places = s.space.Places(args, s.places[:0])

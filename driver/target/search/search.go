@@ -32,6 +32,10 @@ const (
 	usualFuel = 5000
 	// workPerTurn is the work that a strategy may spend for each of its turns, on average.
 	workPerTurn = 400
+	// After settledAfter runs without a new branch, guidance has little left to find. The strategies that
+	// build on kept inputs then keep one in settledShare of their turns.
+	settledAfter = 20_000
+	settledShare = 4
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -67,10 +71,12 @@ type Search struct {
 	producers []Function
 	guideOnly bool
 	predicate bool // the target gives a boolean
+	latest    Case
 
 	strategies   []strategy
 	turns        []int // positions in strategies, each as often as its weight
 	drawingTurns int   // the first turns, which draw from scratch
+	settledTurns []int
 	lightTurns   []int // see allowance.go
 	allowance    allowance
 	isLightTurn  bool
@@ -162,6 +168,10 @@ func New(config Config) *Search {
 		s.wantStates()
 		s.turns = s.add(s.turns, 60, profile{tiny, 3, 40}, s.chain)
 	}
+	s.settledTurns = slices.Clone(s.turns[:s.drawingTurns])
+	for i := s.drawingTurns; i < len(s.turns); i += settledShare {
+		s.settledTurns = append(s.settledTurns, s.turns[i])
+	}
 	if config.Object == nil { // what a class hides shows only in long sequences
 		s.lightTurns = s.addLightStrategies()
 	}
@@ -209,8 +219,9 @@ func (s *Search) LeastTaken(branches []manifest.Branch) int {
 // RunsSinceNewBranch returns how many accepted inputs have come since one took a new branch.
 func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.lastNew }
 
-// Next makes one attempt at a case, whose values live in the arena.
-func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
+// Next makes one attempt at a case, whose values live in the arena. The case is nil if it fails, and
+// is overwritten by the next.
+func (s *Search) Next(arena *value.Arena) *Case {
 	if s.deepening.next != nil {
 		return s.deepen(arena)
 	}
@@ -221,79 +232,92 @@ func (s *Search) Next(arena *value.Arena) (found Case, ok bool) {
 	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0
 	if s.isLightTurn {
 		turns = s.lightTurns
+	} else if s.RunsSinceNewBranch() > settledAfter {
+		turns = s.settledTurns
 	}
-	found, ok = s.next(arena, turns)
-	if !ok {
-		found.Args = nil
-	}
-	s.account(s.work-s.heavy.work-before, found.Args)
+	found := s.next(arena, turns)
+	s.account(s.work-s.heavy.work-before, found)
 	s.isLightTurn = false
-	return found, ok
+	return found
 }
 
 // NextCheap is Next with only the strategies that draw from scratch, and with no second run for a costly input.
-func (s *Search) NextCheap(arena *value.Arena) (Case, bool) {
+func (s *Search) NextCheap(arena *value.Arena) *Case {
 	s.heavy.isOff = true
 	defer func() { s.heavy.isOff = false }()
 	return s.next(arena, s.turns[:s.drawingTurns])
 }
 
 // NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
-func (s *Search) NextFromRare(arena *value.Arena) (Case, bool) {
+func (s *Search) NextFromRare(arena *value.Arena) *Case {
 	return s.next(arena, s.turns[s.drawingTurns:])
 }
 
-func (s *Search) next(arena *value.Arena, turns []int) (Case, bool) {
+func (s *Search) next(arena *value.Arena, turns []int) *Case {
 	chosen := &s.strategies[numeric.Pick(s.Random, turns)]
 	for chosen.turnsToSkip > 0 {
 		chosen.turnsToSkip--
 		chosen = &s.strategies[numeric.Pick(s.Random, turns)]
 	}
+	rt.StartRecycling()
+	defer rt.StopRecycling()
 	before := s.work
 	s.arena, s.steered = arena, false
 	s.begin(chosen.profile)
 	args := chosen.make()
 	if s.isLightTurn && s.allowance.isRepeat(args) {
 		chosen.turnsToSkip = skippedAfterRejection
-		return Case{}, false
+		return nil
 	}
-	found, ok := s.run(s.admit(s.target, args, space.Doubles))
+	args, outcome := s.admit(s.target, args, space.Doubles)
+	outcome = s.run(args, outcome)
 	chosen.turnsToSkip = (s.work - before) / s.workPerTurn
-	if s.isLightTurn && !ok {
+	if s.isLightTurn && outcome.Status == model.Spent {
+		chosen.turnsToSkip += skippedAfterSpent
+	} else if s.isLightTurn && outcome.Status != model.Done {
 		chosen.turnsToSkip += skippedAfterRejection
 	}
-	return found, ok
+	return s.caseOf(outcome)
+}
+
+// caseOf returns the case of the latest call of the model, if that ended well.
+func (s *Search) caseOf(outcome model.Outcome) *Case {
+	if outcome.Status != model.Done {
+		return nil
+	}
+	return &s.latest
 }
 
 // Try runs a given input with all the fuel that a case may have. It is not steered.
-func (s *Search) Try(args []value.Value, arena *value.Arena) (Case, model.Status) {
+func (s *Search) Try(args []value.Value, arena *value.Arena) (*Case, model.Status) {
+	rt.StartRecycling()
+	defer rt.StopRecycling()
 	s.arena, s.steered = arena, false
-	found, outcome := s.retry(args, model.MaxFuel)
+	outcome := s.retry(args, model.MaxFuel)
 	if outcome.Status == model.Rejected {
 		s.Rejected[outcome.Clause+1]++
 	}
-	s.learn(args, found.Result, outcome)
-	return found, outcome.Status
+	s.learn(args, outcome)
+	return s.caseOf(outcome), outcome.Status
 }
 
 // Again is Try for an input that has been counted already.
-func (s *Search) Again(args []value.Value, arena *value.Arena) (Case, bool) {
+func (s *Search) Again(args []value.Value, arena *value.Arena) *Case {
 	s.arena = arena
-	found, outcome := s.retry(args, model.MaxFuel)
-	return found, outcome.Status == model.Done
+	return s.caseOf(s.retry(args, model.MaxFuel))
 }
 
-func (s *Search) retry(args []value.Value, fuel int) (Case, model.Outcome) {
+func (s *Search) retry(args []value.Value, fuel int) model.Outcome {
 	outcome := s.target.Machine.Accept(args, rt.Options{Fuel: fuel})
 	s.work += outcome.Fuel + evaluationCost
 	if outcome.Status != model.Done {
-		return Case{}, outcome
+		return outcome
 	}
 	return s.call(args, rt.Options{Fuel: fuel})
 }
 
-func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outcome) {
-	var outcome model.Outcome
+// call runs the model on the arguments that it has just accepted, and sets s.latest.
+func (s *Search) call(args []value.Value, options rt.Options) (outcome model.Outcome) {
 	result := &s.arena.Take(1)[0]
 	if s.guideOnly {
 		outcome = s.target.Machine.RunForGuidance(options)
@@ -301,28 +325,29 @@ func (s *Search) call(args []value.Value, options rt.Options) (Case, model.Outco
 		outcome = s.target.Machine.Call(options, result, s.arena)
 	}
 	s.work += outcome.Fuel
-	return Case{Args: args, Result: result, Fuel: outcome.Fuel}, outcome
+	s.latest.Args, s.latest.Result, s.latest.Fuel = args, result, outcome.Fuel
+	return outcome
 }
 
 // run calls the model on arguments that admit returned.
-func (s *Search) run(args []value.Value, outcome model.Outcome) (found Case, ok bool) {
+func (s *Search) run(args []value.Value, outcome model.Outcome) model.Outcome {
 	if outcome.Status == model.Done {
-		found, outcome = s.call(args, s.usual())
+		outcome = s.call(args, s.usual())
 		if outcome.Status == model.Done {
 			s.heavy.lightCases++
 		}
 	}
 	if outcome.Status == model.Spent {
-		found, outcome = s.runHeavy(args)
+		outcome = s.runHeavy(args)
 	}
-	s.learn(args, found.Result, outcome)
-	return found, outcome.Status == model.Done
+	s.learn(args, outcome)
+	return outcome
 }
 
-func (s *Search) learn(args []value.Value, result *value.Value, outcome model.Outcome) {
+func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 	switch outcome.Status {
 	case model.Done:
-		answer := noResult
+		result, answer := s.latest.Result, noResult
 		if s.predicate {
 			answer = result.Tag
 		}
@@ -424,6 +449,8 @@ const hintsAtOnce = 12
 // collectHints reruns a kept input with the comparisons logged. It samples them by site, so that a
 // loop's thousand tests of its counter weigh no more than the one test that matters.
 func (s *Search) collectHints() {
+	rt.StopRecycling() // the hints hold values of the model, and outlive this turn
+	defer rt.StartRecycling()
 	s.hinted = s.kept()
 	if s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
 		return

@@ -72,8 +72,8 @@ func begin(seed uint64, target Function, producers ...Function) *Search {
 // collect returns the cases of some attempts, as text.
 func collect(s *Search, attempts int, visit func(Case)) (shown []string) {
 	for range attempts {
-		if found, ok := s.Next(nil); ok {
-			visit(found)
+		if found := s.Next(nil); found != nil {
+			visit(*found)
 			line := ""
 			for i, param := range s.space.Root.Parts[0] {
 				line += types.Display(param.ID, found.Args[i]) + ";"
@@ -87,7 +87,7 @@ func collect(s *Search, attempts int, visit func(Case)) (shown []string) {
 // returnsTrue reports whether the model does so within the default budget.
 func returnsTrue(s *Search) bool {
 	for range 10_000 {
-		if found, ok := s.Next(nil); ok && found.Result.Tag == 1 {
+		if found := s.Next(nil); found != nil && found.Result.Tag == 1 {
 			return true
 		}
 	}

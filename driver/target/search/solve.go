@@ -98,7 +98,9 @@ func (s *solver) noteTests(inRequires bool) {
 			if inRequires {
 				at.site = -1 - at.site
 			}
-			s.tests = append(s.tests, test{at, left, left.Sub(right)})
+			s.tests = append(s.tests, test{})
+			added := &s.tests[len(s.tests)-1] // setting its fields is far quicker than copying a struct
+			added.comparisonID, added.left, added.gap = at, left, left.Sub(right)
 		}
 	}
 }

@@ -35,14 +35,13 @@ func (s *Search) continueCalls() []value.Value {
 		if s.target.Machine.Accept(args, s.usual()).Status != model.Done {
 			break
 		}
-		found, outcome := s.call(args, s.usual())
-		if outcome.Status != model.Done {
+		if s.call(args, s.usual()).Status != model.Done {
 			break
 		}
 		if s.OneIn(2) {
 			s.numbers, s.texts = s.numbers[:0], s.texts[:0]
 		}
-		s.rememberResult(s.target.Result, found.Result)
+		s.rememberResult(s.target.Result, s.latest.Result)
 		var more value.Value
 		s.drawCalls(s.calls, &more)
 		calls := &args[model.CallsParam]

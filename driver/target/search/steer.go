@@ -115,7 +115,7 @@ func (s *Search) settle(in *space.Space, args []value.Value, precision space.Pre
 }
 
 func (s *Search) relate(in *space.Space, args []value.Value, precision space.Precision) {
-	if in.Related() && in.Relate(args, s.arena, &s.generator) {
+	if in.Related() && in.Relate(args, s.arena, &s.generator) == space.Edited {
 		in.Conform(args, precision)
 	}
 }

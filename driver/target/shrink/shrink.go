@@ -108,7 +108,7 @@ func (s *shrinker) attempt(edit func(places []space.Place)) bool {
 	candidate := value.CloneAll(s.best)
 	edit(s.Space.Places(candidate, nil))
 	verdict := s.judge(candidate)
-	if verdict == Rejected && s.Space.Related() && s.Space.Relate(candidate, nil, nearest{}) {
+	if verdict == Rejected && s.Space.Related() && s.Space.Relate(candidate, nil, nearest{}) != space.Unedited {
 		verdict = s.judge(candidate)
 	}
 	if verdict == Fails {

@@ -106,7 +106,7 @@ func TestEndsAtTheSameMinimumOnEverySeed(t *testing.T) {
 				cases := search.New(search.Config{Target: search.Function{Space: inputs, Machine: machine}, Random: numeric.NewRandom(seed, 0)})
 				var failing []value.Value
 				for tries := 0; failing == nil; tries++ {
-					if found, ok := cases.Next(nil); ok && problem.fails(found.Args[0]) {
+					if found := cases.Next(nil); found != nil && problem.fails(found.Args[0]) {
 						failing = found.Args
 					} else if tries == 10_000 {
 						t.Fatalf("seed %d found no failure", seed)

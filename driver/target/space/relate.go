@@ -36,23 +36,51 @@ type Chooser interface {
 // Related reports whether any fact ties parts of the input together.
 func (s *Space) Related() bool { return len(s.relations) > 0 }
 
-// Relate edits the arguments toward the facts that tie their parts together. They may need Conform
-// afterwards, and it reports whether they might.
-func (s *Space) Relate(args []value.Value, arena *value.Arena, choose Chooser) (edited bool) {
-	r := relater{Space: s, args: args, arena: arena, choose: choose}
+// Repair is what Relate did.
+type Repair uint8
+
+// The repairs, each further from the input than the last.
+const (
+	Unedited   Repair = iota
+	Conforming        // it only set numbers to ones that Conform would leave
+	Edited            // the arguments may need Conform
+)
+
+// Relate edits the arguments toward the facts that tie their parts together.
+func (s *Space) Relate(args []value.Value, arena *value.Arena, choose Chooser) (repair Repair) {
+	r := &s.relater
+	r.args, r.arena, r.choose = args, arena, choose
 	holding := 0 // how many facts in a row are known to hold
-	for turn, count := 0, len(s.relations); holding < count && turn < relatePasses*count; turn++ {
-		r.edited, r.isUnsure = false, false
-		r.apply(&s.relations[turn%count])
+	for turn, next, count := 0, 0, len(s.relations); holding < count && turn < relatePasses*count; turn++ {
+		r.repair, r.isUnsure = Unedited, false
+		r.apply(&s.relations[next])
 		holding++
-		if r.edited {
-			edited, holding = true, 1
+		if r.repair != Unedited {
+			repair, holding = max(repair, r.repair), 1
 		}
 		if r.isUnsure {
 			holding = 0
 		}
+		if next++; next == count {
+			next = 0
+		}
 	}
-	return edited
+	return repair
+}
+
+// relation is a fact that no node can hold.
+type relation struct {
+	manifest.Fact
+	subject path
+	terms   []path
+}
+
+func (s *Space) addRelation(fact manifest.Fact) {
+	added := relation{Fact: fact, subject: s.resolve(fact.Subject)}
+	for _, term := range fact.Terms {
+		added.terms = append(added.terms, s.resolve(term))
+	}
+	s.relations = append(s.relations, added)
 }
 
 type relater struct {
@@ -60,55 +88,23 @@ type relater struct {
 	args   []value.Value
 	arena  *value.Arena
 	choose Chooser
-	// The fact at hand has been repaired, perhaps in a way after which it must be looked at again.
-	edited, isUnsure bool
+	// What was done for the fact at hand, and whether it must be looked at again.
+	repair   Repair
+	isUnsure bool
+
+	// These are kept only for their memory.
+	subjects, terms []Place
+	bound           numeric.Int
+	lengths         [2]numeric.Int
 }
 
-// follow appends the places that a path leads to. A last Length step is left to the caller.
-func (r *relater) follow(path *manifest.Path, found []Place) []Place {
-	p, steps := Place{r.Root.Parts[0][path.Param], &r.args[path.Param]}, path.Steps
-	for len(steps) > 0 && steps[0].Move == manifest.Field && p.Kind == value.Data && p.Value.Tag == steps[0].Variant {
-		p, steps = Place{p.Parts[p.Value.Tag][steps[0].Index], &p.Value.Items[steps[0].Index]}, steps[1:]
+func (r *relater) apply(fact *relation) {
+	subjects, terms := fact.subject.follow(r.args, r.subjects[:0]), r.terms[:0]
+	for i := range fact.terms {
+		terms = fact.terms[i].follow(r.args, terms)
 	}
-	if len(steps) == 0 {
-		return append(found, p)
-	}
-	return descend(p, steps, found)
-}
-
-func descend(p Place, steps []manifest.Step, found []Place) []Place {
-	if len(steps) == 0 || steps[0].Move == manifest.Length {
-		return append(found, p)
-	}
-	step, count := steps[0], len(p.Value.Items)
-	first, end, stride := step.Index, min(step.Index+1, count), 1
-	switch step.Move {
-	case manifest.Field:
-		if p.Value.Tag != step.Variant {
-			return found
-		}
-	case manifest.Each:
-		first, end, stride = p.Width()-1, count, max(p.Width(), 1)
-	case manifest.EachKey:
-		end, stride = count, 2
-	}
-	for i := max(first, 0); i < end; i += stride {
-		found = descend(p.Item(i), steps[1:], found)
-	}
-	return found
-}
-
-func isLength(path *manifest.Path) bool {
-	return len(path.Steps) > 0 && path.Steps[len(path.Steps)-1].Move == manifest.Length
-}
-
-func (r *relater) apply(fact *manifest.Fact) {
-	var subjectSpace, termSpace [8]Place
-	subjects, terms := r.follow(&fact.Subject, subjectSpace[:0]), termSpace[:0]
-	for i := range fact.Terms {
-		terms = r.follow(&fact.Terms[i], terms)
-	}
-	if len(subjects) == 0 || len(terms) != len(fact.Terms) {
+	r.subjects, r.terms = subjects, terms
+	if len(subjects) == 0 || len(terms) != len(fact.terms) {
 		return
 	}
 	switch fact.Relation {
@@ -116,19 +112,19 @@ func (r *relater) apply(fact *manifest.Fact) {
 		r.order(subjects, fact)
 	case manifest.Distinct:
 		r.separate(subjects)
-		r.isUnsure = r.edited
+		r.isUnsure = r.repair != Unedited
 	case manifest.Member:
 		for _, subject := range subjects {
 			r.include(subject, terms[0])
 		}
-		r.isUnsure = r.edited
+		r.isUnsure = r.repair != Unedited
 	default:
 		for _, subject := range subjects {
-			if isLength(&fact.Subject) || subject.Kind == value.Int || subject.Kind == value.Real {
+			if fact.subject.isLength || subject.Kind == value.Int || subject.Kind == value.Real {
 				r.compare(subject, terms, fact)
 			} else if len(terms) > 0 {
 				r.assign(subject, terms)
-				r.isUnsure = r.edited
+				r.isUnsure = r.repair != Unedited
 			}
 		}
 	}
@@ -145,30 +141,36 @@ func measure(p Place, length bool) numeric.Int {
 	return p.Value.Int
 }
 
-func (r *relater) compare(subject Place, terms []Place, fact *manifest.Fact) {
+func (r *relater) compare(subject Place, terms []Place, fact *relation) {
 	other := fact.Offset
 	for i, term := range terms {
-		other = other.Add(measure(term, isLength(&fact.Terms[i])))
+		other = other.Add(measure(term, fact.terms[i].isLength))
 	}
-	own := measure(subject, isLength(&fact.Subject))
+	own := measure(subject, fact.subject.isLength)
 	order := own.Cmp(other)
 	if order == 0 || order > 0 && fact.Relation == manifest.AtLeast || order < 0 && fact.Relation == manifest.AtMost {
 		return
 	}
 	if fact.Relation == manifest.Equal && subject.Kind == value.Int && subject.Range.Contains(other) {
-		*subject.Value, r.edited = value.OfInt(other), true
+		subject.Value.Tag, subject.Value.Int = 0, other
+		if len(fact.subject.rest) == 0 && other.IsSafe() {
+			r.repair = Conforming
+		} else {
+			r.repair = Edited
+		}
 		return
 	}
-	if r.move(subject, isLength(&fact.Subject), rangeOf(fact.Relation, other)) || len(terms) == 0 {
+	r.bound = other
+	if r.move(subject, fact.subject.isLength, rangeOf(fact.Relation, &r.bound)) || len(terms) == 0 {
 		return
 	}
 	r.isUnsure = true
 	i := r.choose.Below(len(terms))
-	length := isLength(&fact.Terms[i])
-	wanted := measure(terms[i], length).Add(own).Sub(other)
-	if !r.move(terms[i], length, rangeOf(opposite[fact.Relation], wanted)) {
+	length := fact.terms[i].isLength
+	r.bound = measure(terms[i], length).Add(own).Sub(other)
+	if !r.move(terms[i], length, rangeOf(opposite[fact.Relation], &r.bound)) {
 		// Neither side can meet the other, so both start again from their smallest values.
-		r.move(subject, isLength(&fact.Subject), nearZero)
+		r.move(subject, fact.subject.isLength, nearZero)
 		r.move(terms[i], length, nearZero)
 	}
 }
@@ -182,13 +184,14 @@ func (r *relater) move(p Place, length bool, within Range) bool {
 	own := p.Range
 	if length {
 		longest := min(p.MaxLength, max(longestRelated, p.MinLength, p.Size()))
-		own = Range{new(numeric.IntOf(int64(p.MinLength))), new(numeric.IntOf(int64(longest)))}
+		r.lengths[0], r.lengths[1] = numeric.IntOf(int64(p.MinLength)), numeric.IntOf(int64(longest))
+		own = Range{&r.lengths[0], &r.lengths[1]}
 	}
 	within = within.Within(own)
 	if within.Empty() {
 		return false
 	}
-	r.edited = true
+	r.repair = Edited
 	was := measure(p, length)
 	switch {
 	case length:
@@ -213,7 +216,7 @@ func (r *relater) assign(subject Place, terms []Place) {
 	}
 	if !r.Types.Equal(subject.ID, *subject.Value, joined) {
 		joined.Items = r.arena.Copy(joined.Items)
-		*subject.Value, r.edited = joined, true
+		*subject.Value, r.repair = joined, Edited
 	}
 }
 
@@ -240,7 +243,7 @@ func (r *relater) include(subject, collection Place) {
 			return
 		}
 	}
-	r.edited = true
+	r.repair = Edited
 	size := collection.Size()
 	if size > 0 && (size >= collection.MaxLength || r.choose.Below(3) > 0) {
 		from := r.choose.Below(size) * width
@@ -253,7 +256,7 @@ func (r *relater) include(subject, collection Place) {
 	collection.Value.Items[size*width] = subject.Value.Clone()
 }
 
-func (r *relater) order(subjects []Place, fact *manifest.Fact) {
+func (r *relater) order(subjects []Place, fact *relation) {
 	if subjects[0].Kind != value.Int {
 		return
 	}
@@ -269,8 +272,9 @@ func (r *relater) order(subjects []Place, fact *manifest.Fact) {
 		if fact.Strict && i > 0 && numbers[i].Cmp(numbers[i-1]) <= 0 {
 			numbers[i] = numbers[i-1].Add(numeric.IntOf(1))
 		}
-		r.edited = r.edited || !subject.Value.Int.Equal(numbers[i])
-		subject.Value.Int = numbers[i]
+		if !subject.Value.Int.Equal(numbers[i]) {
+			subject.Value.Int, r.repair = numbers[i], Edited
+		}
 	}
 }
 
@@ -278,7 +282,7 @@ func (r *relater) separate(subjects []Place) {
 	for i, subject := range subjects {
 		repeats := func(earlier Place) bool { return r.Types.Equal(subject.ID, *earlier.Value, *subject.Value) }
 		for tries := 0; tries < 8 && slices.ContainsFunc(subjects[:i], repeats); tries++ {
-			r.edited = true
+			r.repair = Edited
 			*subject.Value = value.Value{}
 			r.choose.Fill(subject.Node, subject.Value)
 		}

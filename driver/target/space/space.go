@@ -62,14 +62,14 @@ func (r Range) Within(other Range) Range {
 }
 
 // rangeOf returns the numbers that stand in a relation to n.
-func rangeOf(relation manifest.Relation, n numeric.Int) Range {
+func rangeOf(relation manifest.Relation, n *numeric.Int) Range {
 	switch relation {
 	case manifest.AtLeast:
-		return Range{Low: &n}
+		return Range{Low: n}
 	case manifest.AtMost:
-		return Range{High: &n}
+		return Range{High: n}
 	}
-	return Range{&n, &n}
+	return Range{n, n}
 }
 
 // Unbounded is the MaxLength of a collection that nothing bounds.
@@ -130,8 +130,9 @@ type Space struct {
 	Root   *Node
 	domain Range
 	plain  map[value.ID]*Node
-	// relations are the facts that no node can hold.
-	relations []manifest.Fact
+
+	relations []relation
+	relater   relater
 }
 
 // New returns the space of a signature.
@@ -150,11 +151,11 @@ func New(types value.Table, signature manifest.Signature, facts []manifest.Fact,
 	}
 	s.Root = s.tuple(ids)
 	s.measureDepths()
-	for _, fact := range facts {
-		if !s.bound(fact) {
-			s.relations = append(s.relations, fact)
-		}
+	// Bounds come first, since they replace the nodes that relations lead to.
+	for _, fact := range slices.DeleteFunc(slices.Clone(facts), s.bound) {
+		s.addRelation(fact)
 	}
+	s.relater.Space = s
 	return s
 }
 
@@ -258,7 +259,7 @@ func (s *Space) bound(fact manifest.Fact) bool {
 	if len(fact.Terms) > 0 || !isOrder(fact.Relation) {
 		return false
 	}
-	allowed := rangeOf(fact.Relation, fact.Offset)
+	allowed := rangeOf(fact.Relation, &fact.Offset)
 	n := s.Root.own(0, fact.Subject.Param)
 	for _, step := range fact.Subject.Steps {
 		switch {
@@ -339,7 +340,7 @@ func (p Place) Item(i int) Place { return Place{p.Part(p.Value, i), &p.Value.Ite
 // Size returns the length of a collection or string, and -1 for anything else.
 func (p Place) Size() int {
 	if p.Kind == value.String {
-		return len(wtf8.Runes(p.Value.Text))
+		return wtf8.Count(p.Value.Text)
 	}
 	width := p.Width()
 	if width > 0 {

@@ -9,4 +9,10 @@ method Total(prices: seq<int>) returns (sum: int) {
   }
 }
 
-method Wrapper(prices: seq<int>) returns (sum: int) { sum := Total(prices); }
+datatype Tree = Leaf | Node(left: Tree, keys: set<int>) {
+  function Get(key: int): int { if Leaf? then 0 else if key in keys then 1 else left.Get(key) }
+}
+
+method Wrapper(prices: seq<int>) returns (sum: int) {
+  sum := Total(prices + [Node(Leaf, {1}).Get(2)]);
+}
