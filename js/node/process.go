@@ -67,10 +67,11 @@ type Options struct {
 func speedFlags(version string) []string {
 	// A new seed for hashes only defends a server against its clients, and V8's helper threads would
 	// only take turns with the model.
-	common := []string{"--no-rehash-snapshot", "--single-threaded"}
+	common := []string{"--no-rehash-snapshot", "--single-threaded", "--v8-pool-size=1"}
 	// A target's few small functions would wait long for others to be compiled with.
 	common = append(common, "--no-baseline-batch-compilation")
-	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer.
+	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer and inlines less.
+	common = append(common, "--max-inlined-bytecode-size-cumulative=100")
 	switch major, _, _ := strings.Cut(version, "."); major {
 	case "20":
 		return append(common, "--interrupt-budget=1000000")

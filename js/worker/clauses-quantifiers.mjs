@@ -41,8 +41,8 @@ export function range(low, high) {
 
 /** @type {(first: number, length: number) => number[]} */
 function count(first, length) {
-  const values = [];
-  for (let i = 0; i < length; i++) values.push(first + i);
+  const values = new Array(length);
+  for (let i = 0; i < length; i++) values[i] = first + i;
   return values;
 }
 

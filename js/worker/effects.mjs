@@ -13,15 +13,17 @@ export const seen = { random: false, clock: false, token: false, freezing: false
 // Descriptors 1 and 2 are one file that the worker can read and empty, so output is caught
 // however it is written and the console needs no patch.
 
+const firstByte = Buffer.alloc(1);
+
 /** @returns {boolean} */
 export function hasOutput() {
-  return fstatSync(1).size > 0;
+  return readSync(1, firstByte, 0, 1, 0) > 0; // several times quicker than asking for the size
 }
 
 /** @returns {string} the output since the last call of this function */
 export function takeOutput() {
+  if (!hasOutput()) return "";
   const { size } = fstatSync(1);
-  if (size === 0) return "";
   const bytes = Buffer.alloc(size < OUTPUT_LIMIT ? size : OUTPUT_LIMIT);
   readSync(1, bytes, 0, bytes.length, 0);
   ftruncateSync(1, 0);

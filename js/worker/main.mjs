@@ -59,9 +59,9 @@ function reply(op, text) {
  * @returns {(name: string, args: unknown[]) => unknown}
  */
 function asker({ types, helpers, contract }) {
-  const codecs = new Map(
-    ((contract && helpers) || []).map(({ name, result }) => [name, compilerFor(types, false)({ params: [], result, changed: [] }, Object)]),
-  );
+  const asked = (contract && helpers) || [];
+  const compile = asked.length > 0 ? compilerFor(types, false) : undefined;
+  const codecs = new Map(asked.map(({ name, result }) => [name, compile?.({ params: [], result, changed: [] }, Object)]));
   return (name, args) => {
     const codec = builtins.mapGet(codecs, name);
     if (!codec) throw new Error(`the model has no ${name}`);

@@ -140,10 +140,10 @@ func (p *pass) unfinished(found findings) error {
 	}
 }
 
-// costly reports whether seeing the event again takes a timeout or a process.
-func costly(event *runner.Event) bool {
-	return event.Has(runner.TimedOut | runner.Died | runner.StackOverflow)
-}
+// costlyEnds are those that take a timeout or a process to see again.
+const costlyEnds = runner.TimedOut | runner.Died | runner.StackOverflow
+
+func costly(event *runner.Event) bool { return event.Has(costlyEnds) }
 
 // pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
 // the witness does not fail alone.
@@ -191,11 +191,9 @@ func (r *reproducer) alreadyExplained(o *observation, in conditions, found findi
 // reproduce sees a witness fail alone, in the worker that is at hand if it can.
 func (r *reproducer) reproduce(w witness, in conditions) (observation, bool) {
 	// A short wait will do for a hang too, since the finding is confirmed with the full one.
-	hung := w.event.Has(runner.TimedOut)
-	if !costly(&w.event) || hung {
+	if !w.event.Has(runner.Died) {
 		o, failed := r.failing(testCase{w.args}, in)
-		isAlike := !costly(&o.event) && !hung || o.event.Has(runner.TimedOut) && hung
-		if failed && isAlike && !o.hides(w.category) {
+		if failed && o.event.Flags&costlyEnds == w.event.Flags&costlyEnds && !o.hides(w.category) {
 			return o, true
 		}
 	}
@@ -251,6 +249,8 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		}
 		return !staysUnaccepted || !r.mayBeAccepted(o)
 	}
+	isDueToRounding := kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil
+	followsModel := isDueToRounding && r.roundsAsTheModel(&start)
 	smallest := start
 	shrink.Minimize(start.Args, shrink.Options{
 		Space:     r.space,
@@ -258,7 +258,9 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		Coarse:    costly(&start.event),
 		Stop:      r.budget(maxShrinkStarts),
 		Try: func(args []value.Value) shrink.Verdict {
-			if kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil && r.computesExactly(args, in) {
+			rt.StartRecycling()
+			defer rt.StopRecycling()
+			if isDueToRounding && r.survivesRounding(args, in, followsModel) {
 				return shrink.Passes
 			}
 			o, ok := r.observe(start.calls.withLast(args), in)
@@ -275,13 +277,35 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 	return smallest
 }
 
-// computesExactly reports whether the model accepts an input, and doubles hold each of its steps.
-func (r *reproducer) computesExactly(args []value.Value, in conditions) bool {
-	options := rt.Options{Fuel: cmp.Or(in.fuel, model.MaxFuel)}
-	if r.outside(r.target.Params, args) || r.machine.Accept(args, options).Status != model.Done {
+// roundsAsTheModel reports whether JavaScript gave what the model gives when it rounds each step.
+func (r *reproducer) roundsAsTheModel(o *observation) bool {
+	if o.Category != report.ResultMismatch || !o.Returned {
 		return false
 	}
-	return r.machine.Call(options, &value.Value{}, nil).Status == model.Done && rt.Traced().Inexact == nil
+	rounded, outcome := r.machine.Run(o.Args, rt.Options{Round: true})
+	return outcome.Status == model.Done && r.types.Equal(r.target.Result, rounded, o.Runtime)
+}
+
+// survivesRounding reports whether the model accepts an input, and doubles hold each of its steps. Where
+// JavaScript follows the model's steps, it is enough that rounding them leaves the result as it is.
+func (r *reproducer) survivesRounding(args []value.Value, in conditions, followsModel bool) bool {
+	var exact, rounded value.Value
+	options := rt.Options{Fuel: cmp.Or(in.fuel, model.MaxFuel)}
+	run := func(result *value.Value) bool {
+		return r.machine.Accept(args, rt.Options{Fuel: options.Fuel}).Status == model.Done && r.machine.Call(options, result, nil).Status == model.Done
+	}
+	if r.outside(r.target.Params, args) || !run(&exact) {
+		return false
+	}
+	if rt.Traced().Inexact == nil {
+		return true
+	}
+	options.Round = true
+	if !followsModel || !run(&rounded) || !r.types.Equal(r.target.Result, exact, rounded) {
+		return false
+	}
+	_, isInexact := r.space.Rounded(args)
+	return !isInexact
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.

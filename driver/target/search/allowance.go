@@ -13,7 +13,10 @@
 
 package search
 
-import "xcheck/driver/data/value"
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/model"
+)
 
 const (
 	firstAllowance   = 500_000
@@ -71,6 +74,17 @@ func (s *Search) addLightStrategies() (turns []int) {
 	turns = s.add(turns, 8, profile{modest, length, 4}, s.edit)
 	turns = s.add(turns, 2, profile{edge, length, 4}, s.edit)
 	return s.add(turns, 8, profile{modest, length, 4}, s.hazard)
+}
+
+// lightTurnsToSkip returns how long a light strategy sits out after one turn.
+func lightTurnsToSkip(work int, status model.Status) int {
+	switch status {
+	case model.Done:
+		return work / freeWork
+	case model.Spent:
+		return work/workPerTurn + skippedAfterSpent
+	}
+	return work/freeWork + skippedAfterRejection
 }
 
 // account books one turn, with the case that it gave, if any.

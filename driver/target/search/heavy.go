@@ -23,9 +23,9 @@ const (
 	triesPerSize = 1
 	// hopelessAfter is how many second runs must fail before larger sizes are given up.
 	hopelessAfter = 2
-	// A new size gets sweepFuel, once enoughLightCases show that the function is not always costly.
-	sweepFuel        = model.MaxFuel / 8
-	enoughLightCases = 20
+	// While most inputs need no second run, a new size gets sweepFuel. Any other gets as much as
+	// the first runs have taken together, if that is more.
+	sweepFuel = model.MaxFuel / 8
 	// A run may copy mostCopies items, unless it is deep enough that it may fill JavaScript's stack.
 	mostCopies = 2_000_000
 	// sizes is the number of size classes: two for each doubling, up to 2^20.
@@ -35,7 +35,7 @@ const (
 // heavyRuns is what the search knows about costly inputs.
 type heavyRuns struct {
 	isOff                  bool
-	work                   int
+	work, count            int
 	lightCases, heavyCases int
 	tries, failures        [sizes]int // by size
 }
@@ -73,13 +73,17 @@ func (s *Search) runHeavy(args []value.Value) model.Outcome {
 		return model.Outcome{Status: model.Spent}
 	}
 	fuel := model.MaxFuel
-	if h.isNew(size) && h.lightCases > enoughLightCases {
-		fuel = sweepFuel
+	if h.lightCases > h.count {
+		fuel = min(max(s.work-h.work, sweepFuel), fuel)
+		if h.isNew(size) {
+			fuel = sweepFuel
+		}
 	}
 	before := s.work
 	outcome := s.retry(args, fuel)
 	cost := s.work - before
 	h.work += cost
+	h.count++
 	h.tries[size]++
 	switch {
 	case outcome.Status == model.Spent:

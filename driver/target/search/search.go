@@ -271,11 +271,10 @@ func (s *Search) next(arena *value.Arena, turns []int) *Case {
 	}
 	args, outcome := s.admit(s.target, args, space.Doubles)
 	outcome = s.run(args, outcome)
-	chosen.turnsToSkip = (s.work - before) / s.workPerTurn
-	if s.isLightTurn && outcome.Status == model.Spent {
-		chosen.turnsToSkip += skippedAfterSpent
-	} else if s.isLightTurn && outcome.Status != model.Done {
-		chosen.turnsToSkip += skippedAfterRejection
+	if s.isLightTurn {
+		chosen.turnsToSkip = lightTurnsToSkip(s.work-before, outcome.Status)
+	} else {
+		chosen.turnsToSkip = (s.work - before) / s.workPerTurn
 	}
 	return s.caseOf(outcome)
 }

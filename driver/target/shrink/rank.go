@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
@@ -30,9 +31,15 @@ func (r Rank) Cmp(other Rank) int {
 
 // key returns a text that no other rank of the space has.
 func (r Rank) key() string {
-	var key []byte
+	key := make([]byte, 0, 256)
 	for _, leaf := range r.leaves {
-		key = append(append(key, leaf.String()...), ' ')
+		small, fits := leaf.Int64()
+		if fits {
+			key = strconv.AppendInt(key, small, 36)
+		} else {
+			key = append(append(key, '+'), leaf.String()...)
+		}
+		key = append(key, ' ')
 	}
 	return string(key)
 }
@@ -45,10 +52,12 @@ var simpleChars = []rune("abcdefghijklA0 éÉ\uff5e😀")
 var simpleDoubles = []float64{0.5, -0.5, 1.5}
 
 // RankOf ranks an input. Different inputs of one space have different ranks.
-func RankOf(of *space.Space, args []value.Value) Rank {
-	var r Rank
+func RankOf(of *space.Space, args []value.Value) Rank { return rankOf(of.Places(args, nil), nil) }
+
+func rankOf(places []space.Place, leaves []numeric.Int) Rank {
+	r := Rank{leaves: leaves}
 	count := func(n int) { r.leaves = append(r.leaves, numeric.IntOf(int64(n))) }
-	for _, p := range of.Places(args, nil) {
+	for _, p := range places {
 		r.Parts++
 		r.magnitude = max(r.magnitude, p.Magnitude())
 		v := p.Value

@@ -52,6 +52,10 @@ type shrinker struct {
 	places []space.Place // of best
 	tried  map[string]bool
 	parts  int // of the long candidates so far
+
+	// These are kept only for their memory.
+	edited []space.Place
+	leaves []numeric.Int
 }
 
 // Minimize returns the smallest failing input that it finds, starting from one that fails.
@@ -106,7 +110,8 @@ func (s *shrinker) attempt(edit func(places []space.Place)) bool {
 		s.parts += s.rank.Parts
 	}
 	candidate := value.CloneAll(s.best)
-	edit(s.Space.Places(candidate, nil))
+	s.edited = s.Space.Places(candidate, s.edited[:0])
+	edit(s.edited)
 	verdict := s.judge(candidate)
 	if verdict == Rejected && s.Space.Related() && s.Space.Relate(candidate, nil, nearest{}) != space.Unedited {
 		verdict = s.judge(candidate)
@@ -119,7 +124,9 @@ func (s *shrinker) attempt(edit func(places []space.Place)) bool {
 
 func (s *shrinker) judge(candidate []value.Value) Verdict {
 	s.Space.Conform(candidate, s.Precision)
-	rank := RankOf(s.Space, candidate)
+	s.edited = s.Space.Places(candidate, s.edited[:0])
+	rank := rankOf(s.edited, s.leaves[:0])
+	s.leaves = rank.leaves
 	if rank.Cmp(s.rank) >= 0 {
 		return Passes
 	}
