@@ -78,12 +78,14 @@ func fromCodePoints[T rune | uint16](points []T) string {
 
 // AppendUTF16 appends WTF-8 text as JavaScript's code units.
 func AppendUTF16(units []uint16, text string) []uint16 {
-	for text != "" {
-		r, size := rune(text[0]), 1
-		if r >= utf8.RuneSelf {
-			r, size = firstRune(text)
+	for at := 0; at < len(text); {
+		if text[at] < utf8.RuneSelf {
+			units = append(units, uint16(text[at]))
+			at++
+			continue
 		}
-		text = text[size:]
+		r, size := firstRune(text[at:])
+		at += size
 		if size < utf8.UTFMax {
 			units = append(units, uint16(r))
 		} else {

@@ -37,6 +37,8 @@ type lane struct {
 	progress func(cases int)
 	spare    *runner.Spare
 	result   job.LaneResult
+	// isScreened says that an earlier check has found no endless loop among the first inputs.
+	isScreened bool
 }
 
 // Run searches one lane. It calls progress with the cases done since the last call. With a spare, it

@@ -17,7 +17,7 @@ const (
 	// In a long run they grow to a share of the cases sent, since each costs two wake-ups and a
 	// thread for the watchdog. A small share keeps the last one, which overlaps with nothing, short.
 	batchShare = 16
-	fullBatch  = 4096
+	fullBatch  = 8192
 	// A batch also ends at this many slots.
 	batchSlots = 1 << 16
 	// maxHangs is how many calls may hang or end the process before the search stops.

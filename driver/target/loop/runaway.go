@@ -34,7 +34,7 @@ func runawaySteps(modelFuel int) int { return leastRunaway + stepsPerFuel*modelF
 // screen ends the pass if one of its first inputs leads to a hang that fails every gate. A sequence of
 // calls is left to the search, since its hang mostly follows a wrong result that says more.
 func (p *pass) screen() error {
-	if p.job.Runtime.Instrumented == "" || p.target.Object != nil || p.ordinaryOnly || p.worker.MaxHangs != maxHangs {
+	if p.job.Runtime.Instrumented == "" || p.target.Object != nil || p.ordinaryOnly || p.isScreened || p.worker.MaxHangs != maxHangs {
 		return nil
 	}
 	drawn, batch := p.newSearch(p.check), p.newEncoding()
@@ -47,6 +47,7 @@ func (p *pass) screen() error {
 	}
 	index, _, err := p.worker.FirstRunaway(batch, runawaySteps(screenedFuel))
 	if index < 0 {
+		p.isScreened = true
 		return err
 	}
 	defer p.reproducer.stop()

@@ -276,7 +276,11 @@ func TextOf(operand any) (string, bool) {
 		if !ok {
 			return "", false
 		}
-		text = wtf8.AppendRune(text, rune(char))
+		if char < utf8.RuneSelf {
+			text = append(text, byte(char))
+		} else {
+			text = wtf8.AppendRune(text, rune(char))
+		}
 	}
 	return string(text), true
 }
