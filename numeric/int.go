@@ -243,6 +243,18 @@ func (a Int) twos() int {
 // isPow2 reports whether a, which must be positive, is a power of two.
 func (a Int) isPow2() bool { return a.twos() == a.BitLen()-1 }
 
+// isAllOnes reports whether a, which must not be negative, is one less than a power of two.
+func (a Int) isAllOnes() bool {
+	if a.large == nil {
+		return a.small&(a.small+1) == 0
+	}
+	ones := 0
+	for _, word := range a.large.Bits() {
+		ones += bits.OnesCount(uint(word))
+	}
+	return ones == a.large.BitLen()
+}
+
 func (a Int) String() string {
 	if a.large != nil {
 		return a.large.String()

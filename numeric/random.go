@@ -2,7 +2,7 @@ package numeric
 
 import "math/bits"
 
-// Random is a seeded source of numbers (SplitMix64). Reports must not change with Go's version,
+// Random is a seeded source of numbers (wyrand). Reports must not change with Go's version,
 // and the loop draws several numbers a case, so it is small enough to inline.
 type Random struct{ state uint64 }
 
@@ -16,10 +16,9 @@ func NewRandom(seed, stream uint64) *Random {
 
 // Uint64 returns 64 random bits.
 func (r *Random) Uint64() uint64 {
-	r.state += 0x9e3779b97f4a7c15
-	z := (r.state ^ r.state>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
+	r.state += 0xa0761d6478bd642f
+	high, low := bits.Mul64(r.state, r.state^0xe7037ed1a0b428db)
+	return high ^ low
 }
 
 // Below returns a number from 0 to n-1.
@@ -43,8 +42,20 @@ func (r *Random) Magnitude(maxBits int) Int {
 	return r.ofBits(count)
 }
 
+// SignedMagnitude is Magnitude for at most 62 bits, negated once in four times. It takes no branch.
+func (r *Random) SignedMagnitude(maxBits int) Int {
+	n := r.ofFewBits(r.Between(0, maxBits)).small
+	if r.OneIn(4) {
+		n = -n
+	}
+	return IntOf(n)
+}
+
 // UpTo returns a number from 0 to limit, all about equally likely.
 func (r *Random) UpTo(limit Int) Int {
+	if limit.IsSafe() {
+		return IntOf(int64(r.Below(int(limit.small) + 1)))
+	}
 	return r.ofBits(limit.BitLen() + 8).Mod(limit.Add(IntOf(1)))
 }
 

@@ -118,18 +118,37 @@ func (a Real) Neg() Real { return Real{a.num.Neg(), a.denMinus1} }
 
 // Cmp returns −1, 0 or 1 as a is below, equal to or above b.
 func (a Real) Cmp(b Real) int {
+	if a.IsSmall() && b.IsSmall() {
+		aHigh, aLow := signedProduct(a.num.small, uint64(b.denMinus1.small)+1)
+		bHigh, bLow := signedProduct(b.num.small, uint64(a.denMinus1.small)+1)
+		byHigh, byLow := bit(aHigh > bHigh)-bit(aHigh < bHigh), bit(aLow > bLow)-bit(aLow < bLow)
+		return byHigh + byLow*bit(byHigh == 0)
+	}
 	if a.denMinus1 == b.denMinus1 || a.Sign() != b.Sign() {
 		return a.num.Cmp(b.num)
 	}
-	if a.IsSmall() && b.IsSmall() {
-		aHigh, aLow := bits.Mul64(magnitude(a.num.small), uint64(b.denMinus1.small)+1)
-		bHigh, bLow := bits.Mul64(magnitude(b.num.small), uint64(a.denMinus1.small)+1)
-		if aHigh == bHigh {
-			return a.Sign() * cmp.Compare(aLow, bLow)
-		}
-		return a.Sign() * cmp.Compare(aHigh, bHigh)
+	// Rounding keeps the order, so doubles that differ decide it.
+	if x, y := a.quickDouble(), b.quickDouble(); x < y || x > y {
+		return cmp.Compare(x, y)
 	}
 	return a.num.Mul(b.Den()).Cmp(b.num.Mul(a.Den()))
+}
+
+// signedProduct multiplies into 128 bits, without the branches that random signs would mislead.
+func signedProduct(x int64, y uint64) (high int64, low uint64) {
+	unsigned, low := bits.Mul64(uint64(x), y)
+	return int64(unsigned - y&uint64(x>>63)), low
+}
+
+// quickDouble returns a as a double if it is a safe integer over a power of two that keeps it exact.
+// Otherwise it returns NaN.
+func (a Real) quickDouble() float64 {
+	const mostTwos = 1074
+	twos := a.denMinus1.BitLen()
+	if !a.num.IsSafe() || twos > mostTwos || !a.denMinus1.isAllOnes() {
+		return math.NaN()
+	}
+	return math.Ldexp(float64(a.num.small), -twos)
 }
 
 // IsSmall reports whether a is held without math/big.
@@ -156,6 +175,11 @@ func (a Real) Floor() Int {
 func (a Real) Double() (f float64, exact bool) {
 	if a.IsInt() {
 		return a.num.Double()
+	}
+	if a.denMinus1.large != nil {
+		if f := a.quickDouble(); !math.IsNaN(f) {
+			return f, true
+		}
 	}
 	den := a.Den()
 	if a.num.IsSafe() && den.large == nil {

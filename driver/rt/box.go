@@ -45,7 +45,8 @@ var sharedInts = func() (shared [2048]any) {
 // BoxInt returns n as an Int in an interface.
 func BoxInt(n numeric.Int) any {
 	small, _ := n.Int64()
-	if uint64(small-leastShared) < uint64(len(sharedInts)) {
+	// A pool is quicker than a test whose outcome varies.
+	if !isRecycling && uint64(small-leastShared) < uint64(len(sharedInts)) {
 		return sharedInts[small-leastShared]
 	}
 	return intBoxes.box(Int{n})

@@ -85,7 +85,9 @@ type Options struct {
 	Choose func(options int) int
 }
 
-// Begin clears the probes for a new run.
+// Begin clears the probes for a new run. Inlining it would copy the options, which is slower.
+//
+//go:noinline
 func Begin(options Options) {
 	for _, probe := range touched {
 		hits[probe] = 0

@@ -130,6 +130,7 @@ func (s *subject) modelAlone() error {
 	options, started := rt.Options{Fuel: model.MaxFuel}, time.Now()
 	for ; s.result.Cases < s.Job.Settings.Cases; s.result.Cases++ {
 		arena.Reset()
+		rt.StartRecycling()
 		i := s.result.Cases % drawnInputs
 		if s.machine.Accept(inputs[i], options).Status != model.Done || s.machine.Call(options, &arena.Take(1)[0], &arena).Status != model.Done {
 			return errors.New("the model failed on an input that it had accepted")

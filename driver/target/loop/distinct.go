@@ -15,10 +15,9 @@ type distinctSet struct {
 	known   int
 }
 
+func (d *distinctSet) isFull() bool { return d.known == distinctLimit }
+
 func (d *distinctSet) add(slots []float64, units []uint16) {
-	if d.known == distinctLimit {
-		return
-	}
 	const multiplier = 0x9e3779b97f4a7c15
 	hash := uint64(multiplier)
 	for _, slot := range slots {

@@ -89,7 +89,10 @@ func newPass(l *lane, check oracle) *pass {
 	if l.target.ContractOnly == manifest.Theorem && check.comparesResults() {
 		p.budget = min(p.budget, theoremCases)
 	}
-	p.pipeline = pipeline{worker: l.newWorker(check), mode: check.workerMode(counted), filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch}
+	p.pipeline = pipeline{
+		worker: l.newWorker(check), mode: check.workerMode(counted), expectsResults: check.comparesResults(),
+		filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch,
+	}
 	p.worker.MaxHangs, p.worker.Spare = maxHangs, l.spare
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {

@@ -64,6 +64,7 @@ type pipeline struct {
 	worker            *runner.Worker
 	counting          *runner.Worker // see coverage.go; nil unless the job asks for coverage
 	mode              runner.Mode
+	expectsResults    bool // the model's go with the calls
 	filling, inFlight *batch
 	arena             value.Arena // holds the values of one attempt at a case
 	limit             int
@@ -88,7 +89,7 @@ func (p *pass) submit(c *call) error {
 	}
 	filling := p.filling
 	var expected *value.Value
-	if p.check.comparesResults() {
+	if p.expectsResults {
 		expected = c.result
 	}
 	args := c.sent()
@@ -97,11 +98,15 @@ func (p *pass) submit(c *call) error {
 		filling.whole[len(filling.calls)] = c.clone()
 	}
 	filling.calls = append(filling.calls, sentCall{c.role, int32(c.fuel)})
-	p.noteOperations(args, c.role)
+	if p.target.Object != nil {
+		p.noteOperations(args, c.role)
+	}
 	if c.role == counted {
 		p.offered++
 		p.inputSize += slots + units
-		p.distinct.add(filling.encoded.LastArguments(slots, units))
+		if !p.distinct.isFull() {
+			p.distinct.add(filling.encoded.LastArguments(slots, units))
+		}
 	}
 	p.arena.Reset()
 	if len(filling.calls) < p.limit && filling.encoded.Size() < batchSlots {

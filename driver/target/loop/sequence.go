@@ -12,10 +12,10 @@ import (
 
 func (p *pass) noteOperations(args []value.Value, role role) {
 	object := p.target.Object
-	if object != nil && role == counted {
+	if role == counted {
 		p.sequenceCalls += len(args[model.CallsParam].Items)
 	}
-	if object == nil || len(p.performed) == len(object.Makers)+len(object.Members) {
+	if len(p.performed) == len(object.Makers)+len(object.Members) {
 		return
 	}
 	if p.performed == nil {

@@ -200,6 +200,10 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	if depth > maxResultDepth {
 		panic(rt.OutOfFuel{})
 	}
+	if c.isPlainInt[id] {
+		into.Int = from.(rt.Int).Exact()
+		return
+	}
 	t, binding := &c.types[id], &c.bindings[id]
 	if binding.Widen != nil {
 		from = binding.Widen(from)

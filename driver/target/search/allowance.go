@@ -33,7 +33,7 @@ const (
 	skippedAfterRejection = 8
 	// One that ran out of fuel has cost more, and its next inputs are likely to do the same.
 	skippedAfterSpent = 48
-	// One small input in smallKeptShare is kept for editing.
+	// One small input in smallKeptShare is kept for editing, unless the allowance only grows.
 	smallKeptShare = 16
 	// An input is small when it has at most smallMargin parts more than the smallest that was accepted.
 	smallMargin = 12
@@ -104,7 +104,8 @@ func (s *Search) account(work int, found *Case) {
 	}
 	a.left += allowancePerCase
 	a.smallest = min(a.smallest, parts)
-	if a.isSmall(parts) && (len(a.small.items) < a.small.size || s.coverage.runs%smallKeptShare == 0) {
+	isRenewal := a.left < firstAllowance && s.coverage.runs%smallKeptShare == 0
+	if a.isSmall(parts) && (len(a.small.items) < a.small.size || isRenewal) {
 		a.small.add(found.Args)
 	}
 }

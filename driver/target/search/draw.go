@@ -33,6 +33,7 @@ type generator struct {
 	space    *space.Space
 	arena    *value.Arena
 	literals manifest.Literals
+	alphabet alphabet
 	states   map[value.ID]*ring // what the producers returned, by type
 	// For a class or reducer: its operations, and the parameter that holds the calls.
 	object   *manifest.Object
@@ -91,13 +92,15 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 		g.drawCalls(n, into)
 		return
 	}
+	if n.Kind == value.Int { // the commonest, and a test is quicker than a switch
+		into.Int = g.integer(n)
+		return
+	}
 	//exhaustive:enforce
 	switch n.Kind {
-	case value.Void:
+	case value.Void, value.Int:
 	case value.Bool:
 		into.Tag = g.Below(2)
-	case value.Int:
-		into.Int = g.integer(n)
 	case value.Real:
 		into.Items = g.arena.RealItems(g.real(n))
 	case value.Char:

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
 )
@@ -29,22 +31,12 @@ func (g *generator) Number(was numeric.Int, within space.Range) numeric.Int {
 }
 
 func (g *generator) within(r space.Range, bigint bool) numeric.Int {
-	n := g.candidate(r, bigint)
-	if r.Contains(n) {
-		return n
-	}
-	// Measure the same size from the end of the range that is nearest to zero.
-	origin, offset := r.Clamp(numeric.Int{}), n.Abs()
-	n = origin.Add(offset)
-	if r.Contains(n) {
-		return n
-	}
-	n = origin.Sub(offset)
-	if r.Contains(n) {
+	n, fits := r.Fold(g.candidate(r, bigint))
+	if fits {
 		return n
 	}
 	if r.Low == nil || r.High == nil || r.Empty() {
-		return origin
+		return r.Clamp(numeric.Int{})
 	}
 	return r.Low.Add(g.UpTo(r.High.Sub(*r.Low)))
 }
@@ -70,9 +62,9 @@ func (g *generator) candidate(r space.Range, bigint bool) numeric.Int {
 	case tiny:
 		return numeric.IntOf(int64(g.Between(-1, 4)))
 	case modest:
-		return g.signed(g.Magnitude(7))
+		return g.SignedMagnitude(7)
 	case medium:
-		return g.signed(g.Magnitude(16))
+		return g.SignedMagnitude(16)
 	case wide:
 		if r.Low != nil && r.High != nil && !r.Empty() && g.OneIn(2) {
 			return r.Low.Add(g.UpTo(r.High.Sub(*r.Low)))
@@ -80,7 +72,7 @@ func (g *generator) candidate(r space.Range, bigint bool) numeric.Int {
 		if bigint && g.OneIn(3) {
 			return g.signed(g.Magnitude(130))
 		}
-		return g.signed(g.Magnitude(53))
+		return g.SignedMagnitude(53)
 	}
 	return g.extreme(r)
 }
@@ -95,7 +87,7 @@ func (g *generator) extreme(r space.Range) numeric.Int {
 	roll := g.Below(8)
 	switch {
 	case roll < 3:
-		return g.signed(g.Magnitude(3))
+		return g.SignedMagnitude(3)
 	case roll < 5 && r.High != nil:
 		return r.High.Sub(g.Magnitude(2))
 	case roll == 5 && r.Low != nil:
@@ -122,10 +114,14 @@ func (g *generator) beside(n numeric.Int) numeric.Int {
 func (g *generator) real(n *space.Node) numeric.Real {
 	floor, denominator := g.within(n.Range, false), g.Denominator()
 	numerator := numeric.IntOf(int64(g.Below(smallInt(denominator))))
-	if g.profile.scale >= wide && g.OneIn(8) {
-		numerator, denominator = g.Magnitude(53), numeric.Pow2(g.Between(53, 120))
+	isAtTop := n.Range.High != nil && !floor.Less(*n.Range.High)
+	if g.profile.scale >= wide && g.OneIn(8) && !isAtTop {
+		whole, _ := floor.NearestDouble().Double()
+		significand, _ := g.Magnitude(53).Double()
+		fine, _ := numeric.RealOfDouble(whole + math.Ldexp(significand, -g.Between(53, 120)))
+		return fine
 	}
-	if numerator.IsZero() || n.Range.High != nil && floor.Cmp(*n.Range.High) >= 0 {
+	if numerator.IsZero() || isAtTop {
 		return numeric.RealOfInt(floor.NearestDouble())
 	}
 	return numeric.NearestQuotient(floor.Mul(denominator).Add(numerator), denominator)

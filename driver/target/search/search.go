@@ -145,6 +145,7 @@ func New(config Config) *Search {
 		}
 		s.literals.Strings = append(s.literals.Strings, string(runes))
 	}
+	s.alphabet = newAlphabet(s.literals.Strings)
 	ordinary := profile{modest, 4, 60}
 	s.turns = s.add(s.turns, 40, profile{tiny, 3, 40}, s.draw)
 	s.turns = s.add(s.turns, 36, profile{modest, 8, 80}, s.draw)
@@ -273,7 +274,7 @@ func (s *Search) next(arena *value.Arena, turns []int) *Case {
 	outcome = s.run(args, outcome)
 	if s.isLightTurn {
 		chosen.turnsToSkip = lightTurnsToSkip(s.work-before, outcome.Status)
-	} else {
+	} else if s.work-before >= s.workPerTurn { // which spares most cases a division
 		chosen.turnsToSkip = (s.work - before) / s.workPerTurn
 	}
 	return s.caseOf(outcome)
@@ -358,7 +359,7 @@ func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 		if rarest != noResult {
 			s.coverage.keepExample(rarest, args, s.Random)
 		}
-		if s.noteStates(args, result) || isNew {
+		if s.object != nil && s.noteStates(args, result) || isNew {
 			s.corpus.add(args)
 			s.allowance.left += allowanceForNew
 		} else if s.steered {

@@ -80,9 +80,6 @@ const unkept = -1
 // collection of a new size, or are a new count. Examples are replaced now and then, since states of
 // one size differ in what JavaScript hides, such as where a ring buffer starts.
 func (s *Search) noteStates(args []value.Value, results *value.Value) (isNew bool) {
-	if s.object == nil {
-		return false
-	}
 	f, types := &s.sequence.frontier, s.space.Types
 	if f.slots == nil {
 		f.slots, f.typeCount = make([]int, len(s.object.Members)*len(types)*sizeClasses), len(types)

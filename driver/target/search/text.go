@@ -24,24 +24,34 @@ var (
 	}
 )
 
-func (g *generator) char() rune {
-	roll := g.Below(16)
-	switch {
-	case g.profile.scale == tiny && roll > 0:
-		return plainChars[g.Below(6)]
-	case roll < 3:
-		return numeric.Pick(g.Random, unusualChars)
-	case roll < 5:
-		return numeric.Pick(g.Random, marks)
-	case roll == 5:
-		return rune(g.Between(' ', '~'))
-	case roll == 6 && len(g.literals.Strings) > 0:
-		runes := wtf8.Runes(numeric.Pick(g.Random, g.literals.Strings))
-		if len(runes) > 0 {
-			return scalar(numeric.Pick(g.Random, runes))
+// alphabet holds the classes of characters, each as often as it is to be drawn.
+type alphabet [16][]rune
+
+// newAlphabet returns the one for ordinary text, given the strings of the code.
+func newAlphabet(literals []string) (a alphabet) {
+	var printable []rune
+	for r := ' '; r <= '~'; r++ {
+		printable = append(printable, r)
+	}
+	classes := [][]rune{unusualChars, unusualChars, unusualChars, marks, marks, printable, []rune(strings.Join(literals, ""))}
+	for i := range a {
+		a[i] = plainChars
+		if i < len(classes) && len(classes[i]) > 0 {
+			a[i] = classes[i]
 		}
 	}
-	return numeric.Pick(g.Random, plainChars)
+	return a
+}
+
+// tinyAlphabet has few letters, so that short strings are often equal.
+var tinyAlphabet = alphabet(append([][]rune{unusualChars}, slices.Repeat([][]rune{plainChars[:6]}, len(alphabet{})-1)...))
+
+func (g *generator) char() rune {
+	classes := &g.alphabet
+	if g.profile.scale == tiny {
+		classes = &tinyAlphabet
+	}
+	return numeric.Pick(g.Random, numeric.Pick(g.Random, classes[:]))
 }
 
 // character returns a Char. For a model of UTF-16 it takes half of a pair in place of the whole.

@@ -18,60 +18,6 @@ type Domain struct {
 	MaxInt *numeric.Int
 }
 
-// Range is an interval of integers, open at a nil end.
-type Range struct{ Low, High *numeric.Int }
-
-// Contains reports whether n is in the range.
-func (r Range) Contains(n numeric.Int) bool {
-	// The ends may be large: their nearest int64 compares alike with a safe integer.
-	small, _ := n.Int64()
-	if n.IsSafe() {
-		return (r.Low == nil || nearest(r.Low) <= small) && (r.High == nil || small <= nearest(r.High))
-	}
-	return (r.Low == nil || !n.Less(*r.Low)) && (r.High == nil || !r.High.Less(n))
-}
-
-func nearest(n *numeric.Int) int64 {
-	small, _ := n.Int64()
-	return small
-}
-
-// Clamp returns the member of the range nearest to n.
-func (r Range) Clamp(n numeric.Int) numeric.Int {
-	if r.Low != nil && n.Less(*r.Low) {
-		return *r.Low
-	}
-	if r.High != nil && r.High.Less(n) {
-		return *r.High
-	}
-	return n
-}
-
-// Empty reports whether the range has no member.
-func (r Range) Empty() bool { return r.Low != nil && r.High != nil && r.High.Less(*r.Low) }
-
-// Within returns the part of the range that is also in other.
-func (r Range) Within(other Range) Range {
-	if other.Low != nil && (r.Low == nil || other.Low.Cmp(*r.Low) > 0) {
-		r.Low = other.Low
-	}
-	if other.High != nil && (r.High == nil || other.High.Cmp(*r.High) < 0) {
-		r.High = other.High
-	}
-	return r
-}
-
-// rangeOf returns the numbers that stand in a relation to n.
-func rangeOf(relation manifest.Relation, n *numeric.Int) Range {
-	switch relation {
-	case manifest.AtLeast:
-		return Range{Low: n}
-	case manifest.AtMost:
-		return Range{High: n}
-	}
-	return Range{n, n}
-}
-
 // Unbounded is the MaxLength of a collection that nothing bounds.
 const Unbounded = math.MaxInt32
 
