@@ -60,25 +60,31 @@ type Options struct {
 	SourceMaps  bool // stack traces go through source maps
 	Unoptimised bool // V8 never optimises
 	LargeStack  bool // the stack is about six times its usual size
+	LongLived   bool // it will make so many calls that optimising early pays
 }
 
 // speedFlags returns the flags that make short searches quicker. Node refuses one that its V8 lacks, so
 // a version that is not known to have them gets none.
-func speedFlags(version string) []string {
+func speedFlags(version string, isLongLived bool) []string {
 	// A new seed for hashes only defends a server against its clients, and V8's helper threads would
 	// only take turns with the model.
 	common := []string{"--no-rehash-snapshot", "--single-threaded", "--v8-pool-size=1"}
 	// A target's few small functions would wait long for others to be compiled with.
 	common = append(common, "--no-baseline-batch-compilation")
-	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer and inlines less.
-	common = append(common, "--max-inlined-bytecode-size-cumulative=100")
+	var waitLonger string
 	switch major, _, _ := strings.Cut(version, "."); major {
 	case "20":
-		return append(common, "--interrupt-budget=1000000")
+		waitLonger = "--interrupt-budget=1000000"
 	case "22", "24", "26":
-		return append(common, "--invocation-count-for-turbofan=30000")
+		waitLonger = "--invocation-count-for-turbofan=30000"
+	default:
+		return nil
 	}
-	return nil
+	if isLongLived {
+		return common
+	}
+	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer and inlines less.
+	return append(common, waitLonger, "--max-inlined-bytecode-size-cumulative=100")
 }
 
 // Start runs the worker's main file, given the path and version of Node.
@@ -106,7 +112,7 @@ func Start(node, version, main string, options Options) (process *Process, err e
 	defer func() { _ = theirReplies.Close() }()
 	p.replies, p.buffered = replies, bufio.NewReader(replies)
 
-	args := append(speedFlags(version), fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings", "--experimental-vm-modules")
+	args := append(speedFlags(version, options.LongLived), fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings", "--experimental-vm-modules")
 	if options.SourceMaps {
 		args = append(args, "--enable-source-maps")
 	}

@@ -52,6 +52,8 @@ const (
 	hopelessOpaque = 2000
 	// theoremCases is enough to see that a body which only returns true does so, and does nothing else.
 	theoremCases = 500
+	// longSearch cases repay the optimisation of all the code that they run.
+	longSearch = 200_000
 	// repeatedCalls is how long a small domain is run again, for state that shows only later.
 	repeatedCalls = 2000
 	// boundaryAttempts is how many inputs are tried with values that only one side can hold.
@@ -93,7 +95,7 @@ func newPass(l *lane, check oracle) *pass {
 		worker: l.newWorker(check), mode: check.workerMode(counted), expectsResults: check.comparesResults(),
 		filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch,
 	}
-	p.worker.MaxHangs, p.worker.Spare = maxHangs, l.spare
+	p.worker.MaxHangs, p.worker.Spare, p.worker.Options.LongLived = maxHangs, l.spare, p.budget >= longSearch
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
 			p.worker.MaxHangs = maxAcceptedHangs
