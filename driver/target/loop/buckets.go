@@ -32,6 +32,7 @@ type witness struct {
 	event     runner.Event
 	undecided bool
 	accepted  bool // xcheck.toml may accept it
+	isShrunk  bool // on the instrumented copy
 }
 
 // bucket holds failures that look alike.

@@ -122,6 +122,8 @@ func (p *pass) flush() error {
 	var outcome runner.Outcome
 	finished := p.inFlight
 	if len(finished.calls) > 0 {
+		// The run fails in any case, one such call is known already, and the next is the last.
+		p.worker.BlamesNoCase = p.decisiveFailures > 0 && p.worker.Hangs > 0 && p.worker.MaxHangs == maxHangs
 		var err error
 		outcome, err = p.worker.Finish()
 		if err != nil {
@@ -131,8 +133,8 @@ func (p *pass) flush() error {
 		p.history.note(finished, outcome)
 	}
 	p.inFlight, p.filling = p.filling, finished
-	if outcome.Cut {
-		p.inFlight.calls, p.stopped = nil, &outcome.Events[len(outcome.Events)-1]
+	if outcome.Cut != nil {
+		p.inFlight.calls, p.stopped = nil, outcome.Cut
 	}
 	p.inFlight.first = p.sent
 	if len(p.inFlight.calls) > 0 {

@@ -10,7 +10,6 @@ package loop
 
 import (
 	"cmp"
-	"slices"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
@@ -74,13 +73,21 @@ func (p *pass) screen() error {
 
 // compareOthers runs the screened inputs that do not run away, since they may show other faults.
 func (p *pass) compareOthers(inputs [][]value.Value) error {
-	inputs = slices.DeleteFunc(inputs, func(args []value.Value) bool {
-		alone := p.newEncoding()
-		alone.Add(args, nil)
-		index, ok, _ := p.worker.FirstRunaway(alone, runawaySteps(screenedFuel)) // the module has loaded before
-		return index >= 0 || !ok
-	})
-	for _, args := range inputs {
+	var others [][]value.Value
+	for rest := p.newEncoding(); len(inputs) > 0; rest.Reset() {
+		for _, args := range inputs {
+			rest.Add(args, nil)
+		}
+		index, ok, _ := p.worker.FirstRunaway(rest, runawaySteps(screenedFuel)) // the module has loaded before
+		if !ok {
+			break
+		}
+		if index < 0 {
+			index = len(inputs)
+		}
+		others, inputs = append(others, inputs[:index]...), inputs[min(index+1, len(inputs)):]
+	}
+	for _, args := range others {
 		err := p.offer(p.search.Again(args, &p.arena), counted)
 		if err != nil {
 			return err
@@ -115,15 +122,11 @@ func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
 	return shrink.Minimize(args, shrink.Options{Space: r.space, Try: try, Stop: func() bool { return !copyRuns || count >= maxRunaways }}), true
 }
 
-// pursueRunaway is pursue for a simpler input than the witness's, where the copy proposes one.
-func (r *reproducer) pursueRunaway(w witness, found *findings) bool {
+// simplerRunaway returns the simplest input on which the copy runs away, if it does so on the witness.
+func (r *reproducer) simplerRunaway(w witness) (simpler witness, ok bool) {
 	if !w.event.Has(runner.TimedOut|runner.Died) || len(r.job.Accepted[w.category]) > 0 {
-		return false
+		return w, false
 	}
-	simpler, ranAway := r.shrinkRunaway(w.args)
-	if !ranAway || r.same(simpler, w.args) {
-		return false
-	}
-	w.args = simpler
-	return r.pursueAsItIs(w, found) && found.has(func(f finding) bool { return f.Category == w.category && !f.Returned })
+	w.args, w.isShrunk = r.shrinkRunaway(w.args)
+	return w, w.isShrunk
 }

@@ -148,7 +148,12 @@ func costly(event *runner.Event) bool { return event.Has(costlyEnds) }
 // pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
 // the witness does not fail alone.
 func (r *reproducer) pursue(w witness, found *findings) bool {
-	return r.pursueRunaway(w, found) || r.pursueAsItIs(w, found)
+	simpler, ranAway := r.simplerRunaway(w)
+	if ranAway && r.same(simpler.args, w.args) {
+		return r.pursueAsItIs(simpler, found)
+	}
+	isAlike := func(f finding) bool { return f.Category == w.category && !f.Returned }
+	return ranAway && r.pursueAsItIs(simpler, found) && found.has(isAlike) || r.pursueAsItIs(w, found)
 }
 
 func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
@@ -160,7 +165,10 @@ func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 	if r.alreadyExplained(&start, in, *found) {
 		return true
 	}
-	smallest := r.shrink(start, in)
+	smallest := start
+	if !w.isShrunk || !costly(&start.event) {
+		smallest = r.shrink(start, in)
+	}
 	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
 	if found.has(func(f finding) bool { return f.Category == start.Category && r.same(f.Args, smallest.Args) }) {
 		return true
