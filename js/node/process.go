@@ -60,12 +60,13 @@ type Options struct {
 	SourceMaps  bool // stack traces go through source maps
 	Unoptimised bool // V8 never optimises
 	LargeStack  bool // the stack is about six times its usual size
-	LongLived   bool // it will make so many calls that optimising early pays
+	// Brief lets V8 wait longer before it optimises, which also delays its looks at the watchdog.
+	Brief bool
 }
 
 // speedFlags returns the flags that make short searches quicker. Node refuses one that its V8 lacks, so
 // a version that is not known to have them gets none.
-func speedFlags(version string, isLongLived bool) []string {
+func speedFlags(version string, isBrief bool) []string {
 	// A new seed for hashes only defends a server against its clients, and V8's helper threads would
 	// only take turns with the model.
 	common := []string{"--no-rehash-snapshot", "--single-threaded", "--v8-pool-size=1"}
@@ -80,10 +81,10 @@ func speedFlags(version string, isLongLived bool) []string {
 	default:
 		return nil
 	}
-	if isLongLived {
+	if !isBrief {
 		return common
 	}
-	// Most searches are over before optimised code has paid for its compilation, so V8 waits longer and inlines less.
+	// Most searches are over before optimised code has paid for its compilation.
 	return append(common, waitLonger, "--max-inlined-bytecode-size-cumulative=100")
 }
 
@@ -112,7 +113,7 @@ func Start(node, version, main string, options Options) (process *Process, err e
 	defer func() { _ = theirReplies.Close() }()
 	p.replies, p.buffered = replies, bufio.NewReader(replies)
 
-	args := append(speedFlags(version, options.LongLived), fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings", "--experimental-vm-modules")
+	args := append(speedFlags(version, options.Brief), fmt.Sprintf("--max-old-space-size=%d", heapMegabytes), "--no-warnings", "--experimental-vm-modules")
 	if options.SourceMaps {
 		args = append(args, "--enable-source-maps")
 	}

@@ -119,6 +119,9 @@ func (p *pass) countFailure(o *observation, w *witness) {
 		return
 	}
 	p.decisiveFailures++
+	if !costly(&o.event) {
+		p.wrongAnswer = &o.event
+	}
 	if o.StackOverflow && p.isSmall(o.Args) {
 		p.endlessRecursions++
 		if p.endlessRecursions >= maxEndlessRecursions {

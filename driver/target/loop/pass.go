@@ -95,7 +95,7 @@ func newPass(l *lane, check oracle) *pass {
 		worker: l.newWorker(check), mode: check.workerMode(counted), expectsResults: check.comparesResults(),
 		filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch,
 	}
-	p.worker.MaxHangs, p.worker.Spare, p.worker.Options.LongLived = maxHangs, l.spare, p.budget >= longSearch
+	p.worker.MaxHangs, p.worker.Spare, p.worker.Options.Brief = maxHangs, l.spare, p.budget < longSearch
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
 			p.worker.MaxHangs = maxAcceptedHangs

@@ -122,8 +122,6 @@ func (p *pass) flush() error {
 	var outcome runner.Outcome
 	finished := p.inFlight
 	if len(finished.calls) > 0 {
-		// The run fails in any case, one such call is known already, and the next is the last.
-		p.worker.BlamesNoCase = p.decisiveFailures > 0 && p.worker.Hangs > 0 && p.worker.MaxHangs == maxHangs
 		var err error
 		outcome, err = p.worker.Finish()
 		if err != nil {
@@ -133,8 +131,8 @@ func (p *pass) flush() error {
 		p.history.note(finished, outcome)
 	}
 	p.inFlight, p.filling = p.filling, finished
-	if outcome.Cut != nil {
-		p.inFlight.calls, p.stopped = nil, outcome.Cut
+	if outcome.Cut {
+		p.inFlight.calls, p.stopped = nil, &outcome.Events[len(outcome.Events)-1]
 	}
 	p.inFlight.first = p.sent
 	if len(p.inFlight.calls) > 0 {
@@ -147,9 +145,14 @@ func (p *pass) flush() error {
 	p.countBatch(finished, outcome)
 	err := p.review(finished, outcome.Events)
 	finished.reset()
-	if err != nil {
-		p.worker.Stop()
-	} else if p.stopped != nil {
+	if p.wrongAnswer != nil && p.worker.Hangs > 0 && p.worker.MaxHangs == maxHangs {
+		// The run fails in any case, so the next call that hangs or ends the process is not worth its wait.
+		p.stopped = cmp.Or(p.stopped, p.wrongAnswer)
+	}
+	if err != nil || p.stopped != nil && len(p.inFlight.calls) > 0 {
+		p.worker.Stop() // or its answer would be taken for that of the next request
+	}
+	if err == nil && p.stopped != nil {
 		return errEnough
 	}
 	return err

@@ -1,8 +1,9 @@
 // Each sight of an endless loop costs a timeout and a process. The instrumented copy counts its steps,
-// and so shows in a millisecond that a call runs far longer than the model. It serves twice:
+// and so shows in a millisecond that a call runs far longer than the model. It serves three times:
 //
 //   - A pass screens its first inputs on it, and so meets most endless loops without waiting.
 //   - A witness that hangs is shrunk on it, where a few tries on the module would leave it large.
+//   - The shrinking of another witness passes over the inputs on which it runs away.
 //
 // The copy only proposes an input, which must then fail on the module itself like any other witness.
 
@@ -10,6 +11,7 @@ package loop
 
 import (
 	"cmp"
+	"sync"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
@@ -78,7 +80,7 @@ func (p *pass) compareOthers(inputs [][]value.Value) error {
 		for _, args := range inputs {
 			rest.Add(args, nil)
 		}
-		index, ok, _ := p.worker.FirstRunaway(rest, runawaySteps(screenedFuel)) // the module has loaded before
+		index, ok, _ := p.worker.FirstRunaway(rest, leastRunaway) // the module has loaded before
 		if !ok {
 			break
 		}
@@ -96,30 +98,59 @@ func (p *pass) compareOthers(inputs [][]value.Value) error {
 	return p.drain()
 }
 
+// tryOnCopy gives Fails if the copy runs away on an input. It reports false if the copy cannot run.
+func (r *reproducer) tryOnCopy(args []value.Value) (verdict shrink.Verdict, copyRuns bool) {
+	if r.job.Runtime.Instrumented == "" {
+		return shrink.Passes, false
+	}
+	c, accepted := r.prepare(args, r.check, longRun)
+	if !accepted || c.rounded != nil {
+		return shrink.Rejected, true
+	}
+	r.batch.Reset()
+	r.batch.Add(args, nil)
+	worker := r.workers[usualStack]
+	worker.Timeout = r.shortTimeout()
+	index, copyRuns, _ := worker.FirstRunaway(r.batch, runawaySteps(c.fuel)) // the next real call meets any error again
+	if index < 0 {
+		return shrink.Passes, copyRuns
+	}
+	return shrink.Fails, true
+}
+
 // shrinkRunaway returns the simplest input that it finds on which the copy runs away. It reports
 // false, with the given input, if the copy does not do so on that.
 func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
-	worker, count, copyRuns := r.workers[usualStack], 0, true
-	worker.Timeout = r.shortTimeout()
-	try := func(args []value.Value) shrink.Verdict {
-		c, accepted := r.prepare(args, r.check, longRun)
-		if !accepted || c.rounded != nil {
-			return shrink.Rejected
+	count, copyRuns := 0, true
+	try := func(args []value.Value) (verdict shrink.Verdict) {
+		verdict, copyRuns = r.tryOnCopy(args)
+		if verdict == shrink.Fails {
+			count++
 		}
-		r.batch.Reset()
-		r.batch.Add(args, nil)
-		var index int
-		index, copyRuns, _ = worker.FirstRunaway(r.batch, runawaySteps(c.fuel)) // the next real call meets any error again
-		if index < 0 {
-			return shrink.Passes
-		}
-		count++
-		return shrink.Fails
+		return verdict
 	}
-	if r.job.Runtime.Instrumented == "" || try(args) != shrink.Fails {
+	if try(args) != shrink.Fails {
 		return args, false
 	}
 	return shrink.Minimize(args, shrink.Options{Space: r.space, Try: try, Stop: func() bool { return !copyRuns || count >= maxRunaways }}), true
+}
+
+// hangTest returns a test that keeps the shrinking of a call that ends away from inputs that hang. It
+// asks the copy only once some call has hung, and only if the copy ends on the witness itself.
+func (r *reproducer) hangTest(start *observation) (mayHang func(args []value.Value) bool) {
+	copyEnds := sync.OnceValue(func() bool {
+		verdict, copyRuns := r.tryOnCopy(start.Args)
+		return copyRuns && verdict != shrink.Fails
+	})
+	isUseless := costly(&start.event) || start.EarlierCalls > 0
+	return func(args []value.Value) bool {
+		if isUseless || r.hangs() == 0 || !copyEnds() {
+			return false
+		}
+		verdict, copyRuns := r.tryOnCopy(args)
+		isUseless = !copyRuns
+		return verdict == shrink.Fails
+	}
 }
 
 // simplerRunaway returns the simplest input on which the copy runs away, if it does so on the witness.

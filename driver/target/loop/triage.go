@@ -165,8 +165,10 @@ func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 	if r.alreadyExplained(&start, in, *found) {
 		return true
 	}
+	// Each try at a smaller hang costs a wait, which the copy has spared or a graver finding outweighs.
+	isOutweighed := found.has(r.isDecisive) && r.severity(&start) != report.High
 	smallest := start
-	if !w.isShrunk || !costly(&start.event) {
+	if !start.event.Has(runner.TimedOut|runner.Died) || !w.isShrunk && !isOutweighed {
 		smallest = r.shrink(start, in)
 	}
 	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
@@ -259,7 +261,7 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 	}
 	isDueToRounding := kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil
 	followsModel := isDueToRounding && r.roundsAsTheModel(&start)
-	smallest := start
+	smallest, mayHang := start, r.hangTest(&start)
 	shrink.Minimize(start.Args, shrink.Options{
 		Space:     r.space,
 		Precision: space.Precision(start.call.rounded != nil),
@@ -268,7 +270,7 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 		Try: func(args []value.Value) shrink.Verdict {
 			rt.StartRecycling()
 			defer rt.StopRecycling()
-			if isDueToRounding && r.survivesRounding(args, in, followsModel) {
+			if isDueToRounding && r.survivesRounding(args, in, followsModel) || mayHang(args) {
 				return shrink.Passes
 			}
 			o, ok := r.observe(start.calls.withLast(args), in)

@@ -38,11 +38,10 @@ const (
 // Outcome is what became of a batch.
 type Outcome struct {
 	Events []Event // in order
-	// Done counts the cases that were run.
+	// Done counts the cases that were run. Cut says that the last was one too many for MaxHangs,
+	// or for the room that events have.
 	Done int
-	// Cut is what ended the batch early: a case that was one too many for MaxHangs or for the room that
-	// events have, or a death that BlamesNoCase left as it was.
-	Cut *Event
+	Cut  bool
 	// Untraced holds a hang or death that no case repeated in a new process, and output that came
 	// before anyone listened. Their Index means nothing.
 	Untraced []Event
@@ -102,10 +101,10 @@ func (w *Worker) Finish() (Outcome, error) {
 		}
 		e.accept(got)
 		w.collectCoverage(false)
-		if got.failure != nil && e.Cut == nil {
+		if got.failure != nil && !e.Cut {
 			w.recover(got)
 		}
-		if e.Cut != nil || e.Done == e.batch.Len() {
+		if e.Cut || e.Done == e.batch.Len() {
 			break
 		}
 		if err := w.request(); err != nil {
@@ -147,7 +146,7 @@ func (e *exchange) accept(got reply) {
 		e.Events = append(e.Events, event)
 		e.room -= event.size
 		if e.room < 0 && e.mode&Detail == 0 {
-			e.Done, e.Cut = event.Index+1, &event
+			e.Done, e.Cut = event.Index+1, true
 			return
 		}
 	}
@@ -158,9 +157,6 @@ func (w *Worker) recover(got reply) {
 	e := &w.exchange
 	w.Stop()
 	switch {
-	case got.dead && e.count > 1 && w.BlamesNoCase && !got.failure.Has(Killed|TimedOut):
-		e.Cut = got.failure
-		return
 	case got.dead && e.count > 1:
 		e.oneByOne = true
 	case w.mayBeTheMachine(got):
@@ -174,9 +170,7 @@ func (w *Worker) recover(got reply) {
 			w.Coverage.Incomplete = true
 		}
 		e.Events = append(e.Events, *got.failure)
-		if w.Hangs >= w.MaxHangs || w.IsLast != nil && w.IsLast(e.Done) {
-			e.Cut = got.failure
-		}
+		e.Cut = w.Hangs >= w.MaxHangs || w.IsLast != nil && w.IsLast(e.Done)
 		e.Done, e.oneByOne, e.unattributed = e.Done+1, false, nil
 		return
 	}

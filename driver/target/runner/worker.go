@@ -42,8 +42,6 @@ type Worker struct {
 	Hangs, MaxHangs int
 	// IsLast, if set, can make a case that hung or ended the process the last of its batch sooner.
 	IsLast func(index int) bool
-	// BlamesNoCase lets a death end its batch, since finding the case takes a second death.
-	BlamesNoCase bool
 
 	process  *node.Process
 	origin   *Spare        // where the process may go afterwards
