@@ -61,7 +61,7 @@ func (_static *CompanionStruct_Default___) WithEntry(entries rt.Sequence, entry 
 	var _0_entries rt.Sequence
 	_ = _0_entries
 	_0_entries = entries
-	_0_entries = rt.Companion_Sequence_.Concatenate(_0_entries, rt.SeqOf(entry))
+	_0_entries = rt.Companion_Sequence_.Concatenate(_0_entries, rt.SeqOf(rt.Box(entry)))
 	res = _0_entries
 	return res
 }

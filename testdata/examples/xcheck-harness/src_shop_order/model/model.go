@@ -87,10 +87,10 @@ func (_static *CompanionStruct_Default___) CheckRestockEnsures1(line Line, deliv
 	return xcResult.Dtor_quantity().Cmp(rt.IntOfInt64(99)) <= 0
 }
 
-type Line struct{ Data_Line_ }
+type Line struct{ data *Data_Line_ }
 
 func (_this Line) Get_() Data_Line_ {
-	return _this.Data_Line_
+	return rt.Held(_this.data)
 }
 
 type Data_Line_ interface{ isLine() }
@@ -107,8 +107,11 @@ type Line_Line struct {
 func (Line_Line) isLine() {
 }
 
+var _pooldce7e57e_1 = rt.Pool[Line_Line]{}
+var _pooldce7e57e_2 = rt.Pool[Data_Line_]{}
+
 func (CompanionStruct_Line_) Create_Line_(fieldSku rt.Sequence, fieldQuantity rt.Int) Line {
-	return Line{Line_Line{fieldSku, fieldQuantity}}
+	return Line{_pooldce7e57e_2.New(_pooldce7e57e_1.New(Line_Line{fieldSku, fieldQuantity}))}
 }
 
 func (CompanionStruct_Line_) Default() Line {
@@ -116,18 +119,18 @@ func (CompanionStruct_Line_) Default() Line {
 }
 
 func (_this Line) Dtor_sku() rt.Sequence {
-	return _this.Get_().(Line_Line).Sku
+	return _this.Get_().(*Line_Line).Sku
 }
 
 func (_this Line) Dtor_quantity() rt.Int {
-	return _this.Get_().(Line_Line).Quantity
+	return _this.Get_().(*Line_Line).Quantity
 }
 
 func (_this Line) Equals(other Line) bool {
 	switch data1 := _this.Get_().(type) {
-	case Line_Line:
+	case *Line_Line:
 		{
-			data2, ok := other.Get_().(Line_Line)
+			data2, ok := other.Get_().(*Line_Line)
 			return ok && data1.Sku.Equals(data2.Sku) && data1.Quantity.Cmp(data2.Quantity) == 0
 		}
 	default:
