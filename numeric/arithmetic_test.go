@@ -190,3 +190,23 @@ func FuzzParseInt(f *testing.F) {
 		}
 	})
 }
+
+func TestRealsCompareAtEveryPairOfBoundaries(t *testing.T) {
+	var reals []Real
+	var ratios []*big.Rat
+	for _, num := range []int64{0, 1, -1, 3, MaxSafe, -MaxSafe, MaxSafe + 2, math.MaxInt64, math.MinInt64} {
+		for _, den := range nearBoundaries() {
+			if den.Sign() > 0 {
+				reals, ratios = append(reals, RealOf(IntOf(num), IntOfBig(den))), append(ratios, new(big.Rat).SetFrac(big.NewInt(num), den))
+			}
+		}
+	}
+	for i, a := range reals {
+		checkReal(t, "RealOf", a, ratios[i])
+		for k, b := range reals {
+			if a.Cmp(b) != ratios[i].Cmp(ratios[k]) {
+				t.Fatalf("%v and %v compare as %d", ratios[i], ratios[k], a.Cmp(b))
+			}
+		}
+	}
+}

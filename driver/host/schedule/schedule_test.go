@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/binaries"
+	"xcheck/driver/host/cache"
 )
 
 func TestAShellReadsACommandBackAsItsWords(t *testing.T) {
@@ -108,5 +110,27 @@ func TestAnInterruptKeepsTheLanesThatFinished(t *testing.T) {
 	lanes := task.Run(ctx, task.Job, func(int) { cancel() })
 	if lanes[0].Cases != 5 || lanes[1].Obstacle == nil || lanes[1].Obstacle.ReasonCode != report.Interrupted {
 		t.Errorf("got %+v", lanes)
+	}
+}
+
+func TestResultsAreRememberedAlreadyIfOnlyTheirTimesDiffer(t *testing.T) {
+	t.Setenv("XCHECK_CACHE", t.TempDir())
+	task, key := taskOf("f", 1, 0), cache.Key("f")
+	task.lanes = []job.LaneResult{{Cases: 7, Seconds: 2}}
+	if task.isRemembered(key) {
+		t.Error("an empty cache holds the results")
+	}
+	for _, test := range []struct {
+		kept []job.LaneResult
+		want bool
+	}{
+		{[]job.LaneResult{{Cases: 7, Seconds: 1}}, true},
+		{[]job.LaneResult{{Cases: 8, Seconds: 2}}, false},
+		{[]job.LaneResult{{Cases: 7, Seconds: 2}, {Lane: 1}}, false},
+	} {
+		encoded, _ := json.Marshal(test.kept)
+		if err := cache.Put(resultsKind, key, encoded); err != nil || task.isRemembered(key) != test.want {
+			t.Errorf("with %s in the cache: want %v (%v)", encoded, test.want, err)
+		}
 	}
 }

@@ -102,10 +102,10 @@ func newPass(l *lane, check oracle) *pass {
 		}
 	}
 	if p.worker.MaxHangs == maxHangs {
-		// A hang on a small, cheap input fails any gate, so a second one is not worth its wait.
+		// A hang on a small, cheap input fails any gate, as a wrong answer does. A second hang is then not worth its wait.
 		p.worker.IsLast = func(index int) bool {
 			c := p.inFlight.call(index)
-			return c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
+			return p.wrongAnswer != nil || c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
 		}
 	}
 	return p

@@ -146,8 +146,7 @@ func (p *pass) flush() error {
 	err := p.review(finished, outcome.Events)
 	finished.reset()
 	if p.wrongAnswer != nil && p.worker.Hangs > 0 && p.worker.MaxHangs == maxHangs {
-		// The run fails in any case, so the next call that hangs or ends the process is not worth its wait.
-		p.stopped = cmp.Or(p.stopped, p.wrongAnswer)
+		p.stopped = cmp.Or(p.stopped, p.wrongAnswer) // as the worker's IsLast would have, had it come first
 	}
 	if err != nil || p.stopped != nil && len(p.inFlight.calls) > 0 {
 		p.worker.Stop() // or its answer would be taken for that of the next request

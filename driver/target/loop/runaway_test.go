@@ -1,6 +1,9 @@
 package loop
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -61,5 +64,36 @@ func TestTheCopyPatchesNothingThatTheModuleUses(t *testing.T) {
 			polyfill := c.imports + c.holder + ".echo = (v) => { for (let i = 0; i < 50; i++); return v; };"
 			guided(t, identity(digits, polyfill+body("return "+c.instance+".echo(x);"))).expect(clean)
 		})
+	}
+}
+
+// logging returns a subject whose JavaScript can call log(), and a count of those calls. The copy makes none.
+func logging(t *testing.T, s subject) (subject, func() int) {
+	path := write(t, filepath.Join(t.TempDir(), "log"), "")
+	s.js = fmt.Sprintf(`import fs from "node:fs"; const log = () => fs.appendFileSync(%q, "."); `, path) + s.js
+	return s, func() int {
+		logged, _ := os.ReadFile(path)
+		return len(logged)
+	}
+}
+
+func TestShrinkingAWrongResultPassesOverInputsThatHang(t *testing.T) {
+	s, hangs := logging(t, identity(digits, body("if (x.length === 0) for (log(); x.length === 0; ); return [];"), timeout(200*time.Millisecond)))
+	got := outline(guided(t, s).run())
+	if slices.Sort(got); !slices.Equal(got, []string{"result-mismatch/unexplained f([0])", "runtime-timeout/unexplained f([])"}) || hangs() != 1 {
+		t.Errorf("got %q after %d hangs", got, hangs())
+	}
+}
+
+func TestAFailingSearchEndsAtItsFirstDeath(t *testing.T) {
+	s, deaths := logging(t, identity(integer, body("if (x === 2 ** 52) { log(); process.abort(); } return x + 1;"), cases(job.DefaultCases)))
+	verdict := s.prepare(t).run()
+	categories := map[report.Category]bool{}
+	for _, issue := range verdict.Issues {
+		categories[issue.Category] = true
+	}
+	// One death is in a batch, one finds the call, and one confirms it.
+	if !categories[report.ResultMismatch] || !categories[report.RuntimeThrew] || deaths() != 3 {
+		t.Errorf("got %q after %d deaths", outline(verdict), deaths())
 	}
 }

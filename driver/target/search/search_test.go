@@ -442,3 +442,34 @@ func TestEditsKeepEveryRecordWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestHintsOutliveTheTurnsInWhichTheModelsValuesAreRecycled(t *testing.T) {
+	const secret = "open sesame"
+	compare := model.Function{Call: func(args []any) any { return args[0].(rt.Sequence).Equals(rt.SeqOfText(secret)) }}
+	s, looks := begin(1, function(compare, boolean, space.Domain{}, text)), 0
+	for range 2000 {
+		s.Next(nil)
+		for _, hint := range s.hints {
+			left, _ := model.TextOf(hint.Left)
+			right, _ := model.TextOf(hint.Right)
+			if looks++; left != s.hinted[0].Text || right != secret {
+				t.Fatalf("the hint for %q compares %q with %q", s.hinted[0].Text, left, right)
+			}
+		}
+	}
+	if looks == 0 {
+		t.Error("there were no hints")
+	}
+}
+
+func TestASettledSearchKeepsSomeGuidance(t *testing.T) {
+	produced := 0
+	start := function(model.Function{Call: func([]any) any { produced++; return rt.TupleOf(rt.Zero) }}, counter, space.Domain{})
+	s := begin(1, function(model.Function{}, boolean, space.Domain{}, counter), start)
+	collect(s, settledAfter, func(Case) {})
+	early := produced
+	collect(s, settledAfter, func(Case) {})
+	if late := produced - early; 2*late > early || 8*late < early {
+		t.Errorf("the producer ran %d times, and %d times once the search had settled", early, late)
+	}
+}

@@ -22,6 +22,7 @@ const (
 	list
 	endless
 	word
+	tally
 )
 
 func integer(n int64) *numeric.Int { return new(numeric.IntOf(n)) }
@@ -44,6 +45,7 @@ var types = value.Table{
 	}},
 	endless: {Kind: value.Data, Form: value.Record, Variants: []value.Variant{{Name: "E", Fields: []value.Field{{Name: "rest", Type: endless}}}}},
 	word:    {Kind: value.String},
+	tally:   {Kind: value.Data, Form: value.Record, Variants: []value.Variant{{Name: "T", Fields: []value.Field{{Name: "count", Type: number}, {Name: "items", Type: numbers}}}}},
 }
 
 func spaceOf(domain Domain, facts []manifest.Fact, params ...value.ID) *Space {
@@ -205,6 +207,57 @@ func TestContainsAgreesWithBigAtEveryBoundary(t *testing.T) {
 					t.Fatalf("%v is in %v to %v: want %v", n, low, high, want)
 				}
 			}
+		}
+	}
+}
+
+func TestFoldingASmallNumberAgreesWithExactArithmetic(t *testing.T) {
+	var points []numeric.Int
+	for _, power := range []int{0, 2, 53, 60, 63, 64} {
+		for _, offset := range []int64{-1, 0, 1} {
+			n := numeric.Pow2(power).Add(numeric.IntOf(offset))
+			points = append(points, n, n.Neg())
+		}
+	}
+	ends := []*numeric.Int{nil}
+	for i := range points {
+		ends = append(ends, &points[i])
+	}
+	for _, low := range ends {
+		for _, high := range ends {
+			for _, n := range points {
+				got, fits := Range{low, high}.Fold(n)
+				want, wantFits := Range{low, high}.foldLarge(n)
+				if fits != wantFits || fits && !got.Equal(want) {
+					t.Fatalf("%v folds into %v to %v as %v (%v), want %v (%v)", n, low, high, got, fits, want, wantFits)
+				}
+			}
+		}
+	}
+}
+
+func TestRelateFollowsFieldsAndSaysWhetherToConform(t *testing.T) {
+	field := func(index int, then ...manifest.Step) manifest.Path {
+		return manifest.Path{Steps: append([]manifest.Step{{Move: manifest.Field, Index: index}}, then...)}
+	}
+	bar := manifest.Path{Param: 1, Steps: []manifest.Step{{Move: manifest.Field, Variant: 1}}}
+	for _, test := range []struct {
+		subject, term manifest.Path
+		offset        int64
+		want          string
+		repair        Repair
+	}{
+		{field(0), field(1, length), 3, "{ count: 5, items: [1, 2] }", Unedited},
+		{field(0), field(1, length), 0, "{ count: 2, items: [1, 2] }", Conforming},
+		{field(0), field(1, length), 1<<53 - 1, "{ count: 9007199254740993, items: [1, 2] }", Edited},
+		{field(1, each), field(0), 0, "{ count: 5, items: [5, 5] }", Edited},
+		{field(0), bar, 0, "{ count: 5, items: [1, 2] }", Unedited},
+	} {
+		fact := manifest.Fact{Subject: test.subject, Relation: manifest.Equal, Terms: []manifest.Path{test.term}, Offset: numeric.IntOf(test.offset)}
+		s := spaceOf(Domain{}, []manifest.Fact{fact}, tally, shape)
+		args := []value.Value{{Items: []value.Value{value.OfInt(numeric.IntOf(5)), ints(1, 2)}}, {}}
+		if repair := s.Relate(args, nil, leastChange{}); repair != test.repair || types.Display(tally, args[0]) != test.want {
+			t.Errorf("%+v gave %s, and the repair %d", fact, show(s, args), repair)
 		}
 	}
 }
