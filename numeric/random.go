@@ -42,7 +42,8 @@ func (r *Random) Magnitude(maxBits int) Int {
 	return r.ofBits(count)
 }
 
-// SignedMagnitude is Magnitude for at most 62 bits, negated once in four times. It takes no branch.
+// SignedMagnitude is Magnitude for at most 62 bits, negated once in four times. The test of the sign
+// compiles to a conditional move, which no random outcome can mislead.
 func (r *Random) SignedMagnitude(maxBits int) Int {
 	n := r.ofFewBits(r.Between(0, maxBits)).small
 	if r.OneIn(4) {

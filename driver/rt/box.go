@@ -81,10 +81,7 @@ func NewItems(count int) []any { return itemPool.take(count) }
 // copyItems returns a copy with no spare capacity.
 func copyItems(items []any) []any {
 	copied := NewItems(len(items))
-	// Most are so few that a loop beats a call of copy.
-	for i, item := range items {
-		copied[i] = item
-	}
+	copy(copied, items)
 	return copied
 }
 

@@ -21,7 +21,7 @@ var (
 )
 
 // StartRecycling takes back all that the pools have handed out. The model's values come from them
-// until StopRecycling, and must not be used after the next call of this function.
+// until StopRecycling, and must not be used after the next call of this function. So calls do not nest.
 func StartRecycling() {
 	isRecycling = true
 	generation++
@@ -34,11 +34,11 @@ func StopRecycling() {
 }
 
 // lasting returns a value that is made outside the pools.
-func lasting[T any](make func() T) T {
+func lasting[T any](build func() T) T {
 	was, at := isRecycling, generation
 	isRecycling, generation = false, noGeneration
 	defer func() { isRecycling, generation = was, at }()
-	return make()
+	return build()
 }
 
 // Pool is where the model's values of one type come from. The zero value is ready for use.

@@ -158,9 +158,7 @@ func (CompanionStruct_Sequence_) Concatenate(s, t Sequence) Sequence {
 // duplicate copies items into a slice with no spare capacity.
 func duplicate(items []any) []any {
 	chargeItems(len(items))
-	copied := NewItems(len(items))
-	copy(copied, items)
-	return copied
+	return copyItems(items)
 }
 
 // extend returns items followed by more, and changes no value that shares their memory.

@@ -26,6 +26,8 @@ const (
 
 // Process is one running worker.
 type Process struct {
+	Options Options // with which it was started
+
 	command  *exec.Cmd
 	requests *os.File
 	replies  *os.File
@@ -90,7 +92,7 @@ func speedFlags(version string, isBrief bool) []string {
 
 // Start runs the worker's main file, given the path and version of Node.
 func Start(node, version, main string, options Options) (process *Process, err error) {
-	p := &Process{}
+	p := &Process{Options: options}
 	defer func() {
 		if err != nil {
 			p.closeFiles()

@@ -136,7 +136,7 @@ func (p *program) hasMember(name string) bool {
 func (pkg *goPackage) noteMembers(d *declaration) {
 	if d.receiver != "" && !strings.HasPrefix(d.receiver, companionPrefix) {
 		pkg.members[d.name] = true
-		// Only the mark of a constructor's struct has such a name.
+		// Only the mark of a constructor's struct has such a name, since Dafny capitalises the user's.
 		if strings.HasPrefix(d.name, "is") {
 			pkg.variants[d.receiver] = true
 		}

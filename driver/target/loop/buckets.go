@@ -119,9 +119,7 @@ func (p *pass) countFailure(o *observation, w *witness) {
 		return
 	}
 	p.decisiveFailures++
-	if !costly(&o.event) {
-		p.wrongAnswer = &o.event
-	}
+	p.hasWrongAnswer = p.hasWrongAnswer || !costly(&o.event)
 	if o.StackOverflow && p.isSmall(o.Args) {
 		p.endlessRecursions++
 		if p.endlessRecursions >= maxEndlessRecursions {

@@ -95,7 +95,8 @@ func newPass(l *lane, check oracle) *pass {
 		worker: l.newWorker(check), mode: check.workerMode(counted), expectsResults: check.comparesResults(),
 		filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch,
 	}
-	p.worker.MaxHangs, p.worker.Spare, p.worker.Options.Brief = maxHangs, l.spare, p.budget < longSearch
+	p.worker.MaxHangs, p.worker.Spare = maxHangs, l.spare
+	p.worker.Options.Brief = budget < longSearch && l.job.Settings.Time == 0
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
 			p.worker.MaxHangs = maxAcceptedHangs
@@ -105,7 +106,7 @@ func newPass(l *lane, check oracle) *pass {
 		// A hang on a small, cheap input fails any gate, as a wrong answer does. A second hang is then not worth its wait.
 		p.worker.IsLast = func(index int) bool {
 			c := p.inFlight.call(index)
-			return p.wrongAnswer != nil || c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
+			return p.hasWrongAnswer || c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
 		}
 	}
 	return p

@@ -71,6 +71,7 @@ type pipeline struct {
 	sent, offered     int
 	// stopped is the event that ended the search early, if one did.
 	stopped *runner.Event
+	hang    *runner.Event // of the latest call that hung or ended the process
 }
 
 // offer takes the outcome of one attempt at a case.
@@ -145,8 +146,8 @@ func (p *pass) flush() error {
 	p.countBatch(finished, outcome)
 	err := p.review(finished, outcome.Events)
 	finished.reset()
-	if p.wrongAnswer != nil && p.worker.Hangs > 0 && p.worker.MaxHangs == maxHangs {
-		p.stopped = cmp.Or(p.stopped, p.wrongAnswer) // as the worker's IsLast would have, had it come first
+	if p.hasWrongAnswer && p.worker.MaxHangs == maxHangs {
+		p.stopped = cmp.Or(p.stopped, p.hang) // as the worker's IsLast would have, had the answer come first
 	}
 	if err != nil || p.stopped != nil && len(p.inFlight.calls) > 0 {
 		p.worker.Stop() // or its answer would be taken for that of the next request
@@ -177,6 +178,9 @@ func (p *pass) review(finished *batch, events []runner.Event) error {
 		}
 		c, event := finished.call(i), runner.Event{Flags: runner.Returned}
 		if hasEvent {
+			if events[0].Has(runner.TimedOut | runner.Died) {
+				p.hang = &events[0]
+			}
 			event, events = events[0], events[1:]
 		}
 		if c.rounded != nil && !event.Has(runner.Returned) {

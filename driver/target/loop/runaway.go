@@ -80,7 +80,8 @@ func (p *pass) compareOthers(inputs [][]value.Value) error {
 		for _, args := range inputs {
 			rest.Add(args, nil)
 		}
-		index, ok, _ := p.worker.FirstRunaway(rest, leastRunaway) // the module has loaded before
+		// The module has loaded before. A low limit keeps dozens of runaways cheap, and at worst leaves an input out.
+		index, ok, _ := p.worker.FirstRunaway(rest, leastRunaway)
 		if !ok {
 			break
 		}

@@ -92,8 +92,19 @@ func TestAFailingSearchEndsAtItsFirstDeath(t *testing.T) {
 	for _, issue := range verdict.Issues {
 		categories[issue.Category] = true
 	}
-	// One death is in a batch, one finds the call, and one confirms it.
+	// One death is in a batch, one finds the call, and one confirms it. No simpler input dies.
 	if !categories[report.ResultMismatch] || !categories[report.RuntimeThrew] || deaths() != 3 {
 		t.Errorf("got %q after %d deaths", outline(verdict), deaths())
+	}
+}
+
+func TestAHangBesideAWrongResultIsShrunkToItsSeverity(t *testing.T) {
+	s := identity(nat, body("if (x < 5) return x + 1; while (x > 1e6); return x;"), timeout(200*time.Millisecond), cases(job.DefaultCases))
+	verdict := s.prepare(t).run()
+	isHighHang := func(issue report.Issue) bool {
+		return issue.Category == report.RuntimeTimeout && issue.Severity == report.High
+	}
+	if len(verdict.Issues) != 2 || !slices.ContainsFunc(verdict.Issues, isHighHang) {
+		t.Errorf("got %q", outline(verdict))
 	}
 }

@@ -24,8 +24,8 @@ type tally struct {
 	distinct                                           distinctSet
 	// decisiveFailures are those that fail the run under any exceptions and any gate.
 	decisiveFailures, endlessRecursions int
-	// wrongAnswer is the event of the latest such failure that took no timeout or process.
-	wrongAnswer *runner.Event
+	// hasWrongAnswer says that one of them took no timeout or process.
+	hasWrongAnswer bool
 	// lowFailures counts, by magnitude, those on inputs that make any finding low.
 	lowFailures [space.Extreme + 1]int
 

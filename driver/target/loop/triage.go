@@ -153,7 +153,10 @@ func (r *reproducer) pursue(w witness, found *findings) bool {
 		return r.pursueAsItIs(simpler, found)
 	}
 	isAlike := func(f finding) bool { return f.Category == w.category && !f.Returned }
-	return ranAway && r.pursueAsItIs(simpler, found) && found.has(isAlike) || r.pursueAsItIs(w, found)
+	if ranAway && r.pursueAsItIs(simpler, found) && found.has(isAlike) {
+		return true
+	}
+	return r.pursueAsItIs(w, found)
 }
 
 func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
@@ -165,10 +168,10 @@ func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 	if r.alreadyExplained(&start, in, *found) {
 		return true
 	}
-	// Each try at a smaller hang costs a wait, which the copy has spared or a graver finding outweighs.
-	isOutweighed := found.has(r.isDecisive) && r.severity(&start) != report.High
+	// Each try at a smaller hang costs a wait, which after the copy's shrinking only a graver finding would repay.
+	isFinal := w.isShrunk && start.event.Has(runner.TimedOut|runner.Died) && r.severity(&start) == report.High
 	smallest := start
-	if !start.event.Has(runner.TimedOut|runner.Died) || !w.isShrunk && !isOutweighed {
+	if !isFinal {
 		smallest = r.shrink(start, in)
 	}
 	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.

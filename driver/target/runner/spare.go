@@ -36,10 +36,10 @@ func (s *Spare) put(process *node.Process, module string) {
 	s.process, s.module = process, module
 }
 
-func (s *Spare) take(module string) (process *node.Process) {
+func (s *Spare) take(module string, options node.Options) (process *node.Process) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.module == module || s.module == "" {
+	if s.process != nil && s.process.Options == options && (s.module == module || s.module == "") {
 		process, s.process = s.process, nil
 	}
 	return process

@@ -18,9 +18,14 @@ func (s *Search) hazard() []value.Value {
 		return s.draw()
 	}
 	args := s.open(base)
-	p, found := s.pick(s.places, func(p space.Place) bool {
-		return p.IsNumber() || p.Kind == value.Optional || isFreeText(p)
-	})
+	var p space.Place
+	found := false
+	if s.OneIn(3) { // a large record has far more numbers than strings, which have as many hazards
+		p, found = s.pick(s.places, isFreeText)
+	}
+	if !found {
+		p, found = s.pick(s.places, func(p space.Place) bool { return p.IsNumber() || p.Kind == value.Optional || isFreeText(p) })
+	}
 	switch {
 	case !found:
 		s.mutate(s.places)

@@ -220,8 +220,8 @@ func (s *Search) LeastTaken(branches []manifest.Branch) int {
 // RunsSinceNewBranch returns how many accepted inputs have come since one took a new branch.
 func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.lastNew }
 
-// Next makes one attempt at a case, whose values live in the arena. The case is nil if it fails, and
-// is overwritten by the next.
+// Next makes one attempt at a case, whose values live in the arena. It returns nil if the attempt fails.
+// The next attempt overwrites the case.
 func (s *Search) Next(arena *value.Arena) *Case {
 	if s.deepening.next != nil {
 		return s.deepen(arena)
@@ -449,7 +449,8 @@ const hintsAtOnce = 12
 // collectHints reruns a kept input with the comparisons logged. It samples them by site, so that a
 // loop's thousand tests of its counter weigh no more than the one test that matters.
 func (s *Search) collectHints() {
-	rt.StopRecycling() // the hints hold values of the model, and outlive this turn
+	// The hints hold values of the model, and outlive this turn, which has made no others yet.
+	rt.StopRecycling()
 	defer rt.StartRecycling()
 	s.hinted = s.kept()
 	if s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
