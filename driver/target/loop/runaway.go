@@ -16,6 +16,8 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
+	"xcheck/driver/target/space"
+	"xcheck/numeric"
 )
 
 const (
@@ -161,4 +163,27 @@ func (r *reproducer) simplerRunaway(w witness) (simpler witness, ok bool) {
 	}
 	w.args, w.isShrunk = r.shrinkRunaway(w.args)
 	return w, w.isShrunk
+}
+
+// confirmLonger serves a loop that outlasts the short wait of an experiment, but not the whole timeout. It
+// makes the large numbers a good deal larger, if the input then stays simpler than the first witness.
+// They become powers of 1000, so that the speed of the machine seldom changes them.
+func (r *reproducer) confirmLonger(slow observation, first []value.Value, in conditions) (observation, bool) {
+	step, leastGrowth := numeric.IntOf(1000), numeric.IntOf(50)
+	longer := value.CloneAll(slow.Args)
+	for _, p := range r.space.Places(longer, nil) {
+		size := p.Value.Int.Abs()
+		if p.Kind == value.Int && p.Value.Tag != value.Double && !size.Less(step) {
+			power := step
+			for power.Less(size.Mul(leastGrowth)) {
+				power = power.Mul(step)
+			}
+			p.Value.Int = power.Mul(numeric.IntOf(int64(p.Value.Int.Sign())))
+		}
+	}
+	r.space.Conform(longer, space.Doubles)
+	if r.same(longer, slow.Args) || shrink.RankOf(r.space, longer).Cmp(shrink.RankOf(r.space, first)) >= 0 {
+		return observation{}, false
+	}
+	return r.failing(slow.calls.withLast(longer), in.confirming())
 }

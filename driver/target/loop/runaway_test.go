@@ -10,6 +10,9 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/target/runner"
+	"xcheck/numeric"
 )
 
 func TestAnEndlessLoopGetsItsSmallestWitness(t *testing.T) {
@@ -106,5 +109,20 @@ func TestAHangBesideAWrongResultIsShrunkToItsSeverity(t *testing.T) {
 	}
 	if len(verdict.Issues) != 2 || !slices.ContainsFunc(verdict.Issues, isHighHang) {
 		t.Errorf("got %q", outline(verdict))
+	}
+}
+
+func TestALoopThatIsOnlyLongGetsARoundWitness(t *testing.T) {
+	// It takes a microsecond a turn, on any machine.
+	const wait = "for (const end = performance.now() + x / 1000; performance.now() < end; ); return x;"
+	s := identity(nat, body(wait), timeout(time.Second))
+	c := s.prepare(t)
+	l := newLane(c.program, &c.job, 0, nil)
+	r := newReproducer(l, differential{l})
+	defer r.stop()
+	var found findings
+	r.pursue(witness{category: report.RuntimeTimeout, args: []value.Value{value.OfInt(numeric.Pow2(52))}, event: runner.Event{Flags: runner.TimedOut}}, &found)
+	if len(found) != 1 || found[0].Args[0].Int.String() != "1000000000" {
+		t.Errorf("got %+v", found)
 	}
 }

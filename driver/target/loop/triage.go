@@ -179,6 +179,9 @@ func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 		return true
 	}
 	final, ok := r.confirm(smallest, in)
+	if !ok && smallest.event.Has(runner.TimedOut) {
+		final, ok = r.confirmLonger(smallest, start.Args, in)
+	}
 	if !ok || final.Category != start.Category {
 		final, ok = r.confirm(start, in)
 	}
