@@ -50,9 +50,19 @@ type Pool[T any] struct {
 
 // New returns the address of a copy of v.
 func (p *Pool[T]) New(v T) *T {
-	copied := &p.take(1)[0]
+	copied := p.next()
 	*copied = v
 	return copied
+}
+
+// next is take for one value, which is most of what a pool hands out.
+func (p *Pool[T]) next() *T {
+	at := p.used
+	if p.generation != generation || at >= len(p.block) {
+		return &p.restart(1)[0]
+	}
+	p.used++
+	return &p.block[at]
 }
 
 // take returns count values with no spare capacity. They may hold anything.

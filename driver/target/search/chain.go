@@ -45,12 +45,7 @@ func (s *Search) keepStates(id value.ID, v value.Value) {
 	states := s.states[id]
 	if states != nil {
 		// Many calls leave a state as it was, and such copies would push out the deeper ones.
-		for _, known := range states.items {
-			if s.space.Types.Equal(id, known[0], v) {
-				return
-			}
-		}
-		states.add([]value.Value{v})
+		states.addUnlessKnown([]value.Value{v})
 		return
 	}
 	if s.space.Types[id].Kind != value.Real {

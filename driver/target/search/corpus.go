@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"xcheck/driver/data/value"
 	"xcheck/numeric"
 )
@@ -17,11 +19,13 @@ type ring struct {
 	items [][]value.Value
 	size  int
 	added int
+	// hashes are those of the latest items that addUnlessKnown has kept.
+	hashes [recentSize]uint64
 }
 
-func (r *ring) add(values []value.Value) {
+func (r *ring) add(values []value.Value) (isKept bool) {
 	if value.Parts(values) > largestKept {
-		return
+		return false
 	}
 	kept := value.CloneAll(values)
 	if len(r.items) < r.size {
@@ -30,6 +34,14 @@ func (r *ring) add(values []value.Value) {
 		r.items[r.added%r.size] = kept
 	}
 	r.added++
+	return true
+}
+
+func (r *ring) addUnlessKnown(values []value.Value) {
+	hash, slot := value.Hash(1, values), r.added%len(r.hashes)
+	if !slices.Contains(r.hashes[:], hash) && r.add(values) {
+		r.hashes[slot] = hash
+	}
 }
 
 // recent picks an item, as often from the last few as from all: the newest have got furthest.
