@@ -187,9 +187,10 @@ func TestRelate(t *testing.T) {
 	}
 }
 
-func TestContainsAgreesWithBigAtEveryBoundary(t *testing.T) {
+// forEachBoundary calls check with every range and number that lie beside a power of two at which a representation changes.
+func forEachBoundary(check func(r Range, n numeric.Int)) {
 	var points []numeric.Int
-	for _, power := range []int{0, 53, 63, 64} {
+	for _, power := range []int{0, 2, 53, 60, 63, 64} {
 		for _, offset := range []int64{-2, -1, 0, 1} {
 			n := numeric.Pow2(power).Add(numeric.IntOf(offset))
 			points = append(points, n, n.Neg())
@@ -202,38 +203,29 @@ func TestContainsAgreesWithBigAtEveryBoundary(t *testing.T) {
 	for _, low := range ends {
 		for _, high := range ends {
 			for _, n := range points {
-				want := (low == nil || low.Big().Cmp(n.Big()) <= 0) && (high == nil || n.Big().Cmp(high.Big()) <= 0)
-				if (Range{low, high}).Contains(n) != want {
-					t.Fatalf("%v is in %v to %v: want %v", n, low, high, want)
-				}
+				check(Range{low, high}, n)
 			}
 		}
 	}
 }
 
+func TestContainsAgreesWithBigAtEveryBoundary(t *testing.T) {
+	forEachBoundary(func(r Range, n numeric.Int) {
+		want := (r.Low == nil || r.Low.Big().Cmp(n.Big()) <= 0) && (r.High == nil || n.Big().Cmp(r.High.Big()) <= 0)
+		if r.Contains(n) != want {
+			t.Fatalf("%v is in %v to %v: want %v", n, r.Low, r.High, want)
+		}
+	})
+}
+
 func TestFoldingASmallNumberAgreesWithExactArithmetic(t *testing.T) {
-	var points []numeric.Int
-	for _, power := range []int{0, 2, 53, 60, 63, 64} {
-		for _, offset := range []int64{-1, 0, 1} {
-			n := numeric.Pow2(power).Add(numeric.IntOf(offset))
-			points = append(points, n, n.Neg())
+	forEachBoundary(func(r Range, n numeric.Int) {
+		got, fits := r.Fold(n)
+		want, wantFits := r.foldLarge(n)
+		if fits != wantFits || fits && !got.Equal(want) {
+			t.Fatalf("%v folds into %v to %v as %v (%v), want %v (%v)", n, r.Low, r.High, got, fits, want, wantFits)
 		}
-	}
-	ends := []*numeric.Int{nil}
-	for i := range points {
-		ends = append(ends, &points[i])
-	}
-	for _, low := range ends {
-		for _, high := range ends {
-			for _, n := range points {
-				got, fits := Range{low, high}.Fold(n)
-				want, wantFits := Range{low, high}.foldLarge(n)
-				if fits != wantFits || fits && !got.Equal(want) {
-					t.Fatalf("%v folds into %v to %v as %v (%v), want %v (%v)", n, low, high, got, fits, want, wantFits)
-				}
-			}
-		}
-	}
+	})
 }
 
 func TestRelateFollowsFieldsAndSaysWhetherToConform(t *testing.T) {
