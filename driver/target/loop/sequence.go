@@ -46,11 +46,11 @@ func (p *pass) unperformedOperation() *report.Obstacle {
 	return nil
 }
 
-// followsKnownFailure reports whether a beginning of a sequence already fails in the way of a
-// decisive finding. The object is damaged from there on, so a later hang or crash is nothing new,
-// and shrinking it would take a timeout for each try.
-func (r *reproducer) followsKnownFailure(w witness, found findings) bool {
-	if r.target.Object == nil || !found.has(r.isDecisive) {
+// followsDecisiveFailure reports whether a beginning of a sequence already fails in the way of a
+// decisive finding, which it adds if need be. The object is damaged from there on, so a later hang or
+// crash is nothing new, and shrinking it would take a timeout for each try.
+func (r *reproducer) followsDecisiveFailure(w witness, found *findings) bool {
+	if r.target.Object == nil {
 		return false
 	}
 	calls := w.args[model.CallsParam].Items
@@ -58,9 +58,17 @@ func (r *reproducer) followsKnownFailure(w witness, found findings) bool {
 		beginning := slices.Clone(w.args)
 		beginning[model.CallsParam].Items = calls[:length]
 		o, failed := r.failing(testCase{beginning}, conditions{})
-		if failed {
-			return !costly(&o.event) && found.has(func(f finding) bool { return r.isDecisive(f) && f.Category == o.Category })
+		if !failed {
+			continue
 		}
+		if costly(&o.event) {
+			return false
+		}
+		isAlike := func(f finding) bool { return r.isDecisive(f) && f.Category == o.Category }
+		if !found.has(isAlike) {
+			r.pursue(witness{category: o.Category, args: beginning, event: o.event}, found)
+		}
+		return found.has(isAlike)
 	}
 	return false
 }

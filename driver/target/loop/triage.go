@@ -86,7 +86,7 @@ func (p *pass) examine(bucket *bucket, found *findings) (obstacle error) {
 		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category && !p.isAccepted(f) }) {
 			break
 		}
-		if costly(&w.event) && r.followsKnownFailure(w, *found) {
+		if costly(&w.event) && r.followsDecisiveFailure(w, found) {
 			continue
 		}
 		if w.undecided {

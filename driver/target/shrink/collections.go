@@ -80,6 +80,28 @@ func (s *shrinker) cutCalls(place int) bool {
 	return false // since a second turn would find nothing
 }
 
+// removeCall deletes one of a few calls, and lowers a number of a later call by one. A call of a reducer
+// counts back to the state that it takes, and so may count past the deleted one.
+func (s *shrinker) removeCall(place int) bool {
+	p := s.places[place]
+	if p.Kind != value.Seq || p.Parts[0][0].TagField != manifest.CallTag || p.Size() > fewPositions {
+		return false
+	}
+	for later, call := range slices.Backward(p.Value.Items) {
+		for field, argument := range call.Items {
+			for back := 1; back <= later && argument.Int.Sign() > 0 && argument.Int.Less(numeric.IntOf(fewPositions)); back++ {
+				if s.attempt(func(places []space.Place) {
+					places[place].Value.Items[later].Items[field].Int = argument.Int.Sub(one)
+					remove(places[place], later-back, later-back+1)
+				}) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // removeVariant deletes all the elements of one variant, such as the calls of one method, but for a last element.
 func (s *shrinker) removeVariant(place int) bool {
 	items := s.places[place].Value.Items
