@@ -473,3 +473,13 @@ func TestASettledSearchKeepsSomeGuidance(t *testing.T) {
 		t.Errorf("the producer ran %d times, and %d times once the search had settled", early, late)
 	}
 }
+
+func TestHalfOfAPairStandsForItsCharacter(t *testing.T) {
+	s := begin(1, function(model.Function{}, boolean, space.Domain{}, text))
+	for _, half := range []rune{0xd83d, 0xde00} {
+		args := []value.Value{{Text: "a😀b"}}
+		if !s.replaceChar(half, '☃', s.space.Places(args, nil)) || args[0].Text != "a☃b" {
+			t.Errorf("replacing %x gave %q", half, args[0].Text)
+		}
+	}
+}

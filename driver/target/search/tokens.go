@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/target/space"
@@ -178,6 +179,9 @@ func (g *generator) replaceNumeral(from, to numeric.Int, places []space.Place) b
 }
 
 func (g *generator) replaceChar(from, to rune, places []space.Place) bool {
+	if utf16.IsSurrogate(from) {
+		from = holderOf(from, places)
+	}
 	p, at, found := g.pickOccurrence(string(from), places)
 	if found && to >= 0 && to <= unicode.MaxRune {
 		p.Value.Text = p.Value.Text[:at] + string(scalar(to)) + p.Value.Text[at+len(string(from)):]
@@ -202,4 +206,16 @@ func (g *generator) pickOccurrence(piece string, places []space.Place) (chosen s
 		}
 	}
 	return chosen, offset, count > 0
+}
+
+// holderOf returns a character of the input of which a surrogate is one half, as JavaScript reads it.
+func holderOf(half rune, places []space.Place) rune {
+	for _, p := range places {
+		for _, char := range p.Value.Text {
+			if high, low := utf16.EncodeRune(char); high == half || low == half {
+				return char
+			}
+		}
+	}
+	return half
 }

@@ -51,7 +51,7 @@ const ways = [
   (v) => (typeof v === "bigint" ? Number(v) : typeof v === "number" ? String(v) : typeof v === "string" ? v.slice(0, -1) : v),
   (v) => (v instanceof Set ? [...v] : Array.isArray(v) ? { ...v, length: v.length } : v instanceof Map ? [...v] : v),
   (v) => (v?.constructor === Object && isOpen(v) ? new Map(Object.entries(v)) : v),
-  (v) => (v?.constructor === Object && isOpen(v) ? Object.assign([], v) : v),
+  (v) => (v?.constructor === Object && isOpen(v) && !("length" in v) ? Object.assign([], v) : v),
   (v) => (Array.isArray(v) ? (v.push(v[0]), v) : isOpen(v) && !(v instanceof Set || v instanceof Map) ? put(v, "extra", undefined) : v),
   (v) => (Array.isArray(v) ? v.reverse() : v),
   (v) => (Array.isArray(v) ? (v.pop(), v) : v),
