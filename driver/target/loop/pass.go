@@ -96,7 +96,7 @@ func newPass(l *lane, check oracle) *pass {
 		filling: newBatch(l), inFlight: newBatch(l), limit: firstBatch,
 	}
 	p.worker.MaxHangs, p.worker.Spare = maxHangs, l.spare
-	p.worker.Options.Brief = budget < longSearch && l.job.Settings.Time == 0
+	p.worker.Options.Brief = l.isBrief()
 	for _, category := range []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation} {
 		if category.Check() == check.name() && len(l.job.Accepted[category]) > 0 {
 			p.worker.MaxHangs = maxAcceptedHangs
@@ -111,6 +111,9 @@ func newPass(l *lane, check oracle) *pass {
 	}
 	return p
 }
+
+// isBrief reports whether the search is too short to repay the optimisation of all the code that it runs.
+func (l *lane) isBrief() bool { return l.job.Settings.Budget() < longSearch && l.job.Settings.Time == 0 }
 
 func (p *pass) run() error {
 	defer p.reproducer.stop()

@@ -179,6 +179,10 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	if in.fresh {
 		worker.Release()
 		r.starts++
+		worker.Spare, worker.Options.Brief = nil, false
+		if in.returned && in.repeats == 0 {
+			worker.Spare, worker.Options.Brief = r.spare, r.isBrief()
+		}
 	}
 	worker.Options.SourceMaps = in.stack == usualStack && !in.returned
 	r.batch.Reset()
