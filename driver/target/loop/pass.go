@@ -113,7 +113,9 @@ func newPass(l *lane, check oracle) *pass {
 }
 
 // isBrief reports whether the search is too short to repay the optimisation of all the code that it runs.
-func (l *lane) isBrief() bool { return l.job.Settings.Budget() < longSearch && l.job.Settings.Time == 0 }
+func (l *lane) isBrief() bool {
+	return l.job.Settings.Budget() < longSearch && l.job.Settings.Time == 0
+}
 
 func (p *pass) run() error {
 	defer p.reproducer.stop()

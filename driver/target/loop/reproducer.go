@@ -30,14 +30,16 @@ const (
 
 // conditions say how a case is run.
 type conditions struct {
-	fresh       bool // in a new process
-	repeats     int  // with this many repeats of its last call, for a failure that is left to chance
-	fullTimeout bool
-	shared      bool // with equal arrays and records as one object
-	stack       stack
-	unguarded   bool // no hang is expected
-	fuel        int  // for the model, if not all that a case may have
-	returned    bool // nor a stack trace, which needs source maps
+	fresh bool // with a new instance of the module, in a new process
+	// keepsProcess lets a process that is as good as new stand for a new one (js/worker/reuse.mjs).
+	keepsProcess bool
+	repeats      int // with this many repeats of its last call, for a failure that is left to chance
+	fullTimeout  bool
+	shared       bool // with equal arrays and records as one object
+	stack        stack
+	unguarded    bool // no hang is expected
+	returned     bool // nor a stack trace, which needs source maps
+	fuel         int  // for the model, if not all that a case may have
 }
 
 // stack says which worker runs a case, where the depth of its stack matters.
@@ -69,6 +71,7 @@ func conditionsFor(calls testCase, event *runner.Event) conditions {
 	if event.Has(runner.UsedRandom | runner.UsedClock) {
 		in.repeats = chanceRepeats
 	}
+	in.keepsProcess = in.repeats == 0 && !event.Has(runner.TimedOut|runner.Died)
 	return in
 }
 
@@ -102,7 +105,7 @@ func newReproducer(l *lane, check oracle) *reproducer {
 }
 
 // inherit takes over the process of the search, which saves starting one. What it shows may depend
-// on the search's calls, which is one reason why every finding is confirmed in a new process.
+// on the search's calls, which is one reason why every finding is confirmed with a new instance of the module.
 func (r *reproducer) inherit(worker *runner.Worker) {
 	if !r.workers[usualStack].Running() {
 		r.workers[usualStack].TakeProcess(worker)
@@ -179,11 +182,12 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	if in.fresh {
 		worker.Release()
 		r.starts++
-		worker.Spare, worker.Options.Brief = nil, false
-		if in.returned && in.repeats == 0 {
-			worker.Spare, worker.Options.Brief = r.spare, r.isBrief()
-		}
 	}
+	worker.Spare = r.spare
+	if in.fresh && !in.keepsProcess {
+		worker.Spare = nil
+	}
+	worker.Options.Brief = worker.Spare != nil && r.isBrief() // as the search's process has it
 	worker.Options.SourceMaps = in.stack == usualStack && !in.returned
 	r.batch.Reset()
 	for _, args := range calls {

@@ -2,62 +2,72 @@ package runner
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"xcheck/js/node"
 )
 
-// Spare keeps an idle Node process for the next search, since starting one costs
+// Spare keeps idle Node processes for the next search, since starting one costs
 // more than most searches. js/worker/reuse.mjs decides whether a process is as good as a new one.
 type Spare struct {
-	mutex   sync.Mutex
-	process *node.Process
-	module  string // the only one that it may load, or "" for any
-	// counting keeps the process of the module's counting copy, which runs beside the other.
-	counting atomic.Pointer[Spare]
+	mutex sync.Mutex
+	idle  map[processKind]idleProcess
+}
+
+// processKind tells apart the processes that one search may need side by side.
+type processKind struct {
+	node.Options
+	isCounting bool // it runs the copy that measures coverage
+}
+
+type idleProcess struct {
+	*node.Process
+	module string // the only one that it may load, or "" for any
 }
 
 // Stop ends the processes that are kept.
 func (s *Spare) Stop() {
-	s.put(nil, "")
-	counting := s.counting.Load()
-	if counting != nil {
-		counting.Stop()
-	}
-}
-
-func (s *Spare) put(process *node.Process, module string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.process != nil {
-		s.process.Stop()
+	for _, process := range s.idle {
+		process.Stop()
 	}
-	s.process, s.module = process, module
+	s.idle = nil
 }
 
-func (s *Spare) take(module string, options node.Options) (process *node.Process) {
+func (s *Spare) put(kind processKind, process idleProcess) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.process != nil && s.process.Options == options && (s.module == module || s.module == "") {
-		process, s.process = s.process, nil
+	if s.idle == nil {
+		s.idle = map[processKind]idleProcess{}
 	}
-	return process
+	earlier, isKept := s.idle[kind]
+	if isKept {
+		earlier.Stop()
+	}
+	s.idle[kind] = process
+}
+
+func (s *Spare) take(kind processKind, module string) *node.Process {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	process := s.idle[kind]
+	if process.module != module && process.module != "" {
+		return nil
+	}
+	delete(s.idle, kind)
+	return process.Process
 }
 
 // spare returns where the worker's processes come from and go to, or nil if each must be new.
 func (w *Worker) spare() *Spare {
-	switch {
-	case w.Spare == nil || w.Job.Runtime.Helpers != "":
+	if w.Job.Runtime.Helpers != "" {
 		return nil
-	case w.Coverage != nil:
-		w.Spare.counting.CompareAndSwap(nil, new(Spare))
-		return w.Spare.counting.Load()
 	}
 	return w.Spare
 }
 
-// Release is Stop for an idle worker. Its process becomes the spare one if it is fit for that.
+// Release is Stop for an idle worker. Its process becomes a spare one if it is fit for that.
 func (w *Worker) Release() {
 	defer w.Stop()
 	if w.process == nil || w.origin == nil {
@@ -71,12 +81,14 @@ func (w *Worker) Release() {
 		return
 	}
 	reader, _, _ := open(frame)
+	released := idleProcess{Process: w.process}
 	switch reader.Number() {
-	case fitForSameModule:
-		w.origin.put(w.process, w.Job.Runtime.Module)
-		w.process = nil
 	case fitForAnyModule:
-		w.origin.put(w.process, "")
-		w.process = nil
+	case fitForSameModule:
+		released.module = w.Job.Runtime.Module
+	default:
+		return
 	}
+	w.origin.put(processKind{w.process.Options, w.Coverage != nil}, released)
+	w.process = nil
 }

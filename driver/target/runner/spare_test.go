@@ -41,7 +41,7 @@ func TestNoTargetSeesWhatAnEarlierOneLeft(t *testing.T) {
 				if event, _ := callOnce(t, j, &spare); jsvalue.Display(event.Result) != "1" {
 					t.Fatalf("target %d: %+v", turn, event)
 				}
-				if isKept := spare.process != nil; isKept != c.isReused {
+				if isKept := len(spare.idle) > 0; isKept != c.isReused {
 					t.Fatalf("target %d: its process is kept: %v", turn, isKept)
 				}
 			}

@@ -70,7 +70,7 @@ func (w *Worker) launch() (process *node.Process, err error) {
 	j := w.Job
 	w.origin = w.spare()
 	if w.origin != nil {
-		process = w.origin.take(j.Runtime.Module, w.Options)
+		process = w.origin.take(processKind{w.Options, w.Coverage != nil}, j.Runtime.Module)
 	}
 	if process == nil {
 		process, err = node.Start(j.Runtime.Node, j.Runtime.NodeVersion, j.Runtime.Worker, w.Options)

@@ -32,6 +32,8 @@ const (
 	usualFuel = 5000
 	// workPerTurn is the work that a strategy may spend for each of its turns, on average.
 	workPerTurn = 400
+	// unwindingCost is the work of leaving one call of a run that has used its fuel.
+	unwindingCost = 3
 	// After settledAfter runs without a new branch, guidance has little left to find. The strategies that
 	// build on kept inputs then keep one in settledShare of their turns.
 	settledAfter = 20_000
@@ -223,7 +225,7 @@ func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.
 // Next makes one attempt at a case, whose values live in the arena. It returns nil if the attempt fails.
 // The next attempt overwrites the case.
 func (s *Search) Next(arena *value.Arena) *Case {
-	if s.deepening.next != nil {
+	if s.deepening.base != nil {
 		return s.deepen(arena)
 	}
 	if s.lightTurns == nil {
@@ -325,6 +327,9 @@ func (s *Search) call(args []value.Value, options rt.Options) (outcome model.Out
 		outcome = s.target.Machine.Call(options, result, s.arena)
 	}
 	s.work += outcome.Fuel
+	if outcome.Status == model.Spent {
+		s.work += unwindingCost * rt.Strained().Depth
+	}
 	s.latest.Args, s.latest.Result, s.latest.Fuel = args, result, outcome.Fuel
 	return outcome
 }
