@@ -113,6 +113,8 @@ type reader struct {
 
 	found []finding
 	known []sum // at least 0 for every input
+	// rowLimits are the upper bounds that quantified clauses give, of which those on lengths are used.
+	rowLimits []finding
 	// inequalities are like known, but come from helpers too, and only after the guards are judged.
 	inequalities []sum
 

@@ -134,7 +134,7 @@ func (r *reader) met(g guard, places []place, premises ...sum) bool {
 		if p.root < 0 {
 			return false
 		}
-		premises = append(premises, p.ranges()...)
+		premises = slices.Concat(premises, p.ranges(), r.rowPremises(p))
 	}
 	premises = append(premises, r.known...)
 	holds := func(goal sum) bool { return !goal.Real && linear.Follows(goal, premises) }

@@ -42,6 +42,11 @@ func (p place) isLength() bool {
 	return len(p.steps) > 0 && p.steps[len(p.steps)-1].Move == manifest.Length
 }
 
+// isPartial reports whether some inputs have no value at the place.
+func (p place) isPartial() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.partial })
+}
+
 func (p place) key() string {
 	var key strings.Builder
 	fmt.Fprint(&key, p.root, "/")

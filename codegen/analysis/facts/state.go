@@ -15,6 +15,7 @@ import (
 type finding struct {
 	manifest.Fact
 	about string
+	terms []place
 }
 
 func (f finding) same(other finding) bool {
@@ -32,7 +33,7 @@ func (r *reader) state(g guard, fact manifest.Fact, subject place, terms ...plac
 	}
 	fact.Subject = subject.path()
 	if r.met(g, append(terms, subject)) {
-		r.record(finding{fact, about})
+		r.record(finding{fact, about, terms})
 	}
 }
 
@@ -93,7 +94,31 @@ func (r *reader) learn(e *syntax.Node, s scope) {
 		if ok && !g.nonNegative[0].Real && len(r.known) < maxKnown {
 			r.known = append(r.known, g.nonNegative...)
 		}
+	case e.Form == syntax.Quantifier:
+		for _, f := range r.findings(claim{e, true}, s, guard{}) {
+			if f.bounds(manifest.AtMost) && !slices.ContainsFunc(f.terms, place.isPartial) && len(r.rowLimits) < maxKnown {
+				r.rowLimits = append(r.rowLimits, f)
+			}
+		}
 	}
+}
+
+// rowPremises returns what is known of the lengths of the rows in which a place lies. Where each row of a
+// grid has n elements, a guard `k < n` then covers a whole row.
+func (r *reader) rowPremises(p place) (premises []sum) {
+	for i, s := range p.steps {
+		length := place{root: p.root, steps: p.steps[:i]}.length()
+		for _, limit := range r.rowLimits {
+			if s.byPosition && reflect.DeepEqual(limit.Subject, length.path()) {
+				slack := sum{Constant: limit.Offset}.Minus(atom(length))
+				for _, term := range limit.terms {
+					slack = slack.Plus(atom(term))
+				}
+				premises = append(premises, slack)
+			}
+		}
+	}
+	return premises
 }
 
 const maxKnown = 24

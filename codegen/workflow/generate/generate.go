@@ -22,7 +22,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 32
+const Revision = 33
 
 // Request names one source.
 type Request struct {
