@@ -91,3 +91,16 @@ var asciiCodePoints = func() (boxed [utf8.RuneSelf]any) {
 	}
 	return boxed
 }()
+
+// recentCodePoints holds others that were boxed lately, each in the slot that its number picks.
+var recentCodePoints [509]any
+
+// boxCodePoint takes a scalar outside ASCII.
+func boxCodePoint(scalar rune) any {
+	slot := &recentCodePoints[uint(scalar)%uint(len(recentCodePoints))]
+	known, _ := (*slot).(CodePoint)
+	if known != CodePoint(scalar) {
+		*slot = CodePoint(scalar)
+	}
+	return *slot
+}

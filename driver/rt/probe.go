@@ -198,9 +198,6 @@ func Hits(probe int) uint32 { return hits[probe] }
 // Strained returns the strain of the run.
 func Strained() Strain { return strain }
 
-// Traced returns the trace of the run.
-func Traced() Trace { return trace }
-
 // Comparisons returns the log of a watched run, and how many comparisons it has made in all.
 // The next run reuses the slice. The last entry is always the latest.
 func Comparisons() ([]Comparison, int) { return comparisons, compared }
@@ -216,7 +213,7 @@ func logComparison(left, right any, membership bool) {
 		copy(comparisons[maxComparisons/2:], comparisons[maxComparisons-kept:])
 		comparisons = comparisons[:maxComparisons/2+kept]
 	}
-	// Setting the fields in place is several times quicker than appending a struct.
+	// Appending a struct would build it on the stack and then copy it.
 	comparisons = comparisons[:len(comparisons)+1]
 	entry := &comparisons[len(comparisons)-1]
 	entry.Site, entry.Left, entry.Right, entry.Membership = site, left, right, membership

@@ -28,7 +28,7 @@ func SeqOfText(text string) Sequence {
 		if scalar < utf8.RuneSelf {
 			items[count] = asciiCodePoints[scalar]
 		} else {
-			items[count] = CodePoint(scalar)
+			items[count] = boxCodePoint(scalar)
 		}
 		count++
 	}

@@ -52,26 +52,42 @@ func traceInt(x numeric.Int, operator byte, y, result numeric.Int) {
 	}
 	trace.Bits = max(trace.Bits, bits)
 	clamped, _ := result.Int64()
-	wide := trace.Wide == nil && (clamped < math.MinInt32 || clamped > math.MaxInt32)
-	unsafe := trace.Unsafe == nil && !result.IsSafe()
-	inexact := trace.Inexact == nil && !result.IsDouble()
-	if !wide && !unsafe && !inexact {
+	if trace.Wide == nil && (clamped < math.MinInt32 || clamped > math.MaxInt32) {
+		trace.Wide = wideStep.setInt(x, operator, y, result)
+	}
+	if result.IsSafe() {
 		return
 	}
-	step := &Operation{
-		Left: numeric.RealOfInt(x), Right: numeric.RealOfInt(y), Result: numeric.RealOfInt(result),
-		Operator: string(rune(operator)), Integer: true,
+	if trace.Unsafe == nil {
+		trace.Unsafe = unsafeStep.setInt(x, operator, y, result)
 	}
-	if wide {
-		trace.Wide = step
-	}
-	if unsafe {
-		trace.Unsafe = step
-	}
-	if inexact {
-		trace.Inexact = step
+	if trace.Inexact == nil && !result.IsDouble() {
+		trace.Inexact = inexactStep.setInt(x, operator, y, result)
 	}
 }
+
+// The trace points to these, so that a run allocates nothing for it. Traced hands out copies.
+var wideStep, unsafeStep, inexactStep Operation
+
+func (o *Operation) setInt(x numeric.Int, operator byte, y, result numeric.Int) *Operation {
+	o.Left, o.Right, o.Result = numeric.RealOfInt(x), numeric.RealOfInt(y), numeric.RealOfInt(result)
+	o.Operator, o.Integer = string([]byte{operator}), true
+	return o
+}
+
+// Traced returns the trace of the run.
+func Traced() Trace {
+	copied := trace
+	for _, step := range []**Operation{&copied.Wide, &copied.Unsafe, &copied.Inexact} {
+		if *step != nil {
+			*step = new(**step)
+		}
+	}
+	return copied
+}
+
+// TraceSummary returns the Bits of the run's trace, and whether it has an Inexact step.
+func TraceSummary() (bits int, isInexact bool) { return trace.Bits, trace.Inexact != nil }
 
 // RoundedFloor follows Math.floor(a / b), which rounds the quotient first and so can be off when a
 // is unsafe. It traces that, and gives JavaScript's answer to a run that rounds.
@@ -81,6 +97,9 @@ func RoundedFloor(a, b Int) (floor Int, rounded bool) {
 	}
 	x, y := numeric.RealOfInt(a.n), numeric.RealOfInt(b.n)
 	chargeReals(x, y)
+	if trace.Inexact != nil && !rounding {
+		return Int{}, false
+	}
 	quotient := x.Div(y)
 	f, _ := quotient.Double()
 	seen, finite := numeric.IntOfDouble(math.Floor(f))
@@ -114,7 +133,8 @@ func realStep(x numeric.Real, operator byte, y numeric.Real) numeric.Real {
 		return result
 	}
 	if trace.Inexact == nil && !result.IsDouble() {
-		trace.Inexact = &Operation{Left: x, Right: y, Result: result, Operator: string(rune(operator))}
+		inexactStep = Operation{Left: x, Right: y, Result: result, Operator: string([]byte{operator})}
+		trace.Inexact = &inexactStep
 	}
 	if rounding {
 		return roundReal(result)

@@ -58,19 +58,13 @@ func ReadFrame(from io.Reader) (Frame, error) {
 	if size > maxFrameBytes {
 		return Frame{}, fmt.Errorf("%w of %d bytes", ErrBrokenFrame, size)
 	}
-	body, err := io.ReadAll(io.LimitReader(from, size))
-	if err != nil {
-		return Frame{}, err
-	}
-	if int64(len(body)) < size {
-		return Frame{}, io.ErrUnexpectedEOF
-	}
 	frame := Frame{Slots: make([]float64, counts[0]), Text: make([]uint16, counts[1])}
-	used, err := binary.Decode(body, binary.LittleEndian, frame.Slots)
-	if err == nil {
-		_, err = binary.Decode(body[used:], binary.LittleEndian, frame.Text)
+	for _, part := range [][]byte{bytesOf(frame.Slots), bytesOf(frame.Text)} {
+		if _, err := io.ReadFull(from, part); err != nil {
+			return Frame{}, err
+		}
 	}
-	return frame, err
+	return frame, nil
 }
 
 // Reader takes a frame apart. After the first fault it gives zeros, and Err reports it.

@@ -17,7 +17,7 @@ const firstByte = Buffer.alloc(1);
 
 /** @returns {boolean} */
 export function hasOutput() {
-  return readSync(1, firstByte, 0, 1, 0) > 0; // several times quicker than asking for the size
+  return readSync(1, firstByte, 0, 1, 0) > 0; // asking for the size would build an object with four dates
 }
 
 /** @returns {string} the output since the last call of this function */

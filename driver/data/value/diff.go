@@ -53,8 +53,8 @@ type place struct {
 	held, model, runtime *Value
 }
 
-// parts opens a place, and leaves out the parts that agree, since go-cmp takes microseconds for each.
-// It returns a map because go-cmp would realign slices to shorten its diff.
+// parts opens a place, and leaves out all but the first part that differs, since go-cmp takes
+// microseconds for each. It returns a map because go-cmp would realign slices to shorten its diff.
 func (e equality) parts(p place) map[int]place {
 	parts := map[int]place{}
 	isMap := e.Table[p.id].Kind == Map
@@ -75,6 +75,7 @@ func (e equality) parts(p place) map[int]place {
 			part.held = model
 		}
 		parts[i] = part
+		break
 	}
 	return parts
 }

@@ -6,8 +6,8 @@
 //   - Each case adds a little.
 //   - A full turn that costs no more than a light one is free, as those of a function on a few numbers are.
 //   - Each input that does something new adds much.
-//   - Each light turn that is rejected or repeats an input adds some, since a requires that is hard to
-//     meet needs the steering of full turns.
+//   - Each light turn that is rejected or repeats an input adds some, and more the longer that goes on,
+//     since a requires that is hard to meet needs the steering of full turns.
 //
 // While it is overdrawn, the search takes light turns, which draw and edit only small inputs.
 
@@ -22,7 +22,9 @@ const (
 	firstAllowance   = 500_000
 	allowancePerCase = 20
 	allowanceForNew  = 5000
-	allowanceForMiss = 400
+	// A light turn without a case adds allowanceForMiss for each such turn in a row, up to mostForMiss.
+	allowanceForMiss = 25
+	mostForMiss      = 600
 	// A full turn is charged for its work beyond freeWork, which is about that of a light one.
 	freeWork = 100
 	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
@@ -42,6 +44,7 @@ const (
 // allowance is the work that full turns may still take, with the inputs that light turns edit.
 type allowance struct {
 	left     int
+	misses   int // of light turns, in a row
 	small    ring
 	smallest int
 	// recent holds hashes of the inputs of light turns, each in the slot that it picks.
@@ -98,9 +101,13 @@ func (s *Search) account(work int, found *Case) {
 	}
 	if found == nil {
 		if s.isLightTurn {
-			a.left += allowanceForMiss
+			a.misses++
+			a.left += min(a.misses*allowanceForMiss, mostForMiss)
 		}
 		return
+	}
+	if s.isLightTurn {
+		a.misses = 0
 	}
 	a.left += allowancePerCase
 	a.smallest = min(a.smallest, parts)

@@ -60,17 +60,18 @@ func (c *coverage) note(result int) (isNew bool, rarest int) {
 	if result != noResult {
 		count(result, 1)
 	}
-	if rt.Traced().Bits >= 53 {
+	longest, isInexact := rt.TraceSummary()
+	if longest >= 53 {
 		count(largeStep, 1)
 	}
-	if rt.Traced().Inexact != nil {
+	if isInexact {
 		count(inexactStep, 1)
 	}
 	for _, probe := range rt.Touched() {
 		count(firstProbe+probe, rt.Hits(probe))
 	}
 	// Keeping each new length lets edits climb toward 2^31, 2^32 and 2^53.
-	length := uint64(1) << min(rt.Traced().Bits, 56)
+	length := uint64(1) << min(longest, 56)
 	if c.bits&length == 0 {
 		c.bits |= length
 		isNew = true

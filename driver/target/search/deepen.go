@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"xcheck/driver/data/value"
@@ -17,14 +18,15 @@ const (
 	// mostDeepenings times at most, and stops when one has been too costly.
 	leastScaledDepth = 24
 	mostDeepenings   = 12
+	// A trial aims at one part in trialShare of the depth.
+	trialShare = 12
 )
 
 // deepening is the search for one input whose recursion fills JavaScript's stack.
 type deepening struct {
-	base   []value.Value // the input to scale next, if there is one
-	depth  int           // of its recursion
-	factor int
-	tries  int
+	base        []value.Value // the input to scale next, if there is one
+	depth, fuel int           // of its run
+	tries       int
 }
 
 // isScaled reports whether a place holds a number that the recursion may follow: one that is about as
@@ -34,7 +36,7 @@ func (d *deepening) isScaled(p space.Place) bool {
 }
 
 // noteDepth prepares a deeper input after a run whose recursion seems to follow a number of the input.
-func (s *Search) noteDepth(args []value.Value) {
+func (s *Search) noteDepth(args []value.Value, fuel int) {
 	depth, d := rt.Strained().Depth, &s.deepening
 	if depth >= stackFillingDepth {
 		d.tries = mostDeepenings
@@ -42,26 +44,24 @@ func (s *Search) noteDepth(args []value.Value) {
 	if depth < leastScaledDepth || d.tries >= mostDeepenings || d.base != nil {
 		return
 	}
-	d.depth, d.factor = depth, stackFillingDepth/(depth-4)+1
+	d.depth, d.fuel = depth, fuel
 	if slices.ContainsFunc(s.space.Places(args, nil), d.isScaled) {
 		d.base = value.CloneAll(args)
+		d.tries++
 	}
 }
 
 // deepen scales and runs the input that noteDepth prepared.
 func (s *Search) deepen(arena *value.Arena) *Case {
 	d := &s.deepening
-	d.tries++
+	defer func() { d.base = nil }()
 	s.arena, s.steered = arena, false
-	args := arena.Copy(d.base)
-	for _, p := range s.space.Places(args, nil) {
-		if d.isScaled(p) {
-			p.Value.Int = p.Value.Int.Mul(numeric.IntOf(int64(d.factor)))
-		}
+	factor, isInReach := s.fillingFactor()
+	if !isInReach {
+		return nil
 	}
-	s.space.Conform(args, space.Doubles)
+	args := s.scaled(factor)
 	outcome := s.retry(args, model.MaxFuel)
-	reached := rt.Strained().Depth
 	switch {
 	case outcome.Status == model.Spent:
 		d.tries = mostDeepenings
@@ -70,11 +70,41 @@ func (s *Search) deepen(arena *value.Arena) *Case {
 	default:
 		s.learn(args, outcome)
 	}
-	// Some calls of a recursion do not grow with the number, so the first factor may fall short.
-	if outcome.Status == model.Done && d.tries < mostDeepenings && reached > stackFillingDepth/2 {
-		d.factor = d.factor*stackFillingDepth/reached + 2
-	} else {
-		d.base = nil
-	}
 	return s.caseOf(outcome)
+}
+
+func (s *Search) scaled(factor int) []value.Value {
+	args := s.arena.Copy(s.deepening.base)
+	for _, p := range s.space.Places(args, nil) {
+		if s.deepening.isScaled(p) {
+			p.Value.Int = p.Value.Int.Mul(numeric.IntOf(int64(factor)))
+		}
+	}
+	s.space.Conform(args, space.Doubles)
+	return args
+}
+
+// fillingFactor returns the factor that takes the recursion to stackFillingDepth. A trial with a smaller
+// one shows how the depth and the fuel grow, and so spares the deep runs that would be in vain.
+func (s *Search) fillingFactor() (factor int, isInReach bool) {
+	d := &s.deepening
+	trial := max(stackFillingDepth/trialShare/d.depth, 2)
+	outcome := s.retry(s.scaled(trial), max(model.MaxFuel/trialShare, 4*d.fuel))
+	depth := rt.Strained().Depth
+	followsNumber := outcome.Status == model.Done && 4*(depth-d.depth) >= (trial-1)*d.depth
+	if outcome.Status == model.Spent || followsNumber && d.leastFuel(depth, outcome.Fuel) > model.MaxFuel {
+		d.tries = mostDeepenings
+		return 0, false
+	}
+	if !followsNumber {
+		return 0, false
+	}
+	return (stackFillingDepth-d.depth)*(trial-1)/(depth-d.depth) + 2, true
+}
+
+// leastFuel estimates the fuel at stackFillingDepth from that of a trial, as a power of the depth. The
+// constant part of the fuel hides some of its growth, so the estimate errs on the low side.
+func (d *deepening) leastFuel(trialDepth, trialFuel int) float64 {
+	power := math.Log(float64(trialFuel)/float64(d.fuel)) / math.Log(float64(trialDepth)/float64(d.depth))
+	return float64(trialFuel) * math.Pow(stackFillingDepth/float64(trialDepth), power)
 }

@@ -357,7 +357,7 @@ func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 			answer = result.Tag
 		}
 		isNew, rarest := s.coverage.note(answer)
-		s.noteDepth(args)
+		s.noteDepth(args, outcome.Fuel)
 		if outcome.Fuel > s.fuel {
 			return
 		}

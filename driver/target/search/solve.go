@@ -99,7 +99,7 @@ func (s *solver) noteTests(inRequires bool) {
 				at.site = -1 - at.site
 			}
 			s.tests = append(s.tests, test{})
-			added := &s.tests[len(s.tests)-1] // setting its fields is far quicker than copying a struct
+			added := &s.tests[len(s.tests)-1] // set in place, to spare a copy of the struct
 			added.comparisonID, added.left, added.gap = at, left, left.Sub(right)
 		}
 	}

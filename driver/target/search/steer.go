@@ -29,6 +29,8 @@ const (
 	// third of all work.
 	enoughSteered    = 2000
 	mostFreeSteering = 20_000_000
+	// recentComparisons is how many of the last ones an edit may follow.
+	recentComparisons = 6
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -36,9 +38,9 @@ const (
 // progress is how near a rejected input came to being accepted.
 type progress struct {
 	clause   int
-	compared int // conjunctions and quantifiers stop at what is false, so more is nearer
-	gap      int // the bits of the distance between the last two operands
-	last     []rt.Comparison
+	compared int             // conjunctions and quantifiers stop at what is false, so more is nearer
+	gap      int             // the bits of the distance between the last two operands
+	last     []rt.Comparison // the next run overwrites them
 }
 
 func (p progress) cmp(other progress) int {
@@ -50,7 +52,7 @@ func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress
 	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
 	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
 	log, compared := rt.Comparisons()
-	reached := progress{clause: outcome.Clause, compared: compared, last: slices.Clone(log[max(len(log)-6, 0):])}
+	reached := progress{clause: outcome.Clause, compared: compared, last: log[max(len(log)-recentComparisons, 0):]}
 	if len(log) > 0 {
 		a, _ := model.NumberOf(log[len(log)-1].Left)
 		b, _ := model.NumberOf(log[len(log)-1].Right)
@@ -63,6 +65,8 @@ func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress
 // accepted. On success the machine is ready for Call.
 func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
 	outcome, best := s.watch(of, args)
+	var kept [recentComparisons]rt.Comparison
+	best.last = append(kept[:0], best.last...)
 	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
 		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
 			return nil, false
@@ -81,6 +85,7 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		order := reached.cmp(best)
 		if outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
 			args, best = candidate, reached
+			best.last = append(kept[:0], best.last...)
 			if order > 0 {
 				idle = 0
 			}

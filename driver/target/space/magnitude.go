@@ -26,7 +26,8 @@ const (
 // Magnitude returns that of the arguments' largest part.
 func (s *Space) Magnitude(args []value.Value) Magnitude {
 	largest := Ordinary
-	for _, p := range s.Places(args, nil) {
+	s.places = s.Places(args, s.places[:0])
+	for _, p := range s.places {
 		largest = max(largest, p.Magnitude())
 	}
 	return largest

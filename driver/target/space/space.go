@@ -79,6 +79,7 @@ type Space struct {
 
 	relations []relation
 	relater   relater
+	places    []Place // kept only for its memory
 }
 
 // New returns the space of a signature.
