@@ -33,6 +33,9 @@ func StopRecycling() {
 	generation++
 }
 
+// Recycle is StartRecycling where the pools are in use already, and otherwise does nothing.
+func Recycle() { generation++ }
+
 // lasting returns a value that is made outside the pools.
 func lasting[T any](build func() T) T {
 	was, at := isRecycling, generation

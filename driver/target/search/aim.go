@@ -37,18 +37,18 @@ func (s *Search) aim() []value.Value {
 		base = s.draw()
 	}
 	attempt := s.newSolver(s.target, true, space.Doubles)
-	attempt.at = attempt.observe(s.arena.Copy(base))
-	index, rarest := s.rarest(attempt.at.tests)
+	tests := attempt.observe(base)
+	index, rarest := s.rarest(tests)
 	if index < 0 {
 		s.aimPause = 4
-		return attempt.at.args
+		return s.arena.Copy(base)
 	}
 	excess := max(s.scores[rarest]-familiarScore, 0)
 	s.aimPause = excess / 8 * (1 + excess/256)
 	if s.object != nil { // each call of a sequence compares anew, so its outcomes never grow familiar
 		s.aimPause += s.RunsSinceNewBranch() / quietRunsPerPause
 	}
-	base, s.steered = attempt.solve(index, rarest.sign)
+	base, s.steered = attempt.solve(base, tests, index, rarest.sign)
 	s.scores[rarest]++
 	if !attempt.solved() {
 		s.scores[rarest] += failureScore
@@ -82,16 +82,16 @@ func (s *Search) rarest(tests []test) (index int, rarest outcome) {
 // solveRejection solves for another outcome of the comparison at which requires stopped.
 func (s *Search) solveRejection(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
 	attempt := s.newSolver(of, false, precision)
-	attempt.at = attempt.observe(args)
-	if len(attempt.at.tests) == 0 {
+	tests := attempt.observe(args)
+	if len(tests) == 0 {
 		return nil, false
 	}
-	last := len(attempt.at.tests) - 1
-	sign := attempt.at.tests[last].gap.Sign()
+	last := len(tests) - 1
+	sign := tests[last].gap.Sign()
 	if sign == 0 {
 		sign = 2*s.Below(2) - 1
 	} else if !s.OneIn(4) {
 		sign = 0
 	}
-	return attempt.solve(last, -sign)
+	return attempt.solve(args, tests, last, -sign)
 }

@@ -154,7 +154,7 @@ func (g *generator) fillArgument(n *space.Node, into *value.Value, isSmall bool)
 		into.Int = n.Range.Clamp(numeric.IntOf(int64(g.Below(g.Between(2, 4+len(g.sequence.drawn)/2)))))
 	case isSmall && n.Kind == value.String && n.Members == nil:
 		into.Text = numeric.Pick(g.Random, smallTexts)
-		g.space.ConformPlace(space.Place{Node: n, Value: into})
+		g.space.ConformPlace(space.Place{Node: n, Value: into}, space.Doubles)
 		g.texts = append(g.texts, into.Text)
 	default:
 		g.Fill(n, into)

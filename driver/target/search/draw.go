@@ -141,7 +141,7 @@ func (g *generator) reuse(n *space.Node, into *value.Value) bool {
 	}
 	*into = g.arena.Copy(from)[0]
 	place := space.Place{Node: n, Value: into}
-	g.space.ConformPlace(place)
+	g.space.ConformPlace(place, space.Doubles)
 	if g.useStates {
 		g.reused = place.Collect(g.reused[:0])
 		g.remember(g.reused)

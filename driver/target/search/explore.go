@@ -265,11 +265,11 @@ func (e *Explorer) solveFor(g *goal, from traced) {
 		}
 		return numericTests(slices.Concat(e.trace([][]value.Value{args})...))
 	}
-	attempt.at = point{from.args, numericTests(from.log)}
+	tests := numericTests(from.log)
 	// A site may have been passed several times, or have tried each member of a table.
 	index := -1
-	for i, t := range attempt.at.tests {
-		if t.site == g.id.site && (index < 0 || abs(t.gap).Cmp(abs(attempt.at.tests[index].gap)) < 0) {
+	for i, t := range tests {
+		if t.site == g.id.site && (index < 0 || abs(t.gap).Cmp(abs(tests[index].gap)) < 0) {
 			index = i
 		}
 	}
@@ -283,7 +283,7 @@ func (e *Explorer) solveFor(g *goal, from traced) {
 	} else if !g.id.holds {
 		sign = 1
 	}
-	attempt.solve(index, sign)
+	attempt.solve(from.args, tests, index, sign)
 	attempt.finishRest()
 }
 

@@ -34,10 +34,10 @@ type test struct {
 	gap  numeric.Real // left less right
 }
 
-// point is an input with the tests that the model made on it.
+// point is the values of the unknowns, with the tests that the model made on that input.
 type point struct {
-	args  []value.Value
-	tests []test
+	numbers []value.Value
+	tests   []test
 }
 
 // direction holds how far each unknown moves in one step.
@@ -65,11 +65,13 @@ type solver struct {
 	// observeElsewhere, if set, gives the tests of an input in place of the model.
 	observeElsewhere func(args []value.Value) []test
 
+	// input is a copy in which the unknowns move. A large one would cost more to copy than to run.
+	input      []value.Value
+	unknowns   []space.Place
 	at         point
 	goal       comparisonID
 	occurrence int // of the goal among the tests
 	sign       int
-	unknowns   []int // positions among the input's places
 	runs       int
 	gradients  []gradient
 	slopes     []gradient // every gradient that was measured
@@ -105,11 +107,13 @@ func (s *solver) noteTests(inRequires bool) {
 	}
 }
 
-func (s *solver) observe(args []value.Value) point {
+// observe returns the tests of an input. It ends the life of the model's earlier values.
+func (s *solver) observe(args []value.Value) []test {
 	s.runs++
 	if s.observeElsewhere != nil {
-		return point{args, s.observeElsewhere(args)}
+		return s.observeElsewhere(value.CloneAll(args))
 	}
+	rt.Recycle()
 	options := rt.Options{Fuel: s.fuel, Watch: true}
 	outcome := s.of.Machine.Accept(args, options)
 	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
@@ -121,12 +125,13 @@ func (s *solver) observe(args []value.Value) point {
 	}
 	tests := s.tests[first:]
 	s.work += len(tests)
-	return point{args, tests}
+	return tests
 }
 
-// solve aims at one of the tests of the point at hand. It returns the nearest input that it found,
-// and reports whether that is any nearer.
-func (s *solver) solve(index, sign int) ([]value.Value, bool) {
+// solve aims at one of the tests of an input. It returns the nearest input that it found, and reports
+// whether that is any nearer.
+func (s *solver) solve(args []value.Value, tests []test, index, sign int) ([]value.Value, bool) {
+	s.start(args, tests)
 	s.goal, s.sign = s.at.tests[index].comparisonID, sign
 	for _, earlier := range s.at.tests[:index] {
 		if earlier.comparisonID == s.goal {
@@ -157,7 +162,7 @@ func (s *solver) solve(index, sign int) ([]value.Value, bool) {
 			s.gradients = s.gradients[:1]
 		}
 	}
-	return s.at.args, !left.Equal(start)
+	return s.inputAt(s.at.numbers), !left.Equal(start)
 }
 
 // finishRest follows solve. Where one number moves the gap in large steps and a bounded one in small
@@ -184,20 +189,46 @@ func (s *solver) solved() bool {
 	return left.Sign() == 0
 }
 
-// axes picks the unknowns, and returns a direction for each.
-func (s *solver) axes() []direction {
-	s.places = s.of.Space.Places(s.at.args, s.places[:0])
-	for i, p := range s.places {
+// start picks the unknowns among the numbers of an input.
+func (s *solver) start(args []value.Value, tests []test) {
+	s.input, s.unknowns = s.arena.Copy(args), make([]space.Place, 0, solveUnknowns+1)
+	s.places = s.of.Space.Places(s.input, s.places[:0])
+	count := 0
+	for _, p := range s.places {
 		if isNumber(p) && !p.Generic {
-			s.unknowns = slices.Insert(s.unknowns, s.Below(len(s.unknowns)+1), i)
+			count++
+			if at := s.Below(count); at < solveUnknowns {
+				s.unknowns = slices.Insert(s.unknowns, at, p)[:min(count, solveUnknowns)]
+			}
 		}
 	}
-	s.unknowns = s.unknowns[:min(len(s.unknowns), solveUnknowns)]
+	s.at = point{s.arena.Take(len(s.unknowns)), tests}
+	for i, p := range s.unknowns {
+		s.at.numbers[i] = *p.Value
+	}
+}
+
+// axes returns a direction for each unknown.
+func (s *solver) axes() []direction {
 	axes := make([]direction, len(s.unknowns))
 	for i := range axes {
 		axes[i][i] = whole(1)
 	}
 	return axes
+}
+
+// inputAt returns the input whose unknowns have the given values. The next call may change it.
+func (s *solver) inputAt(numbers []value.Value) []value.Value {
+	for i, p := range s.unknowns {
+		*p.Value = numbers[i]
+	}
+	if !s.of.Space.HasKeys() {
+		return s.input
+	}
+	// Two members of a set may have become one, and dropping one in place would move the unknowns.
+	args := s.arena.Copy(s.input)
+	s.of.Space.Conform(args, s.precision)
+	return args
 }
 
 func whole(n int64) numeric.Real { return numeric.RealOfInt(numeric.IntOf(n)) }
@@ -228,17 +259,16 @@ func (s *solver) miss(p point) (numeric.Real, bool) {
 	return gap.Sub(whole(int64(s.sign))), true
 }
 
-func (s *solver) step(from point, along direction, distance numeric.Real) point {
-	args := s.arena.Copy(from.args)
-	s.places = s.of.Space.Places(args, s.places[:0])
-	for i, at := range s.unknowns {
-		// Two members of a set may have become one, which moves the places.
-		if at < len(s.places) && isNumber(s.places[at]) && along[i].Sign() != 0 {
-			setNumber(s.places[at], s.places[at].Value.AsReal().Add(along[i].Mul(distance)))
+func (s *solver) step(from point, along *direction, distance numeric.Real) point {
+	numbers := s.arena.Copy(from.numbers)
+	for i, unknown := range s.unknowns {
+		if along[i].Sign() != 0 {
+			moved := space.Place{Node: unknown.Node, Value: &numbers[i]}
+			setNumber(moved, numbers[i].AsReal().Add(along[i].Mul(distance)))
+			s.of.Space.ConformPlace(moved, s.precision)
 		}
 	}
-	s.of.Space.Conform(args, s.precision)
-	return s.observe(args)
+	return point{numbers, s.observe(s.inputAt(numbers))}
 }
 
 // explore goes as near to the goal as one direction leads. If an earlier equality bars the way,
@@ -247,7 +277,7 @@ func (s *solver) explore(along direction) (barredBy int, slope numeric.Real) {
 	here, _ := s.miss(s.at)
 	// The long steps are for gaps that move in jumps, as after a division.
 	for _, distance := range []int64{1, -1, 1 << 10, 1 << 24} {
-		near := s.step(s.at, along, whole(distance))
+		near := s.step(s.at, &along, whole(distance))
 		there, reached := s.miss(near)
 		switch {
 		case reached && !there.Equal(here):
@@ -300,7 +330,7 @@ func (s *solver) descend(along direction, distance numeric.Real, next point) {
 		if distance.Equal(before) || s.runs >= solveRuns || distance.Num().BitLen() > longestGap {
 			return
 		}
-		next = s.step(origin, along, distance)
+		next = s.step(origin, &along, distance)
 	}
 }
 
@@ -322,7 +352,7 @@ func (s *solver) tryMix(a direction, stepsA numeric.Real, b direction, stepsB nu
 		both[k] = a[k].Mul(stepsA).Add(b[k].Mul(stepsB))
 	}
 	rest, _ := s.miss(s.at)
-	next := s.step(s.at, both, whole(1))
+	next := s.step(s.at, &both, whole(1))
 	miss, reached := s.miss(next)
 	if reached && abs(miss).Cmp(abs(rest)) < 0 {
 		s.at = next

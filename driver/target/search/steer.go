@@ -29,8 +29,8 @@ const (
 	// third of all work.
 	enoughSteered    = 2000
 	mostFreeSteering = 20_000_000
-	// recentComparisons is how many of the last ones an edit may follow.
-	recentComparisons = 6
+	// followedComparisons is how many of the last ones an edit may follow.
+	followedComparisons = 6
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
 	evaluationCost = 40
 )
@@ -47,12 +47,17 @@ func (p progress) cmp(other progress) int {
 	return slices.Compare([]int{p.clause, p.compared, -p.gap}, []int{other.clause, other.compared, -other.gap})
 }
 
+func recentComparisons() []rt.Comparison {
+	log, _ := rt.Comparisons()
+	return log[max(len(log)-followedComparisons, 0):]
+}
+
 // watch evaluates requires, noting how far it got.
 func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress) {
 	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
 	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
 	log, compared := rt.Comparisons()
-	reached := progress{clause: outcome.Clause, compared: compared, last: log[max(len(log)-recentComparisons, 0):]}
+	reached := progress{clause: outcome.Clause, compared: compared, last: recentComparisons()}
 	if len(log) > 0 {
 		a, _ := model.NumberOf(log[len(log)-1].Left)
 		b, _ := model.NumberOf(log[len(log)-1].Right)
@@ -65,7 +70,7 @@ func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress
 // accepted. On success the machine is ready for Call.
 func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
 	outcome, best := s.watch(of, args)
-	var kept [recentComparisons]rt.Comparison
+	var kept [followedComparisons]rt.Comparison
 	best.last = append(kept[:0], best.last...)
 	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
 		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
@@ -75,6 +80,9 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		solved := false
 		if idle == solveAfter {
 			candidate, solved = s.solveRejection(of, args, precision)
+			// The solver has recycled the operands of the last comparisons.
+			of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
+			best.last = append(kept[:0], recentComparisons()...)
 		}
 		if !solved {
 			candidate = s.editRejected(of, args, best.last, precision)

@@ -43,10 +43,10 @@ func (s *Search) stretch() []value.Value {
 		return s.draw()
 	}
 	watcher := s.newSolver(s.target, true, space.Doubles)
-	before := watcher.observe(args).tests
+	before := watcher.observe(args)
 	p.Resize(p.Size()+1, s.arena, s.Fill)
-	s.space.ConformPlace(p)
-	sizes := s.sizesAtLimits(p.Size(), before, watcher.observe(args).tests)
+	s.space.ConformPlace(p, space.Doubles)
+	sizes := s.sizesAtLimits(p.Size(), before, watcher.observe(args))
 	if len(sizes) > 0 {
 		s.lengthen(p, min(numeric.Pick(s.Random, sizes)+s.Between(-1, 1), p.MaxLength))
 		s.work += stretchCost * value.Parts(args)

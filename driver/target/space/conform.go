@@ -26,17 +26,14 @@ func (s *Space) Conform(args []value.Value, precision Precision) (moved bool) {
 	return moved
 }
 
-// ConformPlace is Conform for one value that is to hold only doubles.
-func (s *Space) ConformPlace(p Place) { s.conform(p, Doubles) }
+// ConformPlace is Conform for one value.
+func (s *Space) ConformPlace(p Place, precision Precision) { s.conform(p, precision) }
 
 func (s *Space) conform(p Place, precision Precision) (moved bool) {
 	v := p.Value
 	switch p.Kind {
 	case value.Int, value.Real:
-		if p.Kind == value.Int && v.Int.IsSafe() && p.Range.Contains(v.Int) {
-			return false
-		}
-		return v.Tag != value.Double && p.conformNumber(precision)
+		return !p.holdsSafeInteger() && v.Tag != value.Double && p.conformNumber(precision)
 	case value.String:
 		if len(p.Members) > 0 && !slices.Contains(p.Members, v.Text) {
 			v.Text = p.Members[0]
@@ -56,10 +53,22 @@ func (s *Space) conform(p Place, precision Precision) (moved bool) {
 		}
 	}
 	for i := range v.Items {
-		moved = s.conform(p.Item(i), precision) || moved
+		item := p.Item(i)
+		moved = !item.holdsSafeInteger() && s.conform(item, precision) || moved
 	}
-	return s.DropRepeats(p) || moved
+	return p.hasKeys() && s.DropRepeats(p) || moved
 }
+
+// holdsSafeInteger reports whether the place has one, within its range. Most do, and Go inlines this test.
+func (p Place) holdsSafeInteger() bool {
+	small, _ := p.Value.Int.Int64()
+	return p.leastSafe <= small && small < p.endOfSafe
+}
+
+func (n *Node) hasKeys() bool { return n.Kind == value.Set || n.Kind == value.Map }
+
+// HasKeys reports whether an input may hold a set or a map.
+func (s *Space) HasKeys() bool { return s.hasKeys }
 
 func (p Place) conformNumber(precision Precision) (moved bool) {
 	v := p.Value
@@ -93,7 +102,7 @@ func (p Place) conformNumber(precision Precision) (moved bool) {
 
 // DropRepeats keeps the first of equal elements of a set, or of equal keys of a map.
 func (s *Space) DropRepeats(p Place) (dropped bool) {
-	if p.Kind != value.Set && p.Kind != value.Map {
+	if !p.hasKeys() {
 		return false
 	}
 	items, width, id := p.Value.Items, p.Width(), p.Parts[0][0].ID

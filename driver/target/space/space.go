@@ -28,6 +28,8 @@ type Node struct {
 
 	Stated Range // of a number: what its type and the requires clauses say
 	Range  Range // Stated, within the domain
+	// The safe integers in the Range of an Int are those from leastSafe up to endOfSafe. Other nodes have none.
+	leastSafe, endOfSafe int64
 
 	MinLength, MaxLength int
 
@@ -72,10 +74,11 @@ func (n *Node) Width() int {
 
 // Space is the inputs of one function, as a tuple of its parameters.
 type Space struct {
-	Types  value.Table
-	Root   *Node
-	domain Range
-	plain  map[value.ID]*Node
+	Types   value.Table
+	Root    *Node
+	domain  Range
+	plain   map[value.ID]*Node
+	hasKeys bool
 
 	relations []relation
 	relater   relater
@@ -131,7 +134,7 @@ func (s *Space) node(id value.ID) *Node {
 	}
 	t := &s.Types[id]
 	n := &Node{Type: t, ID: id, MaxLength: Unbounded, Depth: Unbounded}
-	s.plain[id] = n
+	s.plain[id], s.hasKeys = n, s.hasKeys || n.hasKeys()
 	s.narrow(n, Range{t.Min, t.Max})
 	if t.Length > 0 {
 		n.MinLength, n.MaxLength = t.Length, t.Length
@@ -164,6 +167,10 @@ func (s *Space) narrow(n *Node, stated Range) {
 	n.Range = n.Stated
 	if n.IsNumber() {
 		n.Range = n.Range.Within(s.domain)
+	}
+	if n.Kind == value.Int {
+		safe := n.Range.Within(symmetric(numeric.IntOf(numeric.MaxSafe)))
+		n.leastSafe, n.endOfSafe = nearest(safe.Low), nearest(safe.High)+1
 	}
 }
 
