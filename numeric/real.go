@@ -70,8 +70,14 @@ func (a Real) Den() Int {
 
 // Add returns a + b.
 func (a Real) Add(b Real) Real {
-	if a.IsInt() && b.IsInt() {
+	// A whole number leaves the other's denominator as it is.
+	switch {
+	case a.IsInt() && b.IsInt():
 		return Real{num: a.num.Add(b.num)}
+	case a.IsInt():
+		return Real{a.num.Mul(b.Den()).Add(b.num), b.denMinus1}
+	case b.IsInt():
+		return Real{b.num.Mul(a.Den()).Add(a.num), a.denMinus1}
 	}
 	// Cancelling before multiplying keeps more sums inside an int64 (Knuth, TAOCP 4.5.1).
 	aDen, bDen := a.Den(), b.Den()
@@ -127,8 +133,9 @@ func (a Real) Cmp(b Real) int {
 	if a.denMinus1 == b.denMinus1 || a.Sign() != b.Sign() {
 		return a.num.Cmp(b.num)
 	}
-	// Rounding keeps the order, so doubles that differ decide it.
-	if x, y := a.quickDouble(), b.quickDouble(); x < y || x > y {
+	x, xIsExact := a.dyadicDouble()
+	y, yIsExact := b.dyadicDouble()
+	if xIsExact && yIsExact {
 		return cmp.Compare(x, y)
 	}
 	return a.num.Mul(b.Den()).Cmp(b.num.Mul(a.Den()))
@@ -140,15 +147,17 @@ func signedProduct(x int64, y uint64) (high int64, low uint64) {
 	return int64(unsigned - y&uint64(x>>63)), low
 }
 
-// quickDouble returns a as a double if it is a safe integer over a power of two that keeps it exact.
-// Otherwise it returns NaN.
-func (a Real) quickDouble() float64 {
-	const mostTwos = 1074
+// dyadicDouble returns a as a double, if it is a safe integer over a power of two that keeps it exact.
+func (a Real) dyadicDouble() (f float64, isExact bool) {
+	const mostTwos, bias, fractionBits = 1074, 1023, 52
 	twos := a.denMinus1.BitLen()
-	if !a.num.IsSafe() || twos > mostTwos || !a.denMinus1.isAllOnes() {
-		return math.NaN()
+	switch {
+	case !a.num.IsSafe() || twos > mostTwos || !a.denMinus1.isAllOnes():
+		return 0, false
+	case twos < bias:
+		return float64(a.num.small) * math.Float64frombits(uint64(bias-twos)<<fractionBits), true
 	}
-	return math.Ldexp(float64(a.num.small), -twos)
+	return math.Ldexp(float64(a.num.small), -twos), true
 }
 
 // IsSmall reports whether a is held without math/big.
@@ -173,28 +182,26 @@ func (a Real) Floor() Int {
 
 // Double returns the nearest double, with ties to even. It may be infinite.
 func (a Real) Double() (f float64, exact bool) {
-	if a.IsInt() {
+	f, exact = a.dyadicDouble()
+	switch den := a.Den(); {
+	case exact:
+		return f, true
+	case a.IsInt():
 		return a.num.Double()
-	}
-	if a.denMinus1.large != nil {
-		if f := a.quickDouble(); !math.IsNaN(f) {
-			return f, true
-		}
-	}
-	den := a.Den()
-	if a.num.IsSafe() && den.large == nil {
+	case a.num.IsSafe() && den.IsSafe():
 		// Both operands are exact, and IEEE 754 rounds their quotient correctly.
-		dyadic := den.isPow2()
-		if dyadic || den.IsSafe() {
-			return float64(a.num.small) / float64(den.small), dyadic
-		}
+		return float64(a.num.small) / float64(den.small), false
 	}
+	return a.largeDouble(), false
+}
+
+func (a Real) largeDouble() float64 {
 	// Num and Denom refer to the Rat's own parts, so setting them skips a needless reduction.
 	ratio := big.NewRat(1, 2)
 	ratio.Num().Set(a.num.view())
-	ratio.Denom().Set(den.view())
-	f, _ = ratio.Float64() // its flag calls 2^−1075 exact
-	return f, a.IsDouble()
+	ratio.Denom().Set(a.Den().view())
+	f, _ := ratio.Float64() // its flag calls 2^−1075 exact
+	return f
 }
 
 // IsDouble reports whether binary64 holds a exactly.
@@ -202,8 +209,8 @@ func (a Real) IsDouble() bool {
 	if a.IsInt() {
 		return a.num.IsDouble()
 	}
-	den := a.Den()
-	return a.num.IsSafe() && den.isPow2() && den.twos() <= 1074
+	_, isExact := a.dyadicDouble()
+	return isExact
 }
 
 // String writes a as Dafny prints it: 2.0, 0.25 or (1.0 / 3.0).

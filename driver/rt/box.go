@@ -18,9 +18,10 @@ func newBoxes[T any]() boxes[T] { return boxes[T]{zero: *new(T)} }
 // emptyInterface is Go's layout of an any.
 type emptyInterface struct{ kind, data unsafe.Pointer }
 
-func (b *boxes[T]) box(v T) any {
+// holding returns an interface that holds the value at an address, which nothing may change afterwards.
+func (b *boxes[T]) holding(v *T) any {
 	boxed := b.zero
-	(*emptyInterface)(unsafe.Pointer(&boxed)).data = unsafe.Pointer(b.pool.New(v))
+	(*emptyInterface)(unsafe.Pointer(&boxed)).data = unsafe.Pointer(v)
 	return boxed
 }
 
@@ -49,14 +50,14 @@ func BoxInt(n numeric.Int) any {
 	if !isRecycling && uint64(small-leastShared) < uint64(len(sharedInts)) {
 		return sharedInts[small-leastShared]
 	}
-	return intBoxes.box(Int{n})
+	return intBoxes.holding(intBoxes.pool.New(Int{n}))
 }
 
 // BoxReal returns r as a Real in an interface.
-func BoxReal(r numeric.Real) any { return realBoxes.box(Real{r}) }
+func BoxReal(r numeric.Real) any { return realBoxes.holding(realBoxes.pool.New(Real{r})) }
 
 // BoxSequence returns s in an interface.
-func BoxSequence(s Sequence) any { return sequenceBoxes.box(s) }
+func BoxSequence(s Sequence) any { return sequenceBoxes.holding(sequenceBoxes.pool.New(s)) }
 
 // Box returns v in an interface, from a pool where its type has one.
 func Box[T any](v T) any {
@@ -68,9 +69,9 @@ func Box[T any](v T) any {
 	case *Sequence:
 		return BoxSequence(*typed)
 	case *Set:
-		return setBoxes.box(*typed)
+		return setBoxes.holding(setBoxes.pool.New(*typed))
 	case *Map:
-		return mapBoxes.box(*typed)
+		return mapBoxes.holding(mapBoxes.pool.New(*typed))
 	}
 	return v
 }

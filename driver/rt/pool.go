@@ -52,20 +52,14 @@ type Pool[T any] struct {
 }
 
 // New returns the address of a copy of v.
-func (p *Pool[T]) New(v T) *T {
-	copied := p.next()
+func (p *Pool[T]) New(v T) (copied *T) {
+	if at := p.used; p.generation == generation && uint(at) < uint(len(p.block)) {
+		copied, p.used = &p.block[at], at+1
+	} else {
+		copied = &p.restart(1)[0]
+	}
 	*copied = v
 	return copied
-}
-
-// next is take for one value, which is most of what a pool hands out.
-func (p *Pool[T]) next() *T {
-	at := p.used
-	if p.generation != generation || at >= len(p.block) {
-		return &p.restart(1)[0]
-	}
-	p.used++
-	return &p.block[at]
 }
 
 // take returns count values with no spare capacity. They may hold anything.

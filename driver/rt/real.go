@@ -51,6 +51,13 @@ func (a Real) DivBy(b Real) Real { return Real{realStep(a.r, '/', b.r)} }
 
 // Cmp returns −1, 0 or 1 as a is below, equal to or above b.
 func (a Real) Cmp(b Real) int {
+	if watching || rounding || !a.r.IsSmall() || !b.r.IsSmall() {
+		return a.cmpUnderProbes(b)
+	}
+	return a.r.Cmp(b.r)
+}
+
+func (a Real) cmpUnderProbes(b Real) int {
 	chargeReals(a.r, b.r)
 	if watching {
 		logComparison(a, b, false)

@@ -1,13 +1,20 @@
 package value
 
+import "strings"
+
 // Arena hands out the Items of short-lived values, so that a case allocates nothing. A nil Arena
 // uses the heap. A value that must outlive Reset is cloned.
 type Arena struct {
 	slab []Value // zero from used on
 	used int
+	// texts is only ever appended to, so its strings outlive Reset.
+	texts strings.Builder
 }
 
-const firstSlab = 1024
+const (
+	firstSlab = 1024
+	textSlab  = 1024
+)
 
 // Take returns n zero values.
 func (a *Arena) Take(n int) []Value {
@@ -19,6 +26,19 @@ func (a *Arena) Take(n int) []Value {
 	}
 	a.used += n
 	return a.slab[a.used-n : a.used : a.used]
+}
+
+// Text returns the bytes as a string. Short ones share an allocation.
+func (a *Arena) Text(bytes []byte) string {
+	if a == nil {
+		return string(bytes)
+	}
+	if a.texts.Len()+len(bytes) > a.texts.Cap() {
+		a.texts.Reset()
+		a.texts.Grow(max(len(bytes), textSlab))
+	}
+	a.texts.Write(bytes)
+	return a.texts.String()[a.texts.Len()-len(bytes):]
 }
 
 // Copy returns a deep copy of the values.

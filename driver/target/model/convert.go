@@ -221,7 +221,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 	case value.Char:
 		into.Text = wtf8.FromRunes([]rune{rune(from.(rt.CodePoint))})
 	case value.String:
-		into.Text, _ = TextOf(from)
+		into.Text, _ = textIn(arena, from)
 		rt.Charge(len(into.Text) / 4)
 	case value.Seq:
 		if t.IsArray() {
@@ -256,7 +256,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		into.Items = arena.Take(len(parts))
 		for i, part := range parts {
 			child := t.Part(into.Tag, i)
-			if c.isPlainInt[child] && depth < maxResultDepth {
+			if c.isPlainInt[child] { // which spares most parts a call
 				rt.Step()
 				into.Items[i].Int = part.(rt.Int).Exact()
 			} else {
@@ -268,7 +268,9 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 }
 
 // TextOf returns a model value as text, if it is a string or an empty sequence.
-func TextOf(operand any) (string, bool) {
+func TextOf(operand any) (string, bool) { return textIn(nil, operand) }
+
+func textIn(arena *value.Arena, operand any) (string, bool) {
 	sequence, ok := operand.(rt.Sequence)
 	if !ok {
 		return "", false
@@ -286,7 +288,7 @@ func TextOf(operand any) (string, bool) {
 			text = wtf8.AppendRune(text, rune(char))
 		}
 	}
-	return string(text), true
+	return arena.Text(text), true
 }
 
 // NumberOf returns a model value as a rational, if it is a number.

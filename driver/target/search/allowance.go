@@ -92,27 +92,33 @@ func lightTurnsToSkip(work int, status model.Status) int {
 
 // account books one turn, with the case that it gave, if any.
 func (s *Search) account(work int, found *Case) {
-	a, parts := &s.allowance, 0
-	if found != nil {
-		parts = value.Parts(found.Args)
-	}
-	if !s.isLightTurn {
-		a.left -= max(work+parts*workPerPart-freeWork, 0)
-	}
-	if found == nil {
-		if s.isLightTurn {
-			a.misses++
-			a.left += min(a.misses*allowanceForMiss, mostForMiss)
-		}
-		return
-	}
-	if s.isLightTurn {
+	a := &s.allowance
+	switch {
+	case found == nil && s.isLightTurn:
+		a.misses++
+		a.left += min(a.misses*allowanceForMiss, mostForMiss)
+	case found == nil:
+		a.left -= max(work-freeWork, 0)
+	case s.isLightTurn:
 		a.misses = 0
+		a.left += allowancePerCase
+		if a.wantsSmall(s.coverage.runs) {
+			a.keepIfSmall(found.Args, value.Parts(found.Args), true)
+		}
+	default:
+		parts := value.Parts(found.Args)
+		a.left += allowancePerCase - max(work+parts*workPerPart-freeWork, 0)
+		a.keepIfSmall(found.Args, parts, a.wantsSmall(s.coverage.runs))
 	}
-	a.left += allowancePerCase
+}
+
+func (a *allowance) wantsSmall(runs int) bool {
+	return len(a.small.items) < a.small.size || a.left < firstAllowance && runs%smallKeptShare == 0
+}
+
+func (a *allowance) keepIfSmall(args []value.Value, parts int, isWanted bool) {
 	a.smallest = min(a.smallest, parts)
-	isRenewal := a.left < firstAllowance && s.coverage.runs%smallKeptShare == 0
-	if a.isSmall(parts) && (len(a.small.items) < a.small.size || isRenewal) {
-		a.small.add(found.Args)
+	if isWanted && a.isSmall(parts) {
+		a.small.add(args)
 	}
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -30,7 +31,7 @@ func (s *Search) chain() []value.Value {
 	_, outcome := s.admit(producer, args, space.Doubles)
 	if outcome.Status == model.Done {
 		var result value.Value
-		outcome = producer.Machine.Call(s.usual(), &result, s.arena)
+		outcome = producer.Machine.Call(rt.Options{Fuel: s.firstFuel()}, &result, s.arena)
 		s.work += outcome.Fuel
 		if outcome.Status == model.Done && !model.IsFailure(result) {
 			s.keepStates(producer.Result, result)

@@ -98,7 +98,7 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 	}
 	//exhaustive:enforce
 	switch n.Kind {
-	case value.Void, value.Int:
+	case value.Void, value.Int: // done above
 	case value.Bool:
 		into.Tag = g.Below(2)
 	case value.Real:

@@ -240,7 +240,7 @@ func (e *Explorer) tryEdits(base []value.Value, count int, edit func()) {
 
 // keep makes a case of an input, and reports whether requires accepts it and the model can run it.
 func (e *Explorer) keep(args []value.Value) bool {
-	outcome := e.target.Machine.Accept(args, e.usual())
+	outcome := e.target.Machine.Accept(args, rt.Options{Fuel: e.firstFuel()})
 	e.work += outcome.Fuel + evaluationCost
 	if outcome.Status == model.Done {
 		outcome = e.call(args, rt.Options{Fuel: max(e.fuel, fuelPerPart*value.Parts(args))})

@@ -5,6 +5,7 @@ import (
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
+	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -60,7 +61,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	if outcome.Status != model.Done {
 		return nil, false
 	}
-	if s.call(args, s.usual()).Status != model.Done {
+	if s.call(args, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
 		return nil, false
 	}
 	s.places = s.space.Places(args, s.places[:0])

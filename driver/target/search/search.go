@@ -187,11 +187,12 @@ func (s *Search) add(turns []int, weight int, profile profile, make func() []val
 	return append(turns, slices.Repeat([]int{len(s.strategies) - 1}, weight)...)
 }
 
-func (s *Search) usual() rt.Options {
+// firstFuel returns what the first run of an input may take.
+func (s *Search) firstFuel() int {
 	if s.isLightTurn {
-		return rt.Options{Fuel: s.fuel / lightFuelShare}
+		return s.fuel / lightFuelShare
 	}
-	return rt.Options{Fuel: s.fuel}
+	return s.fuel
 }
 
 // Work returns what the search has cost so far, in fuel.
@@ -337,7 +338,7 @@ func (s *Search) call(args []value.Value, options rt.Options) (outcome model.Out
 // run calls the model on arguments that admit returned.
 func (s *Search) run(args []value.Value, outcome model.Outcome) model.Outcome {
 	if outcome.Status == model.Done {
-		outcome = s.call(args, s.usual())
+		outcome = s.call(args, rt.Options{Fuel: s.firstFuel()})
 		if outcome.Status == model.Done {
 			s.heavy.lightCases++
 		}
@@ -458,7 +459,7 @@ func (s *Search) collectHints() {
 	rt.StopRecycling()
 	defer rt.StartRecycling()
 	s.hinted = s.kept()
-	if s.hinted == nil || s.target.Machine.Accept(s.hinted, s.usual()).Status != model.Done {
+	if s.hinted == nil || s.target.Machine.Accept(s.hinted, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
 		return
 	}
 	s.call(s.hinted, rt.Options{Fuel: s.fuel, Watch: true})

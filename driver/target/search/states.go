@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
 	"xcheck/driver/target/space"
 	"xcheck/numeric"
@@ -32,10 +33,10 @@ func (s *Search) continueCalls() []value.Value {
 	}
 	args = s.open(args)
 	for range s.Between(1, mostContinuations) {
-		if s.target.Machine.Accept(args, s.usual()).Status != model.Done {
+		if s.target.Machine.Accept(args, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
 			break
 		}
-		if s.call(args, s.usual()).Status != model.Done {
+		if s.call(args, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
 			break
 		}
 		if s.OneIn(2) {

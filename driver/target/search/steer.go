@@ -136,7 +136,7 @@ func (s *Search) relate(in *space.Space, args []value.Value, precision space.Pre
 // admit returns arguments that requires accepts: those given, or ones steered from them. On success
 // the machine is ready for Call.
 func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
-	outcome := of.Machine.Accept(args, s.usual())
+	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.firstFuel()})
 	s.work += outcome.Fuel + evaluationCost
 	if outcome.Status != model.Rejected {
 		return args, outcome

@@ -111,7 +111,7 @@ func (g *generator) text(n *space.Node) string {
 				built = wtf8.AppendRune(built, g.char())
 			}
 		}
-		text = string(built)
+		text = g.arena.Text(built)
 	}
 	if n.MinLength > 0 || n.MaxLength < space.Unbounded {
 		runes := wtf8.Runes(text)
