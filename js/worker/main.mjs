@@ -171,18 +171,18 @@ async function prepare(setup, loadModule) {
 /**
  * Loads a target and answers its frames.
  * @param {Setup} setup
- * @param {number} instance how many targets of the module came before
+ * @param {boolean} isFirst whether it is the first since the process turned to its module
  * @param {Module} module
  * @returns {Promise<boolean>} whether another target may follow
  */
-async function serveTarget(setup, instance, { isSynchronous, fitness }) {
+async function serveTarget(setup, isFirst, { isSynchronous, fitness }) {
   // A drawn function reads its results from its frame, and the checked code may keep it.
   const reuseFrames = !setup.types.some((/** @type {{ kind: string }} */ type) => type.kind === "function");
   const counters = setup.counters > 0 ? new Counters(setup.counters) : undefined;
   let target;
   try {
     const { module } = setup.runtime;
-    target = await prepare(setup, () => (isSynchronous && !setup.sourceMaps ? loadAlone(module) : load(module, instance)));
+    target = await prepare(setup, () => (isSynchronous && !setup.sourceMaps ? loadAlone(module) : load(module, true)));
   } catch (error) {
     const missing = missingPackage();
     target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
@@ -192,7 +192,7 @@ async function serveTarget(setup, instance, { isSynchronous, fitness }) {
     return false;
   }
   const patched = watchBuiltins();
-  if (instance === 0 && !isSynchronous) await watchPromises(patched);
+  if (isFirst && !isSynchronous) await watchPromises(patched);
   takeOutput();
   const trace = tracer(setup);
   reply(OP.ready).send();
@@ -234,8 +234,8 @@ async function serve() {
   for (;;) {
     const path = setup.runtime.module;
     const module = prepareFor(setup);
-    for (let instance = 0; setup.runtime.module === path; instance++) {
-      if (!(await serveTarget(setup, instance, module))) return;
+    for (let isFirst = true; setup.runtime.module === path; isFirst = false) {
+      if (!(await serveTarget(setup, isFirst, module))) return;
       setup = JSON.parse(receive()[0]);
     }
   }

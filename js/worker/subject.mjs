@@ -28,12 +28,20 @@ export async function loadAlone(path) {
 }
 
 /**
+ * How often each module has been loaded as a new instance. A process may come back to one after others.
+ * @type {Map<string, number>}
+ */
+const instances = new Map();
+
+/**
  * @param {string} path
- * @param {number} [instance] each number gives an ES module state of its own
+ * @param {boolean} [anew] whether an ES module gets state of its own, even if it has been loaded before
  * @returns {Promise<Exports>}
  */
-export async function load(path, instance = 0) {
-  const url = pathToFileURL(path).href + (instance > 0 ? `?${instance}` : "");
+export async function load(path, anew = false) {
+  const earlier = (anew && builtins.mapGet(instances, path)) || 0;
+  if (anew) builtins.mapSet(instances, path, earlier + 1);
+  const url = pathToFileURL(path).href + (earlier > 0 ? `?${earlier}` : "");
   // A promise would call an export named `then`, so the namespace comes wrapped.
   const wrapper = `export * as namespace from ${builtins.stringify(url)};`;
   const { namespace } = await import(`data:text/javascript,${encodeURIComponent(wrapper)}`);

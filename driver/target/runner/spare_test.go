@@ -78,12 +78,30 @@ func TestAnotherModuleTakesOverAProcessThatOnlyComputed(t *testing.T) {
 	}
 }
 
+// With source maps, modules come through Node's own loader, which remembers each address.
+func TestAProcessThatComesBackToAModuleGetsANewInstance(t *testing.T) {
+	var spare Spare
+	defer spare.Stop()
+	jobs := []*job.Job{bundledJob(t, `let n = 0; export const f = () => ++n;`), bundledJob(t, `export const f = () => 1;`)}
+	processes := map[*node.Process]bool{}
+	for turn := range 5 {
+		event, process := callOnceWith(t, &Worker{Job: jobs[turn%2], Timeout: time.Minute, Spare: &spare, Options: node.Options{SourceMaps: true}})
+		if processes[process] = true; len(processes) > 1 || jsvalue.Display(event.Result) != "1" {
+			t.Fatalf("target %d, in process %d: %+v", turn, len(processes), event)
+		}
+	}
+}
+
 // callOnce runs a target without parameters, and returns the process that did so.
 func callOnce(t *testing.T, j *job.Job, spare *Spare) (Event, *node.Process) {
 	t.Helper()
-	worker := &Worker{Job: j, Timeout: time.Minute, Spare: spare}
+	return callOnceWith(t, &Worker{Job: j, Timeout: time.Minute, Spare: spare})
+}
+
+func callOnceWith(t *testing.T, worker *Worker) (Event, *node.Process) {
+	t.Helper()
 	defer worker.Release()
-	batch := NewBatch(j.Types, &j.Target.Signature)
+	batch := NewBatch(worker.Job.Types, &worker.Job.Target.Signature)
 	batch.Add(nil, nil)
 	outcome, err := worker.Run(batch, Detail)
 	if err != nil {
