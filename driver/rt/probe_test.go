@@ -179,6 +179,9 @@ func TestTraceKeepsTheFirstStepPastEachLimit(t *testing.T) {
 	if step := show(Traced().Inexact); step != "0.25 / 3.0" {
 		t.Errorf("traced %s", step)
 	}
+	if step := show(got.Inexact); step != "9007199254740992.0 + 1.0" {
+		t.Errorf("a later run changed the earlier trace to %s", step)
+	}
 }
 
 func TestRoundingComputesAsBinary64Does(t *testing.T) {

@@ -108,7 +108,7 @@ func (p *program) declare(pkg *goPackage, node ast.Decl) {
 		return
 	}
 	pkg.ordered = append(pkg.ordered, d)
-	pkg.noteMembers(d)
+	pkg.noteMembersAndVariants(d)
 	if d.receiver == "" {
 		pkg.declarations[d.name] = d
 	} else {

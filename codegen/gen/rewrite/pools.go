@@ -132,8 +132,9 @@ func (p *program) hasMember(name string) bool {
 	return false
 }
 
-// noteMembers records the methods that a declaration gives a type, other than a companion.
-func (pkg *goPackage) noteMembers(d *declaration) {
+// noteMembersAndVariants records the methods that a declaration gives a type other than a companion, and
+// whether that type is the struct of a constructor.
+func (pkg *goPackage) noteMembersAndVariants(d *declaration) {
 	if d.receiver != "" && !strings.HasPrefix(d.receiver, companionPrefix) {
 		pkg.members[d.name] = true
 		// Only the mark of a constructor's struct has such a name, since Dafny capitalises the user's.

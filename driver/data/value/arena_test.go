@@ -1,6 +1,7 @@
 package value
 
 import (
+	"bytes"
 	"testing"
 
 	"xcheck/numeric"
@@ -29,5 +30,19 @@ func TestAnArenaGivesZeroValuesAndLeavesTakenOnesAlone(t *testing.T) {
 			}
 		}
 		arena.Reset()
+	}
+}
+
+func TestTextsOutliveTheArenasReset(t *testing.T) {
+	var arena Arena
+	var texts []string
+	for length := range 3 * textSlab {
+		texts = append(texts, arena.Text(bytes.Repeat([]byte{byte(length)}, length)))
+		arena.Reset()
+	}
+	for length, text := range texts {
+		if text != string(bytes.Repeat([]byte{byte(length)}, length)) {
+			t.Fatalf("the text of %d bytes became %.20q", length, text)
+		}
 	}
 }

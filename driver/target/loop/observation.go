@@ -87,7 +87,7 @@ type observation struct {
 	status  status
 	freedom model.Freedom
 	varies  bool // another of the model's free choices gave another result
-	// confirmed says that it was seen in a new process, with the whole timeout.
+	// confirmed says that it was seen on a new instance of the module, with the whole timeout.
 	confirmed bool
 }
 

@@ -1,7 +1,7 @@
 // Triage turns the failures of a pass into findings:
 //
 //  1. The smallest witnesses of each bucket are run again alone.
-//  2. One that fails alone is shrunk, confirmed in a new process, and given a cause.
+//  2. One that fails alone is shrunk, confirmed on a new instance of the module, and given a cause.
 //  3. One that does not may need earlier calls, which history.go looks for.
 //  4. Of the findings with one category and cause, the simplest is kept.
 
@@ -145,8 +145,8 @@ const costlyEnds = runner.TimedOut | runner.Died | runner.StackOverflow
 
 func costly(event *runner.Event) bool { return event.Has(costlyEnds) }
 
-// pursue shrinks a witness, confirms it in a fresh worker and explains it. It reports false when
-// the witness does not fail alone.
+// pursue shrinks a witness, confirms it and explains it. It reports false when the witness
+// does not fail alone.
 func (r *reproducer) pursue(w witness, found *findings) bool {
 	simpler, ranAway := r.simplerRunaway(w)
 	if ranAway && r.same(simpler.args, w.args) {
@@ -174,7 +174,7 @@ func (r *reproducer) pursueAsItIs(w witness, found *findings) bool {
 	if !isFinal {
 		smallest = r.shrink(start, in)
 	}
-	// Most witnesses end at a minimum that is already confirmed, so a new process comes last.
+	// Most witnesses end at a minimum that is already confirmed, so confirming comes last.
 	if found.has(func(f finding) bool { return f.Category == start.Category && r.same(f.Args, smallest.Args) }) {
 		return true
 	}
@@ -217,8 +217,8 @@ func (r *reproducer) reproduce(w witness, in conditions) (observation, bool) {
 	return o, failed && !o.hides(w.category)
 }
 
-// confirm sees a failure again in a fresh worker. If there is a sign that its answer varies, a
-// second one settles that.
+// confirm sees a failure again on a new instance of the module. If there is a sign that its answer
+// varies, a second one settles that.
 func (r *reproducer) confirm(seen observation, in conditions) (observation, bool) {
 	o, ok := seen, true
 	if !seen.confirmed {

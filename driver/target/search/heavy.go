@@ -62,22 +62,28 @@ func (h *heavyRuns) isNew(size int) bool {
 	return h.tries[size] < triesPerSize && smallerFailures < hopelessAfter
 }
 
-func (h *heavyRuns) isWorthTrying(size, allWork int) bool {
-	return h.isNew(size) || h.work*heavyShare < allWork || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
+// secondFuel returns the fuel for a second run of an input of some size, or 0 if it is not worth one.
+func (s *Search) secondFuel(size int) int {
+	h := &s.heavy
+	isNew := h.isNew(size)
+	isAffordable := h.work*heavyShare < s.work || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
+	switch {
+	case h.isOff || !isNew && (s.isLightTurn || !isAffordable):
+		return 0
+	case h.lightCases <= h.count:
+		return model.MaxFuel
+	case isNew:
+		return sweepFuel
+	}
+	return min(max(s.work-h.work, sweepFuel), model.MaxFuel)
 }
 
 // runHeavy may give all the fuel that a case can have to an input that has run out of the usual.
 func (s *Search) runHeavy(args []value.Value) model.Outcome {
 	h, size := &s.heavy, s.sizeOf(args)
-	if h.isOff || !h.isWorthTrying(size, s.work) || s.isLightTurn && !h.isNew(size) {
+	fuel := s.secondFuel(size)
+	if fuel == 0 {
 		return model.Outcome{Status: model.Spent}
-	}
-	fuel := model.MaxFuel
-	if h.lightCases > h.count {
-		fuel = min(max(s.work-h.work, sweepFuel), fuel)
-		if h.isNew(size) {
-			fuel = sweepFuel
-		}
 	}
 	before := s.work
 	outcome := s.retry(args, fuel)
