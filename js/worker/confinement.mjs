@@ -17,6 +17,8 @@ const INERT_GLOBALS = new Set(`undefined NaN Infinity Object Array String Number
 
 /** These lead to other modules, or to built-ins that no global names. */
 const WAYS_OUT = /^import\b|^export \*|\bimport[(.]|\b(require|getPrototypeOf|setPrototypeOf|__proto__)\b/m;
+/** These uses may reach state that no property shows: the last match, and counters, timers and groups. */
+const HIDDEN_STATE = /(?<!instanceof )\bRegExp\b(?!\()|\bconsole\b(?!\.(log|info|warn|error|debug)\b)/;
 const WAYS_TO_PROMISE = /\b(Promise|async|await|fromAsync)\b/;
 const TEST_OF_ENVIRONMENT = /\bprocess\.env\.\w+ [!=]==? /g;
 /** A word that is not a property after a dot. One in a string counts too, which only costs time. */
@@ -29,7 +31,7 @@ const USERS_CODE = /^\/\/ End of xcheck's banner\.$([^]*)^\/\/# sourceMappingURL
  */
 export function confinementOf(path) {
   const code = USERS_CODE.exec(readFileSync(path, "utf8"))?.[1].replace(TEST_OF_ENVIRONMENT, "");
-  if (code === undefined || WAYS_OUT.test(code)) return undefined;
+  if (code === undefined || WAYS_OUT.test(code) || HIDDEN_STATE.test(code)) return undefined;
   const globals = [...new Set(code.match(NAME))].filter((name) => builtins.hasOwn(globalThis, name));
   return globals.every((name) => INERT_GLOBALS.has(name)) ? { globals, isSynchronous: !WAYS_TO_PROMISE.test(code) } : undefined;
 }

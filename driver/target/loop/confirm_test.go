@@ -18,6 +18,8 @@ func TestConfirmingSeesNoStateThatTheSearchLeft(t *testing.T) {
 		"state of the module":  {"let calls = 0; " + body("return calls++ > 0 ? x + 1 : x;"), stateful},
 		"state in a global":    {body("const seen = globalThis.seen; globalThis.seen = true; return seen ? x + 1 : x;"), stateful},
 		"state in a prototype": {body("const seen = WeakSet.prototype.seen; WeakSet.prototype.seen = true; return seen ? x + 1 : x;"), stateful},
+		"state in a method":    {body("const { seen } = Math.max; Math.max.seen = true; return seen ? x + 1 : x;"), stateful},
+		"the last match":       {body(`const seen = RegExp.$1 === "zq"; /(zq)/.test("zq"); return seen ? x + 1 : x;`), stateful},
 		"a throw after a call": {"let calls = 0; " + body("if (calls++ > 0) throw new Error(); return x;"), "runtime-threw/hidden-state f(0); f(0)"},
 	} {
 		t.Run(name, func(t *testing.T) {

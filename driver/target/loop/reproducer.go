@@ -30,16 +30,16 @@ const (
 
 // conditions say how a case is run.
 type conditions struct {
-	fresh bool // with a new instance of the module, in a new process
-	// keepsProcess lets a process that is as good as new stand for a new one (js/worker/reuse.mjs).
-	keepsProcess bool
-	repeats      int // with this many repeats of its last call, for a failure that is left to chance
-	fullTimeout  bool
-	shared       bool // with equal arrays and records as one object
-	stack        stack
-	unguarded    bool // no hang is expected
-	returned     bool // nor a stack trace, which needs source maps
-	fuel         int  // for the model, if not all that a case may have
+	fresh bool // with a new instance of the module
+	// mayReuseProcess lets that be in a process which is as good as new (js/worker/reuse.mjs).
+	mayReuseProcess bool
+	repeats         int // with this many repeats of its last call, for a failure that is left to chance
+	fullTimeout     bool
+	shared          bool // with equal arrays and records as one object
+	stack           stack
+	unguarded       bool // no hang is expected
+	returned        bool // nor a stack trace, which needs source maps
+	fuel            int  // for the model, if not all that a case may have
 }
 
 // stack says which worker runs a case, where the depth of its stack matters.
@@ -71,7 +71,7 @@ func conditionsFor(calls testCase, event *runner.Event) conditions {
 	if event.Has(runner.UsedRandom | runner.UsedClock) {
 		in.repeats = chanceRepeats
 	}
-	in.keepsProcess = in.repeats == 0 && !event.Has(runner.TimedOut|runner.Died)
+	in.mayReuseProcess = in.repeats == 0 && !event.Has(runner.TimedOut|runner.Died)
 	return in
 }
 
@@ -184,7 +184,7 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 		r.starts++
 	}
 	worker.Spare = r.spare
-	if in.fresh && !in.keepsProcess {
+	if in.fresh && !in.mayReuseProcess {
 		worker.Spare = nil
 	}
 	worker.Options.Brief = worker.Spare != nil && r.isBrief() // as the search's process has it

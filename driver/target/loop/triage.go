@@ -22,7 +22,7 @@ import (
 	"xcheck/driver/target/space"
 )
 
-// A shrinking ends after this many calls that hang, this many new processes, or this much of the model's fuel.
+// A shrinking ends after this many calls that hang, this many new instances of the module, or this much fuel.
 // A sum in a loop shrinks toward small terms and millions of turns, and each try then takes all the fuel of a case.
 const (
 	maxShrinkHangs  = 4

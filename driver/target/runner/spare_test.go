@@ -30,6 +30,11 @@ func TestNoTargetSeesWhatAnEarlierOneLeft(t *testing.T) {
 		"a replaced global":         {`export function f() { const n = parseInt("1"); parseInt = () => 2; return n; }`, false},
 		"a frozen built-in":         {`export function f() { const n = +!Object.isFrozen(JSON); Object.freeze(JSON); return n; }`, false},
 		"a hidden built-in":         {`const p = Object.getPrototypeOf([].keys()); export const f = () => (p.n = (p.n ?? 0) + 1);`, false},
+		"a built-in method":         {`export const f = () => (Math.max.n = (Math.max.n ?? 0) + 1);`, false},
+		"the last match":            {`export function f() { const n = RegExp.$1 === "x" ? 2 : 1; /(x)/.test("x"); return n; }`, false},
+		"a pattern":                 {`export const f = () => +(new RegExp("x") instanceof RegExp);`, true},
+		"a counter of the console":  {`export function f() { console.count(); return 1; }`, false},
+		"a line on the console":     {`export function f() { console.log(); return 1; }`, true},
 		"a module of Node":          {`import os from "node:os"; export const f = () => (os.n = (os.n ?? 0) + 1);`, false},
 		"a timer":                   {`export function f() { setTimeout(() => {}, 1000); return 1; }`, false},
 	} {
