@@ -36,12 +36,13 @@ func (s *Search) aim() []value.Value {
 	if base == nil {
 		base = s.draw()
 	}
+	base = s.arena.Copy(base)
 	attempt := s.newSolver(s.target, true, space.Doubles)
 	tests := attempt.observe(base)
 	index, rarest := s.rarest(tests)
 	if index < 0 {
 		s.aimPause = 4
-		return s.arena.Copy(base)
+		return base
 	}
 	excess := max(s.scores[rarest]-familiarScore, 0)
 	s.aimPause = excess / 8 * (1 + excess/256)

@@ -92,7 +92,7 @@ func (s *Search) fillingFactor() (factor int, isInReach bool) {
 	outcome := s.retry(s.scaled(trial), max(model.MaxFuel/trialShare, 4*d.fuel))
 	depth := rt.Strained().Depth
 	followsNumber := outcome.Status == model.Done && 4*(depth-d.depth) >= (trial-1)*d.depth
-	if outcome.Status == model.Spent || followsNumber && d.leastFuel(depth, outcome.Fuel) > model.MaxFuel {
+	if outcome.Status == model.Spent || followsNumber && d.expectedFuel(depth, outcome.Fuel) > model.MaxFuel {
 		d.tries = mostDeepenings
 		return 0, false
 	}
@@ -102,9 +102,8 @@ func (s *Search) fillingFactor() (factor int, isInReach bool) {
 	return (stackFillingDepth-d.depth)*(trial-1)/(depth-d.depth) + 2, true
 }
 
-// leastFuel estimates the fuel at stackFillingDepth from that of a trial, as a power of the depth. The
-// constant part of the fuel hides some of its growth, so the estimate errs on the low side.
-func (d *deepening) leastFuel(trialDepth, trialFuel int) float64 {
+// expectedFuel estimates the fuel at stackFillingDepth from that of a trial, as a power of the depth.
+func (d *deepening) expectedFuel(trialDepth, trialFuel int) float64 {
 	power := math.Log(float64(trialFuel)/float64(d.fuel)) / math.Log(float64(trialDepth)/float64(d.depth))
 	return float64(trialFuel) * math.Pow(stackFillingDepth/float64(trialDepth), power)
 }

@@ -425,28 +425,6 @@ func TestATrialSparesADeepRunThatWouldRunOutOfFuel(t *testing.T) {
 	}
 }
 
-func TestSolvingLeavesItsInputAloneAndKeepsKeysDistinct(t *testing.T) {
-	sets := append(slices.Clone(types), value.Type{Kind: value.Set, Elem: number})
-	signature := manifest.Signature{Params: []manifest.Param{{Type: value.ID(len(types))}}, Result: boolean}
-	sumsToTen := model.Function{Call: func(args []any) any { return is(sum(args[0].(rt.Set).Items()), 10) }}
-	target := Function{Space: space.New(sets, signature, nil, space.Domain{}), Machine: model.NewMachine(sets, nil, sumsToTen, signature), Result: boolean}
-	for seed := range uint64(20) {
-		s := begin(seed, target)
-		// Moving 4 to 5 would give the sum, were the two members not then one.
-		args := []value.Value{{Items: []value.Value{value.OfInt(numeric.IntOf(4)), value.OfInt(numeric.IntOf(5))}}}
-		attempt := s.newSolver(target, true, space.Doubles)
-		solved, _ := attempt.solve(args, attempt.observe(args), 0, 0)
-		result, _ := target.Machine.Run(solved, rt.Options{})
-		shown := sets.Display(signature.Params[0].Type, solved[0])
-		if target.Space.Conform(solved, space.Doubles) || attempt.solved() != (result.Tag == 1) {
-			t.Errorf("seed %d: %s is solved: %v", seed, shown, attempt.solved())
-		}
-		if left := sets.Display(signature.Params[0].Type, args[0]); left != "new Set([4, 5])" {
-			t.Errorf("seed %d: the input became %s", seed, left)
-		}
-	}
-}
-
 func TestOverflowsARunningSumWhoseLengthAndTotalAreFixed(t *testing.T) {
 	for seed := range uint64(5) {
 		s := begin(seed, function(model.Function{

@@ -222,10 +222,11 @@ func (s *solver) inputAt(numbers []value.Value) []value.Value {
 	for i, p := range s.unknowns {
 		*p.Value = numbers[i]
 	}
-	if !s.of.Space.HasKeys() {
+	if !s.of.Space.HasKeys() && s.object == nil {
 		return s.input
 	}
-	// Two members of a set may have become one, and dropping one in place would move the unknowns.
+	// Conform drops a member of a set that has become equal to another, and the model drops the calls of a
+	// sequence that it rejects. Either would move the unknowns.
 	args := s.arena.Copy(s.input)
 	s.of.Space.Conform(args, s.precision)
 	return args
