@@ -113,7 +113,7 @@ type reader struct {
 
 	found []finding
 	known []sum // at least 0 for every input
-	// rowLimits are the upper bounds that quantified clauses give, of which those on lengths are used.
+	// rowLimits are the upper bounds on lengths that quantified clauses give.
 	rowLimits []finding
 	// inequalities are like known, but come from helpers too, and only after the guards are judged.
 	inequalities []sum

@@ -96,7 +96,8 @@ func (r *reader) learn(e *syntax.Node, s scope) {
 		}
 	case e.Form == syntax.Quantifier:
 		for _, f := range r.findings(claim{e, true}, s, guard{}) {
-			if f.bounds(manifest.AtMost) && !slices.ContainsFunc(f.terms, place.isPartial) && len(r.rowLimits) < maxKnown {
+			isLength := slices.ContainsFunc(f.Subject.Steps, func(s manifest.Step) bool { return s.Move == manifest.Length })
+			if isLength && f.bounds(manifest.AtMost) && !slices.ContainsFunc(f.terms, place.isPartial) && len(r.rowLimits) < maxKnown {
 				r.rowLimits = append(r.rowLimits, f)
 			}
 		}
