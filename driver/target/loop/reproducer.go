@@ -92,7 +92,9 @@ type reproducer struct {
 	starts  int
 	err     error // the first fault, after which nothing is observed
 
-	lookedForSmaller bool // of an input with too many free choices
+	slowTries        [][]value.Value // the inputs on which a try of the shrinker has timed out
+	searchHung       bool            // on some call, or lost its process
+	lookedForSmaller bool            // of an input with too many free choices
 }
 
 func newReproducer(l *lane, check oracle) *reproducer {
@@ -124,6 +126,8 @@ func (r *reproducer) hangs() (count int) {
 	}
 	return count
 }
+
+func (r *reproducer) expectsHangs() bool { return r.searchHung || r.hangs() > 0 }
 
 // observe runs a case on both sides. It reports false when the last input is not accepted.
 func (r *reproducer) observe(calls testCase, in conditions) (observation, bool) {
@@ -187,7 +191,8 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	if in.fresh && !in.mayReuseProcess {
 		worker.Spare = nil
 	}
-	worker.Options.Brief = worker.Spare != nil && r.isBrief() // as the search's process has it
+	// The search's process can then serve. But its watchdog is late, which would multiply the wait for each hang.
+	worker.Options.Brief = r.isBrief() && in.mayReuseProcess && !r.expectsHangs()
 	worker.Options.SourceMaps = in.stack == usualStack && !in.returned
 	r.batch.Reset()
 	for _, args := range calls {
@@ -203,7 +208,7 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	if in.shared {
 		mode |= runner.Shared
 	}
-	if in.unguarded {
+	if in.unguarded && !r.expectsHangs() {
 		mode |= runner.Unguarded
 	}
 	outcome, err := worker.Run(r.batch, mode)

@@ -11,6 +11,7 @@ package loop
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"xcheck/driver/data/value"
@@ -138,8 +139,9 @@ func (r *reproducer) shrinkRunaway(args []value.Value) ([]value.Value, bool) {
 	return shrink.Minimize(args, shrink.Options{Space: r.space, Try: try, Stop: func() bool { return !copyRuns || count >= maxRunaways }}), true
 }
 
-// hangTest returns a test that keeps the shrinking of a call that ends away from inputs that hang. It
-// asks the copy only once some call has hung, and only if the copy ends on the witness itself.
+// hangTest returns a test that keeps the shrinking of a call that ends away from inputs that hang: those
+// that have done so, and those on which the copy runs away. It asks the copy only once some call has hung,
+// and only if the copy ends on the witness itself.
 func (r *reproducer) hangTest(start *observation) (mayHang func(args []value.Value) bool) {
 	copyEnds := sync.OnceValue(func() bool {
 		verdict, copyRuns := r.tryOnCopy(start.Args)
@@ -147,7 +149,10 @@ func (r *reproducer) hangTest(start *observation) (mayHang func(args []value.Val
 	})
 	isUseless := costly(&start.event) || start.EarlierCalls > 0
 	return func(args []value.Value) bool {
-		if isUseless || r.hangs() == 0 || !copyEnds() {
+		if !costly(&start.event) && slices.ContainsFunc(r.slowTries, func(slow []value.Value) bool { return r.same(slow, args) }) {
+			return true
+		}
+		if isUseless || !r.expectsHangs() || !copyEnds() {
 			return false
 		}
 		verdict, copyRuns := r.tryOnCopy(args)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -124,5 +125,43 @@ func TestALoopThatIsOnlyLongGetsARoundWitness(t *testing.T) {
 	r.pursue(witness{category: report.RuntimeTimeout, args: []value.Value{value.OfInt(numeric.Pow2(52))}, event: runner.Event{Flags: runner.TimedOut}}, &found)
 	if len(found) != 1 || found[0].Args[0].Int.String() != "1000000000" {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestALongLoopOnALargeInputWaitsForTheRepairOfAWrongResult(t *testing.T) {
+	const loop = "for (let i = 0; i < x; i++) Math.sin(i); "
+	wrong := identity(nat, body(loop+"return x === 0 ? 1 : x;"), timeout(200*time.Millisecond))
+	if verdict := guided(t, wrong).run(); !slices.Equal(outline(verdict), []string{"result-mismatch/unexplained f(0)"}) || !strings.Contains(strings.Join(verdict.Warnings, " "), "incomplete") {
+		t.Errorf("got %q, with the warnings %q", outline(verdict), verdict.Warnings)
+	}
+	repaired := identity(nat, body(loop+"return x;"), timeout(200*time.Millisecond))
+	if verdict := guided(t, repaired).run(); len(verdict.Issues) == 0 || verdict.Issues[0].Category != report.RuntimeTimeout {
+		t.Errorf("got %q", outline(verdict))
+	}
+}
+
+func TestShrinkingWaitsOnceForAnInputThatHangs(t *testing.T) {
+	c := identity(digit, body("while (x === 0); return 0;"), timeout(200*time.Millisecond)).prepare(t)
+	l := newLane(c.program, &c.job, 0, nil)
+	r := newReproducer(l, differential{l})
+	defer r.stop()
+	for _, n := range []int64{7, 9} {
+		start, _ := r.failing(testCase{{value.OfInt(numeric.IntOf(n))}}, conditions{})
+		if smallest := r.shrink(start, conditions{}); smallest.Args[0].Int.String() != "1" || r.hangs() != 1 {
+			t.Errorf("%d shrinks to %v, after %d hangs", n, smallest.Args[0].Int, r.hangs())
+		}
+	}
+}
+
+func TestAHeapThatFillsSlowlyIsNotShrunkByShortTries(t *testing.T) {
+	const fill = "for (const end = performance.now() + 1200; performance.now() < end; ); for (const kept = []; ; ) kept.push(new Array(3e7));"
+	c := identity(nat, body(fill), timeout(10*time.Second)).prepare(t)
+	l := newLane(c.program, &c.job, 0, nil)
+	r := newReproducer(l, differential{l})
+	defer r.stop()
+	var found findings
+	r.pursue(witness{category: report.RuntimeThrew, args: []value.Value{value.OfInt(numeric.IntOf(123_456))}, event: runner.Event{Flags: runner.Died | runner.OutOfMemory}}, &found)
+	if len(found) != 1 || !found[0].event.Has(runner.OutOfMemory) || len(r.slowTries) != 1 {
+		t.Errorf("got %d findings after %d slow tries", len(found), len(r.slowTries))
 	}
 }

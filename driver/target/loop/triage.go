@@ -156,6 +156,11 @@ func (r *reproducer) pursue(w witness, found *findings) bool {
 	if ranAway && r.pursueAsItIs(simpler, found) && found.has(isAlike) {
 		return true
 	}
+	// What is left is most likely a long loop on a large input. Each look at it would cost a timeout or a
+	// process, and the run fails in any case.
+	if ranAway && !r.isSmall(w.args) && found.has(r.isDecisive) {
+		return true
+	}
 	return r.pursueAsItIs(w, found)
 }
 
@@ -267,12 +272,14 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 	}
 	isDueToRounding := kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil
 	followsModel := isDueToRounding && r.roundsAsTheModel(&start)
-	smallest, mayHang := start, r.hangTest(&start)
+	smallest, mayHang, isSpent := start, r.hangTest(&start), r.budget(maxShrinkStarts)
+	// Where filling the heap outlasts the short wait of a try, no try can repeat the failure.
+	diesTooSlowly := false
 	shrink.Minimize(start.Args, shrink.Options{
 		Space:     r.space,
 		Precision: space.Precision(start.call.rounded != nil),
 		Coarse:    costly(&start.event),
-		Stop:      r.budget(maxShrinkStarts),
+		Stop:      func() bool { return diesTooSlowly || isSpent() },
 		Try: func(args []value.Value) shrink.Verdict {
 			rt.StartRecycling()
 			defer rt.StopRecycling()
@@ -280,6 +287,9 @@ func (r *reproducer) shrink(start observation, in conditions) observation {
 				return shrink.Passes
 			}
 			o, ok := r.observe(start.calls.withLast(args), in)
+			if o.event.Has(runner.TimedOut) {
+				r.slowTries, diesTooSlowly = append(r.slowTries, args), start.event.Has(runner.OutOfMemory)
+			}
 			switch {
 			case !ok:
 				return shrink.Rejected
