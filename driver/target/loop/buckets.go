@@ -107,6 +107,15 @@ func (p *pass) separateFromAccepted(o *observation, w *witness) string {
 	return fmt.Sprint(w.accepted)
 }
 
+// isWrongAnswer reports whether an event of the batch in flight will set hasWrongAnswer once it is sorted.
+func (p *pass) isWrongAnswer(event runner.Event) bool {
+	if costly(&event) || len(p.job.Accepted) > 0 {
+		return false
+	}
+	o, err := p.judge(p.check, p.inFlight.call(event.Index), &event, quickOrders)
+	return err == nil && o.failed() && p.severity(&o) == report.High
+}
+
 // countFailure counts a failure that no exception and no lenient gate can excuse.
 func (p *pass) countFailure(o *observation, w *witness) {
 	// Whether these causes apply shows only once the witness has been run alone.

@@ -106,7 +106,7 @@ func (m *mutation) passing(calls []call) ([]call, error) {
 			if err != nil {
 				return nil, err
 			}
-			cut = outcome.Cut
+			cut = outcome.CutBy != nil
 			for _, event := range slices.Backward(outcome.Events) {
 				isLast := event.Index == outcome.Done-1
 				if cut && isLast || m.fails(&calls[event.Index], &event, mode) {

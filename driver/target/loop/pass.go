@@ -14,6 +14,7 @@ package loop
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"xcheck/driver/data/job"
@@ -22,6 +23,7 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
+	"xcheck/driver/target/runner"
 	"xcheck/driver/target/search"
 	"xcheck/driver/target/space"
 )
@@ -106,7 +108,10 @@ func newPass(l *lane, check oracle) *pass {
 		// A hang on a small, cheap input fails any gate, as a wrong answer does. A second hang is then not worth its wait.
 		p.worker.IsLast = func(index int) bool {
 			c := p.inFlight.call(index)
-			return p.hasWrongAnswer || c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
+			return c.role == counted && c.fuel <= longRun && p.isSmall(c.args)
+		}
+		p.worker.FailsAnyway = func(events []runner.Event) bool {
+			return p.hasWrongAnswer || slices.ContainsFunc(events, p.isWrongAnswer)
 		}
 	}
 	return p

@@ -132,8 +132,8 @@ func (p *pass) flush() error {
 		p.history.note(finished, outcome)
 	}
 	p.inFlight, p.filling = p.filling, finished
-	if outcome.Cut {
-		p.inFlight.calls, p.stopped = nil, &outcome.Events[len(outcome.Events)-1]
+	if outcome.CutBy != nil {
+		p.inFlight.calls, p.stopped = nil, outcome.CutBy
 	}
 	p.inFlight.first = p.sent
 	if len(p.inFlight.calls) > 0 {
@@ -147,7 +147,7 @@ func (p *pass) flush() error {
 	err := p.review(finished, outcome.Events)
 	finished.reset()
 	if p.hasWrongAnswer && p.worker.MaxHangs == maxHangs {
-		p.stopped = cmp.Or(p.stopped, p.hang) // as the worker's IsLast would have, had the answer come first
+		p.stopped = cmp.Or(p.stopped, p.hang) // as the worker would have, had the answer come first
 	}
 	if err != nil || p.stopped != nil && len(p.inFlight.calls) > 0 {
 		p.worker.Stop() // or its answer would be taken for that of the next request

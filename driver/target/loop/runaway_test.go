@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -163,5 +164,29 @@ func TestAHeapThatFillsSlowlyIsNotShrunkByShortTries(t *testing.T) {
 	r.pursue(witness{category: report.RuntimeThrew, args: []value.Value{value.OfInt(numeric.IntOf(123_456))}, event: runner.Event{Flags: runner.Died | runner.OutOfMemory}}, &found)
 	if len(found) != 1 || !found[0].event.Has(runner.OutOfMemory) || len(r.slowTries) != 1 {
 		t.Errorf("got %d findings after %d slow tries", len(found), len(r.slowTries))
+	}
+}
+
+func TestAWrongResultInItsOwnBatchMakesAHangTheLast(t *testing.T) {
+	c := identity(integer, body("while (x > 1e6); return x + 1;"), timeout(200*time.Millisecond)).prepare(t)
+	l := newLane(c.program, &c.job, 0, func(int) {})
+	p := newPass(l, differential{l})
+	defer p.worker.Stop()
+	for _, n := range []int64{1, 1 << 40, 1 << 41} {
+		if err := p.offer(p.search.Again([]value.Value{value.OfInt(numeric.IntOf(n))}, nil), counted); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := p.drain(); !errors.Is(err, errEnough) || p.worker.Hangs != 1 {
+		t.Errorf("got %v after %d hangs", err, p.worker.Hangs)
+	}
+}
+
+func TestAFailingSearchFillsTheHeapOnce(t *testing.T) {
+	const fill = "if (x === 2 ** 52) { log(); for (const kept = []; ; ) kept.push(new Array(3e7)); } "
+	s, deaths := logging(t, identity(integer, body(fill+"return x + 1;"), cases(job.DefaultCases), timeout(time.Minute)))
+	verdict := s.prepare(t).run()
+	if got := outline(verdict); got[0] != "result-mismatch/unexplained f(0)" || deaths() != 1 || !strings.Contains(strings.Join(verdict.Warnings, " "), "incomplete") {
+		t.Errorf("got %q after %d deaths, with the warnings %q", got, deaths(), verdict.Warnings)
 	}
 }

@@ -63,8 +63,13 @@ func (all *findings) add(f finding) {
 func (p *pass) triage() (obstacle error) {
 	found := p.found
 	slices.SortStableFunc(p.buckets, func(a, b *bucket) int { return a.smallest[0].rank.Cmp(b.smallest[0].rank) })
-	for _, bucket := range p.buckets {
-		obstacle = cmp.Or(obstacle, p.examine(bucket, &found))
+	// Hangs and deaths come last, since a graver finding can spare looking at them.
+	for _, losesProcess := range []bool{false, true} {
+		for _, bucket := range p.buckets {
+			if bucket.smallest[0].event.Has(runner.TimedOut|runner.Died) == losesProcess {
+				obstacle = cmp.Or(obstacle, p.examine(bucket, &found))
+			}
+		}
 	}
 	for _, failure := range p.history.untraced {
 		obstacle = cmp.Or(obstacle, p.reproducer.trace(failure, &found))

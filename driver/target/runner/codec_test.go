@@ -61,7 +61,7 @@ func eachSample(t *testing.T, entry string, compared bool, visit func(sample)) {
 		t.Cleanup(worker.Stop)
 		fast, err := worker.Run(batch, 0)
 		slow, slowErr := worker.Run(batch, Detail)
-		if err != nil || slowErr != nil || fast.Cut || len(slow.Events) != len(samples) {
+		if err != nil || slowErr != nil || fast.CutBy != nil || len(slow.Events) != len(samples) {
 			t.Fatal(err, slowErr, fast.Done, len(slow.Events))
 		}
 		for _, event := range fast.Events {

@@ -38,10 +38,10 @@ const (
 // Outcome is what became of a batch.
 type Outcome struct {
 	Events []Event // in order
-	// Done counts the cases that were run. Cut says that the last was one too many for MaxHangs,
-	// or for the room that events have.
-	Done int
-	Cut  bool
+	// Done counts the cases that were run. CutBy, if set, is the hang or death that ended the batch
+	// early, or the event for which there was no more room.
+	Done  int
+	CutBy *Event
 	// Untraced holds a hang or death that no case repeated in a new process, and output that came
 	// before anyone listened. Their Index means nothing.
 	Untraced []Event
@@ -101,10 +101,10 @@ func (w *Worker) Finish() (Outcome, error) {
 		}
 		e.accept(got)
 		w.collectCoverage(false)
-		if got.failure != nil && !e.Cut {
+		if got.failure != nil && e.CutBy == nil {
 			w.recover(got)
 		}
-		if e.Cut || e.Done == e.batch.Len() {
+		if e.CutBy != nil || e.Done == e.batch.Len() {
 			break
 		}
 		if err := w.request(); err != nil {
@@ -146,7 +146,7 @@ func (e *exchange) accept(got reply) {
 		e.Events = append(e.Events, event)
 		e.room -= event.size
 		if e.room < 0 && e.mode&Detail == 0 {
-			e.Done, e.Cut = event.Index+1, true
+			e.Done, e.CutBy = event.Index+1, &event
 			return
 		}
 	}
@@ -156,7 +156,12 @@ func (e *exchange) accept(got reply) {
 func (w *Worker) recover(got reply) {
 	e := &w.exchange
 	w.Stop()
+	failsAnyway := w.FailsAnyway != nil && w.FailsAnyway(e.Events)
 	switch {
+	case got.dead && e.count > 1 && got.failure.Has(OutOfMemory) && failsAnyway:
+		w.Hangs++
+		e.CutBy = got.failure
+		return
 	case got.dead && e.count > 1:
 		e.oneByOne = true
 	case w.mayBeTheMachine(got):
@@ -170,7 +175,9 @@ func (w *Worker) recover(got reply) {
 			w.Coverage.Incomplete = true
 		}
 		e.Events = append(e.Events, *got.failure)
-		e.Cut = w.Hangs >= w.MaxHangs || w.IsLast != nil && w.IsLast(e.Done)
+		if w.Hangs >= w.MaxHangs || failsAnyway || w.IsLast != nil && w.IsLast(e.Done) {
+			e.CutBy = got.failure
+		}
 		e.Done, e.oneByOne, e.unattributed = e.Done+1, false, nil
 		return
 	}
