@@ -107,7 +107,8 @@ func (p *pass) separateFromAccepted(o *observation, w *witness) string {
 	return fmt.Sprint(w.accepted)
 }
 
-// isWrongAnswer reports whether an event of the batch in flight will set hasWrongAnswer once it is sorted.
+// isWrongAnswer reports whether an event of the batch in flight is a high failure that took no timeout or
+// process. Where xcheck.toml accepts any finding, it leaves that for sort to tell.
 func (p *pass) isWrongAnswer(event runner.Event) bool {
 	if costly(&event) || len(p.job.Accepted) > 0 {
 		return false

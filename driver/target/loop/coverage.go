@@ -25,6 +25,9 @@ func (p *pass) startCounting() {
 
 // countBatch repeats a batch on the copy. The outcome is that of the module itself.
 func (p *pass) countBatch(finished *batch, outcome runner.Outcome) {
+	if p.counting != nil && outcome.IsDropped() {
+		p.counting.Coverage.Incomplete = true
+	}
 	if p.counting == nil || p.counting.Coverage.Failure != "" || len(finished.calls) == 0 {
 		return
 	}

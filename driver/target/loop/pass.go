@@ -136,7 +136,7 @@ func (p *pass) run() error {
 	if err == nil && p.patched == "" && p.stopped == nil {
 		p.reproducer.inherit(p.worker)
 	}
-	p.reproducer.searchHung = p.worker.Hangs > 0
+	p.reproducer.searchLostProcess = p.worker.Hangs > 0
 	p.worker.Stop()
 	p.stopCounting()
 	p.record()

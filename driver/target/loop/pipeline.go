@@ -70,8 +70,9 @@ type pipeline struct {
 	limit             int
 	sent, offered     int
 	// stopped is the event that ended the search early, if one did.
-	stopped *runner.Event
-	hang    *runner.Event // of the latest call that hung or ended the process
+	stopped      *runner.Event
+	droppedBatch bool          // it was a full heap, whose call is not known
+	hang         *runner.Event // of the latest call that hung or ended the process
 }
 
 // offer takes the outcome of one attempt at a case.
@@ -133,7 +134,7 @@ func (p *pass) flush() error {
 	}
 	p.inFlight, p.filling = p.filling, finished
 	if outcome.CutBy != nil {
-		p.inFlight.calls, p.stopped = nil, outcome.CutBy
+		p.inFlight.calls, p.stopped, p.droppedBatch = nil, outcome.CutBy, outcome.IsDropped()
 	}
 	p.inFlight.first = p.sent
 	if len(p.inFlight.calls) > 0 {

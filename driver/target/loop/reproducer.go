@@ -92,9 +92,9 @@ type reproducer struct {
 	starts  int
 	err     error // the first fault, after which nothing is observed
 
-	slowTries        [][]value.Value // the inputs on which a try of the shrinker has timed out
-	searchHung       bool            // on some call, or lost its process
-	lookedForSmaller bool            // of an input with too many free choices
+	slowTries         [][]value.Value // the inputs on which a try of the shrinker has timed out
+	searchLostProcess bool            // a call of the search hung or ended its process
+	lookedForSmaller  bool            // of an input with too many free choices
 }
 
 func newReproducer(l *lane, check oracle) *reproducer {
@@ -127,7 +127,7 @@ func (r *reproducer) hangs() (count int) {
 	return count
 }
 
-func (r *reproducer) expectsHangs() bool { return r.searchHung || r.hangs() > 0 }
+func (r *reproducer) expectsHangs() bool { return r.searchLostProcess || r.hangs() > 0 }
 
 // observe runs a case on both sides. It reports false when the last input is not accepted.
 func (r *reproducer) observe(calls testCase, in conditions) (observation, bool) {
@@ -191,7 +191,7 @@ func (r *reproducer) runCalls(calls testCase, last call, in conditions) []runner
 	if in.fresh && !in.mayReuseProcess {
 		worker.Spare = nil
 	}
-	// The search's process can then serve. But its watchdog is late, which would multiply the wait for each hang.
+	// With the search's options, its process can be reused. But they delay the watchdog, and so the end of each hang.
 	worker.Options.Brief = r.isBrief() && in.mayReuseProcess && !r.expectsHangs()
 	worker.Options.SourceMaps = in.stack == usualStack && !in.returned
 	r.batch.Reset()

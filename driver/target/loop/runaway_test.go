@@ -13,7 +13,10 @@ import (
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/rt"
+	"xcheck/driver/target/cause"
 	"xcheck/driver/target/runner"
+	"xcheck/driver/target/space"
 	"xcheck/numeric"
 )
 
@@ -155,8 +158,8 @@ func TestShrinkingWaitsOnceForAnInputThatHangs(t *testing.T) {
 }
 
 func TestAHeapThatFillsSlowlyIsNotShrunkByShortTries(t *testing.T) {
-	const fill = "for (const end = performance.now() + 1200; performance.now() < end; ); for (const kept = []; ; ) kept.push(new Array(3e7));"
-	c := identity(nat, body(fill), timeout(10*time.Second)).prepare(t)
+	const fill = "for (const start = process.cpuUsage(); process.cpuUsage(start).user < 2e6; ); for (const kept = []; ; ) kept.push(new Array(3e7));"
+	c := identity(nat, body(fill), timeout(15*time.Second)).prepare(t)
 	l := newLane(c.program, &c.job, 0, nil)
 	r := newReproducer(l, differential{l})
 	defer r.stop()
@@ -168,15 +171,7 @@ func TestAHeapThatFillsSlowlyIsNotShrunkByShortTries(t *testing.T) {
 }
 
 func TestAWrongResultInItsOwnBatchMakesAHangTheLast(t *testing.T) {
-	c := identity(integer, body("while (x > 1e6); return x + 1;"), timeout(200*time.Millisecond)).prepare(t)
-	l := newLane(c.program, &c.job, 0, func(int) {})
-	p := newPass(l, differential{l})
-	defer p.worker.Stop()
-	for _, n := range []int64{1, 1 << 40, 1 << 41} {
-		if err := p.offer(p.search.Again([]value.Value{value.OfInt(numeric.IntOf(n))}, nil), counted); err != nil {
-			t.Fatal(err)
-		}
-	}
+	p := passOver(t, identity(integer, body("while (x > 1e6); return x + 1;"), timeout(200*time.Millisecond)), 1, 1<<40, 1<<41)
 	if err := p.drain(); !errors.Is(err, errEnough) || p.worker.Hangs != 1 {
 		t.Errorf("got %v after %d hangs", err, p.worker.Hangs)
 	}
@@ -188,5 +183,52 @@ func TestAFailingSearchFillsTheHeapOnce(t *testing.T) {
 	verdict := s.prepare(t).run()
 	if got := outline(verdict); got[0] != "result-mismatch/unexplained f(0)" || deaths() != 1 || !strings.Contains(strings.Join(verdict.Warnings, " "), "incomplete") {
 		t.Errorf("got %q after %d deaths, with the warnings %q", got, deaths(), verdict.Warnings)
+	}
+}
+
+func failOnHigh(j *job.Job) { j.Settings.FailOn = report.High }
+
+func TestALowStackOverflowHidesNoDeathFromALenientGate(t *testing.T) {
+	const recursion = "const down = (n) => (n === 0 ? 0 : down(n - 1) + 1); "
+	for _, deadly := range []int64{7, 1 << 31} {
+		s := identity(nat, recursion+body(fmt.Sprintf("if (x === %d) process.kill(process.pid, 'SIGSEGV'); return down(x);", deadly)), failOnHigh)
+		s.model = func(args []any) any {
+			for range min(num(args[0]), 20_000) {
+				rt.Branch(1) // so many steps make a finding low
+			}
+			return args[0]
+		}
+		p := passOver(t, s, 50_000, deadly)
+		_, _ = p.drain(), p.triage() // a death may end the search, which is an obstacle
+		isDeath := func(f job.Finding) bool { return strings.Contains(f.Issue.RuntimeError, "Node ended") }
+		if !slices.ContainsFunc(p.result.Findings, isDeath) {
+			t.Errorf("the death at %d is not among %d findings", deadly, len(p.result.Findings))
+		}
+	}
+}
+
+// passOver returns a pass whose first batch holds the given inputs of a function of one integer.
+func passOver(t *testing.T, s subject, inputs ...int64) *pass {
+	c := s.prepare(t)
+	l := newLane(c.program, &c.job, 0, func(int) {})
+	p := newPass(l, differential{l})
+	t.Cleanup(p.worker.Stop)
+	t.Cleanup(p.reproducer.stop)
+	for _, n := range inputs {
+		if err := p.offer(p.search.Again([]value.Value{value.OfInt(numeric.IntOf(n))}, nil), counted); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return p
+}
+
+// The search takes the wrong result for high, but it needs so many earlier calls that it is low.
+func TestADroppedBatchIsNoCleanCheckWhereTheWrongResultProvesLow(t *testing.T) {
+	p := passOver(t, identity(integer, body("return x;"), failOnHigh))
+	p.budgetSpent, p.stopped, p.droppedBatch = true, &runner.Event{Flags: runner.Died | runner.OutOfMemory}, true
+	low := finding{observation: observation{Observation: cause.Observation{Category: report.ResultMismatch, EarlierCalls: space.OrdinaryCount}}}
+	obstacle, _ := errors.AsType[*report.Obstacle](p.unfinished(findings{low}))
+	if obstacle == nil || obstacle.ReasonCode != report.SearchStopped {
+		t.Errorf("got %v", obstacle)
 	}
 }

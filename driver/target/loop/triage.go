@@ -1,7 +1,7 @@
 // Triage turns the failures of a pass into findings:
 //
 //  1. The smallest witnesses of each bucket are run again alone.
-//  2. One that fails alone is shrunk, confirmed on a new instance of the module, and given a cause.
+//  2. One that fails alone is shrunk (simplify.go), confirmed on a new instance of the module, and given a cause.
 //  3. One that does not may need earlier calls, which history.go looks for.
 //  4. Of the findings with one category and cause, the simplest is kept.
 
@@ -14,26 +14,9 @@ import (
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
-	"xcheck/driver/rt"
 	"xcheck/driver/target/cause"
-	"xcheck/driver/target/model"
 	"xcheck/driver/target/runner"
 	"xcheck/driver/target/shrink"
-	"xcheck/driver/target/space"
-)
-
-// A shrinking ends after this many calls that hang, this many new instances of the module, or this much fuel.
-// A sum in a loop shrinks toward small terms and millions of turns, and each try then takes all the fuel of a case.
-const (
-	maxShrinkHangs  = 4
-	maxShrinkStarts = 30
-	maxShrinkFuel   = 10 * model.MaxFuel
-)
-
-// A simpler witness may take the model fuelGrowth times as long as the first, or leastShrinkFuel.
-const (
-	fuelGrowth      = 4
-	leastShrinkFuel = 20 * space.OrdinaryCount
 )
 
 // finding is a confirmed failure with its cause.
@@ -63,10 +46,10 @@ func (all *findings) add(f finding) {
 func (p *pass) triage() (obstacle error) {
 	found := p.found
 	slices.SortStableFunc(p.buckets, func(a, b *bucket) int { return a.smallest[0].rank.Cmp(b.smallest[0].rank) })
-	// Hangs and deaths come last, since a graver finding can spare looking at them.
-	for _, losesProcess := range []bool{false, true} {
+	// Costly failures come last, since a graver finding can spare looking at them.
+	for _, isCostly := range []bool{false, true} {
 		for _, bucket := range p.buckets {
-			if bucket.smallest[0].event.Has(runner.TimedOut|runner.Died) == losesProcess {
+			if costly(&bucket.smallest[0].event) == isCostly {
 				obstacle = cmp.Or(obstacle, p.examine(bucket, &found))
 			}
 		}
@@ -88,7 +71,7 @@ func (p *pass) examine(bucket *bucket, found *findings) (obstacle error) {
 			break
 		}
 		// A second witness is worth little when each look at it costs a timeout or a process.
-		if costly(&w.event) && found.has(func(f finding) bool { return costly(&f.event) && f.Category == w.category && !p.isAccepted(f) }) {
+		if costly(&w.event) && found.has(func(f finding) bool { return p.standsFor(f, &w) }) {
 			break
 		}
 		if costly(&w.event) && r.followsDecisiveFailure(w, found) {
@@ -107,6 +90,13 @@ func (p *pass) examine(bucket *bucket, found *findings) (obstacle error) {
 	return obstacle
 }
 
+// standsFor reports whether a finding makes a costly witness needless. One that ended in another way does
+// so only if it fails the run, since the witness might.
+func (l *lane) standsFor(f finding, w *witness) bool {
+	endsAlike := f.event.Flags&costlyEnds == w.event.Flags&costlyEnds
+	return costly(&f.event) && f.Category == w.category && !l.isAccepted(f) && (endsAlike || l.severity(&f.observation).Reaches(l.job.Settings.FailOn))
+}
+
 func (l *lane) isAccepted(f finding) bool {
 	return slices.Contains(l.job.Accepted[f.Category], f.diagnosis.Cause)
 }
@@ -120,7 +110,7 @@ func (l *lane) isDecisive(f finding) bool {
 func (p *pass) unfinished(found findings) error {
 	explained := found.has(func(f finding) bool { return f.Category != report.InputDomain })
 	switch {
-	case p.stopped == nil || explained && p.budgetSpent:
+	case p.stopped == nil || explained && p.budgetSpent && !p.droppedBatch:
 		return nil
 	case p.stopped.Has(runner.Rejected) && p.budgetSpent:
 		p.warn("The search stopped early, because a clause is too slow to evaluate.")
@@ -247,113 +237,4 @@ func (r *reproducer) same(args, other []value.Value) bool {
 
 func (r *reproducer) explain(o observation) finding {
 	return finding{observation: o, diagnosis: r.subject(&o).Diagnose(o.Observation), rank: shrink.RankOf(r.space, o.Args)}
-}
-
-// mayBeAccepted reports whether xcheck.toml accepts a cause that the failure's own evidence allows.
-func (r *reproducer) mayBeAccepted(o *observation) bool {
-	accepted := r.job.Accepted[o.Category]
-	return len(accepted) > 0 && r.subject(o).Allows(o.Observation, accepted)
-}
-
-// shrink simplifies the last call. It keeps the category, and the cause too once the witness itself
-// shows one. A failure that is not accepted never shrinks into one that is.
-func (r *reproducer) shrink(start observation, in conditions) observation {
-	kept := cause.Diagnosis{}
-	if !costly(&start.event) && !in.fresh && in.repeats == 0 {
-		kept = r.subject(&start).Diagnose(start.Observation)
-	}
-	if !costly(&start.event) {
-		in.fuel = min(max(fuelGrowth*start.call.fuel, leastShrinkFuel), model.MaxFuel)
-	}
-	staysUnaccepted := !r.mayBeAccepted(&start)
-	sameFailure := func(o *observation) bool {
-		switch {
-		case o.Category != start.Category || o.status != compared || o.Returned != start.Returned:
-			return false
-		case kept.Firm && r.subject(o).Diagnose(o.Observation).Cause != kept.Cause:
-			return false
-		}
-		return !staysUnaccepted || !r.mayBeAccepted(o)
-	}
-	isDueToRounding := kept.Firm && kept.NeedsInexactStep && start.Trace.Inexact != nil
-	followsModel := isDueToRounding && r.roundsAsTheModel(&start)
-	smallest, mayHang, isSpent := start, r.hangTest(&start), r.budget(maxShrinkStarts)
-	// Where filling the heap outlasts the short wait of a try, no try can repeat the failure.
-	diesTooSlowly := false
-	shrink.Minimize(start.Args, shrink.Options{
-		Space:     r.space,
-		Precision: space.Precision(start.call.rounded != nil),
-		Coarse:    costly(&start.event),
-		Stop:      func() bool { return diesTooSlowly || isSpent() },
-		Try: func(args []value.Value) shrink.Verdict {
-			rt.StartRecycling()
-			defer rt.StopRecycling()
-			if isDueToRounding && r.survivesRounding(args, in, followsModel) || mayHang(args) {
-				return shrink.Passes
-			}
-			o, ok := r.observe(start.calls.withLast(args), in)
-			if o.event.Has(runner.TimedOut) {
-				r.slowTries, diesTooSlowly = append(r.slowTries, args), start.event.Has(runner.OutOfMemory)
-			}
-			switch {
-			case !ok:
-				return shrink.Rejected
-			case !sameFailure(&o):
-				return shrink.Passes
-			}
-			smallest = o
-			return shrink.Fails
-		},
-	})
-	return smallest
-}
-
-// roundsAsTheModel reports whether JavaScript gave what the model gives when it rounds each step.
-func (r *reproducer) roundsAsTheModel(o *observation) bool {
-	if o.Category != report.ResultMismatch || !o.Returned {
-		return false
-	}
-	rounded, outcome := r.machine.Run(o.Args, rt.Options{Round: true})
-	return outcome.Status == model.Done && r.types.Equal(r.target.Result, rounded, o.Runtime)
-}
-
-// survivesRounding reports whether the model accepts an input, and doubles hold each of its steps. Where
-// JavaScript follows the model's steps, it is enough that rounding them leaves the result as it is.
-func (r *reproducer) survivesRounding(args []value.Value, in conditions, followsModel bool) bool {
-	var exact, rounded value.Value
-	options := rt.Options{Fuel: cmp.Or(in.fuel, model.MaxFuel)}
-	run := func(result *value.Value) bool {
-		return r.machine.Accept(args, rt.Options{Fuel: options.Fuel}).Status == model.Done && r.machine.Call(options, result, nil).Status == model.Done
-	}
-	if r.outside(r.target.Params, args) || !run(&exact) {
-		return false
-	}
-	if rt.Traced().Inexact == nil {
-		return true
-	}
-	options.Round = true
-	if !followsModel || !run(&rounded) || !r.types.Equal(r.target.Result, exact, rounded) {
-		return false
-	}
-	_, isInexact := r.space.Rounded(args)
-	return !isInexact
-}
-
-// unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.
-func (r *reproducer) unrepresentable(args []value.Value) finding {
-	args = shrink.Minimize(args, shrink.Options{Space: r.space, Precision: space.Exact, Try: func(args []value.Value) shrink.Verdict {
-		if r.machine.Accept(args, rt.Options{Fuel: boundaryFuel}).Status != model.Done {
-			return shrink.Rejected
-		}
-		_, changed := r.space.Rounded(args)
-		if changed {
-			return shrink.Fails
-		}
-		return shrink.Passes
-	}})
-	return r.explain(unrepresentableInput(args))
-}
-
-func unrepresentableInput(args []value.Value) observation {
-	return observation{calls: testCase{args}, Observation: cause.Observation{Args: args, Category: report.InputDomain}}
 }

@@ -39,13 +39,16 @@ const (
 type Outcome struct {
 	Events []Event // in order
 	// Done counts the cases that were run. CutBy, if set, is the hang or death that ended the batch
-	// early, or the event for which there was no more room.
+	// early, or the event for which there was no more room. A batch that was dropped has no other outcome.
 	Done  int
 	CutBy *Event
 	// Untraced holds a hang or death that no case repeated in a new process, and output that came
 	// before anyone listened. Their Index means nothing.
 	Untraced []Event
 }
+
+// IsDropped reports whether the batch was given up whole.
+func (o Outcome) IsDropped() bool { return o.CutBy != nil && o.Done == 0 }
 
 // exchange is a batch that has been sent and not finished. It takes several requests when cases are slow or a process is lost.
 type exchange struct {
@@ -156,11 +159,12 @@ func (e *exchange) accept(got reply) {
 func (w *Worker) recover(got reply) {
 	e := &w.exchange
 	w.Stop()
-	failsAnyway := w.FailsAnyway != nil && w.FailsAnyway(e.Events)
+	failsAnyway := func(events []Event) bool { return w.FailsAnyway != nil && w.FailsAnyway(events) }
 	switch {
-	case got.dead && e.count > 1 && got.failure.Has(OutOfMemory) && failsAnyway:
+	case got.failure.Has(OutOfMemory) && failsAnyway(nil):
+		// How many calls had been answered depends on the machine's speed, so none counts.
 		w.Hangs++
-		e.CutBy = got.failure
+		e.Outcome, e.unattributed, e.output = Outcome{CutBy: got.failure}, nil, nil
 		return
 	case got.dead && e.count > 1:
 		e.oneByOne = true
@@ -175,7 +179,7 @@ func (w *Worker) recover(got reply) {
 			w.Coverage.Incomplete = true
 		}
 		e.Events = append(e.Events, *got.failure)
-		if w.Hangs >= w.MaxHangs || failsAnyway || w.IsLast != nil && w.IsLast(e.Done) {
+		if w.Hangs >= w.MaxHangs || failsAnyway(e.Events) || w.IsLast != nil && w.IsLast(e.Done) {
 			e.CutBy = got.failure
 		}
 		e.Done, e.oneByOne, e.unattributed = e.Done+1, false, nil

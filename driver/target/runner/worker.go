@@ -43,7 +43,7 @@ type Worker struct {
 	// IsLast, if set, can make a case that hung or ended the process the last of its batch sooner.
 	IsLast func(index int) bool
 	// FailsAnyway, if set, is given the events of the batch so far. If it holds, a hang or death ends the
-	// batch, and a full heap is not traced to its call, since that would mean filling it again.
+	// batch. If it holds without any, a full heap drops the batch, since naming the call means filling it again.
 	FailsAnyway func(events []Event) bool
 
 	process  *node.Process
