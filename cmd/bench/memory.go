@@ -42,7 +42,9 @@ func memoryCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 
 // peakMemory returns the most, in MiB, that the binary and its worker held together during a check.
 func (t target) peakMemory(ctx context.Context, cases int) (float64, error) {
-	done := make(chan error)
+	// TypeScript's checker is still there from the build, and is larger than both.
+	self := strconv.Itoa(os.Getpid())
+	others, done := peakBelow(self), make(chan error)
 	go func() {
 		_, err := t.check(ctx, cases)
 		done <- err
@@ -55,7 +57,7 @@ func (t target) peakMemory(ctx context.Context, cases int) (float64, error) {
 			}
 			return float64(peak) / 1024, err
 		case <-time.After(lookInterval):
-			peak = max(peak, peakBelow(strconv.Itoa(os.Getpid())))
+			peak = max(peak, peakBelow(self)-others)
 		}
 	}
 }
