@@ -1,13 +1,11 @@
 package loop
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/target/runner"
-	"xcheck/js/bundle"
 )
 
 // The search's own process may confirm a finding, so state that its calls left must never pass for a fault of one call.
@@ -24,11 +22,7 @@ func TestConfirmingSeesNoStateThatTheSearchLeft(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			check := identity(digit, c.js).prepare(t)
-			built, err := bundle.Build(check.job.Runtime.Module, bundle.Options{})
-			if err != nil {
-				t.Fatal(err)
-			}
-			check.job.Runtime.Module = write(t, filepath.Join(check.dir, "bundle.mjs"), string(built.Code))
+			check.useBundle()
 			var spare runner.Spare
 			defer spare.Stop()
 			for target := range 2 {

@@ -13,7 +13,6 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
-	"xcheck/js/bundle"
 	"xcheck/numeric"
 )
 
@@ -255,11 +254,7 @@ func fuelOfShrinking(t *testing.T, firstFuel int) (used, mostForOneTry int) {
 func TestAnUnexpectedStackTraceHasItsSourceLine(t *testing.T) {
 	for _, js := range []string{"throw new Error(String(x));", "console.error(new Error()); return x;"} {
 		c := identity(digit, body(js)).prepare(t)
-		built, err := bundle.Build(c.job.Runtime.Module, bundle.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		c.job.Runtime.Module = write(t, filepath.Join(c.dir, "bundle.mjs"), string(built.Code))
+		c.useBundle()
 		l := newLane(c.program, &c.job, 0, func(int) {})
 		r := newReproducer(l, differential{l})
 		o, _ := r.failing(testCase{{{}}}, conditions{returned: true}.confirming())

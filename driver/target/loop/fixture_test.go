@@ -17,6 +17,7 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 	"xcheck/driver/target/model"
+	"xcheck/js/bundle"
 	"xcheck/numeric"
 )
 
@@ -174,6 +175,16 @@ func (s subject) prepare(t testing.TB) *check {
 		adjust(&c.job)
 	}
 	return c
+}
+
+// useBundle puts a bundle in the module's place, as a run on a source has it.
+func (c *check) useBundle() {
+	c.Helper()
+	built, err := bundle.Build(c.job.Runtime.Module, bundle.Options{})
+	if err != nil {
+		c.Fatal(err)
+	}
+	c.job.Runtime.Module = write(c, filepath.Join(c.dir, "bundle.mjs"), string(built.Code))
 }
 
 func (c *check) runJob(j job.Job) report.Target {

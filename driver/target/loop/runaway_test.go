@@ -121,10 +121,7 @@ func TestALoopThatIsOnlyLongGetsARoundWitness(t *testing.T) {
 	// It takes a microsecond a turn, on any machine.
 	const wait = "for (const end = performance.now() + x / 1000; performance.now() < end; ); return x;"
 	s := identity(nat, body(wait), timeout(time.Second))
-	c := s.prepare(t)
-	l := newLane(c.program, &c.job, 0, nil)
-	r := newReproducer(l, differential{l})
-	defer r.stop()
+	r := passOver(t, s).reproducer
 	var found findings
 	r.pursue(witness{category: report.RuntimeTimeout, args: []value.Value{value.OfInt(numeric.Pow2(52))}, event: runner.Event{Flags: runner.TimedOut}}, &found)
 	if len(found) != 1 || found[0].Args[0].Int.String() != "1000000000" {
@@ -145,10 +142,7 @@ func TestALongLoopOnALargeInputWaitsForTheRepairOfAWrongResult(t *testing.T) {
 }
 
 func TestShrinkingWaitsOnceForAnInputThatHangs(t *testing.T) {
-	c := identity(digit, body("while (x === 0); return 0;"), timeout(200*time.Millisecond)).prepare(t)
-	l := newLane(c.program, &c.job, 0, nil)
-	r := newReproducer(l, differential{l})
-	defer r.stop()
+	r := passOver(t, identity(digit, body("while (x === 0); return 0;"), timeout(200*time.Millisecond))).reproducer
 	for _, n := range []int64{7, 9} {
 		start, _ := r.failing(testCase{{value.OfInt(numeric.IntOf(n))}}, conditions{})
 		if smallest := r.shrink(start, conditions{}); smallest.Args[0].Int.String() != "1" || r.hangs() != 1 {
@@ -159,10 +153,7 @@ func TestShrinkingWaitsOnceForAnInputThatHangs(t *testing.T) {
 
 func TestAHeapThatFillsSlowlyIsNotShrunkByShortTries(t *testing.T) {
 	const fill = "for (const start = process.cpuUsage(); process.cpuUsage(start).user < 2e6; ); for (const kept = []; ; ) kept.push(new Array(3e7));"
-	c := identity(nat, body(fill), timeout(15*time.Second)).prepare(t)
-	l := newLane(c.program, &c.job, 0, nil)
-	r := newReproducer(l, differential{l})
-	defer r.stop()
+	r := passOver(t, identity(nat, body(fill), timeout(15*time.Second))).reproducer
 	var found findings
 	r.pursue(witness{category: report.RuntimeThrew, args: []value.Value{value.OfInt(numeric.IntOf(123_456))}, event: runner.Event{Flags: runner.Died | runner.OutOfMemory}}, &found)
 	if len(found) != 1 || !found[0].event.Has(runner.OutOfMemory) || len(r.slowTries) != 1 {

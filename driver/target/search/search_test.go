@@ -373,24 +373,29 @@ func TestLargeInputsGiveWayOnceNothingIsNew(t *testing.T) {
 	}
 }
 
-func TestDeepensARecursionUntilItFillsTheStack(t *testing.T) {
-	// As it comes back up, it copies ever more, so that only a narrow range of depths has fuel enough.
+// copyingRecursion goes as deep as its first argument. As it comes back up, it copies ever more.
+func copyingRecursion(itemsPerFuel int64) model.Function {
 	var build func(n int64)
 	build = func(n int64) {
 		rt.Enter()
 		defer rt.Leave()
 		if n > 0 {
 			build(n - 1)
-			rt.Charge(int(n / 64))
+			rt.Charge(int(n / itemsPerFuel))
 		}
 	}
+	return model.Function{Call: func(args []any) any {
+		n, _ := args[0].(rt.Int).Exact().Int64()
+		build(n)
+		return false
+	}}
+}
+
+func TestDeepensARecursionUntilItFillsTheStack(t *testing.T) {
+	// Only a narrow range of depths has fuel enough.
 	for seed := range uint64(5) {
 		deepest := int64(0)
-		s := begin(seed, function(model.Function{Call: func(args []any) any {
-			n, _ := args[0].(rt.Int).Exact().Int64()
-			build(n)
-			return false
-		}}, boolean, space.Domain{}, number, table))
+		s := begin(seed, function(copyingRecursion(64), boolean, space.Domain{}, number, table))
 		collect(s, 500, func(c Case) {
 			n, _ := c.Args[0].Int.Int64()
 			deepest = max(deepest, n)
@@ -402,20 +407,7 @@ func TestDeepensARecursionUntilItFillsTheStack(t *testing.T) {
 }
 
 func TestATrialSparesADeepRunThatWouldRunOutOfFuel(t *testing.T) {
-	var build func(n int64)
-	build = func(n int64) {
-		rt.Enter()
-		defer rt.Leave()
-		if n > 0 {
-			build(n - 1)
-			rt.Charge(int(n / 2))
-		}
-	}
-	s := begin(1, function(model.Function{Call: func(args []any) any {
-		n, _ := args[0].(rt.Int).Exact().Int64()
-		build(n)
-		return false
-	}}, boolean, space.Domain{}, number))
+	s := begin(1, function(copyingRecursion(2), boolean, space.Domain{}, number))
 	s.Try([]value.Value{value.OfInt(numeric.IntOf(100))}, nil)
 	if s.deepening.base == nil {
 		t.Fatal("a recursion of 100 calls is not deepened")
