@@ -6,5 +6,5 @@ import "embed"
 
 // Source is the Go source of the subpackages.
 //
-//go:embed harness/*.go rt/*.go data/*/*.go target/*/*.go
+//go:embed harness/*.go rt/*.go data/*/*.go engine/*/*.go
 var Source embed.FS

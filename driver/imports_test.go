@@ -21,10 +21,10 @@ func dependencies(t *testing.T, patterns ...string) []string {
 
 func TestTheProgramsShareOnlyData(t *testing.T) {
 	for user, forbidden := range map[string][]string{
-		"driver/data":   {"driver/host", "driver/target", "driver/rt", "codegen", "js"},
-		"driver/host":   {"driver/target", "driver/rt", "codegen"},
-		"driver/target": {"driver/host", "codegen", "js/bundle", "templates"},
-		"codegen":       {"driver/target"},
+		"driver/data":   {"driver/host", "driver/engine", "driver/rt", "codegen", "js"},
+		"driver/host":   {"driver/engine", "driver/rt", "codegen"},
+		"driver/engine": {"driver/host", "codegen", "js/bundle", "templates"},
+		"codegen":       {"driver/engine"},
 	} {
 		for _, used := range dependencies(t, "xcheck/"+user+"/...") {
 			if slices.ContainsFunc(forbidden, func(prefix string) bool { return strings.HasPrefix(used, "xcheck/"+prefix) }) {

@@ -6,7 +6,7 @@ import (
 	"syscall"
 	"time"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/job"
 )
 
@@ -19,7 +19,7 @@ func applicationCommand(flags *flag.FlagSet) func(context.Context, *bench) error
 	return func(ctx context.Context, b *bench) error {
 		dir, err := b.prepareProject(ctx, "testdata/application")
 		if err == nil { // a failure shows in the runs
-			_, err = b.xcheck(ctx, dir, new(build.Summary), "build", "library.ts", "--model", "library.dfy")
+			_, err = b.xcheck(ctx, dir, new(builder.Summary), "build", "library.ts", "--model", "library.dfy")
 		}
 		if err != nil {
 			return err

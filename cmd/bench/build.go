@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -39,14 +39,14 @@ func buildCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		}
 		// Outside the copy, which may hold a harness already.
 		args := []string{"build", ".", "--harness", b.harness(), "--jobs", fmt.Sprint(*jobs), "--verify-timeout", fmt.Sprint(toolTimeout.Milliseconds())}
-		var summary build.Summary
+		var summary builder.Summary
 		cold, err := b.xcheck(ctx, forXcheck, &summary, args...)
 		if err != nil {
 			return err
 		}
 		failed := 0
 		for _, source := range summary.Sources {
-			if source.Status == build.Failed {
+			if source.Status == builder.Failed {
 				failed++
 			}
 		}
@@ -56,7 +56,7 @@ func buildCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		b.printf("Sources: %d, of which %d failed. Jobs: %d.\n", len(summary.Sources), failed, *jobs)
 		again := make([]float64, unchangedRuns)
 		for i := range again {
-			if again[i], err = b.xcheck(ctx, forXcheck, new(build.Summary), args...); err != nil {
+			if again[i], err = b.xcheck(ctx, forXcheck, new(builder.Summary), args...); err != nil {
 				return err
 			}
 		}
@@ -72,7 +72,7 @@ func buildCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 
 // oneByOne returns the seconds that lsc and Dafny take on the sources, one start after another.
 // A tool's refusal of a source is printed, and its time counts.
-func (b *bench) oneByOne(ctx context.Context, dir string, sources []build.Source) (seconds float64, err error) {
+func (b *bench) oneByOne(ctx context.Context, dir string, sources []builder.Source) (seconds float64, err error) {
 	lsc, lscErr := toolchain.Lsc(ctx, dir)
 	dafny, dafnyErr := toolchain.Dafny(ctx)
 	solver, solverErr := toolchain.Z3(ctx)

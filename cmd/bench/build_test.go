@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 )
 
 // A baseline in which Dafny cannot find its solver would be timed without any proof.
@@ -21,7 +21,7 @@ func TestOneByOneRunsTheProofs(t *testing.T) {
 	}
 	var out strings.Builder
 	b := bench{out: &out}
-	_, err := b.oneByOne(t.Context(), dir, []build.Source{{Source: "right.ts"}, {Source: "wrong.ts"}})
+	_, err := b.oneByOne(t.Context(), dir, []builder.Source{{Source: "right.ts"}, {Source: "wrong.ts"}})
 	if err != nil {
 		t.Fatal(err)
 	}

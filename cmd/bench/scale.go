@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 )
@@ -65,7 +65,7 @@ func (b *bench) timeTargets(ctx context.Context, count, cases int) (seconds [len
 			return seconds, err
 		}
 		// A failure shows in the runs.
-		took, err := b.xcheck(ctx, dir, new(build.Summary), "build", sourceName, "--model", modelName)
+		took, err := b.xcheck(ctx, dir, new(builder.Summary), "build", sourceName, "--model", modelName)
 		if err != nil {
 			return seconds, err
 		}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/toolchain"
 )
@@ -29,7 +29,7 @@ func sequencesCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	return func(ctx context.Context, b *bench) error {
 		dir, err := b.prepareProject(ctx, "cmd/bench/testdata/sequences")
 		if err == nil { // a failure shows in the runs
-			_, err = b.xcheck(ctx, dir, new(build.Summary), "build", "classes.mjs", "--model", "classes.dfy")
+			_, err = b.xcheck(ctx, dir, new(builder.Summary), "build", "classes.mjs", "--model", "classes.dfy")
 		}
 		if err != nil {
 			return err

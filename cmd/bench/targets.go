@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
@@ -64,7 +64,7 @@ func (b *bench) load(ctx context.Context, targets []target) error {
 	if err := os.Setenv("XCHECK_LSC", inProject("testdata/lsc/bin/lsc")); err != nil {
 		return err
 	}
-	if _, err := build.Run(ctx, build.Options{Harness: b.harness(), Paths: []string{sources}}); err != nil {
+	if _, err := builder.Run(ctx, builder.Options{Harness: b.harness(), Paths: []string{sources}}); err != nil {
 		return err
 	}
 	plan, err := schedule.Select(schedule.Options{Harness: b.harness()})

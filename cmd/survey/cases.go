@@ -13,7 +13,7 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
-	"xcheck/driver/target/cause"
+	"xcheck/driver/engine/cause"
 )
 
 // The goals, as percentages.

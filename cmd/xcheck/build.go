@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/render"
@@ -44,7 +44,7 @@ func (c *buildCommand) Run(ctx context.Context) error {
 			bar.Set(done, total)
 			bar.Activity(source)
 		}
-		summary, err := build.Run(ctx, o)
+		summary, err := builder.Run(ctx, o)
 		bar.Close()
 		if err != nil {
 			return err
@@ -67,12 +67,12 @@ func (c *buildCommand) Run(ctx context.Context) error {
 	})
 }
 
-func (c *buildCommand) exit(summary build.Summary) exitCode {
+func (c *buildCommand) exit(summary builder.Summary) exitCode {
 	if c.Check {
 		return exitCode(min(len(summary.Differences), report.ExitIssue))
 	}
 	for _, source := range summary.Sources {
-		if source.Status == build.Failed || source.Obstacle != nil {
+		if source.Status == builder.Failed || source.Obstacle != nil {
 			return report.ExitNotChecked
 		}
 		for _, target := range source.Targets {
@@ -84,7 +84,7 @@ func (c *buildCommand) exit(summary build.Summary) exitCode {
 	return report.ExitClean
 }
 
-func printDifferences(differences []build.Difference, folder, remedy string) {
+func printDifferences(differences []builder.Difference, folder, remedy string) {
 	for _, d := range differences {
 		fmt.Printf("%-9s %s\n", d.Change, jsvalue.Printable(d.Path))
 	}
@@ -95,9 +95,9 @@ func printDifferences(differences []build.Difference, folder, remedy string) {
 	}
 }
 
-func printBuilt(summary build.Summary, harness string) {
+func printBuilt(summary builder.Summary, harness string) {
 	const indent = "          "
-	sources := map[build.Status]int{}
+	sources := map[builder.Status]int{}
 	var ready, stopped int
 	for _, source := range summary.Sources {
 		sources[source.Status]++
@@ -123,7 +123,7 @@ func printBuilt(summary build.Summary, harness string) {
 		fmt.Printf("%-9s %s\n", "removed", jsvalue.Printable(folder))
 	}
 	fmt.Printf("\n%s: %d built, %d unchanged, %d failed; %d of %d targets ready to run.\n", jsvalue.Printable(harness),
-		sources[build.Built], sources[build.Unchanged], sources[build.Failed], ready, ready+stopped)
+		sources[builder.Built], sources[builder.Unchanged], sources[builder.Failed], ready, ready+stopped)
 }
 
 // placeOf returns "FILE:LINE: " for an obstacle that has a line.

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"time"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/casefile"
 	"xcheck/driver/host/config"
@@ -37,8 +37,8 @@ type buildFlags struct {
 	Model         string   `placeholder:"FILE" help:"A hand-written Dafny model for the one source."`
 }
 
-func (f buildFlags) options(common commonFlags, paths []string) build.Options {
-	return build.Options{
+func (f buildFlags) options(common commonFlags, paths []string) builder.Options {
+	return builder.Options{
 		Harness: common.harness(), Paths: paths, Only: common.Only, Jobs: common.jobs(),
 		VerifyTimeout: f.VerifyTimeout.milliseconds(), TimeLimit: int(f.TimeLimit), ExtraFlags: f.ExtraFlags,
 		LscTimeout: f.LscTimeout.milliseconds(), NoVerify: f.NoVerify, Model: f.Model,

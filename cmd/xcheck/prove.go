@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/prove"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
@@ -48,7 +48,7 @@ func (c *proveCommand) Run(ctx context.Context) error {
 		bar := render.NewProgress(os.Stderr, "sources", 0)
 		proofs, err := prove.Run(ctx, prove.Options{
 			Config: settings, SuggestBounds: c.SuggestBounds, Progress: bar,
-			Build: build.Options{
+			Build: builder.Options{
 				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(),
 				TimeLimit: int(c.TimeLimit), VerifyTimeout: c.VerifyTimeout.milliseconds(),
 			},

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/host/merge"
 	"xcheck/driver/host/record"
 	"xcheck/driver/host/render"
@@ -51,7 +51,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	return withCache(ctx, func() error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
-		o.Shard, o.Progress, o.FindUnbuilt = c.Shard, bar, build.Unbuilt
+		o.Shard, o.Progress, o.FindUnbuilt = c.Shard, bar, builder.Unbuilt
 		o.Changed = c.Changed && c.Record == "" // a record claims that its checks ran
 		plan, err := schedule.Prepare(ctx, o)
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/watch"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/render"
@@ -42,7 +42,7 @@ func (c *watchCommand) Run(ctx context.Context) error {
 			_ = render.Text(os.Stdout, result, render.StyleFor(os.Stdout, c.Details))
 			fmt.Println()
 		},
-		Proved: func(summary build.Summary) { printBuilt(summary, c.Common.harness()) },
+		Proved: func(summary builder.Summary) { printBuilt(summary, c.Common.harness()) },
 		Idle: func(reused int) {
 			if reused > 0 {
 				fmt.Printf("Targets that passed and have not changed: %d. ", reused)
@@ -52,7 +52,7 @@ func (c *watchCommand) Run(ctx context.Context) error {
 	}
 	if c.Common.JSON {
 		o.Checked = func(result *report.Run) { _ = report.Encode(os.Stdout, result) }
-		o.Proved = func(summary build.Summary) { _ = report.Encode(os.Stdout, summary) }
+		o.Proved = func(summary builder.Summary) { _ = report.Encode(os.Stdout, summary) }
 		o.Idle = func(int) {}
 	}
 	return withCache(ctx, func() error { return watch.Run(ctx, o) })

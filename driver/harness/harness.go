@@ -2,7 +2,7 @@
 // and on package rt, so both only ever gain names.
 package harness
 
-import "xcheck/driver/target/model"
+import "xcheck/driver/engine/model"
 
 type (
 	// Program is one target's binary.

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"xcheck/driver/data/job"
-	"xcheck/driver/target/loop"
-	"xcheck/driver/target/runner"
+	"xcheck/driver/engine/loop"
+	"xcheck/driver/engine/runner"
 )
 
 const (

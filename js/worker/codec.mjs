@@ -1,5 +1,5 @@
 // The hot path: code specialised to a target's types, which builds values from a frame and
-// compares values with it. Package driver/target/runner describes the encoding.
+// compares values with it. Package driver/engine/runner describes the encoding.
 import { builtins, contents } from "./builtins.mjs";
 import { tabulated, token } from "./standins.mjs";
 import { OPTIONAL } from "./wire.mjs";

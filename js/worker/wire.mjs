@@ -1,4 +1,4 @@
-// Code generated from driver/target/runner/wire.go, which explains each constant. DO NOT EDIT.
+// Code generated from driver/engine/runner/wire.go, which explains each constant. DO NOT EDIT.
 
 export const OP = Object.freeze({
   ready: 0,

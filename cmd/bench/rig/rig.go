@@ -12,12 +12,12 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/loop"
+	"xcheck/driver/engine/model"
+	"xcheck/driver/engine/runner"
+	"xcheck/driver/engine/search"
 	"xcheck/driver/harness"
 	"xcheck/driver/rt"
-	"xcheck/driver/target/loop"
-	"xcheck/driver/target/model"
-	"xcheck/driver/target/runner"
-	"xcheck/driver/target/search"
 )
 
 // Mode is what a rig measures.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"xcheck/codegen/gen/golden"
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 )
 
 func TestGoOfASource(t *testing.T) {
@@ -15,9 +15,9 @@ func TestGoOfASource(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := build.Options{Paths: []string{filepath.Join(dir, "impl.ts")}, Harness: filepath.Join(dir, "harness")}
+	options := builder.Options{Paths: []string{filepath.Join(dir, "impl.ts")}, Harness: filepath.Join(dir, "harness")}
 	options.Model, options.NoVerify = filepath.Join(dir, "spec.dfy"), true
-	_, err = build.Run(t.Context(), options)
+	_, err = builder.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

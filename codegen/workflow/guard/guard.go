@@ -18,7 +18,7 @@ import (
 
 	"xcheck/codegen/gen/guards"
 	"xcheck/codegen/source/typescript"
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -36,8 +36,8 @@ type Options struct {
 
 // Summary is what was written, or would be.
 type Summary struct {
-	Sources     []Source           `json:"sources"`
-	Differences []build.Difference `json:"differences,omitempty"` // relative to the folder
+	Sources     []Source             `json:"sources"`
+	Differences []builder.Difference `json:"differences,omitempty"` // relative to the folder
 	// Agreement is set by Compare.
 	Agreement []Agreement `json:"agreement,omitempty"`
 }
@@ -126,17 +126,17 @@ func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, o
 
 // compare lists how the folder differs from the files. With all of them given, any other guard in it
 // is a leftover. A file that xcheck did not write is never to be replaced.
-func compare(out string, files map[string][]byte, isAll bool) ([]build.Difference, error) {
-	var differences []build.Difference
+func compare(out string, files map[string][]byte, isAll bool) ([]builder.Difference, error) {
+	var differences []builder.Difference
 	isGenerated := func(content []byte) bool { return bytes.HasPrefix(manifest.Normalize(content), []byte(guards.Header)) }
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch content, err := os.ReadFile(filepath.Join(out, name)); {
 		case errors.Is(err, fs.ErrNotExist):
-			differences = append(differences, build.Difference{Path: name, Change: build.Missing})
+			differences = append(differences, builder.Difference{Path: name, Change: builder.Missing})
 		case err != nil || !isGenerated(content):
 			return nil, cmp.Or(err, fmt.Errorf("%s was not written by xcheck: move it, or name another folder", report.Relative(".", filepath.Join(out, name))))
 		case !bytes.Equal(manifest.Normalize(content), files[name]):
-			differences = append(differences, build.Difference{Path: name, Change: build.Drifted})
+			differences = append(differences, builder.Difference{Path: name, Change: builder.Drifted})
 		}
 	}
 	tree := os.DirFS(out)
@@ -144,7 +144,7 @@ func compare(out string, files map[string][]byte, isAll bool) ([]build.Differenc
 		if isAll && strings.HasSuffix(name, ".guard.ts") && files[name] == nil {
 			content, _ := fs.ReadFile(tree, name)
 			if isGenerated(content) {
-				differences = append(differences, build.Difference{Path: name, Change: build.Leftover})
+				differences = append(differences, builder.Difference{Path: name, Change: builder.Leftover})
 			}
 		}
 		return nil
@@ -152,10 +152,10 @@ func compare(out string, files map[string][]byte, isAll bool) ([]build.Differenc
 	return differences, nil
 }
 
-func apply(out string, files map[string][]byte, differences []build.Difference) (err error) {
+func apply(out string, files map[string][]byte, differences []builder.Difference) (err error) {
 	for _, d := range differences {
 		path := filepath.Join(out, d.Path)
-		if d.Change == build.Leftover {
+		if d.Change == builder.Leftover {
 			err = errors.Join(err, os.Remove(path))
 		} else {
 			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), renameio.WriteFile(path, files[d.Path], 0o666))

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/schedule"
@@ -29,7 +29,7 @@ var fileWide = []report.ReasonCode{
 // in the cache if Run names none.
 type Options struct {
 	Source string // may be empty when Run has cases to replay
-	Build  build.Options
+	Build  builder.Options
 	Run    schedule.Options
 }
 
@@ -106,7 +106,7 @@ func prepare(ctx context.Context, o Options) (*schedule.Plan, error) {
 	if o.Build.Model != "" {
 		o.Build.Entries, o.Run.Flags.Entries = o.Run.Flags.Entries, nil // the build pairs them
 	}
-	summary, err := build.Run(ctx, o.Build)
+	summary, err := builder.Run(ctx, o.Build)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/config"
@@ -27,7 +27,7 @@ const DefaultTimeLimit = 10
 type Options struct {
 	// Build names the harness and the sources. Where it names no harness and there is none in the
 	// usual place, one is built in the user cache.
-	Build         build.Options
+	Build         builder.Options
 	Config        *config.Config
 	SuggestBounds bool
 	Fresh         bool // take no proof or counterexample from the cache
@@ -112,7 +112,7 @@ func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	}
 	o.Progress.Activity("building")
 	b.Progress = func(done, total int, _ string) { o.Progress.Set(done, total) }
-	summary, err := build.Run(ctx, b)
+	summary, err := builder.Run(ctx, b)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/lsc/lsctest"
 	"xcheck/codegen/source/typescript"
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/prove"
 	"xcheck/driver/host/render"
 )
@@ -36,7 +36,7 @@ func proveSource(t *testing.T, text string) (results map[string]prove.Result, so
 	if err := os.WriteFile(source, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	options := build.Options{Paths: []string{source}, Jobs: 1, TimeLimit: 60, VerifyTimeout: time.Hour}
+	options := builder.Options{Paths: []string{source}, Jobs: 1, TimeLimit: 60, VerifyTimeout: time.Hour}
 	report := must(prove.Run(t.Context(), prove.Options{Build: options, Progress: render.NewProgress(io.Discard, "", 0)}))
 
 	file := must(typescript.Open(t.Context(), source))

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/prove"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/record"
@@ -78,7 +78,7 @@ func rerun(ctx context.Context, o Options, saved record.Predicate) (*record.Stat
 		}
 	}
 	if saved.Command == record.Prove {
-		proofs, err := prove.Run(ctx, prove.Options{Config: exceptions, Fresh: true, Progress: o.Progress, Build: build.Options{
+		proofs, err := prove.Run(ctx, prove.Options{Config: exceptions, Fresh: true, Progress: o.Progress, Build: builder.Options{
 			Harness: s.Harness, Paths: s.Paths, Only: s.Only, Jobs: o.Jobs,
 			TimeLimit: s.TimeLimit, VerifyTimeout: time.Duration(s.VerifyTimeout) * time.Millisecond,
 		}})
@@ -89,7 +89,7 @@ func rerun(ctx context.Context, o Options, saved record.Predicate) (*record.Stat
 	}
 	selection := schedule.Options{
 		Harness: s.Harness, Paths: s.Paths, Only: s.Only, Scope: schedule.Scope(s.Scope), Jobs: o.Jobs,
-		Flags: s.Flags, Config: exceptions, Corpus: s.Corpus, Progress: o.Progress, FindUnbuilt: build.Unbuilt,
+		Flags: s.Flags, Config: exceptions, Corpus: s.Corpus, Progress: o.Progress, FindUnbuilt: builder.Unbuilt,
 	}
 	if s.Shard != "" {
 		if err := selection.Shard.UnmarshalText([]byte(s.Shard)); err != nil {

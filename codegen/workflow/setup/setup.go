@@ -11,7 +11,7 @@ import (
 
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/parallel"
@@ -24,7 +24,7 @@ type Source struct {
 	HasModel  bool             `json:"hasModel"` // whether it has a .dfy
 	Obstacle  *report.Obstacle `json:"obstacle,omitempty"`
 	// Omitted lists the declarations that lsc refuses or passes over, which Functions does not count.
-	Omitted []build.Target `json:"omitted,omitempty"`
+	Omitted []builder.Target `json:"omitted,omitempty"`
 
 	path string // absolute
 }
@@ -63,7 +63,7 @@ func (s *Source) read(ctx context.Context) error {
 	}
 	s.Functions = len(metadata.Info.Names())
 	for _, omission := range metadata.Omissions(file) {
-		s.Omitted = append(s.Omitted, build.Target{Name: omission.Name, Obstacle: omission.Obstacle(s.Source)})
+		s.Omitted = append(s.Omitted, builder.Target{Name: omission.Name, Obstacle: omission.Obstacle(s.Source)})
 	}
 	if s.Functions == 0 && s.Omitted == nil {
 		return &report.Obstacle{ReasonCode: report.NoTarget, Reason: fmt.Sprintf("lsc models no function of %s.", s.Source), NextStep: "Mark a function with `//@ verify`."}

@@ -12,7 +12,7 @@ import (
 
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/host/schedule"
 )
 
@@ -36,7 +36,7 @@ func regenerate(ctx context.Context, source string, timeout time.Duration) error
 }
 
 // startLscAhead readies the processes that the next save will need: one to describe a source, and one to regenerate it.
-func (w *watcher) startLscAhead(ctx context.Context, sources []build.Planned) {
+func (w *watcher) startLscAhead(ctx context.Context, sources []builder.Planned) {
 	count := 1
 	if w.Regen {
 		count++
@@ -50,7 +50,7 @@ func (w *watcher) startLscAhead(ctx context.Context, sources []build.Planned) {
 
 // round compares and then proves, and calls compared in between. It sends the files on which the
 // sources turn out to depend.
-func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs chan<- []string, compared func()) error {
+func (w *watcher) round(ctx context.Context, sources []builder.Planned, inputs chan<- []string, compared func()) error {
 	settings, err := w.Run()
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs cha
 	for _, source := range sources {
 		draft := w.Build
 		draft.Harness, draft.Paths, draft.Model, draft.Entries, draft.NoVerify = w.draft, []string{source.Path}, source.Model, source.Entries, true
-		if _, err := build.Run(ctx, draft); err != nil {
+		if _, err := builder.Run(ctx, draft); err != nil {
 			return err
 		}
 		settings.Paths = append(settings.Paths, source.Path)
@@ -91,7 +91,7 @@ func (w *watcher) round(ctx context.Context, sources []build.Planned, inputs cha
 		w.Checked(result)
 	}
 	compared()
-	summary, err := build.Run(ctx, w.Build)
+	summary, err := builder.Run(ctx, w.Build)
 	if err == nil {
 		w.Proved(summary)
 		w.Idle(all - len(changed))

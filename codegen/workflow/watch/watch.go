@@ -17,7 +17,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"xcheck/codegen/workflow/build"
+	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
@@ -30,14 +30,14 @@ const quiet = 50 * time.Millisecond
 
 // Options say what to watch, and where the news goes. The functions are never called at once.
 type Options struct {
-	Build build.Options
+	Build builder.Options
 	// Run returns the settings of a round, so that a change to xcheck.toml takes effect.
 	Run func() (schedule.Options, error)
 	// Regen lets lsc bring a .dfy up to date with its source.
 	Regen bool
 
 	Checked func(*report.Run)
-	Proved  func(build.Summary)
+	Proved  func(builder.Summary)
 	Failed  func(error)
 	// Idle is called after each round, with the number of verdicts that were reused.
 	Idle func(reused int)
@@ -64,7 +64,7 @@ func Run(ctx context.Context, o Options) error {
 	}
 	w := &watcher{Options: o, draft: filepath.Join(dir, schedule.DefaultHarness), events: events, hashes: map[string]string{}}
 	for first := true; ctx.Err() == nil; first = false {
-		sources, err := build.Sources(o.Build)
+		sources, err := builder.Sources(o.Build)
 		if err != nil && first {
 			return err
 		}
@@ -95,7 +95,7 @@ func (w *watcher) report(round context.Context, err error) {
 }
 
 // prepare regenerates the models of the sources that have changed, and notes how the files then stand.
-func (w *watcher) prepare(ctx context.Context, sources []build.Planned) error {
+func (w *watcher) prepare(ctx context.Context, sources []builder.Planned) error {
 	var failures []error
 	for _, source := range sources {
 		hash, _ := manifest.HashFile(source.Path)

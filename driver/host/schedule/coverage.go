@@ -15,7 +15,7 @@ import (
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/offsets"
 	"xcheck/driver/data/report"
-	"xcheck/js/coverage"
+	"xcheck/js/linemap"
 )
 
 // mostContrastLines is how many lines still point somewhere.
@@ -23,19 +23,19 @@ const mostContrastLines = 3
 
 // lineMapper reads each bundle once, and gathers what all tasks ran of it.
 type lineMapper struct {
-	bundles    map[string]*coverage.Bundle
+	bundles    map[string]*linemap.Bundle
 	ran        map[string]offsets.Set
 	incomplete bool
 }
 
 func newLineMapper() *lineMapper {
-	return &lineMapper{bundles: map[string]*coverage.Bundle{}, ran: map[string]offsets.Set{}}
+	return &lineMapper{bundles: map[string]*linemap.Bundle{}, ran: map[string]offsets.Set{}}
 }
 
-func (m *lineMapper) open(t *Task) (opened *coverage.Bundle, err error) {
+func (m *lineMapper) open(t *Task) (opened *linemap.Bundle, err error) {
 	path := t.Job.Runtime.Counting.Bundle
 	if m.bundles[path] == nil {
-		m.bundles[path], err = coverage.Open(path, physical(t.Code.Main.Path), t.Code.inPlace)
+		m.bundles[path], err = linemap.Open(path, physical(t.Code.Main.Path), t.Code.inPlace)
 	}
 	return m.bundles[path], err
 }
@@ -69,7 +69,7 @@ func (m *lineMapper) addCoverage(t *Task, target *report.Target) {
 	for _, lane := range t.lanes {
 		execution.Add(lane.Execution)
 	}
-	var bundle *coverage.Bundle
+	var bundle *linemap.Bundle
 	if execution.Failure == "" {
 		var err error
 		bundle, err = m.open(t)
@@ -135,8 +135,8 @@ func (t *Task) move(e *job.Execution) bool {
 	path := cmp.Or(t.Job.Runtime.Counting, new(job.Counting)).Bundle
 	from, fromErr := os.ReadFile(e.Bundle)
 	to, toErr := os.ReadFile(path)
-	reached, hasReached := coverage.Move(e.Reached, string(from), string(to))
-	entered, hasEntered := coverage.Move(e.Entered, string(from), string(to))
+	reached, hasReached := linemap.Move(e.Reached, string(from), string(to))
+	entered, hasEntered := linemap.Move(e.Entered, string(from), string(to))
 	e.Bundle, e.Loaded, e.Reached, e.Entered = path, nil, reached, entered
 	return fromErr == nil && toErr == nil && hasReached && hasEntered
 }

@@ -1,0 +1,244 @@
+package builder
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/gen/names"
+	"xcheck/codegen/source/lsc"
+	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/host/stored"
+)
+
+// unit is one source and its folder.
+type unit struct {
+	lsc.Source
+	folder   string
+	previous *manifest.Manifest // nil where the folder is new or damaged
+	model    string
+	entries  map[string]string
+}
+
+// owned lists the files that an earlier build put in the folder.
+func (u *unit) owned() []string {
+	if u.previous == nil {
+		return nil
+	}
+	paths := []string{manifest.VerificationName}
+	for _, file := range u.previous.Files {
+		paths = append(paths, file.Path)
+	}
+	return append(paths, manifest.FileName) // last, so that an interrupted removal can go on
+}
+
+// Planned is a source that a build takes.
+type Planned struct {
+	Path    string
+	Model   string // hand-written, or else empty
+	Entries map[string]string
+}
+
+// ModelPath returns where its .dfy is, or would be.
+func (p Planned) ModelPath() string { return cmp.Or(p.Model, lsc.ModelPath(p.Path)) }
+
+// Sources lists what Run would build.
+func Sources(options Options) ([]Planned, error) {
+	harness, err := filepath.Abs(options.Harness)
+	if err != nil {
+		return nil, err
+	}
+	p, err := (&builder{Options: options, disk: disk{harness}}).plan()
+	if err != nil {
+		return nil, err
+	}
+	var sources []Planned
+	for _, u := range p.units {
+		sources = append(sources, Planned{u.Path, u.model, u.entries})
+	}
+	return sources, nil
+}
+
+type plan struct {
+	units    []*unit // the slowest first
+	vanished []*unit
+	damaged  []Source // folders whose source is unknown
+	unbuilt  []string // as Summary has them
+}
+
+func (b *builder) plan() (*plan, error) {
+	folders, err := stored.Folders(b.disk.root)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	p := &plan{}
+	var existing []*unit
+	for _, folder := range folders {
+		previous, err := stored.Load(b.disk.path(folder))
+		if err != nil {
+			previous = stored.LoadConflicted(b.disk.path(folder))
+		}
+		if previous == nil && len(b.Paths) == 0 {
+			p.damaged = append(p.damaged, Source{Source: report.Relative(".", b.disk.path(folder)), Folder: folder, Status: Failed, Obstacle: generate.Obstacle(err)})
+		} else if previous != nil {
+			u := &unit{Source: lsc.Source{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
+			if previous.Plain {
+				u.model, u.entries = b.disk.resolve(previous.Artifact), previous.Entries
+			}
+			existing = append(existing, u)
+		}
+	}
+	sources, err := b.sources(p, existing)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		u := &unit{folder: names.SourceFolder(report.Relative(b.disk.root, source.Path))}
+		at := slices.IndexFunc(existing, func(e *unit) bool { return e.folder == u.folder })
+		if at >= 0 {
+			u = existing[at]
+		}
+		u.Source = listed(source)
+		if b.Model != "" {
+			u.model, u.entries = b.Model, b.Entries
+		}
+		if !slices.ContainsFunc(p.units, func(other *unit) bool { return other.folder == u.folder }) && b.mayHaveOnly(u) {
+			p.units = append(p.units, u)
+		}
+		p.damaged = slices.DeleteFunc(p.damaged, func(s Source) bool { return s.Folder == u.folder })
+	}
+	for _, u := range existing {
+		renamed := u.folder != names.SourceFolder(u.previous.Source) && slices.ContainsFunc(p.units, func(other *unit) bool { return other.Path == u.Path })
+		if !slices.Contains(p.units, u) && (isGone(u.Path) || renamed) {
+			p.vanished = append(p.vanished, u)
+		}
+	}
+	if len(sources)+len(p.vanished)+len(p.damaged) == 0 {
+		return nil, errNoSources
+	}
+	costs := map[*unit]int{}
+	for _, u := range p.units {
+		costs[u] = u.cost()
+	}
+	slices.SortStableFunc(p.units, func(x, y *unit) int { return costs[y] - costs[x] })
+	return p, nil
+}
+
+// sources lists those to build, and notes in the plan the ones nearby that are left out.
+func (b *builder) sources(p *plan, existing []*unit) ([]lsc.Source, error) {
+	switch {
+	case b.Model != "":
+		return b.plainSource()
+	case len(b.Paths) > 0:
+		return discover(b.Paths, existing)
+	case len(existing) == 0:
+		return lsc.Discover([]string{"."})
+	}
+	var sources []lsc.Source
+	var built []string
+	for _, u := range existing {
+		built = append(built, u.Path)
+		if !isGone(u.Path) {
+			sources = append(sources, u.Source)
+		}
+	}
+	for _, unbuilt := range Unbuilt(built, nil) {
+		if unbuilt.ListedIn != "" {
+			sources = append(sources, lsc.Source{Path: unbuilt.Path})
+		} else if b.Only == "" && p.damaged == nil {
+			p.unbuilt = append(p.unbuilt, report.Relative(".", unbuilt.Path))
+		}
+	}
+	if p.damaged == nil {
+		return sources, nil
+	}
+	// A folder's name tells its source, if that lies beside the harness.
+	nearby, err := lsc.Discover([]string{filepath.Dir(b.disk.root)})
+	for _, source := range nearby {
+		if !isGone(b.disk.path(names.SourceFolder(report.Relative(b.disk.root, source.Path)))) {
+			sources = append(sources, source)
+		}
+	}
+	return sources, err
+}
+
+// discover also finds the sources that have a hand-written model, which nothing in them shows.
+func discover(paths []string, existing []*unit) ([]lsc.Source, error) {
+	var plain []lsc.Source
+	others := slices.Clone(paths)
+	for _, u := range existing {
+		for _, path := range paths {
+			if u.model == "" || isGone(u.Path) {
+				continue
+			}
+			if report.Relative("/", path) == report.Relative("/", u.Path) {
+				others = slices.DeleteFunc(others, func(other string) bool { return other == path })
+			} else if !filepath.IsLocal(report.Relative(path, u.Path)) {
+				continue
+			}
+			plain = append(plain, u.Source)
+		}
+	}
+	found, err := lsc.Discover(others)
+	return append(found, plain...), err
+}
+
+func (b *builder) plainSource() ([]lsc.Source, error) {
+	if len(b.Paths) != 1 {
+		return nil, errors.New("--model needs exactly one source file")
+	}
+	for _, path := range []string{b.Paths[0], b.Model} {
+		if info, err := os.Stat(path); err != nil {
+			return nil, err
+		} else if info.IsDir() {
+			return nil, fmt.Errorf("--model pairs two files, and %s is a directory", path)
+		}
+	}
+	path, err := filepath.Abs(b.Paths[0])
+	return []lsc.Source{{Path: path}}, err
+}
+
+// listed gives a source the settings of the nearest list above it, however it was named.
+func listed(source lsc.Source) lsc.Source {
+	list, entry := lsc.Listed(source.Path)
+	if list != "" && source.TimeLimit == 0 && source.Flags == nil {
+		return entry
+	}
+	return source
+}
+
+// mayHaveOnly passes over the sources that do not even mention the function of Options.Only.
+func (b *builder) mayHaveOnly(u *unit) bool {
+	if b.Only == "" {
+		return true
+	}
+	text, _ := os.ReadFile(cmp.Or(u.model, u.Path))
+	return bytes.Contains(text, []byte(b.Only[strings.LastIndex(b.Only, ".")+1:]))
+}
+
+// libraryCost is the size of a model that takes as long as compiling Dafny's standard library.
+const libraryCost = 100_000
+
+func (u *unit) cost() int {
+	text, err := os.ReadFile(cmp.Or(u.model, lsc.ModelPath(u.Path)))
+	if err != nil {
+		text, _ = os.ReadFile(u.Path) // only the order of work depends on it
+	}
+	if bytes.Contains(text, []byte("Std.")) {
+		return len(text) + libraryCost
+	}
+	return len(text)
+}
+
+func isGone(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}

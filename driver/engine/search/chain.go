@@ -1,0 +1,57 @@
+package search
+
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/engine/model"
+	"xcheck/driver/engine/space"
+	"xcheck/driver/rt"
+	"xcheck/numeric"
+)
+
+// wantStates makes room for produced values of each record or union among the parameters.
+func (s *Search) wantStates() {
+	s.states = map[value.ID]*ring{}
+	for _, param := range s.space.Root.Parts[0] {
+		for param.Kind == value.Optional || param.Kind == value.Seq && param.Parts[0][0] != param {
+			param = param.Parts[0][0]
+		}
+		if param.Kind == value.Data && param.Form != value.Enum {
+			s.states[param.ID] = &ring{size: recentSize}
+		}
+	}
+}
+
+// chain reaches deep states the way the program does: it calls another function of the source on
+// states produced earlier, keeps the states in its result, and draws the target's input from them.
+func (s *Search) chain() []value.Value {
+	producer := numeric.Pick(s.Random, s.producers)
+	s.useStates = true
+	args := s.arguments(producer.Space)
+	s.relate(producer.Space, args, space.Doubles)
+	_, outcome := s.admit(producer, args, space.Doubles)
+	if outcome.Status == model.Done {
+		var result value.Value
+		outcome = producer.Machine.Call(rt.Options{Fuel: s.firstFuel()}, &result, s.arena)
+		s.work += outcome.Fuel
+		if outcome.Status == model.Done && !model.IsFailure(result) {
+			s.keepStates(producer.Result, result)
+		}
+	}
+	s.begin(s.profile)
+	s.useStates = true
+	return s.draw()
+}
+
+func (s *Search) keepStates(id value.ID, v value.Value) {
+	states := s.states[id]
+	if states != nil {
+		// Many calls leave a state as it was, and such copies would push out the deeper ones.
+		states.addUnlessKnown([]value.Value{v})
+		return
+	}
+	if s.space.Types[id].Kind != value.Real {
+		for i, item := range v.Items {
+			s.keepStates(s.space.Types.Child(id, v, i), item)
+		}
+	}
+}

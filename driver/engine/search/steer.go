@@ -1,0 +1,161 @@
+// Steering turns a rejected input into an accepted one:
+//
+//  1. Evaluate requires with its comparisons logged, and measure the progress: which clause was
+//     false, how many comparisons came before, and how far apart the last operands were.
+//  2. Edit the input so that one of the last comparisons may come out the other way. After some
+//     edits without progress, use the solver for one step.
+//  3. Keep the edit unless it lost progress, and repeat until requires holds or the steps run out.
+
+package search
+
+import (
+	"slices"
+
+	"xcheck/driver/data/value"
+	"xcheck/driver/engine/model"
+	"xcheck/driver/engine/space"
+	"xcheck/driver/rt"
+	"xcheck/numeric"
+)
+
+const (
+	// steerPatience is how many edits in a row may bring no progress, and steerSteps how many
+	// there are in all.
+	steerPatience = 12
+	steerSteps    = 80
+	// solveAfter is how many idle edits come before the costlier solver is tried.
+	solveAfter = 6
+	// Once steering has given enoughSteered cases, or done mostFreeSteering work, it is held to a
+	// third of all work.
+	enoughSteered    = 2000
+	mostFreeSteering = 20_000_000
+	// followedComparisons is how many of the last ones an edit may follow.
+	followedComparisons = 6
+	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
+	evaluationCost = 40
+)
+
+// progress is how near a rejected input came to being accepted.
+type progress struct {
+	clause   int
+	compared int             // conjunctions and quantifiers stop at what is false, so more is nearer
+	gap      int             // the bits of the distance between the last two operands
+	last     []rt.Comparison // the next run overwrites them
+}
+
+func (p progress) cmp(other progress) int {
+	return slices.Compare([]int{p.clause, p.compared, -p.gap}, []int{other.clause, other.compared, -other.gap})
+}
+
+func recentComparisons() []rt.Comparison {
+	log, _ := rt.Comparisons()
+	return log[max(len(log)-followedComparisons, 0):]
+}
+
+// watch evaluates requires, noting how far it got.
+func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress) {
+	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
+	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
+	log, compared := rt.Comparisons()
+	reached := progress{clause: outcome.Clause, compared: compared, last: recentComparisons()}
+	if len(log) > 0 {
+		a, _ := model.NumberOf(log[len(log)-1].Left)
+		b, _ := model.NumberOf(log[len(log)-1].Right)
+		reached.gap = a.Sub(b).Floor().BitLen()
+	}
+	return outcome, reached
+}
+
+// steer edits a rejected input, led by the comparisons at which requires stopped, until it is
+// accepted. On success the machine is ready for Call.
+func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+	outcome, best := s.watch(of, args)
+	var kept [followedComparisons]rt.Comparison
+	best.last = append(kept[:0], best.last...)
+	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
+		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
+			return nil, false
+		}
+		var candidate []value.Value
+		solved := false
+		if idle == solveAfter {
+			candidate, solved = s.solveRejection(of, args, precision)
+			// The solver has recycled the operands of the last comparisons.
+			of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
+			best.last = append(kept[:0], recentComparisons()...)
+		}
+		if !solved {
+			candidate = s.editRejected(of, args, best.last, precision)
+		}
+		var reached progress
+		outcome, reached = s.watch(of, candidate)
+		idle++
+		order := reached.cmp(best)
+		if outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
+			args, best = candidate, reached
+			best.last = append(kept[:0], best.last...)
+			if order > 0 {
+				idle = 0
+			}
+		}
+	}
+	return args, true
+}
+
+func (s *Search) editRejected(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
+	args = s.arena.Copy(args)
+	s.places = of.Space.Places(args, s.places[:0])
+	s.partsLeft = s.profile.parts
+	if len(last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(last), s.places) {
+		s.mutate(s.places)
+	}
+	s.settle(of.Space, args, precision)
+	return args
+}
+
+// recentHint mostly picks the last comparison, which is the one that failed.
+func (s *Search) recentHint(last []rt.Comparison) rt.Comparison {
+	if s.OneIn(4) {
+		return numeric.Pick(s.Random, last)
+	}
+	return last[len(last)-1]
+}
+
+// settle brings edited arguments back inside the facts.
+func (s *Search) settle(in *space.Space, args []value.Value, precision space.Precision) {
+	in.Conform(args, precision)
+	s.relate(in, args, precision)
+}
+
+func (s *Search) relate(in *space.Space, args []value.Value, precision space.Precision) {
+	if in.Related() && in.Relate(args, s.arena, &s.generator) == space.Edited {
+		in.Conform(args, precision)
+	}
+}
+
+// admit returns arguments that requires accepts: those given, or ones steered from them. On success
+// the machine is ready for Call.
+func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
+	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.firstFuel()})
+	s.work += outcome.Fuel + evaluationCost
+	if outcome.Status != model.Rejected {
+		return args, outcome
+	}
+	if of.Machine == s.target.Machine {
+		s.Rejected[outcome.Clause+1]++
+	}
+	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
+	hasVariety := s.steeredCases >= enoughSteered || s.steeringWork > mostFreeSteering && len(s.corpus.items) > 0
+	if s.isLightTurn || hasVariety && s.steeringWork > s.work/3 {
+		return nil, outcome
+	}
+	before := s.work
+	steered, ok := s.steer(of, args, precision)
+	s.steeringWork += s.work - before
+	if ok {
+		s.steered = true
+		s.steeredCases++
+		return steered, model.Outcome{}
+	}
+	return nil, outcome
+}
