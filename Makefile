@@ -6,7 +6,7 @@ VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/surve
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build tools test long lint demo examples record cases corpus bench dist
+.PHONY: build tools test fuzz lint demo examples record cases corpus bench dist
 
 # Leaves bin/xcheck, which finds .tools from any working directory.
 build:
@@ -16,20 +16,17 @@ build:
 tools:
 	@.ci/tools
 
-# Only the host runs goroutines side by side. The race detector would double the time of the rest.
 test: tools
-	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/host/')
-	go test -timeout 20m -race ./driver/host/...
+	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/')
+	go test -timeout 20m -race ./driver/...
 
-# What is too slow for every change: fuzzing, and the tests of the benchmarks.
-long: tools
+fuzz:
 	.ci/fuzz
-	go test -tags long ./cmd/bench
 
 lint: tools
-	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/*/*.go); \
+	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/node js/bundle); \
 		[ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	go vet -tags long ./...
+	go vet ./...
 	golangci-lint run
 	cd js && eslint . && tsc
 
@@ -74,7 +71,7 @@ dist:
 		name=xcheck-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
 			go build -trimpath -ldflags "-s -w" -o dist/$$name/xcheck ./cmd/xcheck; \
-		cp -R README.md docs dist/$$name; \
+		cp -R README.md CHANGELOG.md docs dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 	done
 	node js/npm/pack.mjs $(VERSION) dist $(PLATFORMS)

@@ -25,8 +25,6 @@ require (
 	golang.org/x/mod v0.43.0
 )
 
-require github.com/fsnotify/fsnotify v1.10.1
-
 require (
 	github.com/pelletier/go-toml/v2 v2.4.3
 	golang.org/x/sys v0.50.0 // indirect

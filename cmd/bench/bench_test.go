@@ -1,5 +1,3 @@
-//go:build long
-
 package main
 
 import (
@@ -26,8 +24,10 @@ func TestContendersAgreeOnInputsOfOneSize(t *testing.T) {
 		return size
 	}
 	for _, target := range allTargets {
-		if got, want := size(target.kind, byFastCheck), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
-			t.Errorf("%s: fast-check has inputs of size %v, and xcheck of %v", target.kind, got, want)
+		for _, other := range []int{byFastCheck, byModel} {
+			if got, want := size(target.kind, other), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
+				t.Errorf("%s: %s has inputs of size %v, and xcheck of %v", target.kind, contenders[other], got, want)
+			}
 		}
 	}
 }

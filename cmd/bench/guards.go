@@ -48,7 +48,7 @@ func (b *bench) bundleGuards(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, args := range [][]string{{"build", "shapes.ts", "--model", "shapes.dfy", "--no-verify"}, {"guard", "--out", "out"}} {
+	for _, args := range [][]string{{"build", "shapes.ts", "--model", "shapes.dfy", "--no-verify"}, {"guard", "--out", "out", "--no-verify"}} {
 		cmd := toolchain.Supervise(ctx, b.xcheckPath(), args...)
 		cmd.Dir = dir
 		output, err := cmd.CombinedOutput()

@@ -13,6 +13,7 @@ import (
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // target is one function of testdata/bench.
@@ -53,7 +54,7 @@ func targetsFlag(flags *flag.FlagSet) *[]target {
 	return &chosen
 }
 
-func (b *bench) harness() string { return filepath.Join(b.scratch, schedule.DefaultHarness) }
+func (b *bench) harness() string { return filepath.Join(b.scratch, stored.DefaultHarness) }
 
 // load verifies and builds testdata/bench with the stand-in for lsc, and gives each target its task.
 func (b *bench) load(ctx context.Context, targets []target) error {

@@ -11,7 +11,7 @@ import (
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
-	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // subject is a directory of sources and the xcheck that is measured on it.
@@ -25,7 +25,7 @@ func (s subject) path(name string) string {
 	return filepath.Join(s.Out, filepath.Base(s.Dir)+"-"+cache.Key(s.Dir)[:6], name)
 }
 
-func (s subject) harness() string { return s.path(schedule.DefaultHarness) }
+func (s subject) harness() string { return s.path(stored.DefaultHarness) }
 
 func (s subject) build() (time.Duration, error) {
 	_, took, err := s.timed("build", "--harness", s.harness(), s.Dir)

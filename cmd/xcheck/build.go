@@ -14,10 +14,11 @@ import (
 )
 
 type buildCommand struct {
-	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Sources, directories or LemmaScript-files.txt lists (default the sources already in the harness, else the current directory)."`
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Sources, directories or LemmaScript-files.txt lists (default every marked source of the project, and all that the harness has)."`
 
 	Common commonFlags `embed:""`
-	Check  bool        `help:"Write nothing, and exit 1 if a build would change the harness."`
+	Check  bool        `help:"Write nothing, and exit 1 if a build would change the harness or has proofs to do."`
+	Config string      `placeholder:"FILE" help:"Settings and waivers (default xcheck.toml, if there is one)."`
 	Build  buildFlags  `embed:"" group:"Building"`
 	Entry  entries     `group:"Building" placeholder:"A=B" help:"With --model, pair its function A with the export B. Repeatable."`
 }
@@ -36,9 +37,13 @@ func (c *buildCommand) Run(ctx context.Context) error {
 	if len(c.Entry.exports) > 0 && c.Build.Model == "" {
 		return errors.New("build takes --entry only with --model; otherwise give it to `xcheck run`")
 	}
+	settings, err := loadConfig(c.Config)
+	if err != nil {
+		return err
+	}
 	return withCache(ctx, func() error {
 		bar := render.NewProgress(os.Stderr, "sources", 0)
-		o := c.Build.options(c.Common, c.Paths)
+		o := c.Build.options(c.Common, c.Paths, settings)
 		o.Check, o.Entries = c.Check, c.Entry.exports
 		o.Progress = func(done, total int, source string) {
 			bar.Set(done, total)
@@ -49,13 +54,15 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, source := range summary.Unbuilt {
-			printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(source))
-		}
 		switch {
 		case c.Common.JSON:
 			err = report.Encode(os.Stdout, summary)
 		case c.Check:
+			for _, source := range summary.Sources {
+				if source.FailsBuild() {
+					printSource("failed", source, o.Harness)
+				}
+			}
 			printDifferences(summary.Differences, o.Harness, "build it again without --check")
 		default:
 			printBuilt(summary, o.Harness)
@@ -63,25 +70,8 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return c.exit(summary)
+		return exitCode(summary.ExitCode())
 	})
-}
-
-func (c *buildCommand) exit(summary builder.Summary) exitCode {
-	if c.Check {
-		return exitCode(min(len(summary.Differences), report.ExitIssue))
-	}
-	for _, source := range summary.Sources {
-		if source.Status == builder.Failed || source.Obstacle != nil {
-			return report.ExitNotChecked
-		}
-		for _, target := range source.Targets {
-			if target.IsRejected() {
-				return report.ExitNotChecked
-			}
-		}
-	}
-	return report.ExitClean
 }
 
 func printDifferences(differences []builder.Difference, folder, remedy string) {
@@ -95,28 +85,46 @@ func printDifferences(differences []builder.Difference, folder, remedy string) {
 	}
 }
 
-func printBuilt(summary builder.Summary, harness string) {
+func printSource(status builder.Status, source builder.Source, harness string) {
 	const indent = "          "
+	explain := func(lead string, why *report.Obstacle, waiver string) {
+		nextStep := why.NextStep
+		if waiver != "" {
+			nextStep = "Waived: " + waiver
+		}
+		printLines(os.Stdout, indent, lead+placeOf(why, harness)+why.Reason, nextStep)
+	}
+	fmt.Printf("%-9s %s\n", status, jsvalue.Printable(source.Source))
+	if source.Obstacle != nil {
+		explain("", source.Obstacle, source.Waiver)
+	}
+	printLines(os.Stdout, indent, source.Warnings...)
+	printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
+	for _, reducer := range source.Reducers {
+		printLines(os.Stdout, indent, reducer+" is the state of a reducer, which --reducers checks by sequences of calls.")
+	}
+	for _, target := range source.Targets {
+		if target.Obstacle != nil {
+			explain(target.Name+" will be NOT CHECKED: ", target.Obstacle, target.Waiver)
+		}
+	}
+	for _, declaration := range source.Unproved {
+		explain("", declaration.Obstacle, declaration.Waiver)
+	}
+}
+
+func printBuilt(summary builder.Summary, harness string) {
 	sources := map[builder.Status]int{}
 	var ready, stopped int
 	for _, source := range summary.Sources {
 		sources[source.Status]++
-		fmt.Printf("%-9s %s\n", source.Status, jsvalue.Printable(source.Source))
-		if source.Obstacle != nil {
-			printLines(os.Stdout, indent, placeOf(source.Obstacle, harness)+source.Obstacle.Reason, source.Obstacle.NextStep)
-		}
-		printLines(os.Stdout, indent, source.Warnings...)
-		printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
-		for _, reducer := range source.Reducers {
-			printLines(os.Stdout, indent, reducer+" is the state of a reducer, which --reducers checks by sequences of calls.")
-		}
+		printSource(source.Status, source, harness)
 		for _, target := range source.Targets {
 			if target.Obstacle == nil {
 				ready++
-				continue
+			} else {
+				stopped++
 			}
-			stopped++
-			printLines(os.Stdout, indent, target.Name+" will be NOT CHECKED: "+placeOf(target.Obstacle, harness)+target.Obstacle.Reason, target.Obstacle.NextStep)
 		}
 	}
 	for _, folder := range summary.Removed {

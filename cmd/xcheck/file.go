@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,11 +40,11 @@ func (c *fileCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%q is neither a command nor a file; `xcheck --help` lists the commands", c.Source)
 	}
 	run, err := c.Check.options(c.Common, nil)
-	if err != nil {
+	if err = cmp.Or(err, c.Output.check()); err != nil {
 		return err
 	}
 	run.Harness, run.Coverage = c.Common.Harness, true // beside a build, it costs next to nothing
-	o := oneshot.Options{Source: c.Source, Build: c.Build.options(c.Common, nil), Run: run}
+	o := oneshot.Options{Source: c.Source, Build: c.Build.options(c.Common, nil, run.Config), Run: run}
 	if o.Run.Replay, err = c.Check.replayCases(); err != nil {
 		return c.publish(oneshot.Failure(o, "replay "+c.Check.Replay, err), nil)
 	}

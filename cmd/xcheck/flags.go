@@ -10,20 +10,22 @@ import (
 	"xcheck/driver/host/casefile"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // commonFlags mean the same in every command that has a harness.
 type commonFlags struct {
-	Harness string   `placeholder:"DIR" help:"The harness (default xcheck-harness)."`
-	Only    string   `placeholder:"NAME" help:"Only this function."`
-	Jobs    positive `short:"j" placeholder:"N" help:"Processes at once (default one a core)."`
-	JSON    bool     `help:"Print JSON in place of text."`
+	Harness  string   `placeholder:"DIR" help:"The harness (default xcheck-harness)."`
+	Only     string   `placeholder:"NAME" help:"Only this function."`
+	Jobs     positive `short:"j" placeholder:"N" help:"Processes at once (default one a core)."`
+	JSON     bool     `help:"Print JSON in place of text."`
+	NoVerify *bool    `help:"Do without Dafny's proofs, because the models are verified elsewhere. Reports then say so."`
 }
 
 // maxJobs is more than any machine has cores.
 const maxJobs = 4096
 
-func (f commonFlags) harness() string { return cmp.Or(f.Harness, schedule.DefaultHarness) }
+func (f commonFlags) harness() string { return cmp.Or(f.Harness, stored.DefaultHarness) }
 
 func (f commonFlags) jobs() int { return cmp.Or(min(int(f.Jobs), maxJobs), runtime.GOMAXPROCS(0)) }
 
@@ -33,15 +35,14 @@ type buildFlags struct {
 	LscTimeout    positive `placeholder:"MS" help:"Limit for lsc on one source (default 300000)."`
 	TimeLimit     positive `placeholder:"SEC" help:"The solver's limit for one proof."`
 	ExtraFlags    string   `placeholder:"TEXT" help:"Further flags for dafny verify, as in --extra-flags=--isolate-assertions."`
-	NoVerify      bool     `help:"Skip verification. Reports then say so."`
 	Model         string   `placeholder:"FILE" help:"A hand-written Dafny model for the one source."`
 }
 
-func (f buildFlags) options(common commonFlags, paths []string) builder.Options {
+func (f buildFlags) options(common commonFlags, paths []string, settings *config.Config) builder.Options {
 	return builder.Options{
 		Harness: common.harness(), Paths: paths, Only: common.Only, Jobs: common.jobs(),
 		VerifyTimeout: f.VerifyTimeout.milliseconds(), TimeLimit: int(f.TimeLimit), ExtraFlags: f.ExtraFlags,
-		LscTimeout: f.LscTimeout.milliseconds(), NoVerify: f.NoVerify, Model: f.Model,
+		LscTimeout: f.LscTimeout.milliseconds(), NoVerify: given(common.NoVerify), Model: f.Model, Config: settings,
 	}
 }
 
@@ -76,7 +77,7 @@ func (f checkFlags) options(common commonFlags, paths []string) (schedule.Option
 		Flags: config.Options{
 			Cases: int(f.Cases), Time: time.Duration(f.Time), Seed: (*int64)(f.Seed), Timeout: f.Timeout.milliseconds(),
 			Checks: f.Checks, Domain: given(f.Domain), MaxInt: f.MaxInt.value, Tolerance: (*int64)(f.Tolerance),
-			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale, Reducers: f.Reducers,
+			SignedZero: f.SignedZero, Strict: f.Strict, AllowStale: f.AllowStale, NoVerify: common.NoVerify, Reducers: f.Reducers,
 			Runtime: f.Runtime, Entries: f.Entry.exports, FailOn: given(f.FailOn),
 		},
 	}

@@ -16,18 +16,20 @@ import (
 type guardCommand struct {
 	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
 
-	Out     string   `required:"" placeholder:"DIR" help:"The folder for the guards."`
-	Ensures bool     `help:"Check results and ensures clauses too, as a test might."`
-	Check   bool     `help:"Write nothing, and exit 1 if the guards are out of date."`
-	Compare bool     `help:"Then test that each guard accepts exactly what the compiled model accepts."`
-	Cases   positive `placeholder:"N" help:"Inputs for each half of that test (default 10000)."`
-	Harness string   `placeholder:"DIR" help:"The harness (default xcheck-harness)."`
-	Config  string   `placeholder:"FILE" help:"Waivers (default xcheck.toml, if there is one)."`
-	JSON    bool     `help:"Print JSON in place of text."`
+	Out        string   `required:"" placeholder:"DIR" help:"The folder for the guards."`
+	Ensures    bool     `help:"Check results and ensures clauses too, as a test might."`
+	Check      bool     `help:"Write nothing, and exit 1 if the guards are out of date."`
+	Compare    bool     `help:"Then test that each guard accepts exactly what the compiled model accepts."`
+	Cases      positive `placeholder:"N" help:"Inputs for each half of that test (default 10000)."`
+	AllowStale *bool    `help:"Guard by a model that is behind its source."`
+	NoVerify   *bool    `help:"Guard by a model that Dafny has not proved here."`
+	Harness    string   `placeholder:"DIR" help:"The harness (default xcheck-harness)."`
+	Config     string   `placeholder:"FILE" help:"Waivers (default xcheck.toml, if there is one)."`
+	JSON       bool     `help:"Print JSON in place of text."`
 }
 
 func (*guardCommand) Help() string {
-	return `Writes for each source a module with the same exports, whose functions throw a ContractError on arguments that the proof does not cover. Exits 2 if a clause cannot be checked and is not waived.
+	return `Writes for each source a module with the same exports, whose functions throw a ContractError on arguments that the proof does not cover. Exits 2 if a clause cannot be checked or a model is not proved, unless that is waived.
 
 Examples:
 
@@ -40,7 +42,8 @@ func (c *guardCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	selection := schedule.Options{Harness: c.Harness, Paths: c.Paths, Config: settings, Scope: schedule.All, Flags: config.Options{Cases: int(c.Cases)}}
+	selection := schedule.Options{Harness: c.Harness, Paths: c.Paths, Config: settings, Scope: schedule.All}
+	selection.Flags = config.Options{Cases: int(c.Cases), AllowStale: c.AllowStale, NoVerify: c.NoVerify}
 	return withCache(ctx, func() error {
 		summary, err := guard.Run(ctx, guard.Options{Select: selection, Out: c.Out, Ensures: c.Ensures, Check: c.Check})
 		if err == nil && c.Compare && summary.Differences == nil {

@@ -41,7 +41,11 @@ func (c *initCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.Sources, err = setup.Survey(ctx, c.Paths, commonFlags{}.jobs())
+		settings, err := loadConfig("")
+		if err != nil {
+			return err
+		}
+		r.Sources, err = setup.Survey(ctx, c.Paths, settings, commonFlags{}.jobs())
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -59,6 +60,10 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 // gcPercent makes collections rarer. xcheck's own heap is small, and most of it is garbage from esbuild.
 const gcPercent = 300
 
+// timeToStop is how long a command has, after a signal, to report what it has found. Work that does
+// not look at its context is cut off then. Files are replaced whole, and children end with xcheck.
+const timeToStop = 1500 * time.Millisecond
+
 func main() {
 	debug.SetGCPercent(gcPercent)
 	os.Exit(execute(os.Args[1:]))
@@ -67,7 +72,12 @@ func main() {
 func execute(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends xcheck at once
+	defer context.AfterFunc(ctx, func() {
+		stop() // a second signal ends xcheck at once
+		time.Sleep(timeToStop)
+		complain(context.Canceled)
+		os.Exit(report.ExitNotChecked)
+	})()
 
 	parser := kong.Must(new(commands),
 		kong.Name("xcheck"), kong.Description(description), kong.Vars{"version": version},

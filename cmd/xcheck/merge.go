@@ -22,6 +22,9 @@ Example:
 }
 
 func (c *mergeCommand) Run(context.Context) error {
+	if err := c.Output.check(); err != nil {
+		return err
+	}
 	result, err := merge.Files(c.Reports)
 	if err != nil {
 		return err

@@ -6,16 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/google/renameio/v2"
 
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/output"
 	"xcheck/driver/host/render"
 	"xcheck/templates/tests"
 )
@@ -37,14 +33,59 @@ func (f outputFlags) showsCoverage() bool { return f.Details || f.HTML != "" || 
 // reportFile is a path that a command will write over.
 type reportFile string
 
-var codeEndings = strings.Fields(".ts .tsx .mts .cts .js .jsx .mjs .cjs .dfy .toml")
-
-// Validate saves the source in `xcheck run --junit src/cart.ts`, where the flag is taken for a switch.
-func (f reportFile) Validate() error {
-	if slices.Contains(codeEndings, strings.ToLower(filepath.Ext(string(f)))) {
-		return fmt.Errorf("takes the file to write, and %q is named like a source", string(f))
+// check refuses a file that may not be written.
+func (f reportFile) check(kind output.Kind) error {
+	if f == "" {
+		return nil
 	}
-	return nil
+	return kind.Check(string(f))
+}
+
+// write does nothing for an empty path.
+func (f reportFile) write(kind output.Kind, content func(io.Writer) error) error {
+	if f == "" {
+		return nil
+	}
+	var text bytes.Buffer
+	if err := content(&text); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f, err)
+	}
+	return kind.Write(string(f), text.Bytes())
+}
+
+// reportFormat is a file that the flags may ask for.
+type reportFormat struct {
+	file   reportFile
+	kind   output.Kind
+	render func(io.Writer, *report.Run) error
+}
+
+func (f outputFlags) formats() []reportFormat {
+	return []reportFormat{
+		{f.SARIF, output.SARIF, func(w io.Writer, run *report.Run) error { return render.SARIF(w, run, version) }},
+		{f.JUnit, output.JUnit, render.JUnit},
+		{f.HTML, output.HTML, render.HTML},
+		{f.LCOV, output.LCOV, render.LCOV},
+	}
+}
+
+// check refuses, before any work is done, the files that may not be written. The command writes the others too.
+func (f outputFlags) check(others ...reportFile) (err error) {
+	for _, format := range f.formats() {
+		err, others = errors.Join(err, format.file.check(format.kind)), append(others, format.file)
+	}
+	isTaken := map[string]bool{}
+	for _, file := range others {
+		path := report.Relative(".", string(file))
+		if file != "" && isTaken[path] && !strings.HasPrefix(string(file), "/dev/") {
+			err = errors.Join(err, fmt.Errorf("%s is named for two reports", file))
+		}
+		isTaken[path] = true
+	}
+	if f.EmitTests != "" {
+		err = errors.Join(err, render.CheckTests(f.EmitTests))
+	}
+	return err
 }
 
 func jsonIf(wanted bool, document any) any {
@@ -58,18 +99,13 @@ func jsonIf(wanted bool, document any) any {
 // returns the exit code. An earlier error, like one of its own, withholds nothing that it can
 // still deliver, but fails the command.
 func (f outputFlags) publish(result *report.Run, document any, earlier error) error {
-	err := errors.Join(earlier,
-		writeReport(f.SARIF, func(w io.Writer) error { return render.SARIF(w, result, version) }),
-		writeReport(f.JUnit, func(w io.Writer) error { return render.JUnit(w, result) }),
-		writeReport(f.HTML, func(w io.Writer) error { return render.HTML(w, result) }),
-		writeReport(f.LCOV, func(w io.Writer) error { return render.LCOV(w, result) }),
-	)
+	err := earlier
+	for _, format := range f.formats() {
+		err = errors.Join(err, format.file.write(format.kind, func(w io.Writer) error { return format.render(w, result) }))
+	}
 	if f.EmitTests != "" {
 		_, testsErr := render.Tests(f.EmitTests, given(f.TestRunner), result)
 		err = errors.Join(err, testsErr)
-	}
-	for _, source := range result.Unbuilt {
-		printLines(os.Stderr, "", "Warning: "+report.UnbuiltMessage(source))
 	}
 	if document != nil {
 		err = errors.Join(err, report.Encode(os.Stdout, document))
@@ -80,35 +116,6 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		return err
 	}
 	return exitCode(result.ExitCode())
-}
-
-// writeReport writes a file whole or not at all. It does nothing for an empty path.
-func writeReport(file reportFile, content func(io.Writer) error) error {
-	path := string(file)
-	if path == "" {
-		return nil
-	}
-	var text bytes.Buffer
-	err := errors.Join(content(&text), os.MkdirAll(filepath.Dir(path), 0o777))
-	if err == nil {
-		err = replaceFile(path, text.Bytes())
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
-}
-
-// replaceFile writes through a link, and into a pipe or device, where a rename would destroy them.
-func replaceFile(path string, content []byte) error {
-	info, err := os.Lstat(path)
-	if err != nil || info.Mode().IsRegular() {
-		return renameio.WriteFile(path, content, 0o666)
-	}
-	if linked, err := filepath.EvalSymlinks(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return replaceFile(linked, content)
-	}
-	return os.WriteFile(path, content, 0o666)
 }
 
 // complain prints why a command failed.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"xcheck/codegen/workflow/prove"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/output"
 	"xcheck/driver/host/record"
 	"xcheck/driver/host/render"
 )
@@ -41,7 +43,7 @@ Examples:
 
 func (c *proveCommand) Run(ctx context.Context) error {
 	settings, err := loadConfig(c.Config)
-	if err != nil {
+	if err = cmp.Or(err, c.Record.check(output.Record)); err != nil {
 		return err
 	}
 	return withCache(ctx, func() error {
@@ -49,7 +51,7 @@ func (c *proveCommand) Run(ctx context.Context) error {
 		proofs, err := prove.Run(ctx, prove.Options{
 			Config: settings, SuggestBounds: c.SuggestBounds, Progress: bar,
 			Build: builder.Options{
-				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(),
+				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(), NoVerify: given(c.Common.NoVerify),
 				TimeLimit: int(c.TimeLimit), VerifyTimeout: c.VerifyTimeout.milliseconds(),
 			},
 		})
@@ -90,5 +92,5 @@ func writeRecord(path reportFile, state func() (*record.Statement, error)) error
 	if err := statement.Place(string(path)); err != nil {
 		return err
 	}
-	return writeReport(path, func(w io.Writer) error { return report.Encode(w, statement) })
+	return path.write(output.Record, func(w io.Writer) error { return report.Encode(w, statement) })
 }

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 
-	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/host/merge"
+	"xcheck/driver/host/output"
 	"xcheck/driver/host/record"
 	"xcheck/driver/host/render"
 	"xcheck/driver/host/schedule"
@@ -38,7 +39,7 @@ Examples:
 
 func (c *runCommand) Run(ctx context.Context) error {
 	o, err := c.Check.options(c.Common, c.Paths)
-	if err != nil {
+	if err = cmp.Or(err, c.Output.check(c.Record), c.Record.check(output.Record)); err != nil {
 		return err
 	}
 	if c.Record != "" && c.Check.Replay != "" {
@@ -51,7 +52,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 	return withCache(ctx, func() error {
 		bar := render.NewProgress(os.Stderr, "targets", 0)
 		defer bar.Close()
-		o.Shard, o.Progress, o.FindUnbuilt = c.Shard, bar, builder.Unbuilt
+		o.Shard, o.Progress = c.Shard, bar
 		o.Changed = c.Changed && c.Record == "" // a record claims that its checks ran
 		plan, err := schedule.Prepare(ctx, o)
 		if err != nil {

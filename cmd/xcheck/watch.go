@@ -36,8 +36,11 @@ func (c *watchCommand) Run(ctx context.Context) error {
 		return errors.New("watch takes no --replay")
 	}
 	o := watch.Options{
-		Build: c.Build.options(c.Common, c.Paths), Regen: c.Regen, Failed: complain,
-		Run: func() (schedule.Options, error) { return c.Check.options(c.Common, nil) },
+		Regen: c.Regen, Failed: complain,
+		Settings: func() (builder.Options, schedule.Options, error) {
+			run, err := c.Check.options(c.Common, nil)
+			return c.Build.options(c.Common, c.Paths, run.Config), run, err
+		},
 		Checked: func(result *report.Run) {
 			_ = render.Text(os.Stdout, result, render.StyleFor(os.Stdout, c.Details))
 			fmt.Println()

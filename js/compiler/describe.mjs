@@ -11,9 +11,16 @@ import { ts } from "./typescript.mjs";
 /** @import TS from "typescript" */
 /** @import { Root } from "./functions.mjs" */
 
+/** No annotation has a space in its first word. */
+const MISSPACED = "misplaced space";
+
+/** The other first words of lsc's annotations, by which a slip of the pen is told from `verify`. */
+const KEYWORDS = /^(ts-.*|assert|assume|autohavoc|backend|contract|declare-type|decreases|done_with|extern|ghost|havoc|impure|invariant|lean-module|option|pure|safe-slice|skip|type)$/;
+
 /**
  * @param {TS.SourceFile} source
- * @returns {Record<string, number[]>} the lines of the `//@` comments, by their first word
+ * @returns {Record<string, number[]>} the lines of the `//@` comments, by their first word. Those that
+ *   lsc ignores for a misplaced space are under MISSPACED.
  */
 function annotationsOf(source) {
   /** @type {Map<number, string>} */
@@ -24,7 +31,8 @@ function annotationsOf(source) {
     const children = node.getChildren();
     const comments = children.length > 0 ? [] : [ts.getLeadingCommentRanges, ts.getTrailingCommentRanges].flatMap((find) => find(source.text, node.pos) ?? []);
     for (const { pos, end } of comments) {
-      const keyword = /^\/\/@ \s*(\S+)/.exec(source.text.slice(pos, end))?.[1];
+      const comment = source.text.slice(pos, end);
+      const keyword = /^\/\/(@(verify|requires|ensures)\b| +@ *verify\b| +@ +(requires|ensures)\b)/.test(comment) ? MISSPACED : /^\/\/@ \s*(\S+)/.exec(comment)?.[1];
       if (keyword) keywords.set(lineOf(source, pos), keyword);
     }
     children.forEach(visit);
@@ -143,6 +151,8 @@ export default function describe(request) {
     types: table.entries,
     annotations,
     marked: markedFunctions(source, annotations.verify ?? []),
+    specified: markedFunctions(source, Object.entries(annotations).flatMap(([word, lines]) => (KEYWORDS.test(word) ? [] : lines)).sort((a, b) => a - b)),
+    misspaced: markedFunctions(source, annotations[MISSPACED] ?? []),
     exponentLines: exponentLines(source),
     origins: originsOf(checker, source, roots),
     inlined: hasAmbientEnum ? own.filter((file) => !file.isDeclarationFile).flatMap((file) => inlinedConstants(checker, file)) : [],

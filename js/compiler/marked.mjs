@@ -6,6 +6,7 @@ import { lineOf } from "./program.mjs";
 import { ts } from "./typescript.mjs";
 
 /** @import TS from "typescript" */
+/** @typedef {{ name: string, line: number, markLine: number }} Marked */
 
 /** @type {(node: TS.Node) => boolean} */
 const holdsFunction = (node) =>
@@ -41,11 +42,11 @@ function nameOf(node) {
 
 /**
  * @param {TS.SourceFile} source
- * @param {number[]} marks the lines of the `//@ verify` comments
- * @returns {{ name: string, line: number }[]} with dotted names for members
+ * @param {number[]} marks the lines of some comments, in order
+ * @returns {Marked[]} the functions that hold them, with dotted names for members
  */
 export function markedFunctions(source, marks) {
-  /** @type {(nodes: readonly TS.Node[], prefix: string) => { name: string, line: number }[]} */
+  /** @type {(nodes: readonly TS.Node[], prefix: string) => Marked[]} */
   const search = (nodes, prefix) => nodes.flatMap((node) => {
     // A node's leading comments start on the line at which the one before it ends.
     const first = node.pos === 0 ? 1 : Math.min(lineOf(node, node.pos) + 1, lineOf(node));
@@ -56,7 +57,7 @@ export function markedFunctions(source, marks) {
     const markedMembers = search(members, `${prefix}${name}.`);
     const isMarkedItself = members.length === 0 || (markedMembers.length === 0 && own[0] < lineOf(node));
     if (!isMarkedItself) return markedMembers;
-    return hasDirective(node.getFullText(), "extern") ? [] : [{ name: prefix + name, line: lineOf(node) }];
+    return hasDirective(node.getFullText(), "extern") ? [] : [{ name: prefix + name, line: lineOf(node), markLine: own[0] }];
   });
   return search(source.statements, "");
 }

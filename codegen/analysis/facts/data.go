@@ -88,7 +88,7 @@ func (r *reader) unrestricted(t *syntax.Type, in *syntax.Decl) bool {
 	if !r.spend() || t.Name == "nat" {
 		return false
 	}
-	d := r.program.Lookup(in, t.Name)
+	d := r.program.LookupType(in, t.Name)
 	if d != nil && (d.Constraint != nil || !r.unrestricted(d.Type, d)) {
 		return false
 	}

@@ -97,7 +97,7 @@ func (r reader) namedType(scope *syntax.Decl, t *syntax.Type) *syntax.Decl {
 	for scope.Kind != syntax.Module {
 		scope = scope.Parent
 	}
-	return r.program.Lookup(scope, t.Name)
+	return r.program.LookupType(scope, t.Name)
 }
 
 // typeKey is equal for two types that are written alike, in whichever modules.

@@ -9,6 +9,7 @@ import (
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/dafny/tool"
+	"xcheck/driver/data/manifest"
 	"xcheck/numeric"
 )
 
@@ -137,7 +138,7 @@ func (a *Analysis) prove(ctx context.Context, twins, preconditioned []*Unit, nar
 	}
 	for _, u := range preconditioned {
 		verdict, lemma := verdicts[u], symbolOf(v, u, a.vacuityName(u))
-		verdict.Vacuous = lemma != nil && lemma.Outcome == tool.Verified
+		verdict.Vacuous = lemma != nil && lemma.Outcome == manifest.Verified
 		verdicts[u] = verdict
 	}
 	return verdicts, nil
@@ -147,7 +148,7 @@ func (a *Analysis) verdict(u *Unit, twin *tool.Symbol) Verdict {
 	if twin == nil {
 		return Verdict{Other: "Dafny did not verify the obligations"}
 	}
-	verdict := Verdict{Proved: twin.Outcome == tool.Verified, TimedOut: twin.Outcome == tool.TimedOut}
+	verdict := Verdict{Proved: twin.Outcome == manifest.Verified, TimedOut: twin.Outcome == manifest.TimedOut}
 	for _, failure := range twin.Errors {
 		tag, _, _ := strings.Cut(failure.Message, "\n")
 		id, err := strconv.Atoi(strings.TrimPrefix(tag, a.prefix))

@@ -36,6 +36,7 @@ type Pair struct {
 type Result struct {
 	Pairs    []Pair
 	Unpaired manifest.Unpaired
+	Left     []*syntax.Decl // all of the model's functions that have no pair, ghost ones too
 	// UnknownEntries name no single function of the model.
 	UnknownEntries []string
 }
@@ -70,6 +71,9 @@ func Match(program *syntax.Program, source *typescript.File, entries map[string]
 	result.Pairs, result.UnknownEntries = settle(claims), slices.Sorted(maps.Keys(unused))
 	for _, decl := range decls {
 		isPaired := slices.ContainsFunc(claims, func(p Pair) bool { return p.Decl == decl && result.holds(p) })
+		if !isPaired {
+			result.Left = append(result.Left, decl)
+		}
 		if !isPaired && !decl.IsGhost() && decl.Kind != syntax.Constructor {
 			result.Unpaired.Model = append(result.Unpaired.Model, syntax.Restore(decl.FullName()))
 		}
@@ -85,6 +89,15 @@ func (r *Result) holds(claim Pair) bool {
 	return slices.ContainsFunc(r.Pairs, func(p Pair) bool {
 		return p.Decl == claim.Decl || p.Obstacle != nil && p.Function == claim.Function
 	})
+}
+
+// LeftAs returns the function without a pair that a target of some name would stand for, or nil.
+func (r *Result) LeftAs(name string) *syntax.Decl {
+	at := slices.IndexFunc(r.Left, func(d *syntax.Decl) bool { return localName(d) == name || syntax.Restore(d.FullName()) == name })
+	if at < 0 || slices.ContainsFunc(r.Pairs, func(p Pair) bool { return p.Name == name || localName(p.Decl) == name }) {
+		return nil
+	}
+	return r.Left[at]
 }
 
 // Unmodelled lists the exported functions of a source that have no model, by their exported names.

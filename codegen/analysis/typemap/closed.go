@@ -60,7 +60,7 @@ func (b *Builder) lookUpType(scope *syntax.Decl, name string) *syntax.Decl {
 	for scope != nil && scope.Kind != syntax.Module {
 		scope = scope.Parent
 	}
-	decl := b.program.Lookup(scope, name)
+	decl := b.program.LookupType(scope, name)
 	if decl != nil && !decl.IsCallable() && decl.Kind != syntax.Const && strings.HasSuffix("."+name, "."+decl.Name) {
 		return decl
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -32,13 +33,13 @@ func (p *Program) Uses(scope *Decl, nodes ...*Node) []Use {
 func (p *Program) Meanings(scope *Decl, n *Node) []*Decl {
 	switch {
 	case n.Form == Name && n.Binder == nil || n.Form == Pattern && n.Text != "":
-		return p.resolve(scope, []string{n.Text}, 0)
+		return p.resolve(scope, []string{n.Text}, search{})
 	case n.Text == ":-": // which calls these on its right side
 		return p.membersNamed(scope, "IsFailure", "PropagateFailure", "Extract")
 	case n.Form != Select && n.Form != Frame:
 		return nil
 	}
-	found := p.resolve(scope, strings.Split(n.Path(), "."), 0)
+	found := p.resolve(scope, strings.Split(n.Path(), "."), search{})
 	if found != nil {
 		return found
 	}
@@ -61,7 +62,9 @@ func (p *Program) typeUses(scope *Decl, t *Type) []Use {
 	}
 	var uses []Use
 	if t.Kind == Named && !scope.IsTypeParam(t.Name) {
-		for _, decl := range p.resolve(scope, strings.Split(strings.TrimSuffix(t.Name, "?"), "."), 0) {
+		name := strings.TrimSuffix(t.Name, "?")
+		// In `new C.Make()` and in a pattern, the parser takes a constructor for a part of the type.
+		if decl := cmp.Or(p.LookupType(scope, t.Name), p.LookupType(scope, name), p.Lookup(scope, name)); decl != nil {
 			uses = append(uses, Use{t.NameAt, decl})
 		}
 	}

@@ -122,7 +122,7 @@ func (s *scopes) bindDomain(variable *Node) {
 }
 
 func (s *scopes) namesValue(name string) bool {
-	return slices.ContainsFunc(s.program.resolve(s.decl, []string{name}, 0), func(d *Decl) bool {
+	return slices.ContainsFunc(s.program.resolve(s.decl, []string{name}, search{}), func(d *Decl) bool {
 		isBare := func(v Variant) bool { return v.Name == name && len(v.Fields) == 0 }
 		return d.Kind == Const && d.Parent.Kind == Module || slices.ContainsFunc(d.Variants, isBare)
 	})

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"xcheck/codegen/dafny/syntax"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/host/cache"
 )
 
@@ -18,7 +19,7 @@ import (
 // VerifyEach tells these apart by the program's attributes, by the flags, and by a control: a false
 // lemma that is added whenever there are flags, and that Dafny must then refute.
 
-// VerifyEach is Verify with a Symbol for every declaration of the program, unless there are Errors.
+// VerifyEach is Verify with a Symbol for every declaration of the program, in their order, unless there are Errors.
 // That of an inherited or refining declaration covers all that it refines. It proves again only
 // what has changed (reuse.go), and gets past a declaration that does not resolve (rejected.go).
 func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOptions) (*Verification, error) {
@@ -28,6 +29,11 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 	}
 	a := newAccount(program, options, settings)
 	all, key := &Verification{}, cache.Key(settings, program.Text, a.fileStarts())
+	unlock, err := cache.Lock(ctx, key) // a source and its importers ask about the same model at once
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	stored, isStored := cache.Get(proofKind, key)
 	if isStored && !options.Fresh {
 		return all, json.Unmarshal(stored, all)
@@ -37,7 +43,7 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 		return a.logged, err
 	}
 	for _, d := range program.Decls {
-		worst := Symbol{Outcome: Verified}
+		worst := Symbol{Outcome: manifest.Verified}
 		for _, part := range d.Lineage() {
 			symbol := a.symbolOf(part)
 			if symbol.Outcome.IsWorseThan(worst.Outcome) {
@@ -46,9 +52,12 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 		}
 		worst.Name, worst.Reused = d.FullName(), a.reused[d]
 		all.Symbols = append(all.Symbols, worst)
-		if worst.Outcome == Verified && a.keys[d] != "" && a.logged.Symbol(worst.Name) != nil {
+		if worst.Outcome == manifest.Verified && a.keys[d] != "" && a.logged.Symbol(worst.Name) != nil {
 			err = errors.Join(err, cache.Put(proofKind, a.keys[d], nil))
 		}
+	}
+	if !all.isFinal() {
+		return all, err
 	}
 	stored, marshalErr := json.Marshal(all)
 	return all, errors.Join(err, marshalErr, cache.Put(proofKind, key, stored))
@@ -96,7 +105,7 @@ func (a *account) verify(ctx context.Context, options VerifyOptions) error {
 		if len(logged.Errors) == 0 {
 			result := logged.Symbol(control)
 			a.logged, a.controlRan = logged, appended == "" || result != nil
-			a.controlPassed = result != nil && result.Outcome == Verified
+			a.controlPassed = result != nil && result.Outcome == manifest.Verified
 			return nil
 		}
 		a.logged = cmp.Or(a.logged, logged)
@@ -174,31 +183,34 @@ func (a *account) fileStarts() string {
 func (a *account) symbolOf(d *syntax.Decl) Symbol {
 	logged := a.logged.Symbol(d.FullName())
 	if a.reused[d] && logged == nil {
-		logged = &Symbol{Outcome: Verified}
+		logged = &Symbol{Outcome: manifest.Verified}
 	}
 	line, _ := d.Span.Lines()
-	unproved := func(outcome Outcome, why string) Symbol {
+	unproved := func(outcome manifest.Outcome, why string) Symbol {
 		return Symbol{Outcome: outcome, Errors: []Diagnostic{{Line: line, Column: 1, Message: why}}}
 	}
 	hasObligations := !d.Inherited && d.Kind != syntax.Module && (d.IsCallable() || len(d.Nodes()) > 0)
+	assumptions := d.Assumptions()
+	hole := slices.IndexFunc(assumptions, func(assumed syntax.Assumption) bool { return !assumed.Stated })
 	switch {
 	case a.rejected[d] != nil:
-		return Symbol{Outcome: Rejected, Errors: []Diagnostic{*a.rejected[d]}}
-	case logged != nil && logged.Outcome == Failed:
+		return Symbol{Outcome: manifest.Rejected, Errors: []Diagnostic{*a.rejected[d]}}
+	case logged != nil && logged.Outcome == manifest.Failed:
 		return *logged
-	case !hasObligations && logged == nil:
-		return Symbol{Outcome: Verified}
-	case d.SkipsVerification():
-		return unproved(Trusted, "it is marked {:verify false}")
+	case hole >= 0:
+		line = assumptions[hole].Line
+		return unproved(manifest.Unfinished, "it has "+assumptions[hole].What)
+	case logged == nil && (!hasObligations || d.SkipsVerification()):
+		return Symbol{Outcome: manifest.Verified}
 	}
 	why := a.whyPassedOver(d, logged != nil)
 	switch {
 	case why != "":
-		return unproved(PassedOver, why)
+		return unproved(manifest.PassedOver, why)
 	case logged != nil:
 		return *logged
 	}
-	return Symbol{Outcome: Verified}
+	return Symbol{Outcome: manifest.Verified}
 }
 
 // whyPassedOver says what kept Dafny from proving all of a declaration, or nothing.

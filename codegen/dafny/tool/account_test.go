@@ -8,9 +8,10 @@ import (
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/dafny/tool"
+	"xcheck/driver/data/manifest"
 )
 
-type outcomes = map[string]tool.Outcome
+type outcomes = map[string]manifest.Outcome
 
 func TestVerifyEachTellsProvedFromPassedOver(t *testing.T) {
 	t.Setenv("XCHECK_CACHE", t.TempDir())
@@ -22,31 +23,31 @@ func TestVerifyEachTellsProvedFromPassedOver(t *testing.T) {
 	}{
 		"nothing to prove": {
 			model: "function plain(x: int): int { x }\nlemma {:verify false} trusted() ensures false {}",
-			want:  outcomes{"plain": tool.Verified, "trusted": tool.Trusted},
+			want:  outcomes{"plain": manifest.Verified, "trusted": manifest.Unfinished},
 		},
 		"only in another file": {
 			model: pair, included: "lemma {:only} focus() ensures 1 < 2 {}\nlemma beside() ensures 1 < 2 {}",
-			want: outcomes{"good": tool.Verified, "bad": tool.Failed, "focus": tool.Verified, "beside": tool.PassedOver},
+			want: outcomes{"good": manifest.Verified, "bad": manifest.Failed, "focus": manifest.Verified, "beside": manifest.PassedOver},
 		},
 		"only on an assertion": {
 			model: "lemma narrow() ensures false { assert {:only} true; }",
-			want:  outcomes{"narrow": tool.PassedOver},
+			want:  outcomes{"narrow": manifest.PassedOver},
 		},
 		"a filter of names": {
 			model: pair, flags: []string{"--filter-symbol", "good"},
-			want: outcomes{"good": tool.Verified, "bad": tool.PassedOver},
+			want: outcomes{"good": manifest.Verified, "bad": manifest.PassedOver},
 		},
 		"a filter in Boogie": {
 			model: pair, flags: []string{"--boogie=/proc:*good*"},
-			want: outcomes{"bad": tool.PassedOver},
+			want: outcomes{"bad": manifest.PassedOver},
 		},
 		"a name that does not resolve": {
 			model: pair + "function lost(): int { missing }\nfunction caller(): int { lost() }\nfunction late(): int { ghostly() }\nghost function ghostly(): int { 1 }",
-			want:  outcomes{"good": tool.Verified, "bad": tool.Failed, "lost": tool.Rejected, "caller": tool.Rejected, "late": tool.Rejected, "ghostly": tool.Verified},
+			want:  outcomes{"good": manifest.Verified, "bad": manifest.Failed, "lost": manifest.Rejected, "caller": manifest.Rejected, "late": manifest.Rejected, "ghostly": manifest.Verified},
 		},
 		"a refinement of what fails": {
 			model: "abstract module A { function f(x: int): int { 1 / x } }\nmodule B refines A {}",
-			want:  outcomes{"B.f": tool.Failed},
+			want:  outcomes{"B.f": manifest.Failed},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -77,10 +78,10 @@ lemma wrong() ensures false {}`
 		old, edited, reused string
 		want                outcomes
 	}{
-		{"", "", "", outcomes{"ratio": tool.Verified, "twice": tool.Verified, "wrong": tool.Failed}},
-		{"{ 1 }", "{ 0 }", "twice", outcomes{"ratio": tool.Failed, "twice": tool.Verified, "wrong": tool.Failed}},
-		{"2 * n", "3 * n /* and a comment */", "ratio", outcomes{"ratio": tool.Verified, "twice": tool.Failed}},
-		{"n < 10", "n < 11", "", outcomes{"ratio": tool.Verified, "twice": tool.Failed}},
+		{"", "", "", outcomes{"ratio": manifest.Verified, "twice": manifest.Verified, "wrong": manifest.Failed}},
+		{"{ 1 }", "{ 0 }", "twice", outcomes{"ratio": manifest.Failed, "twice": manifest.Verified, "wrong": manifest.Failed}},
+		{"2 * n", "3 * n /* and a comment */", "ratio", outcomes{"ratio": manifest.Verified, "twice": manifest.Failed}},
+		{"n < 10", "n < 11", "ratio", outcomes{"ratio": manifest.Verified, "twice": manifest.Failed}},
 	} {
 		v := wantOutcomes(t, parse(t, strings.Replace(model, step.old, step.edited, 1)), tool.VerifyOptions{}, step.want)
 		for _, name := range []string{"ratio", "twice", "wrong"} {
@@ -98,8 +99,8 @@ func TestAProofRestsOnAnInvariantThatDafnyAddsToIt(t *testing.T) {
   ghost predicate Valid() { n > 0 }
   method share() returns (r: int) { r := 10 / n; }
 }`
-	wantOutcomes(t, parse(t, model), tool.VerifyOptions{}, outcomes{"C.share": tool.Verified})
-	wantOutcomes(t, parse(t, strings.Replace(model, "n > 0", "n >= 0", 1)), tool.VerifyOptions{}, outcomes{"C.share": tool.Failed})
+	wantOutcomes(t, parse(t, model), tool.VerifyOptions{}, outcomes{"C.share": manifest.Verified})
+	wantOutcomes(t, parse(t, strings.Replace(model, "n > 0", "n >= 0", 1)), tool.VerifyOptions{}, outcomes{"C.share": manifest.Failed})
 }
 
 func wantOutcomes(t *testing.T, program *syntax.Program, options tool.VerifyOptions, want outcomes) *tool.Verification {

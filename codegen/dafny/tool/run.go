@@ -108,7 +108,7 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 	if r.solver != nil {
 		solverVersion = r.solver.Version
 	}
-	key := cache.Key(append([]string{"2", dafny.Version, solverVersion, r.text}, args...)...)
+	key := cache.Key(append([]string{"3", dafny.Version, solverVersion, r.text}, args...)...)
 	if r.solver != nil {
 		args = append(args, solverFlag, r.solver.Path)
 	}
@@ -130,7 +130,8 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 	if err != nil {
 		return nil, err
 	}
-	if done.failed && len(done.errors) == 0 { // the machine may be at fault
+	verification, isVerification := any(answer).(*Verification)
+	if done.failed && len(done.errors) == 0 || isVerification && !verification.isFinal() { // the machine may be at fault
 		return answer, nil
 	}
 	stored, err = json.Marshal(answer)

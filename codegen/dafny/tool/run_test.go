@@ -8,6 +8,7 @@ import (
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/dafny/tool"
+	"xcheck/driver/data/manifest"
 )
 
 func parse(t testing.TB, text string) *syntax.Program {
@@ -30,7 +31,7 @@ lemma {:resource_limit 1} starved(n: nat) ensures fib(n) >= 0 && fib(n + 3) > fi
 		t.Fatal(v, err)
 	}
 	bad := syntax.SanitizeName("$bad")
-	for name, want := range map[string]tool.Outcome{"good": tool.Verified, bad: tool.Failed, "M.C._ctor": tool.Failed, "starved": tool.TimedOut} {
+	for name, want := range map[string]manifest.Outcome{"good": manifest.Verified, bad: manifest.Failed, "M.C._ctor": manifest.Failed, "starved": manifest.TimedOut} {
 		if got := v.Symbol(name); got == nil || got.Outcome != want {
 			t.Fatalf("%s: got %+v, want %s; all: %+v", name, got, want, v.Symbols)
 		}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"xcheck/codegen/dafny/syntax"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -28,32 +29,12 @@ type VerifyOptions struct {
 // ErrTimeout is the error of a Verify that ran past its Timeout.
 var ErrTimeout = errors.New("verification ran out of time")
 
-// Outcome is what became of a symbol's proof.
-type Outcome string
-
-// The outcomes.
-const (
-	Verified Outcome = "verified"
-	TimedOut Outcome = "timedOut" // the solver gave up, and found no error
-	Failed   Outcome = "failed"
-	// Only VerifyEach gives these.
-	Rejected   Outcome = "rejected"   // it does not resolve, or mentions something that does not
-	Trusted    Outcome = "trusted"    // the author has switched the proof off, with {:verify false}
-	PassedOver Outcome = "passedOver" // a filter or {:only} kept Dafny from it
-)
-
-// IsWorseThan orders the outcomes by how much they speak against a model.
-func (o Outcome) IsWorseThan(other Outcome) bool {
-	order := []Outcome{Verified, Trusted, TimedOut, PassedOver, Failed, Rejected}
-	return slices.Index(order, o) > slices.Index(order, other)
-}
-
 // Symbol is the outcome of all the proofs of one declaration.
 type Symbol struct {
-	Name    string       `json:"name"` // Decl.FullName
-	Outcome Outcome      `json:"outcome"`
-	Errors  []Diagnostic `json:"errors,omitempty"` // at least one unless Verified
-	Reused  bool         `json:"reused,omitempty"` // VerifyEach had its proof from an earlier version of the program
+	Name    string           `json:"name"` // Decl.FullName
+	Outcome manifest.Outcome `json:"outcome"`
+	Errors  []Diagnostic     `json:"errors,omitempty"` // at least one unless it is verified
+	Reused  bool             `json:"reused,omitempty"` // VerifyEach had its proof from an earlier version of the program
 }
 
 // Verification is Dafny's answer about one program.
@@ -62,6 +43,11 @@ type Verification struct {
 	Errors []Diagnostic `json:"errors,omitempty"`
 	// Symbols omits a declaration that gave the solver nothing to prove.
 	Symbols []Symbol `json:"symbols,omitempty"`
+}
+
+// isFinal reports whether Dafny would say the same again. A proof that timed out may yet finish.
+func (v *Verification) isFinal() bool {
+	return !slices.ContainsFunc(v.Symbols, func(s Symbol) bool { return s.Outcome == manifest.TimedOut })
 }
 
 // Symbol returns the entry of a Decl.FullName, or nil.
@@ -126,18 +112,18 @@ func readVerification(p *syntax.Program, done *invocation) (*Verification, error
 			continue
 		}
 		if v.Symbol(decl.FullName()) == nil {
-			v.Symbols = append(v.Symbols, Symbol{Name: decl.FullName(), Outcome: Verified})
+			v.Symbols = append(v.Symbols, Symbol{Name: decl.FullName(), Outcome: manifest.Verified})
 		}
 		symbol := v.Symbol(decl.FullName())
 		symbol.Errors = append(symbol.Errors, d)
-		if symbol.Outcome == Verified {
-			symbol.Outcome = Failed
+		if symbol.Outcome == manifest.Verified {
+			symbol.Outcome = manifest.Failed
 		}
 	}
 	explained := len(v.Errors) > 0
 	for i, symbol := range v.Symbols {
-		explained = explained || symbol.Outcome != Verified
-		if symbol.Outcome != Verified && len(symbol.Errors) == 0 {
+		explained = explained || symbol.Outcome != manifest.Verified
+		if symbol.Outcome != manifest.Verified && len(symbol.Errors) == 0 {
 			v.Symbols[i].Errors = []Diagnostic{{Message: "the solver did not prove " + symbol.Name}}
 		}
 	}
@@ -163,15 +149,15 @@ func readLog(content []byte) ([]Symbol, error) {
 	for _, result := range log.VerificationResults {
 		name, _, _ := strings.Cut(result.Name, " (")
 		if v.Symbol(name) == nil {
-			v.Symbols = append(v.Symbols, Symbol{Name: name, Outcome: Verified})
+			v.Symbols = append(v.Symbols, Symbol{Name: name, Outcome: manifest.Verified})
 		}
 		symbol := v.Symbol(name)
 		refuted := slices.ContainsFunc(result.VCResults, func(vc struct{ Outcome string }) bool { return vc.Outcome == "Invalid" })
 		switch {
 		case refuted || result.Outcome == "Errors":
-			symbol.Outcome = Failed
-		case result.Outcome != "Correct" && symbol.Outcome == Verified:
-			symbol.Outcome = TimedOut
+			symbol.Outcome = manifest.Failed
+		case result.Outcome != "Correct" && symbol.Outcome == manifest.Verified:
+			symbol.Outcome = manifest.TimedOut
 		}
 	}
 	slices.SortFunc(v.Symbols, func(a, b Symbol) int { return strings.Compare(a.Name, b.Name) })

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
 )
 
 // replaceBody gives a function that Dafny saw with a placeholder its real body.
@@ -30,27 +32,34 @@ func replaceBody(node *ast.FuncDecl, function Function) {
 	node.Body = &ast.BlockStmt{List: []ast.Stmt{body}}
 }
 
-// renameConstructorParams mends `func Create_A_(D Int) D { return D{D_A{D}} }`, in which a field
-// named like its datatype hides the type.
-func renameConstructorParams(node *ast.FuncDecl) {
-	rename := func(ident *ast.Ident) { ident.Name = "field" + ident.Name }
-	for _, field := range node.Type.Params.List {
+// renameHidingParams mends `func Create_A_(D Int) D { return D{D_A{D}} }`, in which a field or a parameter
+// that is named like a type hides that type. Every type of Dafny's starts with a capital.
+func renameHidingParams(function *ast.FuncDecl) {
+	isCallable := map[string]bool{} // by the name of each such parameter
+	for _, field := range function.Type.Params.List {
 		for _, name := range field.Names {
-			rename(name)
+			if name.IsExported() {
+				_, isCallable[name.Name] = field.Type.(*ast.FuncType)
+			}
 		}
 	}
-	ast.Inspect(node.Body, func(node ast.Node) bool {
-		literal, ok := node.(*ast.CompositeLit)
-		if ok {
-			for _, element := range literal.Elts {
-				ident, ok := element.(*ast.Ident)
-				if ok {
-					rename(ident)
-				}
+	if len(isCallable) == 0 {
+		return
+	}
+	astutil.Apply(function, func(at *astutil.Cursor) bool {
+		_, isInField := at.Parent().(*ast.Field)
+		_, isSignature := at.Node().(*ast.FuncType)
+		if at.Name() == "Type" && (isInField || !isSignature) || at.Name() == "Sel" || at.Name() == "Recv" || at.Node() == function.Name {
+			return false
+		}
+		if ident, isIdent := at.Node().(*ast.Ident); isIdent {
+			callable, isParam := isCallable[ident.Name]
+			if isConversion := at.Name() == "Fun" && !callable; isParam && !isConversion {
+				ident.Name = "_given" + ident.Name
 			}
 		}
 		return true
-	})
+	}, nil)
 }
 
 // mendDestructor gives one name to the getter of a field that is spelled exactly like its datatype.

@@ -100,9 +100,8 @@ func (p *program) declare(pkg *goPackage, node ast.Decl) {
 			}
 			d.key = names.Key(pkg.folder, owner, d.name)
 			replaceBody(node, p.Functions[d.key])
-		} else if strings.HasPrefix(d.name, "Create_") {
-			renameConstructorParams(node)
 		}
+		renameHidingParams(node)
 	}
 	if d.name == "" || d.name == "_" {
 		return

@@ -1,6 +1,11 @@
 package wrappers
 
+// Dafny hands most names to Go as they are, where they can clash with each other, with Go's own and with
+// those of the probes. So the scratch program has other names for them.
+
 import (
+	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,9 +13,22 @@ import (
 	"xcheck/codegen/gen/names"
 )
 
-// hazards are names that Dafny hands to Go unchanged, although its own Go or the probes need them.
-var hazards = strings.Fields(`Main Get get equalsGeneric EqualsGeneric
-	nil panic rt any rune byte int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float64`)
+// hazards are names that Dafny's Go or the probes need, beside those that Go declares.
+var hazards = strings.Fields(`Main main init Get get Default default Equals equals String equalsGeneric EqualsGeneric rt os fmt`)
+
+// generatedName matches the names that Dafny makes from others, and those of its imports.
+var generatedName = regexp.MustCompile(`^(m_|(?i:is_|dtor_|create_|data_|companion|type_|default_|dummy_|go_|get_|allSingleton))`)
+
+// builtIn are the words that both Go and Dafny declare.
+var builtIn = strings.Fields("int bool string real true false new print")
+
+func isHazard(name string) bool {
+	return slices.Contains(hazards, name) || generatedName.MatchString(name) || types.Universe.Lookup(name) != nil && !slices.Contains(builtIn, name)
+}
+
+// stem is a name without the question marks at its end. `Empty?` may be a member, or test for the
+// constructor Empty, and only types can tell. So the two are always renamed together.
+func stem(name string) string { return strings.TrimRight(name, "?") }
 
 // chooseNames replaces the names that would break the Go, or that names.Key could not tell apart.
 // A name is replaced wherever it stands, whatever it means there, which changes no meaning.
@@ -22,10 +40,11 @@ func (p *Program) chooseNames() {
 			continue
 		}
 		p.pool.Reserve(token.Text)
+		p.pool.Reserve(inGo(token.Text))
 		for strings.HasPrefix(token.Text, p.prefix) {
 			p.prefix += "x"
 		}
-		if slices.Contains(hazards, token.Text) {
+		if isHazard(token.Text) {
 			clashing = append(clashing, token.Text)
 		}
 	}
@@ -41,16 +60,16 @@ func (p *Program) chooseNames() {
 			}
 		}
 		clashing = slices.Concat(clashing, lookalikes(members), lookalikes(constructors))
-		if strings.ContainsAny(d.Name, "'?") {
-			clashing = append(clashing, d.Name)
-		}
 	}
 	for _, name := range clashing {
-		if p.renamed[name] == "" {
-			p.renamed[name] = p.pool.Take("Named", name)
+		if p.renamed[stem(name)] == "" {
+			p.renamed[stem(name)] = p.pool.Take("Named", name)
 		}
 	}
 }
+
+// inGo spells the marks of a Dafny name as Dafny's Go does.
+var inGo = strings.NewReplacer("'", "_k", "?", "_q").Replace
 
 // lookalikes returns the names that differ from another only by case and underscores. Of each
 // group it spares the one that sorts first, since the standard library's names are capitalised.
@@ -59,22 +78,18 @@ func lookalikes(all []string) []string {
 	var later []string
 	seen := map[string]bool{}
 	for _, name := range slices.Compact(all) {
-		if seen[names.Fold(name)] {
+		folded := names.Fold(inGo(name))
+		if seen[folded] {
 			later = append(later, name)
 		}
-		seen[names.Fold(name)] = true
+		seen[folded] = true
 	}
 	return later
 }
 
 func (p *Program) rename(name string) string {
-	replacement, ok := p.renamed[name]
-	if ok {
-		return replacement
-	}
-	constructor, isTest := strings.CutSuffix(name, "?")
-	if isTest && p.renamed[constructor] != "" {
-		return p.renamed[constructor] + "?"
+	if replacement, isRenamed := p.renamed[stem(name)]; isRenamed {
+		return replacement + name[len(stem(name)):]
 	}
 	return name
 }
@@ -106,5 +121,5 @@ func (p *Program) Key(d *syntax.Decl) string {
 			owner = p.rename(parent.Name)
 		}
 	}
-	return names.Key(module, owner, p.rename(d.Name))
+	return names.Key(inGo(module), inGo(owner), inGo(p.rename(d.Name)))
 }

@@ -211,7 +211,8 @@ func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl {
 	if d.Kind == syntax.Lemma || d.ByMethod != nil {
 		bare.Body = nil
 	}
-	refs = p.source.Refs(&bare)
+	// A name that means the declaration itself may come back as the copy.
+	refs = slices.DeleteFunc(p.source.Refs(&bare), func(ref *syntax.Decl) bool { return ref == &bare })
 	if d.Kind == syntax.Trait || d.Extends != nil {
 		refs = slices.Concat(refs, d.Members)
 	}

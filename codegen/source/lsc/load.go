@@ -39,12 +39,12 @@ func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (
 			NextStep:   "Remove the directive and run `lsc gen` to verify the file with Dafny too.",
 		}
 	}
-	config, err := FindConfig(source.Path)
+	_, err := CheckOptions(source.Path)
 	err = cmp.Or(err, checkDirectives(source.Path, source.Text))
 	if err != nil {
 		return nil, err
 	}
-	files, err := takeSnapshot(source, config)
+	files, err := takeSnapshot(source)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package lsc
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -10,14 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 )
-
-// ConfigName is the file that holds a project's options, since lsc 0.6.4.
-const ConfigName = "lemmascript.json"
-
-const proofDir = "proof-dir"
 
 // knownOptions lists the values of each option whose effect on a model xcheck knows.
 var knownOptions = map[string][]string{
@@ -28,61 +22,33 @@ var knownOptions = map[string][]string{
 	"run-log":          {"true", "false"},
 }
 
-// Config is the nearest lemmascript.json at or above a source. It is zero where there is none.
-type Config struct {
-	Path    string
-	options map[string]any
-}
-
-// FindConfig reads the options of a source's project. Its error is a *report.Obstacle.
-func FindConfig(source string) (Config, error) {
-	for dir := source; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		config := Config{Path: filepath.Join(filepath.Dir(dir), ConfigName)}
-		content, err := os.ReadFile(config.Path)
-		if err != nil {
-			continue
+// CheckOptions returns the path of a source's lemmascript.json, if it has one. Its error is a *report.Obstacle.
+func CheckOptions(source string) (path string, err error) {
+	path, options, err := inventory.Options(source)
+	if err != nil {
+		return path, &report.Obstacle{
+			ReasonCode: report.MetadataFailed,
+			Reason:     fmt.Sprintf("%s is not a JSON object: %v.", inventory.OptionsName, err),
+			NextStep:   "Mend the file, then run `xcheck build` again.",
+			Location:   report.Location{File: path},
 		}
-		err = json.Unmarshal(manifest.Normalize(content), &config.options)
-		if err != nil {
-			return config, &report.Obstacle{
-				ReasonCode: report.MetadataFailed,
-				Reason:     fmt.Sprintf("%s is not a JSON object: %v.", ConfigName, err),
-				NextStep:   "Mend the file, then run `xcheck build` again.",
-				Location:   report.Location{File: config.Path},
-			}
-		}
-		delete(config.options, "$schema")
-		return config, checkOptions(config.options, report.Location{File: config.Path})
 	}
-	return Config{}, nil
+	delete(options, "$schema")
+	return path, checkOptions(options, report.Location{File: path})
 }
-
-// ModelPath returns where lsc keeps the .dfy of a source, which is an absolute path.
-func ModelPath(source string) string {
-	config, _ := FindConfig(source) // the build reports a damaged one
-	dir, isSet := config.options[proofDir].(string)
-	if !isSet {
-		return modelBeside(source)
-	}
-	root := filepath.Dir(config.Path)
-	return filepath.Join(root, dir, strings.TrimPrefix(modelBeside(source), root))
-}
-
-// modelBeside is ModelPath without a proof-dir. lsc strips no other ending than .ts.
-func modelBeside(source string) string { return strings.TrimSuffix(source, ".ts") + ".dfy" }
 
 // CheckModelPlace refuses a source whose only model lies where its project says that none does.
 func CheckModelPlace(source string) error {
-	_, placedErr := os.Stat(ModelPath(source))
-	_, besideErr := os.Stat(modelBeside(source))
+	_, placedErr := os.Stat(inventory.ModelPath(source))
+	_, besideErr := os.Stat(inventory.ModelBeside(source))
 	if placedErr == nil || besideErr != nil {
 		return nil
 	}
 	return &report.Obstacle{
 		ReasonCode: report.MissingFile,
-		Reason:     fmt.Sprintf("%s sets %s, but %s still lies beside its source.", ConfigName, proofDir, filepath.Base(modelBeside(source))),
+		Reason:     fmt.Sprintf("%s sets %s, but %s still lies beside its source.", inventory.OptionsName, inventory.ProofDir, filepath.Base(inventory.ModelBeside(source))),
 		NextStep:   "Move the model and its .dfy.gen into that folder.",
-		Location:   report.Location{File: modelBeside(source)},
+		Location:   report.Location{File: inventory.ModelBeside(source)},
 	}
 }
 
@@ -128,7 +94,7 @@ func CheckHeader(path, model string) error {
 func checkOptions(options map[string]any, place report.Location) error {
 	for _, key := range slices.Sorted(maps.Keys(options)) {
 		value := fmt.Sprint(options[key])
-		if key != proofDir && !slices.Contains(knownOptions[key], value) {
+		if key != inventory.ProofDir && !slices.Contains(knownOptions[key], value) {
 			return &report.Obstacle{
 				ReasonCode: report.UnknownOption,
 				Reason:     fmt.Sprintf("%s has the lsc option %s=%s, and xcheck does not know what that means for the model.", filepath.Base(place.File), key, value),

@@ -2,15 +2,13 @@ package lsc
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 )
 
 func tree(t *testing.T, files map[string]string) string {
@@ -24,36 +22,13 @@ func tree(t *testing.T, files map[string]string) string {
 	return dir + "/"
 }
 
-func TestDiscover(t *testing.T) {
-	const annotated = "//@ verify\n"
-	dir := tree(t, map[string]string{
-		"a.ts": annotated, "b.tsx": "", "b.tsx.dfy": "", "c.mts": annotated, "d.tsx": "const p = <p>Don't</p>; " + annotated,
-		"plain.ts": "//@ts-ignore\nconst s = '//@ verify', u = `\n//@ verify`; /* //@ verify */", "types.d.ts": annotated,
-		"node_modules/p/x.ts": annotated, ".hidden/x.ts": annotated,
-		"out/go.mod": "module harness\r\n", "out/x.ts": annotated,
-		"listed/" + ListName: "\uFEFFx.ts 90 --isolate-assertions\r\n\r\ny.ts --a --b\r\n", "listed/unlisted.ts": annotated,
-		"apart/" + ConfigName: `{"proof-dir": "proofs"}`, "apart/src/e.ts": "", "apart/proofs/src/e.dfy": "",
-	})
-	check(t, os.Symlink(dir, dir+"loop"))
-	sources, err := Discover([]string{dir, dir + "a.ts"})
-	want := "[{a.ts 0 []} {apart/src/e.ts 0 []} {b.tsx 0 []} {c.mts 0 []} {d.tsx 0 []} {listed/x.ts 90 [--isolate-assertions]} {listed/y.ts 0 [--a --b]}] <nil>"
-	if diff := cmp.Diff(want, strings.ReplaceAll(fmt.Sprint(sources, err), dir, "")); diff != "" {
-		t.Error(diff)
-	}
-	for _, name := range []string{"absent.ts", "b.tsx.dfy"} {
-		if _, err := Discover([]string{dir + name}); err == nil || !strings.Contains(err.Error(), name) {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
 // This lsc overwrites every file that it can reach from the source's folder and the one above.
 func TestLscCannotReachTheUsersFiles(t *testing.T) {
 	useScript(t, `for last; do :; done; cd "$(dirname "$last")/.."
 		grep -q proof-dir lemmascript.json && echo "ERROR: proof-dir was kept" >&2 && exit 1
 		find -L . -type f | while read -r file; do echo spoiled > "$file"; done; echo "ERROR: done" >&2; exit 1`)
 	files := map[string]string{
-		ConfigName: `{"proof-dir": "proofs", "safe-slice": true}`, "src/a.ts": `import "../lib/b"`, "lib/b.ts": "",
+		inventory.OptionsName: `{"proof-dir": "proofs", "safe-slice": true}`, "src/a.ts": `import "../lib/b"`, "lib/b.ts": "",
 		"proofs/src/a.dfy": "proof", "proofs/src/a.dfy.gen": "base", "notes.txt": "mine",
 	}
 	dir := tree(t, files)
@@ -70,13 +45,13 @@ func TestLscCannotReachTheUsersFiles(t *testing.T) {
 func TestUnknownOptionsAreRefused(t *testing.T) {
 	useStandIn(t)
 	dir := tree(t, map[string]string{
-		"a/" + ConfigName: "\uFEFF" + `{"$schema": "x", "number-semantics": "javascript"}`, "a/a.ts": "",
+		"a/" + inventory.OptionsName: "\uFEFF" + `{"$schema": "x", "number-semantics": "javascript"}`, "a/a.ts": "",
 		"b/b.ts": "\n//@ option string-semantics utf-32\n",
 	})
 	_, inConfig := load(t, dir+"a/a.ts")
 	_, inSource := load(t, dir+"b/b.ts")
 	inHeader := CheckHeader(dir+"c.dfy", "// Generated\n// lsc options: string-semantics=javascript-utf16 wide-ints\n")
-	for want, err := range map[report.Location]error{{File: dir + "a/" + ConfigName}: inConfig, {File: dir + "b/b.ts", Line: 2}: inSource, {File: dir + "c.dfy"}: inHeader} {
+	for want, err := range map[report.Location]error{{File: dir + "a/" + inventory.OptionsName}: inConfig, {File: dir + "b/b.ts", Line: 2}: inSource, {File: dir + "c.dfy"}: inHeader} {
 		if obstacle, ok := errors.AsType[*report.Obstacle](err); !ok || obstacle.ReasonCode != report.UnknownOption || obstacle.Location != want {
 			t.Errorf("%v: got %#v", want, err)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -63,7 +64,7 @@ func (s *session) describe(ctx context.Context, v variant) (*Metadata, error) {
 	if err != nil {
 		return nil, err
 	}
-	generated, err := os.ReadFile(modelBeside(s.copyPath()) + ".gen")
+	generated, err := os.ReadFile(inventory.ModelBeside(s.copyPath()) + ".gen")
 	if err != nil {
 		return nil, failed(s.source.Path, "it generated no model")
 	}

@@ -3,7 +3,6 @@ package lsc
 import (
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/inventory"
 )
 
 // snapshot holds, by absolute path, the content of every file that lsc's answer can depend on.
@@ -18,7 +18,7 @@ type snapshot map[string][]byte
 
 // takeSnapshot reads what the checker read. The project's options lose their proof-dir, so that lsc
 // writes beside the copy of the source wherever that folder lies.
-func takeSnapshot(source *typescript.File, config Config) (snapshot, error) {
+func takeSnapshot(source *typescript.File) (snapshot, error) {
 	files := snapshot{}
 	for _, path := range slices.Concat(source.Inputs, source.Supporting) {
 		content, err := os.ReadFile(path)
@@ -27,13 +27,12 @@ func takeSnapshot(source *typescript.File, config Config) (snapshot, error) {
 		}
 		files[path] = manifest.Normalize(content)
 	}
-	if config.Path == "" {
-		return files, nil
+	path, options, err := inventory.Options(source.Path)
+	if path == "" || err != nil {
+		return files, err
 	}
-	options := maps.Clone(config.options)
-	delete(options, proofDir)
-	content, err := json.Marshal(options)
-	files[config.Path] = content
+	delete(options, inventory.ProofDir)
+	files[path], err = json.Marshal(options)
 	return files, err
 }
 

@@ -13,14 +13,12 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/toolchain"
 )
 
-// Endings are those of the files that lsc can model. A hand-written model may describe a script too.
-var (
-	Endings       = []string{".ts", ".tsx", ".mts", ".cts"}
-	scriptEndings = []string{".js", ".jsx", ".mjs", ".cjs"}
-)
+// scriptEndings are those of the files that only a hand-written model can describe.
+var scriptEndings = []string{".js", ".jsx", ".mjs", ".cjs"}
 
 // File is what the checker says of one source. Its paths are absolute.
 type File struct {
@@ -48,7 +46,9 @@ type File struct {
 	// Annotations holds the lines of the `//@` comments by their first word, such as "skip".
 	Annotations map[string][]int
 	// Marked lists the functions with a `//@ verify` comment, but for those that are skipped or extern.
-	Marked []Marked
+	// Specified lists likewise those with a mark, a clause or a word that lsc does not know, and
+	// Misspaced those with a mark or a clause that lsc ignores for a misplaced space.
+	Marked, Specified, Misspaced []Marked
 	// ExponentLines are the lines with a number that JavaScript prints with an exponent.
 	ExponentLines []int
 	// Inlined lists the uses of ambient const enums in the Inputs.
@@ -57,8 +57,9 @@ type File struct {
 
 // Marked is a function that is meant to be verified. The name of a member is dotted.
 type Marked struct {
-	Name string
-	Line int
+	Name     string
+	Line     int
+	MarkLine int // of the comment
 }
 
 // Origin is a declaration in another file.
@@ -80,11 +81,11 @@ func Open(ctx context.Context, source string) (*File, error) {
 	if _, err := os.ReadFile(path); err != nil {
 		return nil, err
 	}
-	if !slices.Contains(Endings, filepath.Ext(path)) && !slices.Contains(scriptEndings, filepath.Ext(path)) {
+	if !slices.Contains(inventory.Endings, filepath.Ext(path)) && !slices.Contains(scriptEndings, filepath.Ext(path)) {
 		return nil, &report.Obstacle{
 			ReasonCode: report.ImportFailed,
 			Reason:     fmt.Sprintf("%s is not named as a TypeScript or JavaScript file.", filepath.Base(path)),
-			NextStep:   "Give it one of the endings " + strings.Join(slices.Concat(Endings, scriptEndings), ", ") + ".",
+			NextStep:   "Give it one of the endings " + strings.Join(slices.Concat(inventory.Endings, scriptEndings), ", ") + ".",
 		}
 	}
 	if strings.ContainsFunc(filepath.Base(path), unicode.IsControl) { // lsc writes the name into a comment of the model

@@ -6,16 +6,18 @@ import (
 	"time"
 
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/config"
 )
 
 // Options say what to build, and where.
 type Options struct {
 	Harness string
-	// Paths are files, directories and LemmaScript-files.txt lists. With none, the sources already
-	// in the harness are built, or else those of the current directory.
+	// Paths are files, directories and LemmaScript-files.txt lists. With none, the whole inventory is built.
 	Paths []string
-	Only  string // the one function to build
-	Jobs  int
+	// Config narrows the inventory, and holds waivers and `no-verify`. It may be nil.
+	Config *config.Config
+	Only   string // the one function to build
+	Jobs   int
 
 	Check    bool // write nothing, and list the differences
 	NoVerify bool
@@ -35,12 +37,19 @@ type Options struct {
 // Summary is what a build did.
 type Summary struct {
 	Sources []Source `json:"sources"`
-	// Removed lists the folders whose source is gone.
+	// Removed lists the folders whose source is gone, or is left out by xcheck.toml.
 	Removed []string `json:"removed,omitempty"`
-	// Unbuilt lists the sources beside the harness's own that it lacks, when no path was named.
-	Unbuilt []string `json:"-"`
 	// Differences is filled by Options.Check.
 	Differences []Difference `json:"differences,omitempty"`
+}
+
+// ExitCode is 2 if lsc or Dafny refuses something or leaves it unproved, and no waiver excuses that.
+// Otherwise it is 1 if there are Differences.
+func (s *Summary) ExitCode() int {
+	if slices.ContainsFunc(s.Sources, Source.FailsBuild) {
+		return report.ExitNotChecked
+	}
+	return min(len(s.Differences), report.ExitIssue)
 }
 
 // Source is the outcome for one source.
@@ -49,10 +58,19 @@ type Source struct {
 	Folder   string           `json:"folder"` // in the harness
 	Status   Status           `json:"status"`
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it failed
+	Waiver   string           `json:"waiver,omitempty"`
 	Targets  []Target         `json:"targets,omitempty"`
-	Reducers []string         `json:"reducers,omitempty"` // the further targets of a run with --reducers
-	Warnings []string         `json:"warnings,omitempty"`
-	Unpaired report.Unpaired  `json:"unpaired,omitzero"`
+	// Unproved lists the declarations that Dafny has not proved, and that no target needs.
+	Unproved []Target        `json:"unproved,omitempty"`
+	Reducers []string        `json:"reducers,omitempty"` // the further targets of a run with --reducers
+	Warnings []string        `json:"warnings,omitempty"`
+	Unpaired report.Unpaired `json:"unpaired,omitzero"`
+}
+
+// FailsBuild reports whether it, or something in it, is refused or unproved and not waived.
+func (s Source) FailsBuild() bool {
+	fails := func(t Target) bool { return t.isRejected() && t.Waiver == "" }
+	return s.Obstacle != nil && s.Waiver == "" || slices.ContainsFunc(slices.Concat(s.Targets, s.Unproved), fails)
 }
 
 // Status is what happened to a source.
@@ -68,12 +86,13 @@ const (
 // Target is one function of a source.
 type Target struct {
 	Name     string           `json:"name"`
-	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it cannot be checked
+	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it cannot be checked, or cannot be clean
+	Waiver   string           `json:"waiver,omitempty"`
 }
 
-// IsRejected reports whether lsc or Dafny refuses the function, which fails the build.
-func (t Target) IsRejected() bool {
-	rejections := []report.ReasonCode{report.MetadataFailed, report.VerificationFailed, report.CompilationFailed}
+// isRejected reports whether lsc or Dafny refuses the function, or leaves it unproved.
+func (t Target) isRejected() bool {
+	rejections := []report.ReasonCode{report.MetadataFailed, report.MissingMark, report.VerificationFailed, report.NotVerified, report.CompilationFailed}
 	return t.Obstacle != nil && slices.Contains(rejections, t.Obstacle.ReasonCode)
 }
 
@@ -91,4 +110,5 @@ const (
 	Drifted  Change = "drifted"
 	Missing  Change = "missing"
 	Leftover Change = "leftover"
+	Unproved Change = "unproved" // the file lacks an answer that a build would get from Dafny
 )

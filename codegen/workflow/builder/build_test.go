@@ -19,7 +19,7 @@ const (
 
 var (
 	quick = builder.Options{NoVerify: true}
-	check = builder.Options{Check: true}
+	check = builder.Options{Check: true, NoVerify: true}
 )
 
 func small(t *testing.T) project {
@@ -103,7 +103,7 @@ func TestManifestCannotLeadOutOfItsFolder(t *testing.T) {
 func TestForeignGoModuleIsRefused(t *testing.T) {
 	p := small(t)
 	p.write("xcheck-harness/go.mod", "module example.com/app\n")
-	if _, err := p.try(quick); err == nil || !strings.Contains(err.Error(), "example.com/app") {
+	if _, err := p.try(quick); err == nil || !strings.Contains(err.Error(), "go.mod, which xcheck did not write") {
 		t.Errorf("got %v", err)
 	}
 }

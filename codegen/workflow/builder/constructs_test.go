@@ -77,7 +77,7 @@ func (p project) wantTypes(m *manifest.Manifest, want map[string]string) {
 func (p project) wantClean(names ...string) {
 	p.Helper()
 	for _, name := range names {
-		plan, err := schedule.Prepare(p.Context(), schedule.Options{Harness: p.harness(), Only: name, Flags: config.Options{Cases: 200, Domain: "safe"}})
+		plan, err := schedule.Prepare(p.Context(), schedule.Options{Harness: p.harness(), Only: name, Flags: config.Options{Cases: 200, Domain: "safe", NoVerify: new(true)}})
 		p.must(err)
 		result, err := plan.Run(p.Context())
 		p.must(err)

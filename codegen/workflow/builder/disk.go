@@ -9,13 +9,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
 	"xcheck/codegen/gen/emit"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
 	"xcheck/driver/host/stored"
 	"xcheck/templates/harness"
 )
@@ -27,19 +28,43 @@ func (d disk) path(parts ...string) string { return filepath.Join(d.root, filepa
 
 func (d disk) resolve(relative string) string { return stored.Resolve(d.root, relative) }
 
+const attributesName = ".gitattributes"
+
 func moduleFiles() map[string][]byte {
-	return map[string][]byte{"go.mod": []byte(harness.GoMod), "go.sum": []byte(harness.GoSum), ".gitattributes": []byte(harness.GitAttributes)}
+	return map[string][]byte{"go.mod": []byte(harness.GoMod), "go.sum": []byte(harness.GoSum), attributesName: []byte(harness.GitAttributes)}
 }
 
-var moduleLine = regexp.MustCompile(`(?m)^module\s+(\S+)\s`)
-
-func (d disk) refuseForeignModule() error {
-	text, _ := os.ReadFile(d.path("go.mod")) // a new harness has none
-	match := moduleLine.FindSubmatch(text)
-	if match != nil && string(match[1]) != manifest.Module {
-		return fmt.Errorf("%s holds the Go module %s, so it cannot be a harness: name another folder with --harness", d.root, match[1])
+// refuseForeignFolder keeps a build from taking over a folder that is someone else's. All that is in a
+// harness is xcheck's to replace, and its .gitattributes speaks for the whole folder.
+func (d disk) refuseForeignFolder() error {
+	entries, err := os.ReadDir(d.root)
+	if errors.Is(err, fs.ErrNotExist) || stored.IsHarness(d.root) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		wanted, isWritten := moduleFiles()[name]
+		content, _ := os.ReadFile(d.path(name))
+		switch {
+		case isWritten && (len(content) == 0 || stored.Same(content, wanted)):
+		case !isWritten && (strings.HasPrefix(name, ".") && !entry.IsDir() || !isGone(d.path(name, manifest.VerificationName)) && entry.IsDir()):
+		default:
+			return fmt.Errorf("%s holds %s, which xcheck did not write, so it cannot be a harness: name a new folder with --harness", report.Relative(".", d.root), name)
+		}
 	}
 	return nil
+}
+
+// wantedModuleFiles spares a .gitattributes that someone has added to.
+func (d disk) wantedModuleFiles() map[string][]byte {
+	files := moduleFiles()
+	if content, _ := os.ReadFile(d.path(attributesName)); len(content) > 0 {
+		delete(files, attributesName)
+	}
+	return files
 }
 
 // compare lists how a folder differs from the files, by paths inside it. Of the owned paths, those

@@ -12,16 +12,16 @@ import (
 	"strings"
 
 	"xcheck/codegen/gen/names"
-	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/stored"
 )
 
 // unit is one source and its folder.
 type unit struct {
-	lsc.Source
+	inventory.Entry
 	folder   string
 	previous *manifest.Manifest // nil where the folder is new or damaged
 	model    string
@@ -48,15 +48,15 @@ type Planned struct {
 }
 
 // ModelPath returns where its .dfy is, or would be.
-func (p Planned) ModelPath() string { return cmp.Or(p.Model, lsc.ModelPath(p.Path)) }
+func (p Planned) ModelPath() string { return cmp.Or(p.Model, inventory.ModelPath(p.Path)) }
 
 // Sources lists what Run would build.
 func Sources(options Options) ([]Planned, error) {
-	harness, err := filepath.Abs(options.Harness)
+	b, err := newBuilder(options)
 	if err != nil {
 		return nil, err
 	}
-	p, err := (&builder{Options: options, disk: disk{harness}}).plan()
+	p, err := b.plan()
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,6 @@ type plan struct {
 	units    []*unit // the slowest first
 	vanished []*unit
 	damaged  []Source // folders whose source is unknown
-	unbuilt  []string // as Summary has them
 }
 
 func (b *builder) plan() (*plan, error) {
@@ -89,24 +88,25 @@ func (b *builder) plan() (*plan, error) {
 		if previous == nil && len(b.Paths) == 0 {
 			p.damaged = append(p.damaged, Source{Source: report.Relative(".", b.disk.path(folder)), Folder: folder, Status: Failed, Obstacle: generate.Obstacle(err)})
 		} else if previous != nil {
-			u := &unit{Source: lsc.Source{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
+			u := &unit{Entry: inventory.Entry{Path: b.disk.resolve(previous.Source)}, folder: folder, previous: previous}
 			if previous.Plain {
 				u.model, u.entries = b.disk.resolve(previous.Artifact), previous.Entries
 			}
 			existing = append(existing, u)
 		}
 	}
-	sources, err := b.sources(p, existing)
+	sources, err := b.sources(existing)
 	if err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
-		u := &unit{folder: names.SourceFolder(report.Relative(b.disk.root, source.Path))}
+		u := &unit{folder: names.SourceFolder(report.Relative(b.disk.root, source))}
 		at := slices.IndexFunc(existing, func(e *unit) bool { return e.folder == u.folder })
 		if at >= 0 {
 			u = existing[at]
 		}
-		u.Source = listed(source)
+		u.Entry = inventory.Listed(source)
+		u.Path = source
 		if b.Model != "" {
 			u.model, u.entries = b.Model, b.Entries
 		}
@@ -117,7 +117,7 @@ func (b *builder) plan() (*plan, error) {
 	}
 	for _, u := range existing {
 		renamed := u.folder != names.SourceFolder(u.previous.Source) && slices.ContainsFunc(p.units, func(other *unit) bool { return other.Path == u.Path })
-		if !slices.Contains(p.units, u) && (isGone(u.Path) || renamed) {
+		if !slices.Contains(p.units, u) && (isGone(u.Path) || renamed || len(b.Paths) == 0 && b.isLeftOut(u)) {
 			p.vanished = append(p.vanished, u)
 		}
 	}
@@ -132,66 +132,35 @@ func (b *builder) plan() (*plan, error) {
 	return p, nil
 }
 
-// sources lists those to build, and notes in the plan the ones nearby that are left out.
-func (b *builder) sources(p *plan, existing []*unit) ([]lsc.Source, error) {
-	switch {
-	case b.Model != "":
+// sources lists those to build: the marked ones, and those that the harness has already, of which
+// the ones with a hand-written model bear no mark.
+func (b *builder) sources(existing []*unit) ([]string, error) {
+	if b.Model != "" {
 		return b.plainSource()
-	case len(b.Paths) > 0:
-		return discover(b.Paths, existing)
-	case len(existing) == 0:
-		return lsc.Discover([]string{"."})
 	}
-	var sources []lsc.Source
-	var built []string
+	var built, kept []string
+	searched := slices.Clone(b.Paths)
 	for _, u := range existing {
 		built = append(built, u.Path)
-		if !isGone(u.Path) {
-			sources = append(sources, u.Source)
+		isUnder := func(path string) bool { return filepath.IsLocal(report.Relative(path, u.Path)) }
+		isNamed := func(path string) bool { return report.Relative("/", path) == report.Relative("/", u.Path) }
+		if isGone(u.Path) {
+			continue
+		}
+		if slices.ContainsFunc(b.Paths, isNamed) || !b.isLeftOut(u) && (len(b.Paths) == 0 || slices.ContainsFunc(b.Paths, isUnder)) {
+			kept, searched = append(kept, u.Path), slices.DeleteFunc(searched, isNamed)
 		}
 	}
-	for _, unbuilt := range Unbuilt(built, nil) {
-		if unbuilt.ListedIn != "" {
-			sources = append(sources, lsc.Source{Path: unbuilt.Path})
-		} else if b.Only == "" && p.damaged == nil {
-			p.unbuilt = append(p.unbuilt, report.Relative(".", unbuilt.Path))
-		}
+	if len(b.Paths) == 0 {
+		searched = []string{inventory.Root(b.disk.root, built)}
 	}
-	if p.damaged == nil {
-		return sources, nil
-	}
-	// A folder's name tells its source, if that lies beside the harness.
-	nearby, err := lsc.Discover([]string{filepath.Dir(b.disk.root)})
-	for _, source := range nearby {
-		if !isGone(b.disk.path(names.SourceFolder(report.Relative(b.disk.root, source.Path)))) {
-			sources = append(sources, source)
-		}
-	}
-	return sources, err
+	found, err := inventory.Find(searched, b.Config)
+	return append(kept, found...), err
 }
 
-// discover also finds the sources that have a hand-written model, which nothing in them shows.
-func discover(paths []string, existing []*unit) ([]lsc.Source, error) {
-	var plain []lsc.Source
-	others := slices.Clone(paths)
-	for _, u := range existing {
-		for _, path := range paths {
-			if u.model == "" || isGone(u.Path) {
-				continue
-			}
-			if report.Relative("/", path) == report.Relative("/", u.Path) {
-				others = slices.DeleteFunc(others, func(other string) bool { return other == path })
-			} else if !filepath.IsLocal(report.Relative(path, u.Path)) {
-				continue
-			}
-			plain = append(plain, u.Source)
-		}
-	}
-	found, err := lsc.Discover(others)
-	return append(found, plain...), err
-}
+func (b *builder) isLeftOut(u *unit) bool { return u.model == "" && !b.Config.Includes(u.Path) }
 
-func (b *builder) plainSource() ([]lsc.Source, error) {
+func (b *builder) plainSource() ([]string, error) {
 	if len(b.Paths) != 1 {
 		return nil, errors.New("--model needs exactly one source file")
 	}
@@ -203,16 +172,7 @@ func (b *builder) plainSource() ([]lsc.Source, error) {
 		}
 	}
 	path, err := filepath.Abs(b.Paths[0])
-	return []lsc.Source{{Path: path}}, err
-}
-
-// listed gives a source the settings of the nearest list above it, however it was named.
-func listed(source lsc.Source) lsc.Source {
-	list, entry := lsc.Listed(source.Path)
-	if list != "" && source.TimeLimit == 0 && source.Flags == nil {
-		return entry
-	}
-	return source
+	return []string{path}, err
 }
 
 // mayHaveOnly passes over the sources that do not even mention the function of Options.Only.
@@ -228,7 +188,7 @@ func (b *builder) mayHaveOnly(u *unit) bool {
 const libraryCost = 100_000
 
 func (u *unit) cost() int {
-	text, err := os.ReadFile(cmp.Or(u.model, lsc.ModelPath(u.Path)))
+	text, err := os.ReadFile(cmp.Or(u.model, inventory.ModelPath(u.Path)))
 	if err != nil {
 		text, _ = os.ReadFile(u.Path) // only the order of work depends on it
 	}

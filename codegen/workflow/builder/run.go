@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"xcheck/driver/host/config"
 	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/schedule"
 )
@@ -17,25 +18,24 @@ import (
 // Run builds the harness, or with Options.Check compares it with what a build would write. A source
 // that fails is no error: the Summary holds its obstacle.
 func Run(ctx context.Context, options Options) (Summary, error) {
-	harness, err := filepath.Abs(options.Harness)
+	b, err := newBuilder(options)
 	if err != nil {
 		return Summary{}, err
 	}
-	unlock, err := schedule.LockHarness(ctx, harness)
+	unlock, err := schedule.LockHarness(ctx, b.disk.root)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer unlock()
 
-	b := &builder{Options: options, disk: disk{harness}}
-	if err := b.disk.refuseForeignModule(); err != nil {
+	if err := b.disk.refuseForeignFolder(); err != nil {
 		return Summary{}, err
 	}
 	plan, err := b.plan()
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := b.settle("", moduleFiles(), nil); err != nil {
+	if err := b.settle("", b.disk.wantedModuleFiles(), nil); err != nil {
 		return Summary{}, err
 	}
 	if err := b.buildAll(ctx, plan.units); err != nil {
@@ -49,7 +49,7 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 			b.summary.Removed = append(b.summary.Removed, gone.folder)
 		}
 	}
-	b.summary.Sources, b.summary.Unbuilt = append(b.summary.Sources, plan.damaged...), plan.unbuilt
+	b.summary.Sources = append(b.summary.Sources, plan.damaged...)
 	slices.SortFunc(b.summary.Sources, func(x, y Source) int { return cmp.Compare(x.Source, y.Source) })
 	slices.SortFunc(b.summary.Differences, func(x, y Difference) int { return cmp.Compare(x.Path, y.Path) })
 	if b.Only != "" && !slices.ContainsFunc(b.summary.Sources, func(s Source) bool { return s.Obstacle != nil || len(s.Targets) > 0 }) {
@@ -64,6 +64,12 @@ type builder struct {
 
 	mutex   sync.Mutex // guards summary
 	summary Summary
+}
+
+func newBuilder(options Options) (*builder, error) {
+	harness, err := filepath.Abs(options.Harness)
+	options.Config = cmp.Or(options.Config, new(config.Config))
+	return &builder{Options: options, disk: disk{harness}}, err
 }
 
 func (b *builder) buildAll(ctx context.Context, units []*unit) error {
@@ -92,12 +98,16 @@ func (b *builder) settle(folder string, files map[string][]byte, owned []string)
 	if !b.Check {
 		return b.disk.apply(folder, files, differences)
 	}
+	b.note(folder, differences...)
+	return nil
+}
+
+func (b *builder) note(folder string, differences ...Difference) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for _, d := range differences {
 		b.summary.Differences = append(b.summary.Differences, Difference{filepath.ToSlash(filepath.Join(folder, d.Path)), d.Change})
 	}
-	return nil
 }
 
 var errNoSources = errors.New("found no LemmaScript source: name a file, or a directory whose files have //@ annotations or a .dfy")

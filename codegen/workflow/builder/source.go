@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"xcheck/codegen/workflow/generate"
@@ -28,42 +29,58 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	m, failure := folder.Manifest, folder.Manifest.Failure
 	if b.Check {
-		if failure != nil && failure.ReasonCode == report.ToolUnavailable {
-			return Source{}, fmt.Errorf("%w %s", failure, failure.NextStep)
-		}
-		kept := slices.DeleteFunc(u.owned(), func(path string) bool { return path == manifest.VerificationName })
-		strays := b.disk.strays(u.folder, folder.Files, kept)
-		status := Unchanged
-		if len(b.disk.compare(u.folder, folder.Files, kept)) > 0 {
-			status = Built
-		}
-		return b.summarize(u, m, &manifest.Verification{}, status), b.settle(u.folder, folder.Files, append(kept, strays...))
+		return b.check(u, folder)
 	}
-
-	verification, err := b.verify(ctx, u, folder)
+	m := folder.Manifest
+	var proofs map[string]manifest.Proof
+	if b.needsProofs(u, m) {
+		proofs, err = b.verify(ctx, folder)
+	}
 	if ctx.Err() != nil {
 		return Source{}, context.Cause(ctx)
 	}
 	if err != nil {
-		failure = generate.Obstacle(err)
-		folder.Fail(failure)
-		verification = &manifest.Verification{Format: manifest.Format}
+		folder.Fail(generate.Obstacle(err))
 	}
-	if failure != nil && failure.ReasonCode == report.ToolUnavailable && u.previous != nil && u.previous.Failure == nil {
+	if m.Failure != nil && m.Failure.ReasonCode == report.ToolUnavailable && u.previous != nil && u.previous.Failure == nil {
 		// A machine without the tools must not destroy what another has built.
-		return b.summarize(u, m, verification, Failed), nil
+		return b.summarize(u, m, new(manifest.Verification), Failed), nil
 	}
-	mayChange := folder.HasUnresolvedTypes() || failure != nil && slices.Contains(passing, failure.ReasonCode)
-	if !mayChange { // without a key, the next build starts afresh
-		verification.Key = b.key(u)
+	key := b.key(u)
+	if folder.HasUnresolvedTypes() || m.Failure != nil && slices.Contains(passing, m.Failure.ReasonCode) {
+		key = "" // so that the next build starts afresh
 	}
-	folder.Files[manifest.VerificationName] = stored.EncodeVerification(b.disk.path(u.folder), m, verification, folder.Files[manifest.FileName])
+	text, verification := stored.UpdateVerification(b.disk.path(u.folder), m, key, proofs)
+	folder.Files[manifest.VerificationName] = text
 	if err := b.settle(u.folder, folder.Files, u.owned()); err != nil {
 		return Source{}, err
 	}
 	return b.summarize(u, m, verification, Built), nil
+}
+
+// check notes how a folder differs from what a build would write. It starts no proof, and goes by the stored ones.
+func (b *builder) check(u *unit, folder *generate.Folder) (Source, error) {
+	m := folder.Manifest
+	if m.Failure != nil && m.Failure.ReasonCode == report.ToolUnavailable {
+		return Source{}, fmt.Errorf("%w %s", m.Failure, m.Failure.NextStep)
+	}
+	kept := slices.DeleteFunc(u.owned(), func(path string) bool { return path == manifest.VerificationName })
+	differences := b.disk.compare(u.folder, folder.Files, append(kept, b.disk.strays(u.folder, folder.Files, kept)...))
+	verification, err := stored.LoadVerification(b.disk.path(u.folder), m)
+	if err != nil {
+		verification = new(manifest.Verification)
+	}
+	isUntried := func(proof manifest.Proof) bool { return proof.Outcome == manifest.Untried }
+	lacksAnswer := slices.ContainsFunc(append(slices.Collect(maps.Values(verification.Unproved)), verification.Unneeded...), isUntried)
+	if differences == nil && (err != nil || lacksAnswer && b.needsProofs(u, m)) {
+		differences = []Difference{{manifest.VerificationName, Unproved}}
+	}
+	b.note(u.folder, differences...)
+	if differences != nil { // its proofs are then for the build to judge
+		return b.summarize(u, m, new(manifest.Verification), Built), nil
+	}
+	return b.summarize(u, m, verification, Unchanged), nil
 }
 
 // current returns the folder's verification if nothing that shaped the folder has changed.
@@ -75,7 +92,7 @@ func (b *builder) current(u *unit) *manifest.Verification {
 		return nil
 	}
 	verification, err := stored.LoadVerification(folder, m)
-	if err != nil || verification.Merged || verification.Key != b.key(u) {
+	if err != nil || verification.Key == "" || b.needsProofs(u, m) && (verification.Pending || verification.Key != b.key(u)) {
 		return nil
 	}
 	return verification
@@ -83,6 +100,19 @@ func (b *builder) current(u *unit) *manifest.Verification {
 
 func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifest.Verification, status Status) Source {
 	source := Source{Source: report.Relative(".", u.Path), Folder: u.folder, Status: status, Obstacle: m.Failure, Unpaired: m.Unpaired}
+	waived := func(name string, why *report.Obstacle) Target {
+		if why == nil {
+			return Target{Name: name}
+		}
+		return Target{name, why, b.Config.Waiver(u.Path, name, why.ReasonCode)}
+	}
+	source.Waiver = waived(filepath.Base(u.Path), m.Failure).Waiver
+	for _, proof := range verification.Unneeded {
+		// Dafny tries nothing of a model that it refuses as a whole, and that is reported already.
+		if b.Only == "" && proof.Outcome != manifest.Untried && !b.doesWithoutProof(u, proof.Symbol) {
+			source.Unproved = append(source.Unproved, waived(proof.Symbol, proof.Obstacle()))
+		}
+	}
 	rejected := 0
 	for _, t := range m.Targets {
 		if b.Only != "" && t.Name != b.Only {
@@ -93,15 +123,12 @@ func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifes
 			source.Reducers = append(source.Reducers, t.Name)
 			continue
 		}
-		target := Target{Name: t.Name, Obstacle: cmp.Or(t.Obstacle, verification.Obstacle(t.Name))}
-		warning := verification.Unproved[t.Name].Warning()
-		if warning != "" {
-			source.Warnings = append(source.Warnings, t.Name+": "+warning)
+		var unproved *report.Obstacle
+		if !b.doesWithoutProof(u, t.Name) {
+			unproved = verification.Obstacle(t.Name)
 		}
-		if t.Stale && t.Obstacle == nil {
-			source.Warnings = append(source.Warnings, fmt.Sprintf("The model of %s is not what lsc now generates: run `lsc regen`.", t.Name))
-		}
-		if target.IsRejected() {
+		target := waived(t.Name, cmp.Or(t.ObstacleGiven(unproved), unproved, t.Staleness()))
+		if target.isRejected() {
 			rejected++
 		}
 		source.Targets = append(source.Targets, target)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -15,68 +14,67 @@ import (
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/host/cache"
+	"xcheck/driver/host/config"
+	"xcheck/driver/host/inventory"
 )
 
-func (b *builder) verifyOptions(u *unit) tool.VerifyOptions {
+func (b *builder) verifyOptions(listed inventory.Entry) tool.VerifyOptions {
 	return tool.VerifyOptions{
-		TimeLimit:  time.Duration(cmp.Or(b.TimeLimit, u.TimeLimit)) * time.Second,
+		TimeLimit:  time.Duration(cmp.Or(b.TimeLimit, listed.TimeLimit)) * time.Second,
 		Timeout:    b.VerifyTimeout,
-		ExtraFlags: slices.Concat(u.Flags, strings.Fields(b.ExtraFlags)),
+		ExtraFlags: slices.Concat(listed.Flags, strings.Fields(b.ExtraFlags)),
 	}
 }
 
 func (b *builder) dialect(u *unit) syntax.Dialect {
-	dialect, _ := syntax.SplitFlags(b.verifyOptions(u).ExtraFlags)
+	dialect, _ := syntax.SplitFlags(b.verifyOptions(u.Entry).ExtraFlags)
 	return dialect
 }
 
 // key hashes the options that a verification depends on.
 func (b *builder) key(u *unit) string {
-	if b.NoVerify {
-		return cache.Key()
-	}
-	options := b.verifyOptions(u)
+	options := b.verifyOptions(u.Entry)
 	return cache.Key(append([]string{options.TimeLimit.String(), options.Timeout.String()}, options.ExtraFlags...)...)
 }
 
-// verify asks Dafny about the model, and charges each missing proof to the targets that rest on it.
-func (b *builder) verify(ctx context.Context, u *unit, folder *generate.Folder) (*manifest.Verification, error) {
-	verification := &manifest.Verification{Format: manifest.Format, Skipped: b.NoVerify, Unproved: map[string]manifest.Unproved{}}
-	if b.NoVerify || folder.Program == nil {
-		return verification, nil
-	}
-	answer, err := tool.VerifyEach(ctx, folder.Program, b.verifyOptions(u))
-	whole := manifest.Unproved{Symbol: path.Base(folder.Manifest.Artifact)}
-	switch {
-	case errors.Is(err, tool.ErrTimeout):
-		whole.TimedOut, whole.Message = true, fmt.Sprintf("Dafny did not finish within %v", b.VerifyTimeout)
-	case err != nil:
-		return nil, err
-	case len(answer.Errors) > 0:
-		whole.Message = tool.Describe(folder.Program, answer.Errors[0])
-	}
-	for target, symbols := range folder.Proofs {
-		if whole.Message != "" {
-			verification.Unproved[target] = whole
-			continue
-		}
-		worst := &tool.Symbol{Outcome: tool.Verified}
-		for _, name := range symbols {
-			symbol := answer.Symbol(name)
-			if symbol == nil {
-				return nil, fmt.Errorf("the verified model has no %s", name)
+// doesWithoutProof reports whether a flag or xcheck.toml says that a target is verified elsewhere.
+// The empty name stands for the whole source.
+func (b *builder) doesWithoutProof(u *unit, target string) bool {
+	return b.NoVerify || b.Config.For(u.Path, target, config.Options{}).Settings().NoVerify
+}
+
+// needsProofs reports whether Dafny must verify a source's model.
+func (b *builder) needsProofs(u *unit, m *manifest.Manifest) bool {
+	return !b.doesWithoutProof(u, "") || slices.ContainsFunc(m.Targets, func(t manifest.Target) bool { return !b.doesWithoutProof(u, t.Name) })
+}
+
+// verify asks Dafny about a folder's models. It returns the answers by the manifest's names.
+func (b *builder) verify(ctx context.Context, folder *generate.Folder) (map[string]manifest.Proof, error) {
+	proofs := map[string]manifest.Proof{}
+	for _, model := range folder.Models {
+		add := func(d *syntax.Decl, outcome manifest.Outcome, problems ...tool.Diagnostic) {
+			proof := manifest.Proof{Symbol: model.NameOf(d), Outcome: outcome}
+			if outcome != manifest.Verified {
+				proof.Message, proof.Origin = tool.Describe(model.Program, problems[0]), folder.Trace(model, problems[0])
 			}
-			if symbol.Outcome.IsWorseThan(worst.Outcome) {
-				worst = symbol
+			if outcome.IsWorseThan(proofs[proof.Symbol].Outcome) { // modules and imports share the outline's
+				proofs[proof.Symbol] = proof
 			}
 		}
-		if worst.Outcome != tool.Verified {
-			verification.Unproved[target] = manifest.Unproved{
-				Symbol: syntax.Restore(worst.Name), Message: tool.Describe(folder.Program, worst.Errors[0]),
-				TimedOut: worst.Outcome == tool.TimedOut, Trusted: worst.Outcome == tool.Trusted, PassedOver: worst.Outcome == tool.PassedOver,
-				Rejected: worst.Outcome == tool.Rejected, Origin: folder.Trace(worst.Errors[0]),
+		answer, err := tool.VerifyEach(ctx, model.Program, b.verifyOptions(inventory.Listed(model.Source)))
+		switch {
+		case errors.Is(err, tool.ErrTimeout):
+			add(nil, manifest.TimedOut, tool.Diagnostic{Message: fmt.Sprintf("it was stopped after %v.", b.VerifyTimeout)})
+		case err != nil:
+			return nil, err
+		case len(answer.Errors) > 0:
+			add(nil, manifest.Rejected, answer.Errors...)
+		default:
+			add(nil, manifest.Verified)
+			for i, symbol := range answer.Symbols {
+				add(model.Program.Decls[i], symbol.Outcome, symbol.Errors...)
 			}
 		}
 	}
-	return verification, nil
+	return proofs, nil
 }

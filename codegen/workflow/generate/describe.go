@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"xcheck/codegen/analysis/constructs"
@@ -153,49 +152,6 @@ func (c *compilation) isTheorem(t *target) bool {
 		}
 	}
 	return returned
-}
-
-// assumptions lists what a target's proof or compiled model takes on trust.
-func (c *compilation) assumptions(t *target) []string {
-	var all []string
-	added := len(t.wrappers.Requires) - len(t.Contract.Requires)
-	if added > 0 && c.metadata != nil {
-		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
-	}
-	for _, decl := range t.restsOn {
-		name := syntax.Restore(decl.FullName())
-		role := c.functions[c.scratch.Key(decl)].Role
-		switch {
-		case !decl.IsCallable():
-			continue
-		case c.links[decl.Name] != "" && decl.Body == nil:
-			all = append(all, name+" "+c.links[decl.Name])
-		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
-			all = append(all, name+" is an axiom, with a body supplied by xcheck")
-		case decl.Body == nil:
-			all = append(all, name+" is an axiom")
-		case decl.SkipsVerification():
-			all = append(all, name+" is marked {:verify false}")
-		}
-		for n := range syntax.All(decl.Nodes()...) {
-			if assumedBy(n) != "" {
-				file, line := c.written.Locate(n.Token().Line)
-				all = append(all, fmt.Sprintf("%s has %s at %s:%d", name, assumedBy(n), filepath.Base(file), line))
-			}
-		}
-	}
-	return all
-}
-
-// assumedBy names a statement that Dafny believes without proof, or returns "".
-func assumedBy(n *syntax.Node) string {
-	switch {
-	case n.Is(syntax.Assertion, "assume"):
-		return "an assume"
-	case n.Body == nil && (n.Form == syntax.While || n.Form == syntax.For || n.Form == syntax.Forall):
-		return "a " + n.Text + " statement without a body"
-	}
-	return ""
 }
 
 // findProducers names, for each target, those whose results hold values of its parameters' types.

@@ -22,7 +22,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 33
+const Revision = 34
 
 // Request names one source.
 type Request struct {
@@ -46,10 +46,8 @@ type Folder struct {
 	Manifest *manifest.Manifest
 	Files    map[string][]byte // by path inside the folder, the manifest included
 
-	// Program is the model as its author wrote it, and Proofs lists by target the declarations on
-	// which it rests, nearest first. Both are nil after a failure.
-	Program *syntax.Program
-	Proofs  map[string][]string
+	// Models hold the manifest's Declarations, the source's own first. There are none after a failure.
+	Models []*Model
 
 	generator *generator
 }
@@ -67,7 +65,12 @@ type generator struct {
 
 	written *syntax.Program   // the .dfy
 	program *syntax.Program   // the same with its externs linked, and what it needs of the standard library
-	links   map[string]string // by extern, a clause on what it is linked to, or why it is not
+	models  map[string]*Model // by source: its own, and those of the sources that it imports
+	// Both are by extern: a clause on what it is linked to or why it is not, and the declarations of
+	// another model that prove its contract.
+	links     map[*syntax.Decl]string
+	standsFor map[*syntax.Decl][]*syntax.Decl
+
 	targets []*target
 	classes []*class
 }
@@ -75,7 +78,10 @@ type generator struct {
 // Source generates a folder. What is wrong with the source, its model or a tool becomes the
 // manifest's Failure; an error means that the context has ended.
 func Source(ctx context.Context, request Request) (*Folder, error) {
-	g := &generator{Request: request, files: map[string][]byte{}, inputs: map[string]string{}, links: map[string]string{}}
+	g := &generator{
+		Request: request, files: map[string][]byte{}, inputs: map[string]string{},
+		models: map[string]*Model{}, links: map[*syntax.Decl]string{}, standsFor: map[*syntax.Decl][]*syntax.Decl{},
+	}
 	g.manifest = &manifest.Manifest{
 		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
 		Plain: request.Model != "", Entries: request.Entries,
@@ -101,12 +107,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 		folder.Fail(g.placed(Obstacle(failure)))
 		return folder, nil
 	}
-	folder.Program, folder.Proofs = g.written, map[string][]string{}
-	for _, t := range g.targets {
-		for _, decl := range t.restsOn {
-			folder.Proofs[t.Name] = append(folder.Proofs[t.Name], decl.FullName())
-		}
-	}
+	folder.Models = g.describeProofs()
 	stored.Seal(g.Harness, g.manifest, g.files)
 	return folder, nil
 }
@@ -116,7 +117,7 @@ func (f *Folder) Fail(why *report.Obstacle) {
 	m := f.Manifest
 	m.Failure, m.Types, m.Targets, m.Helpers, m.Bindings = why, nil, nil, nil, nil
 	m.Unpaired, m.Inlined, m.Functions, m.Callees = manifest.Unpaired{}, nil, nil, nil
-	f.Program, f.Proofs = nil, nil
+	m.Declarations, f.Models = nil, nil
 	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != manifest.MetadataName && name != generatedName })
 	stored.Seal(f.generator.Harness, m, f.Files)
 }

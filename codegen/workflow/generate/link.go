@@ -10,9 +10,9 @@ import (
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/gen/wrappers"
-	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 )
 
 // link gives each extern of a source's model the body that the model of its home file has.
@@ -35,11 +35,28 @@ func (g *generator) link(ctx context.Context, program *syntax.Program, source *t
 		}
 		var outcome string
 		program, outcome = homes[origin.Path].link(program, extern.Name, origin)
-		if len(importers) == 1 {
-			g.links[extern.Name] = outcome
+		g.links[extern] = outcome
+		if model := g.models[origin.Path]; model != nil { // even an extern that is not linked has its proof there
+			g.standsFor[extern] = promisesIn(model.Program, origin.Name)
 		}
 	}
 	return program, nil
+}
+
+// promisesIn returns what lsc made of a function of an imported source: that function, and the lemma
+// that holds its ensures clauses.
+func promisesIn(program *syntax.Program, name string) (promises []*syntax.Decl) {
+	for _, suffix := range []string{"", "_ensures"} {
+		spellings := []string{name + suffix, name + "_" + suffix, "i" + name + suffix}
+		at := slices.IndexFunc(program.Root.Members, func(d *syntax.Decl) bool {
+			return d.IsCallable() && slices.Contains(spellings, syntax.Restore(d.Name))
+		})
+		if at < 0 {
+			break
+		}
+		promises = append(promises, program.Root.Members[at])
+	}
+	return promises
 }
 
 // originOf finds the declaration that an extern stands for. lsc writes the dot of `namespace.name`
@@ -69,11 +86,8 @@ func (h home) link(program *syntax.Program, extern string, origin typescript.Ori
 	file, problem := filepath.Base(origin.Path), h.problem
 	if h.program != nil {
 		problem = "has no model of " + origin.Name
-		for _, body := range h.program.Root.Members {
-			if !body.IsCallable() || !slices.Contains([]string{origin.Name, origin.Name + "_", "i" + origin.Name}, syntax.Restore(body.Name)) {
-				continue
-			}
-			linked := wrappers.Link(program, program.Lookup(nil, extern), body)
+		if promises := promisesIn(h.program, origin.Name); promises != nil {
+			linked := wrappers.Link(program, program.Lookup(nil, extern), promises[0])
 			if linked != nil {
 				return linked, "is linked to the model of " + file
 			}
@@ -107,24 +121,36 @@ func (g *generator) modelOf(ctx context.Context, path string, importers []string
 	if err != nil {
 		return nil, err
 	}
-	var program *syntax.Program
-	switch exists, err := g.depend(lsc.ModelPath(path)); {
-	case err != nil:
-		return nil, err
-	case exists:
-		if program, err = g.load(ctx, lsc.ModelPath(path)); err != nil {
-			return nil, err
-		}
-	case len(source.Annotations) == 0:
-		return nil, nil
-	default:
-		metadata, err := g.askLsc(ctx, source)
-		if err != nil {
-			return nil, err
-		}
-		if program, err = syntax.Parse(metadata.Generated); err != nil {
-			return nil, notCompiled(err.Error())
-		}
+	if g.models[path] == nil {
+		err = g.readImportedModel(ctx, source)
 	}
-	return g.link(ctx, program, source, importers)
+	if err != nil || g.models[path] == nil {
+		return nil, err
+	}
+	return g.link(ctx, g.models[path].Program, source, importers)
+}
+
+// readImportedModel adds a source's model to those of the generator, if it has one.
+func (g *generator) readImportedModel(ctx context.Context, source *typescript.File) error {
+	exists, err := g.depend(inventory.ModelPath(source.Path))
+	if err != nil || !exists && len(source.Annotations) == 0 {
+		return err
+	}
+	metadata, err := g.askLsc(ctx, source)
+	if err != nil {
+		return err
+	}
+	model := &Model{Source: source.Path, prefix: report.Relative(filepath.Dir(g.Source), source.Path) + ":"}
+	model.fresh, err = parseGenerated(metadata.Generated)
+	model.Program = model.fresh
+	if exists {
+		model.Program, err = g.load(ctx, inventory.ModelPath(source.Path))
+	} else if err != nil {
+		err = notCompiled(err.Error())
+	}
+	if err == nil {
+		model.Program.UseDialect(g.Dialect)
+		g.models[source.Path] = model
+	}
+	return err
 }

@@ -16,6 +16,7 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 )
 
 // generatedName is the file that holds the model of a source without a .dfy.
@@ -66,10 +67,10 @@ func (g *generator) open(ctx context.Context, path string) (*typescript.File, er
 // readOptions makes the project's lemmascript.json an input. Where there is none, the input is the
 // absence of one beside the harness, which is where a project would add it.
 func (g *generator) readOptions() error {
-	config, configErr := lsc.FindConfig(g.Source)
-	path := cmp.Or(config.Path, filepath.Join(filepath.Dir(g.Harness), lsc.ConfigName))
-	if config.Path == "" && !filepath.IsLocal(report.Relative(filepath.Dir(g.Harness), g.Source)) {
-		path = filepath.Join(filepath.Dir(g.Source), lsc.ConfigName)
+	found, configErr := lsc.CheckOptions(g.Source)
+	path := cmp.Or(found, filepath.Join(filepath.Dir(g.Harness), inventory.OptionsName))
+	if found == "" && !filepath.IsLocal(report.Relative(filepath.Dir(g.Harness), g.Source)) {
+		path = filepath.Join(filepath.Dir(g.Source), inventory.OptionsName)
 	}
 	_, err := g.depend(path)
 	return cmp.Or(err, configErr, lsc.CheckModelPlace(g.Source))
@@ -78,7 +79,7 @@ func (g *generator) readOptions() error {
 func (g *generator) readModel(ctx context.Context) error {
 	artifact := g.Model
 	if artifact == "" {
-		artifact = lsc.ModelPath(g.Source)
+		artifact = inventory.ModelPath(g.Source)
 	}
 	g.manifest.Artifact = g.relative(artifact)
 	exists, err := g.depend(artifact)
@@ -90,19 +91,19 @@ func (g *generator) readModel(ctx context.Context) error {
 		err = unreadable(artifact, fs.ErrNotExist)
 	default:
 		g.files[generatedName], g.manifest.Artifact = []byte(g.metadata.Generated), path.Join(g.Folder, generatedName)
-		if g.written, err = syntax.Parse(g.metadata.Generated); err != nil {
+		if g.written, err = parseGenerated(g.metadata.Generated); err != nil {
 			obstacle := Obstacle(malformed(ctx, generatedName, g.metadata.Generated, err))
 			if obstacle.ReasonCode == report.CompilationFailed {
 				obstacle.NextStep = "lsc wrote that line, which `lsc gen` shows in place. Use another type there, or leave the function out of the model."
 			}
 			return obstacle
 		}
-		g.written.Files = []syntax.File{{Path: generatedName, FirstLine: 1}}
 	}
 	if err != nil {
 		return err
 	}
 	g.written.UseDialect(g.Dialect)
+	g.models[g.source.Path] = &Model{Source: g.source.Path, Program: g.written}
 	g.program, err = g.written, lsc.CheckHeader(artifact, g.written.Text)
 	if err == nil && g.metadata != nil {
 		g.program, err = g.link(ctx, g.written, g.source, nil)
@@ -111,6 +112,15 @@ func (g *generator) readModel(ctx context.Context) error {
 		g.program, err = tool.WithLibrary(ctx, g.program)
 	}
 	return err
+}
+
+// parseGenerated reads what lsc wrote for a source.
+func parseGenerated(text string) (*syntax.Program, error) {
+	program, err := syntax.Parse(text)
+	if err == nil {
+		program.Files = []syntax.File{{Path: generatedName, FirstLine: 1}}
+	}
+	return program, err
 }
 
 // load reads a .dfy with all that it includes, and records them as inputs.

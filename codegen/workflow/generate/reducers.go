@@ -247,7 +247,7 @@ func (c *compilation) finishReducer(r *reducer) {
 			member.signature.Result = 0
 		}
 	}
-	c.restOnProofs(t, proofs)
+	c.restOn(t, proofs...)
 	c.describeSequences(t, r.makers, r.members)
 	t.Object.Reducer, t.Object.Invariants = true, assumed
 	for _, clause := range assumed {
@@ -265,12 +265,4 @@ func (c *compilation) reducerName(state typemap.State) string {
 		}
 	}
 	return name
-}
-
-// restOnProofs makes a target's verdict depend on the verification of some declarations.
-func (c *compilation) restOnProofs(t *target, proofs []*syntax.Decl) {
-	written := slices.DeleteFunc(slices.Clone(c.written.Decls), func(decl *syntax.Decl) bool {
-		return !slices.ContainsFunc(proofs, func(proof *syntax.Decl) bool { return proof.FullName() == decl.FullName() })
-	})
-	t.restsOn = slices.DeleteFunc(c.written.Reach(written...), inLibrary)
 }

@@ -3,6 +3,7 @@
 package generate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -96,14 +97,10 @@ func (c *compilation) describeOperation(t *target, o *operation, isMaker bool, v
 	if decl == nil {
 		return
 	}
-	restsOn := slices.DeleteFunc(c.program.Reach(decl), inLibrary)
+	c.restOn(t, decl)
 	if o.own != nil {
-		restsOn, t.Stale = o.own.restsOn, t.Stale || o.own.Stale
-	}
-	for _, other := range restsOn {
-		if !slices.Contains(t.restsOn, other) {
-			t.restsOn = append(t.restsOn, other)
-		}
+		c.restOn(t, o.own.proofs...)
+		t.Stale, t.StaleImport = t.Stale || o.own.Stale, cmp.Or(t.StaleImport, o.own.StaleImport)
 	}
 	t.Instantiations = append(t.Instantiations, o.callable.Instantiations()...)
 	t.Facts = append(t.Facts, o.moveFacts(facts.Of(c.program, decl, o.signature.Params, c.types.Table), isMaker, variant)...)

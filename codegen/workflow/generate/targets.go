@@ -11,11 +11,14 @@ import (
 	"xcheck/codegen/analysis/pairing"
 	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
+	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/cache"
+	"xcheck/driver/host/inventory"
 )
 
 // target is a manifest.Target in the making.
@@ -24,7 +27,7 @@ type target struct {
 	callable typemap.Callable // its Decl is nil where the model lacks the function
 	binding  string           // the top-level name of the source through which it is reached
 	promises []*syntax.Decl   // the declarations that hold its ensures clauses
-	restsOn  []*syntax.Decl   // in the written model
+	proofs   []*syntax.Decl   // its Proofs, in the written model
 	wrappers *wrappers.Function
 }
 
@@ -41,7 +44,7 @@ func (g *generator) listTargets(ctx context.Context) error {
 		return err
 	}
 	fresh, _ := syntax.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
-	recorded := lastGenerated(lsc.ModelPath(g.Source))
+	recorded := lastGenerated(inventory.ModelPath(g.Source))
 	for _, name := range modelled {
 		t := &target{callable: g.callable(name)}
 		t.Name = name
@@ -59,9 +62,14 @@ func (g *generator) listTargets(ctx context.Context) error {
 			continue
 		}
 		t.promises = g.promisesOf(g.program, name)
-		t.restsOn = g.written.Reach(g.promisesOf(g.written, name)...)
+		g.restOn(t, t.promises...)
 		t.Stale = fresh == nil || g.optionsChanged() || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...)) ||
 			recorded != nil && keepsDeleted(g.written, fresh, recorded.Reach(g.promisesOf(recorded, name)...))
+		g.markStaleImports(t)
+		if at := slices.IndexFunc(g.source.Misspaced, func(f typescript.Marked) bool { return f.Name == name }); at >= 0 {
+			t.Obstacle = lsc.Misspaced(g.source.Misspaced[at])
+			t.Obstacle.Location.File = g.Source
+		}
 		if t.binding == "" {
 			t.Obstacle = &report.Obstacle{
 				ReasonCode: report.MissingExport,
@@ -129,12 +137,13 @@ func (g *generator) promisesOf(program *syntax.Program, name string) []*syntax.D
 // pairTargets takes the functions and methods of a hand-written model that the source has too.
 func (g *generator) pairTargets(ctx context.Context) error {
 	matched := pairing.Match(g.program, g.source, g.Entries)
+	lost := g.lostTargets(&matched)
 	obstacle := &report.Obstacle{ReasonCode: report.NoTarget, NextStep: "Pair a function of the model with an export: `--entry Module.Function=export`."}
 	switch model := filepath.Base(g.Model); {
 	case matched.UnknownEntries != nil:
 		obstacle.Reason = fmt.Sprintf("%s has no single function named %s.", model, matched.UnknownEntries[0])
 		return obstacle
-	case matched.Pairs == nil:
+	case matched.Pairs == nil && lost == nil:
 		obstacle.Reason = fmt.Sprintf("No function of %s has the name of one in %s.", model, filepath.Base(g.Source))
 		return obstacle
 	}
@@ -160,7 +169,8 @@ func (g *generator) pairTargets(ctx context.Context) error {
 	}
 	g.manifest.Unpaired = matched.Unpaired
 	for _, pair := range matched.Pairs {
-		t := &target{promises: []*syntax.Decl{pair.Decl}, restsOn: slices.DeleteFunc(g.program.Reach(pair.Decl), inLibrary)}
+		t := &target{promises: []*syntax.Decl{pair.Decl}}
+		g.restOn(t, pair.Decl)
 		function, declared := g.source.Functions[pair.Function]
 		if !declared { // an entry's, which only running can find
 			function.Export, _, _ = strings.Cut(pair.Function, ".")
@@ -171,11 +181,31 @@ func (g *generator) pairTargets(ctx context.Context) error {
 		t.locate(pair.Function, function)
 		g.targets = append(g.targets, t)
 	}
+	g.targets = append(g.targets, lost...)
 	return nil
 }
 
-// inLibrary tells what Dafny's makers have verified from what the build must.
-func inLibrary(decl *syntax.Decl) bool { return decl.Library }
+// lostTargets returns the functions of the model that the previous build paired, and that have no
+// counterpart now. They stay targets, so that renaming an export cannot end its check in silence.
+func (g *generator) lostTargets(matched *pairing.Result) (lost []*target) {
+	if g.Previous == nil || !g.Previous.Plain || cache.Holds(g.Harness) { // no verdict depends on what is cached
+		return nil
+	}
+	for _, earlier := range g.Previous.Targets {
+		if decl := matched.LeftAs(earlier.Name); decl != nil {
+			matched.Unpaired.Model = slices.DeleteFunc(matched.Unpaired.Model, func(name string) bool { return name == tool.NameOf(decl) })
+			t := &target{}
+			t.Name, t.Exported, t.Obstacle = earlier.Name, earlier.Exported, &report.Obstacle{
+				ReasonCode: report.MissingExport,
+				Reason:     fmt.Sprintf("An earlier build paired the model's %s with a function that %s no longer has.", earlier.Name, filepath.Base(g.Source)),
+				NextStep: fmt.Sprintf("Restore it, pair it anew with `--entry %s=EXPORT`, or take it out of the model. To drop it, delete %s in the harness and build with --model again.",
+					earlier.Name, g.Folder),
+			}
+			lost = append(lost, t)
+		}
+	}
+	return lost
+}
 
 // locate records how a function of the source is reached: through a binding, an export or both.
 func (t *target) locate(name string, function typescript.Function) {

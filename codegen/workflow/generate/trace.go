@@ -16,12 +16,28 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/inventory"
 )
 
-// Trace returns where in the source an error in Program comes from. It is zero for a line that
-// lsc did not write.
-func (f *Folder) Trace(problem tool.Diagnostic) manifest.Origin { return f.generator.trace(problem) }
+// Trace returns where an error in one of the Models comes from: a line of the source if lsc wrote the
+// model's line for it, and otherwise that line of the .dfy.
+func (f *Folder) Trace(model *Model, problem tool.Diagnostic) (origin manifest.Origin) {
+	g := f.generator
+	if model.Program == g.written {
+		origin = g.trace(problem)
+	}
+	file, line := model.Program.Locate(problem.Line)
+	switch {
+	case origin.Location.File != "" || problem.Line == 0:
+	case file != generatedName:
+		origin.Location = report.Location{File: g.relative(file), Line: line}
+	case model.Program != g.written:
+		origin.Location = report.Location{File: g.relative(model.Source)}
+	}
+	return origin
+}
 
+// trace is zero for a line that lsc did not write.
 func (g *generator) trace(problem tool.Diagnostic) manifest.Origin {
 	if g.metadata == nil {
 		return manifest.Origin{}
@@ -99,12 +115,12 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 	for _, clause := range []string{"modifies", "reads"} {
 		if strings.Contains(problem.Message, clause+" clause") {
 			return fmt.Sprintf("lsc writes no `%[1]s` clause. Add `%[1]s this` to %s in %s, which `lsc gen` makes, and build again.",
-				clause, syntax.Restore(decl.Name), filepath.Base(lsc.ModelPath(g.Source)))
+				clause, syntax.Restore(decl.Name), filepath.Base(inventory.ModelPath(g.Source)))
 		}
 	}
 	if strings.Contains(problem.Message, lsc.MissingBody) {
 		return fmt.Sprintf("lsc leaves the specification of a `//@ pure` function with a loop to you. Write it as the body of %s in %s, which `lsc gen` makes.",
-			syntax.Restore(decl.Name), filepath.Base(lsc.ModelPath(g.Source)))
+			syntax.Restore(decl.Name), filepath.Base(inventory.ModelPath(g.Source)))
 	}
 	reached := g.written.Reach(decl)
 	at := slices.IndexFunc(reached, isPrimitiveAsRecord)

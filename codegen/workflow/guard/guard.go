@@ -3,7 +3,6 @@ package guard
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,14 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"xcheck/codegen/gen/guards"
 	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/output"
 	"xcheck/driver/host/schedule"
 	template "xcheck/templates/guard"
 )
@@ -72,7 +70,7 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{}
+	files := map[string][]byte{} // not yet sealed
 	files[template.RuntimeName], err = guards.Runtime(ctx)
 	if err != nil {
 		return nil, err
@@ -95,7 +93,12 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 		summary.Sources = append(summary.Sources, source)
 	}
 	isAll := len(o.Select.Paths) == 0 && !slices.ContainsFunc(summary.Sources, func(s Source) bool { return s.Obstacle != nil })
-	differences, err := compare(out, files, isAll)
+	differences := compare(out, files, isAll)
+	for _, d := range differences {
+		if !o.Check {
+			err = errors.Join(err, output.Guard.Check(report.Relative(".", filepath.Join(out, d.Path))))
+		}
+	}
 	if err != nil || o.Check {
 		summary.Differences = differences
 		return summary, err
@@ -116,6 +119,12 @@ func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, o
 		return "", nil, nil, err
 	}
 	text, functions, err = guards.Module(ctx, in)
+	for _, t := range plan.Tasks { // a guard leaves results unchecked because they are proved
+		at := slices.IndexFunc(functions, func(f guards.Function) bool { return f.Target == t.Target.Name })
+		if why := t.Distrust(); t.Source == s && why != nil && at >= 0 {
+			functions[at].Gaps = append(functions[at].Gaps, guards.Gap{Obstacle: *why})
+		}
+	}
 	for _, f := range functions {
 		for i, gap := range f.Gaps {
 			f.Gaps[i].Waiver = plan.Options.Config.Waiver(s.Path, f.Target, gap.ReasonCode)
@@ -125,17 +134,13 @@ func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, o
 }
 
 // compare lists how the folder differs from the files. With all of them given, any other guard in it
-// is a leftover. A file that xcheck did not write is never to be replaced.
-func compare(out string, files map[string][]byte, isAll bool) ([]builder.Difference, error) {
-	var differences []builder.Difference
-	isGenerated := func(content []byte) bool { return bytes.HasPrefix(manifest.Normalize(content), []byte(guards.Header)) }
+// is a leftover.
+func compare(out string, files map[string][]byte, isAll bool) (differences []builder.Difference) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		switch content, err := os.ReadFile(filepath.Join(out, name)); {
-		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
 			differences = append(differences, builder.Difference{Path: name, Change: builder.Missing})
-		case err != nil || !isGenerated(content):
-			return nil, cmp.Or(err, fmt.Errorf("%s was not written by xcheck: move it, or name another folder", report.Relative(".", filepath.Join(out, name))))
-		case !bytes.Equal(manifest.Normalize(content), files[name]):
+		case !bytes.Equal(manifest.Normalize(content), output.Guard.Sealed(files[name])):
 			differences = append(differences, builder.Difference{Path: name, Change: builder.Drifted})
 		}
 	}
@@ -143,13 +148,13 @@ func compare(out string, files map[string][]byte, isAll bool) ([]builder.Differe
 	_ = fs.WalkDir(tree, ".", func(name string, _ fs.DirEntry, _ error) error { // the function never fails
 		if isAll && strings.HasSuffix(name, ".guard.ts") && files[name] == nil {
 			content, _ := fs.ReadFile(tree, name)
-			if isGenerated(content) {
+			if output.Guard.Matches(content) {
 				differences = append(differences, builder.Difference{Path: name, Change: builder.Leftover})
 			}
 		}
 		return nil
 	})
-	return differences, nil
+	return differences
 }
 
 func apply(out string, files map[string][]byte, differences []builder.Difference) (err error) {
@@ -158,7 +163,7 @@ func apply(out string, files map[string][]byte, differences []builder.Difference
 		if d.Change == builder.Leftover {
 			err = errors.Join(err, os.Remove(path))
 		} else {
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o777), renameio.WriteFile(path, files[d.Path], 0o666))
+			err = errors.Join(err, output.Guard.Write(path, files[d.Path]))
 		}
 	}
 	return err

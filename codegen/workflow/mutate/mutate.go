@@ -27,6 +27,9 @@ type Report struct {
 	Schema  string    `json:"schema"`
 	Results []*Result `json:"results"`
 
+	// Distrusted is set where a model is stale or unproved, and nothing excuses that.
+	Distrusted bool `json:"-"`
+
 	texts map[string]string // of the sources
 }
 
@@ -82,6 +85,10 @@ func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 		return nil, &report.Obstacle{ReasonCode: report.NoTarget, Reason: "There is no such function to mutate.", NextStep: "Name one that `xcheck run` checks, other than a theorem."}
 	}
 	plan.Tasks = slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool { return len(r.of(t.Source)) == 0 })
+	for _, t := range plan.Tasks { // what such a model catches shows nothing
+		t.Obstacle = cmp.Or(t.Obstacle, t.Distrust())
+		r.Distrusted = r.Distrusted || cmp.Or(only, t.Target.Name) == t.Target.Name && plan.Distrusts(t)
+	}
 	for _, s := range plan.Sources() {
 		if err := r.plant(ctx, s); err != nil {
 			return nil, err

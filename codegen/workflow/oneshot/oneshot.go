@@ -17,6 +17,7 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // fileWide are the obstacles that are reported once for a file when they stop all its targets.
@@ -56,6 +57,7 @@ func Check(ctx context.Context, o Options) (*report.Run, error) {
 		return Failure(o, name, err), nil
 	}
 	result, err := plan.Run(ctx)
+	result.Reports[0].Provenance.MakeAbsolute()
 	why := commonObstacle(result.Reports[0].Targets)
 	if why != nil {
 		return Failure(o, name, why), err
@@ -125,8 +127,9 @@ func prepare(ctx context.Context, o Options) (*schedule.Plan, error) {
 
 // cachedHarness keeps apart the builds that would overwrite each other.
 func cachedHarness(o Options) (string, error) {
-	dir, err := cache.Dir("harnesses", cache.Key(report.Relative("/", o.Source), o.Build.Model, strconv.FormatBool(o.Build.NoVerify)))
-	return filepath.Join(dir, schedule.DefaultHarness), err
+	noVerify := o.Run.Config.For(o.Source, "", o.Run.Flags).Settings().NoVerify
+	dir, err := cache.Dir("harnesses", cache.Key(report.Relative("/", o.Source), o.Build.Model, strconv.FormatBool(noVerify)))
+	return filepath.Join(dir, stored.DefaultHarness), err
 }
 
 // rerun returns the start of a replay command, with the flags that a saved case does not hold.
@@ -152,7 +155,7 @@ func rerun(o Options) []string {
 
 func commonObstacle(targets []report.Target) *report.Obstacle {
 	first := targets[0].Obstacle
-	if !slices.Contains(fileWide, first.ReasonCode) || slices.ContainsFunc(targets, func(t report.Target) bool { return t.ReasonCode != first.ReasonCode }) {
+	if !slices.Contains(fileWide, first.ReasonCode) || slices.ContainsFunc(targets, func(t report.Target) bool { return t.ReasonCode != first.ReasonCode || t.Notes != nil }) {
 		return nil
 	}
 	return &first

@@ -18,6 +18,7 @@ import (
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // DefaultTimeLimit is the solver's seconds for the obligations of one function.
@@ -88,17 +89,20 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 
 // ownHarness returns the harness that the options name or the project has, or "" for none.
 func (o Options) ownHarness() string {
-	_, err := os.Stat(schedule.DefaultHarness)
+	_, err := os.Stat(stored.DefaultHarness)
 	if o.Build.Harness == "" && errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}
-	return cmp.Or(o.Build.Harness, schedule.DefaultHarness)
+	return cmp.Or(o.Build.Harness, stored.DefaultHarness)
 }
 
 func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	b := o.Build
 	selection := schedule.Options{Harness: o.ownHarness(), Paths: b.Paths, Only: b.Only, Jobs: b.Jobs, Scope: schedule.All, Config: o.Config, Progress: o.Progress}
 	selection.Flags.Reducers = new(false) // a proof is of one function
+	if b.Config = o.Config; b.NoVerify {
+		selection.Flags.NoVerify = new(true)
+	}
 	if selection.Harness != "" {
 		return schedule.Select(selection)
 	}
@@ -106,7 +110,7 @@ func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.Harness, b.Only = filepath.Join(dir, schedule.DefaultHarness), ""
+	b.Harness, b.Only = filepath.Join(dir, stored.DefaultHarness), ""
 	if len(b.Paths) == 0 {
 		b.Paths = []string{"."}
 	}

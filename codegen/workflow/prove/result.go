@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"slices"
+
 	"xcheck/codegen/analysis/obligations"
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
@@ -52,7 +54,11 @@ type Result struct {
 }
 
 // ExitCode is 1 if anything is disproved. With strict it is 2 if anything is left open and not waived.
+// As for a run, it is 2 for a model that is stale or unproved.
 func (r *Report) ExitCode(strict bool) int {
+	if slices.ContainsFunc(r.plan.Tasks, r.plan.Distrusts) {
+		return report.ExitNotChecked
+	}
 	code := report.ExitClean
 	for _, result := range r.Results {
 		switch {

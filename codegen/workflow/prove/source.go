@@ -111,17 +111,14 @@ func (s *source) verified(name string) bool {
 // admit marks a target unsupported unless its model is current, verified and inside the fragment.
 func (s *source) admit(t *target) {
 	t.unit = s.analysis.Unit(t.Target)
-	unproved, failed := s.Verification.Unproved[t.Target]
+	unproved := s.Verification.Obstacle(t.Target)
 	switch {
 	case t.unit == nil && t.task.Target.Obstacle != nil:
 		t.leave(Unsupported, t.task.Target.Obstacle.Reason, t.task.Target.Obstacle.NextStep)
 	case t.task.Target.Stale || t.unit == nil:
 		t.leave(Unsupported, "The model is stale: the .dfy does not hold what lsc now generates.", "Run `lsc regen` on the source, then `xcheck build`.")
-	case s.Verification.Skipped:
-		t.leave(Unsupported, "The model is not verified: it was built with --no-verify.", "Run `xcheck build` without it.")
-	case failed:
-		t.leave(Unsupported, fmt.Sprintf("The model is not verified: Dafny did not prove %s: %s", unproved.Symbol, unproved.Message),
-			"Repair that proof, or give it more time with `xcheck build --time-limit`.")
+	case unproved != nil:
+		t.leave(Unsupported, "The model is not verified. "+unproved.Reason, unproved.NextStep)
 	case t.task.Target.ContractOnly == manifest.Theorem && s.analysis.ClausesCompute(t.unit):
 		// `xcheck run` evaluates those clauses in doubles, so a proof of the body would mislead.
 		t.leave(Unsupported, "It only returns true, and a proof does not cover the arithmetic of its clauses.", "Prove the functions that the clauses call.")

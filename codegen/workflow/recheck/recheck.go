@@ -89,7 +89,7 @@ func rerun(ctx context.Context, o Options, saved record.Predicate) (*record.Stat
 	}
 	selection := schedule.Options{
 		Harness: s.Harness, Paths: s.Paths, Only: s.Only, Scope: schedule.Scope(s.Scope), Jobs: o.Jobs,
-		Flags: s.Flags, Config: exceptions, Corpus: s.Corpus, Progress: o.Progress, FindUnbuilt: builder.Unbuilt,
+		Flags: s.Flags, Config: exceptions, Corpus: s.Corpus, Progress: o.Progress,
 	}
 	if s.Shard != "" {
 		if err := selection.Shard.UnmarshalText([]byte(s.Shard)); err != nil {

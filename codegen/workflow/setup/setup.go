@@ -14,6 +14,8 @@ import (
 	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/config"
+	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/parallel"
 )
 
@@ -30,15 +32,15 @@ type Source struct {
 }
 
 // Survey asks lsc about each source under the paths. It starts no Dafny, and a build reuses its answers.
-func Survey(ctx context.Context, paths []string, jobs int) ([]*Source, error) {
-	found, err := lsc.Discover(paths)
+func Survey(ctx context.Context, paths []string, settings *config.Config, jobs int) ([]*Source, error) {
+	found, err := inventory.Find(paths, settings)
 	if err != nil {
 		return nil, err
 	}
 	sources := make([]*Source, len(found))
 	for i, source := range found {
-		_, missing := os.Stat(lsc.ModelPath(source.Path))
-		sources[i] = &Source{Source: report.Relative(".", source.Path), HasModel: missing == nil, path: source.Path}
+		_, missing := os.Stat(inventory.ModelPath(source))
+		sources[i] = &Source{Source: report.Relative(".", source), HasModel: missing == nil, path: source}
 	}
 	parallel.Each(sources, jobs, func(s *Source) {
 		if err := s.read(ctx); err != nil {
@@ -51,7 +53,7 @@ func Survey(ctx context.Context, paths []string, jobs int) ([]*Source, error) {
 func (s *Source) read(ctx context.Context) error {
 	file, err := typescript.Open(ctx, s.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: "A list names it, but it is not there.", NextStep: "Correct " + lsc.ListName + "."}
+		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: "A list names it, but it is not there.", NextStep: "Correct " + inventory.ListName + "."}
 	}
 	err = cmp.Or(err, lsc.CheckModelPlace(s.path))
 	if err != nil {

@@ -13,12 +13,14 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
+	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // regenerate leaves alone a source whose model is generated into the harness.
 func regenerate(ctx context.Context, source string, timeout time.Duration) error {
-	_, err := os.Stat(lsc.ModelPath(source))
+	_, err := os.Stat(inventory.ModelPath(source))
 	if err != nil {
 		return nil
 	}
@@ -50,16 +52,16 @@ func (w *watcher) startLscAhead(ctx context.Context, sources []builder.Planned) 
 
 // round compares and then proves, and calls compared in between. It sends the files on which the
 // sources turn out to depend.
-func (w *watcher) round(ctx context.Context, sources []builder.Planned, inputs chan<- []string, compared func()) error {
-	settings, err := w.Run()
-	if err != nil {
-		return err
-	}
-	settings.Harness, settings.DraftOf = w.draft, cmp.Or(w.Build.Harness, schedule.DefaultHarness)
+func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string, compared func()) error {
+	settings := p.run
+	settings.Harness, settings.DraftOf = w.draft, cmp.Or(p.build.Harness, stored.DefaultHarness)
 	settings.Paths, settings.Changed = nil, true
-	for _, source := range sources {
-		draft := w.Build
+	for _, source := range p.sources {
+		draft := p.build
 		draft.Harness, draft.Paths, draft.Model, draft.Entries, draft.NoVerify = w.draft, []string{source.Path}, source.Model, source.Entries, true
+		if _, err := os.Stat(source.Path); err != nil {
+			continue // a list names it, and the build will say that it is missing
+		}
 		if _, err := builder.Run(ctx, draft); err != nil {
 			return err
 		}
@@ -69,8 +71,8 @@ func (w *watcher) round(ctx context.Context, sources []builder.Planned, inputs c
 	if err != nil {
 		return err
 	}
-	inputs <- plan.Inputs()
 	plan.LoadCode(ctx)
+	inputs <- plan.Inputs()
 	all := len(plan.Tasks)
 	changed := slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool { return t.Reused && !t.Fails() })
 
@@ -91,7 +93,7 @@ func (w *watcher) round(ctx context.Context, sources []builder.Planned, inputs c
 		w.Checked(result)
 	}
 	compared()
-	summary, err := builder.Run(ctx, w.Build)
+	summary, err := builder.Run(ctx, p.build)
 	if err == nil {
 		w.Proved(summary)
 		w.Idle(all - len(changed))

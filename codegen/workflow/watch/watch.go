@@ -9,30 +9,33 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"xcheck/codegen/workflow/builder"
-	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
-// quiet is how long after a change a round starts, since an editor may save in several steps.
-const quiet = 50 * time.Millisecond
+// The watcher looks at the files themselves. Unlike the system's notifications, that has no limit on
+// folders, outlives a folder that is replaced, and works on mounted ones.
+const (
+	// glance is the time between looks at the known files.
+	glance = 25 * time.Millisecond
+	// A search for new sources is followed by a pause of searchPause, or of searchShare times its
+	// own length in a project so large that this is longer.
+	searchPause = 300 * time.Millisecond
+	searchShare = 30
+)
 
 // Options say what to watch, and where the news goes. The functions are never called at once.
 type Options struct {
-	Build builder.Options
-	// Run returns the settings of a round, so that a change to xcheck.toml takes effect.
-	Run func() (schedule.Options, error)
+	// Settings returns those of a round, so that a change to xcheck.toml takes effect.
+	Settings func() (builder.Options, schedule.Options, error)
 	// Regen lets lsc bring a .dfy up to date with its source.
 	Regen bool
 
@@ -45,44 +48,59 @@ type Options struct {
 
 type watcher struct {
 	Options
-	draft  string // the harness that is not verified
-	events *fsnotify.Watcher
-	// hashes holds the watched files as the last round saw them.
-	hashes map[string]string
+	draft string // the harness that is not verified
+	files files  // as the last round saw them
 }
 
-// Run watches until the context ends.
+// project is what a round works on.
+type project struct {
+	build   builder.Options
+	run     schedule.Options
+	sources []builder.Planned
+}
+
+func (w *watcher) survey() (p project, err error) {
+	p.build, p.run, err = w.Settings()
+	if err == nil {
+		p.sources, err = builder.Sources(p.build)
+	}
+	return p, err
+}
+
+func (p project) paths() (paths []string) {
+	for _, source := range p.sources {
+		paths = append(paths, source.Path)
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// Run watches until the context ends. Only a fault at the start ends it sooner.
 func Run(ctx context.Context, o Options) error {
-	events, err := fsnotify.NewWatcher()
+	w := &watcher{Options: o, files: files{}}
+	p, err := w.survey()
 	if err != nil {
 		return err
 	}
-	defer events.Close()
-	dir, err := cache.Dir("harnesses", cache.Key("watch", report.Relative("/", filepath.Join(o.Build.Harness, "go.mod"))))
+	dir, err := cache.Dir("harnesses", cache.Key("watch", report.Relative("/", filepath.Join(p.build.Harness, "go.mod"))))
 	if err != nil {
 		return err
 	}
-	w := &watcher{Options: o, draft: filepath.Join(dir, schedule.DefaultHarness), events: events, hashes: map[string]string{}}
-	for first := true; ctx.Err() == nil; first = false {
-		sources, err := builder.Sources(o.Build)
-		if err != nil && first {
-			return err
-		}
-		if err == nil {
-			err = w.prepare(ctx, sources)
-		}
+	w.draft = filepath.Join(dir, stored.DefaultHarness)
+	for ; ctx.Err() == nil; p, err = w.survey() {
+		fault := errors.Join(err, w.prepare(ctx, p))
 		round, stop := context.WithCancel(ctx)
-		inputs, done := make(chan []string, len(sources)+1), make(chan struct{})
+		inputs, done := make(chan []string, 1), make(chan struct{})
 		go func() {
 			defer close(done)
-			w.report(round, cmp.Or(err, w.round(round, sources, inputs, func() { w.startLscAhead(ctx, sources) })))
+			w.report(round, fault)
+			if err == nil {
+				w.report(round, w.round(round, p, inputs, func() { w.startLscAhead(ctx, p.sources) }))
+			}
 		}()
-		err = w.awaitChange(ctx, inputs)
+		w.awaitChange(ctx, p, err, inputs)
 		stop()
 		<-done
-		if err != nil {
-			return err
-		}
 	}
 	return nil
 }
@@ -95,68 +113,43 @@ func (w *watcher) report(round context.Context, err error) {
 }
 
 // prepare regenerates the models of the sources that have changed, and notes how the files then stand.
-func (w *watcher) prepare(ctx context.Context, sources []builder.Planned) error {
-	var failures []error
-	for _, source := range sources {
-		hash, _ := manifest.HashFile(source.Path)
-		if w.Regen && source.Model == "" && hash != w.hashes[source.Path] {
-			failures = append(failures, regenerate(ctx, source.Path, w.Build.LscTimeout))
+func (w *watcher) prepare(ctx context.Context, p project) (err error) {
+	paths := []string{config.FileName}
+	if p.run.Config != nil {
+		paths[0] = cmp.Or(p.run.Config.Path, config.FileName)
+	}
+	for _, source := range p.sources {
+		if w.Regen && source.Model == "" && w.files.differs(source.Path) {
+			err = errors.Join(err, regenerate(ctx, source.Path, p.build.LscTimeout))
 		}
-	}
-	paths := slices.Collect(maps.Keys(w.hashes))
-	settings, err := w.Run()
-	if err == nil {
-		paths = append(paths, cmp.Or(settings.Config.Path, config.FileName))
-	}
-	for _, source := range sources {
 		paths = append(paths, source.Path, source.ModelPath())
 	}
-	clear(w.hashes)
-	return errors.Join(append(failures, w.add(paths))...)
+	w.files.renew()
+	w.files.add(paths)
+	return err
 }
 
-// add starts to watch some files. It watches their folders, since editors replace a file to save it.
-func (w *watcher) add(paths []string) error {
-	for _, path := range paths {
-		path, _ = filepath.Abs(path)
-		_, known := w.hashes[path]
-		if known {
-			continue
-		}
-		w.hashes[path], _ = manifest.HashFile(path)
-		err := w.events.Add(filepath.Dir(path))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-// awaitChange returns when a watched file has new content, or the context ends.
-func (w *watcher) awaitChange(ctx context.Context, inputs <-chan []string) error {
-	var settled <-chan time.Time
+// awaitChange returns when a watched file has new content, the inventory has changed, or the context ends.
+func (w *watcher) awaitChange(ctx context.Context, p project, fault error, inputs <-chan []string) {
+	glances, search := time.NewTicker(glance), time.After(searchPause)
+	defer glances.Stop()
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
-		case err := <-w.events.Errors:
-			return err
+			return
 		case paths := <-inputs:
-			if err := w.add(paths); err != nil {
-				return err
+			w.files.add(paths)
+		case <-glances.C:
+			if w.files.haveChanged() {
+				return
 			}
-		case event := <-w.events.Events:
-			_, watched := w.hashes[event.Name]
-			if watched {
-				settled = time.After(quiet)
+		case <-search:
+			started := time.Now()
+			now, err := w.survey()
+			if (err == nil) != (fault == nil) || !slices.Equal(now.paths(), p.paths()) {
+				return
 			}
-		case <-settled:
-			for path, was := range w.hashes {
-				hash, _ := manifest.HashFile(path)
-				if hash != was {
-					return nil
-				}
-			}
+			search = time.After(max(searchPause, searchShare*time.Since(started)))
 		}
 	}
 }

@@ -117,6 +117,8 @@ func (j *Job) gap(lanes []LaneResult) *report.Obstacle {
 		}
 	}
 	switch {
+	case first != nil && (first.ReasonCode == report.ModelFailed || first.ReasonCode == report.MostlySkipped) && j.Unverified:
+		return cmp.Or(j.ModelGap, first) // an unproved model may well panic, or never end
 	case first != nil:
 		return first
 	case !j.completed(lanes):
@@ -125,14 +127,8 @@ func (j *Job) gap(lanes []LaneResult) *report.Obstacle {
 			Reason:     "A part of the search did not report that it ran to its end.",
 			NextStep:   "Run again. If this stays, it is a fault in xcheck.",
 		}
-	case j.Target.Stale && !j.Settings.AllowStale:
-		return &report.Obstacle{
-			ReasonCode: report.StaleModel,
-			Reason:     "The .dfy is behind the source, or comes from another version of lsc, so agreeing with it shows nothing.",
-			NextStep:   "Run `lsc regen` on the source and then `xcheck build`, or pass --allow-stale.",
-		}
 	}
-	return j.leftOut()
+	return cmp.Or(j.ModelGap, j.leftOut())
 }
 
 // leftOut keeps a class from being clean while the model cannot tell when one of its members may be called.

@@ -37,6 +37,7 @@ type Settings struct {
 	SignedZero bool            `json:"signedZero,omitempty"`
 	Strict     bool            `json:"strict,omitempty"`
 	AllowStale bool            `json:"allowStale,omitempty"`
+	NoVerify   bool            `json:"noVerify,omitempty"`
 	FailOn     report.Severity `json:"failOn,omitempty"`
 }
 
@@ -53,6 +54,8 @@ type Job struct {
 
 	// Unverified is set when Dafny has not proved the target's clauses.
 	Unverified bool `json:"unverified,omitempty"`
+	// ModelGap says why agreeing with the model shows nothing: it is stale or unproved. Only Conclude reads it.
+	ModelGap *report.Obstacle `json:"-"`
 	// Coverage asks which parts of the JavaScript the cases run.
 	Coverage bool `json:"coverage,omitempty"`
 	// Accepted lists, by category, the causes that xcheck.toml accepts for this target.

@@ -2,6 +2,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 
 	"xcheck/driver/data/report"
@@ -10,7 +11,7 @@ import (
 )
 
 // Format is the version of the harness layout that this xcheck writes.
-const Format = 2
+const Format = 3
 
 // The files of a source's folder that are found by name.
 const (
@@ -55,6 +56,8 @@ type Manifest struct {
 	// Reading the manifest adds to each target what they say of the ones that it uses.
 	Functions map[string]Function `json:"functions,omitempty"`
 	Callees   map[string]Function `json:"callees,omitempty"`
+	// Declarations are those of the model, and those of imported sources' models on which it rests.
+	Declarations []Declaration `json:"declarations,omitempty"`
 	// Bindings are the top-level names of the source that targets and clauses need at run time.
 	Bindings []string `json:"bindings,omitempty"`
 	// Inlined holds the values of ambient const enums, which tsc writes in where they are used.
@@ -142,6 +145,10 @@ type Target struct {
 	CoveredBy string `json:"coveredBy,omitempty"`
 	// Stale is set when the .dfy does not hold what lsc now generates for the target or its callees.
 	Stale bool `json:"stale,omitempty"`
+	// StaleImport names the imported source whose .dfy makes it so, where that is not its own.
+	StaleImport string `json:"staleImport,omitempty"`
+	// Proofs names the Declarations that hold its body and its contract.
+	Proofs []string `json:"proofs,omitempty"`
 
 	// Method is set for a class method. Params[0] is then the receiver, of form Class, and Result
 	// is a Tuple of the method's result and the receiver after the call.
@@ -181,6 +188,28 @@ type Target struct {
 
 	Assumptions    []string `json:"assumptions,omitempty"`    // axioms, assumes, supplied bodies, linked externs
 	Instantiations []string `json:"instantiations,omitempty"` // such as "T = number"
+}
+
+// ObstacleGiven returns why the target cannot run, given why its model is not proved. Where Dafny's
+// verifier and its compiler both refuse the model, the verifier says more.
+func (t *Target) ObstacleGiven(unproved *report.Obstacle) *report.Obstacle {
+	if t.Obstacle != nil && unproved != nil && unproved.ReasonCode == report.VerificationFailed {
+		return unproved
+	}
+	return t.Obstacle
+}
+
+// Staleness explains a Stale target. It is nil for any other.
+func (t *Target) Staleness() *report.Obstacle {
+	if !t.Stale {
+		return nil
+	}
+	source := cmp.Or(t.StaleImport, "the source")
+	return &report.Obstacle{
+		ReasonCode: report.StaleModel,
+		Reason:     "The .dfy is behind " + source + ", or comes from another version of lsc, so agreeing with it shows nothing.",
+		NextStep:   "Run `lsc regen` on " + source + " and then `xcheck build`, or pass --allow-stale.",
+	}
 }
 
 // Changed lists the positions in Params whose values after the call follow the returned one in Result.

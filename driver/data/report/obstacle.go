@@ -20,14 +20,21 @@ func (o *Obstacle) Error() string { return o.Reason }
 // ReasonCode is the stable name of an Obstacle.
 type ReasonCode string
 
+// NeedsBuild reports whether the code says that the harness does not describe today's project.
+func (c ReasonCode) NeedsBuild() bool {
+	return c == NotBuilt || c == StaleHarness || c == DamagedHarness
+}
+
 // The reason codes.
 const (
 	MissingFile        ReasonCode = "missing-file"
 	ToolUnavailable    ReasonCode = "tool-unavailable"
 	LeanOnly           ReasonCode = "lean-only"
 	MetadataFailed     ReasonCode = "metadata-failed"
+	MissingMark        ReasonCode = "missing-mark"
 	UnknownOption      ReasonCode = "unknown-option"
 	VerificationFailed ReasonCode = "verification-failed"
+	NotVerified        ReasonCode = "not-verified"
 	CompilationFailed  ReasonCode = "compilation-failed"
 	LimitExceeded      ReasonCode = "limit-exceeded"
 	NoTarget           ReasonCode = "no-target"

@@ -13,6 +13,18 @@ func Relative(dir, file string) string {
 	return filepath.ToSlash(file)
 }
 
+// MakeAbsolute changes the paths of a Provenance, which may be nil.
+func (p *Provenance) MakeAbsolute() {
+	if p == nil {
+		return
+	}
+	for _, path := range []*string{&p.Source, &p.Artifact, &p.Runtime} {
+		if !filepath.IsAbs(*path) {
+			*path = filepath.Join(resolved("."), *path)
+		}
+	}
+}
+
 // resolved follows links as far as the directory exists.
 func resolved(dir string) string {
 	absolute, err := filepath.Abs(dir)

@@ -16,11 +16,19 @@ type Run struct {
 	Reports []Report `json:"reports"`
 	// UnusedExceptions are sentences on the entries of xcheck.toml that matched nothing.
 	UnusedExceptions []string `json:"unusedExceptions,omitempty"`
-	// Unbuilt lists the sources near the harness's own that it lacks and that no list names.
+	// Narrowing is what xcheck.toml leaves out of the inventory.
+	Narrowing Narrowing `json:"inventory,omitzero"`
+	// Unbuilt lists the sources of the inventory that the harness lacks.
 	Unbuilt []string `json:"unbuilt,omitempty"`
 	Shard   *Shard   `json:"shard,omitempty"` // set when this is one share of a larger run
 	// JavaScript is what all targets, and loading, reached of the whole files. It is set when that was measured.
 	JavaScript *LineCoverage `json:"javascriptCoverage,omitempty"`
+}
+
+// Narrowing holds the patterns of xcheck.toml for marked sources: the only ones to check, and ones to pass over.
+type Narrowing struct {
+	Sources []string `json:"sources,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
 }
 
 // Report holds the verdicts of one source.
@@ -49,7 +57,8 @@ type Import struct {
 	SHA256 string `json:"sha256"`
 }
 
-// Provenance names the files and tools behind a report. Paths are absolute.
+// Provenance names the files and tools behind a report. Paths are relative to the working directory,
+// but absolute in the report of `xcheck FILE.ts`, as lemmascript-crosscheck has them.
 type Provenance struct {
 	Source         string `json:"source"`
 	SourceSHA256   string `json:"sourceSha256"`
@@ -123,7 +132,7 @@ type Target struct {
 	UncountedCases int        `json:"uncountedCases,omitempty"` // compared as well, beyond the budget
 	SavedCases     int        `json:"savedCases,omitempty"`
 	Coverage       *Coverage  `json:"coverage,omitempty"`
-	Verified       bool       `json:"verified"` // false under --no-verify, or after a solver timeout
+	Verified       bool       `json:"verified"` // whether Dafny has proved the model
 	Stale          bool       `json:"stale,omitempty"`
 	Warnings       []string   `json:"warnings,omitempty"` // whole sentences that qualify the verdict
 	Assumptions    []string   `json:"assumptions,omitempty"`

@@ -15,11 +15,8 @@ type Warning struct {
 // WarningCode is the stable name of a Warning.
 type WarningCode string
 
-// The warning codes.
-const (
-	UnbuiltSource    WarningCode = "unbuilt-source"
-	UnpairedFunction WarningCode = "unpaired-function"
-)
+// UnpairedFunction is the code of the warning on what a source and its hand-written model do not have in common.
+const UnpairedFunction WarningCode = "unpaired-function"
 
 // Warnings says what lies beside the targets of a run and was not checked.
 func (run *Run) Warnings() []Warning {
@@ -29,15 +26,22 @@ func (run *Run) Warnings() []Warning {
 			warnings = append(warnings, Warning{UnpairedFunction, r.Path(), message})
 		}
 	}
-	for _, source := range run.Unbuilt {
-		warnings = append(warnings, Warning{UnbuiltSource, source, UnbuiltMessage(source)})
-	}
 	return warnings
 }
 
-// UnbuiltMessage is the warning on a source that a harness lacks.
-func UnbuiltMessage(source string) string {
-	return source + " is not in the harness, so it is not checked. Give it to `xcheck build`."
+// Message puts the patterns into a sentence. It is empty where there are none.
+func (n Narrowing) Message() string {
+	var left []string
+	if n.Sources != nil {
+		left = append(left, "outside "+strings.Join(n.Sources, ", "))
+	}
+	if n.Exclude != nil {
+		left = append(left, "in "+strings.Join(n.Exclude, ", "))
+	}
+	if left == nil {
+		return ""
+	}
+	return "xcheck.toml leaves out the marked sources " + strings.Join(left, " and ") + "."
 }
 
 // Messages puts the unpaired functions of a source into sentences.

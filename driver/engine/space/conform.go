@@ -146,7 +146,6 @@ func (p Place) Resize(size int, arena *value.Arena, fill Filler) {
 	}
 	items := arena.Take(size)
 	copy(items, v.Items)
-	v.Items = items
 	for i := had; i < size; i++ {
 		part := p.Part(v, i)
 		if fill != nil {
@@ -155,6 +154,7 @@ func (p Place) Resize(size int, arena *value.Arena, fill Filler) {
 			items[i] = part.Simplest()
 		}
 	}
+	v.Items = items // only now, since a filler may copy a value of a recursive type that holds this one
 }
 
 // Simplest returns the node's smallest value.

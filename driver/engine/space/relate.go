@@ -283,8 +283,9 @@ func (r *relater) separate(subjects []Place) {
 		repeats := func(earlier Place) bool { return r.Types.Equal(subject.ID, *earlier.Value, *subject.Value) }
 		for tries := 0; tries < 8 && slices.ContainsFunc(subjects[:i], repeats); tries++ {
 			r.repair = Edited
-			*subject.Value = value.Value{}
-			r.choose.Fill(subject.Node, subject.Value)
+			var drawn value.Value // aside, since the filler may copy a value that holds the subject
+			r.choose.Fill(subject.Node, &drawn)
+			*subject.Value = drawn
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -54,6 +55,9 @@ func absolute(path string) string {
 
 // store holds every entry, so that a Root shared with other files is safe to clean.
 func store() string { return filepath.Join(Root(), "xcheck-store") }
+
+// Holds reports whether an absolute path lies in the cache.
+func Holds(path string) bool { return strings.HasPrefix(path, store()+string(filepath.Separator)) }
 
 // Key hashes all that an entry depends on.
 func Key(parts ...string) string {

@@ -70,6 +70,7 @@ func casesIn(data []byte) ([]Case, error) {
 		if r.Provenance == nil {
 			continue
 		}
+		r.Provenance.MakeAbsolute()
 		for _, issue := range target.Issues {
 			c := New(r, target, &issue)
 			if err := validate(c.Case); err != nil {

@@ -3,6 +3,7 @@ package config
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"xcheck/driver/data/report"
@@ -14,6 +15,9 @@ const FileName = "xcheck.toml"
 // Config is one xcheck.toml. The zero Config sets nothing and excuses nothing.
 type Config struct {
 	Path string // of the file; empty where there is none
+
+	// Narrowing says which marked sources the file leaves out of the inventory.
+	Narrowing report.Narrowing
 
 	dir       string // paths in the file are relative to it
 	defaults  Options
@@ -44,14 +48,45 @@ func (s scope) holds(unit report.Unit) bool {
 }
 
 // holdsSource reports whether the pattern matches the source or a directory above it.
-func (s scope) holdsSource(source string) bool {
-	pattern := path.Clean(s.Source)
-	for ; pattern != "." && source != "." && source != "/"; source = path.Dir(source) {
-		if matches(pattern, source) {
+func (s scope) holdsSource(source string) bool { return covers(s.Source, source, false) }
+
+// covers reports whether a pattern matches a path or a directory above it. With orBelow, it is enough
+// that the pattern may match something inside the path.
+func covers(pattern, name string, orBelow bool) bool {
+	var match func(wanted, parts []string) bool
+	match = func(wanted, parts []string) bool {
+		switch {
+		case len(wanted) == 0:
 			return true
+		case wanted[0] == "**" && match(wanted[1:], parts):
+			return true
+		case len(parts) == 0:
+			return orBelow
+		case wanted[0] == "**":
+			return match(wanted, parts[1:])
 		}
+		return matches(wanted[0], parts[0]) && match(wanted[1:], parts[1:])
 	}
-	return pattern == "."
+	split := func(name string) []string {
+		return slices.DeleteFunc(strings.Split(path.Clean(name), "/"), func(part string) bool { return part == "." })
+	}
+	return match(split(pattern), split(name))
+}
+
+// Includes reports whether a marked source belongs to the inventory.
+func (c *Config) Includes(source string) bool { return c.admits(source, false) }
+
+// MayInclude reports whether a source inside a directory can belong to the inventory.
+func (c *Config) MayInclude(dir string) bool { return c.admits(dir, true) }
+
+func (c *Config) admits(path string, orBelow bool) bool {
+	sources, exclude := c.Narrowing.Sources, c.Narrowing.Exclude
+	if sources == nil && exclude == nil {
+		return true
+	}
+	name := report.Relative(c.dir, path)
+	return (sources == nil || slices.ContainsFunc(sources, func(pattern string) bool { return covers(pattern, name, orBelow) })) &&
+		!slices.ContainsFunc(exclude, func(pattern string) bool { return covers(pattern, name, false) })
 }
 
 // onlyStars leaves * as the one wildcard, since folders such as [id] are common.

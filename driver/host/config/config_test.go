@@ -119,7 +119,6 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		first + "[[waiver]]\ntarget = 'f'\nreason = ' '": `:3: this waiver table needs a "reason"`,
 		"[[waiver]]\nreason = 'x'":                       `:1: this waiver table needs a "source" or`,
 		"[[accept]]\ntarget = 'f'\nreason = 'x'":         `:1: this accept table needs the finding's "category"`,
-		"[[override]]\nsource = 'src/**'":                `:1: this override table has **`,
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), FileName+want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)

@@ -58,11 +58,17 @@ func (c *Config) Apply(run *report.Run, whole bool) {
 // Waiver returns the reason of the last waiver that excuses a target for a reason code, or "".
 func (c *Config) Waiver(source, target string, code report.ReasonCode) (reason string) {
 	for _, e := range c.waivers {
-		if e.holds(c.unit(source, target)) && (e.code == "" || e.code == code) {
+		if e.waives(c.unit(source, target), code) {
 			reason = e.reason
 		}
 	}
 	return reason
+}
+
+// waives reports whether a waiver excuses a unit. An interrupted run says nothing of the target, whatever
+// the file expects of it. Nor does a harness that is behind the project, which a waiver must name to excuse.
+func (e exception) waives(unit report.Unit, code report.ReasonCode) bool {
+	return e.holds(unit) && code != report.Interrupted && (e.code == code || e.code == "" && !code.NeedsBuild())
 }
 
 // Accepted lists, by category, the causes that are accepted for any of some targets: one, or a reducer
@@ -100,12 +106,10 @@ func (t table) hiddenBy(unit report.Unit, r *report.Report) bool {
 }
 
 func (c *Config) waive(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
-	// An interrupted run says nothing about the target, whatever the file expects of it.
-	waivable := target.Conclusion == report.NotChecked && target.ReasonCode != report.Interrupted
 	for _, e := range c.waivers {
-		if waivable && e.holds(unit) && (e.code == "" || e.code == target.ReasonCode) {
+		if target.Conclusion == report.NotChecked && e.waives(unit, target.ReasonCode) {
 			needed[e.label], target.Waiver = true, e.reason
-		} else if e.hiddenBy(unit, r) || e.holds(unit) && target.ReasonCode == report.Interrupted {
+		} else if e.hiddenBy(unit, r) || e.holds(unit) && (target.ReasonCode == report.Interrupted || target.ReasonCode.NeedsBuild()) {
 			needed[e.label] = true
 		}
 	}

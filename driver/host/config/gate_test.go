@@ -44,6 +44,9 @@ func TestEveryWayToAVerdict(t *testing.T) {
 
 		j := job.Job{Settings: job.Settings{Cases: 2_000_000, AllowStale: staleness == 2}, Accepted: config.Accepted("a.ts", name)}
 		j.Target.Name, j.Target.Stale = name, staleness > 0
+		if !j.Settings.AllowStale {
+			j.ModelGap = j.Target.Staleness()
+		}
 		j.Target.Params = slices.Grow(j.Target.Params, 1)[:1]
 		var lanes []job.LaneResult
 		for number, ending := range ended {

@@ -20,6 +20,8 @@ import (
 
 // file is xcheck.toml as it is written.
 type file struct {
+	Sources  []string   `toml:"sources"`
+	Exclude  []string   `toml:"exclude"`
 	Defaults optionKeys `toml:"defaults"`
 	Override []struct {
 		scope
@@ -50,6 +52,7 @@ type optionKeys struct {
 	SignedZero *bool             `toml:"signed-zero"`
 	Strict     *bool             `toml:"strict"`
 	AllowStale *bool             `toml:"allow-stale"`
+	NoVerify   *bool             `toml:"no-verify"`
 	Reducers   *bool             `toml:"reducers"`
 	FailOn     severity          `toml:"fail-on"`
 	Runtime    string            `toml:"runtime"`
@@ -103,7 +106,11 @@ func located(path string, err error) error {
 		var faults []error
 		for _, fault := range unknown.Errors {
 			line, _ := fault.Position()
-			faults = append(faults, fmt.Errorf("%s:%d: unknown key %q", path, line, strings.Join(fault.Key(), ".")))
+			key, hint := fault.Key(), ""
+			if last := key[len(key)-1]; last == "sources" || last == "exclude" {
+				hint = "; it belongs at the top of the file, above every table"
+			}
+			faults = append(faults, fmt.Errorf("%s:%d: unknown key %q%s", path, line, strings.Join(key, "."), hint))
 		}
 		return errors.Join(faults...)
 	}
@@ -162,6 +169,16 @@ func (r *reader) require(e entry, ok bool, fault string) {
 
 func (r *reader) config(f *file) *Config {
 	config := &Config{dir: filepath.Dir(r.path), defaults: r.options(entry{"defaults", 0}, f.Defaults)}
+	config.Narrowing = report.Narrowing{Sources: r.patterns("sources", f.Sources), Exclude: r.patterns("exclude", f.Exclude)}
+	for _, pattern := range config.Narrowing.Sources { // a slip of the pen must not leave sources out
+		fixed, _, hasWildcard := strings.Cut(pattern, "*")
+		if hasWildcard {
+			fixed = filepath.Dir(fixed + "*")
+		}
+		if _, err := os.Stat(filepath.Join(config.dir, fixed)); err != nil {
+			r.faults = append(r.faults, fmt.Errorf(`%s: "sources" names %s, which is not there`, r.path, fixed))
+		}
+	}
 	for i, o := range f.Override {
 		e := entry{"override", i}
 		config.overrides = append(config.overrides, override{r.table(e, o.scope, "the override"), r.options(e, o.optionKeys)})
@@ -181,6 +198,17 @@ func (r *reader) config(f *file) *Config {
 	return config
 }
 
+// patterns returns nil for a key that is absent or lists nothing.
+func (r *reader) patterns(key string, written []string) (patterns []string) {
+	for _, pattern := range written {
+		if pattern == "" || filepath.IsAbs(pattern) || strings.HasPrefix(pattern, "!") {
+			r.faults = append(r.faults, fmt.Errorf("%s: %q has %q, and needs a path relative to this file", r.path, key, pattern))
+		}
+		patterns = append(patterns, strings.ReplaceAll(pattern, `\`, "/"))
+	}
+	return patterns
+}
+
 func (r *reader) table(e entry, s scope, what string) table {
 	label := fmt.Sprintf("%s%s: %s for %s", filepath.Base(r.path), r.at(e), what, cmp.Or(s.Target, "any target"))
 	if s.Source != "" {
@@ -188,7 +216,6 @@ func (r *reader) table(e entry, s scope, what string) table {
 	}
 	r.require(e, s != scope{}, `needs a "source" or a "target"; target = "*" names them all`)
 	r.require(e, !filepath.IsAbs(s.Source), `needs a "source" relative to this file`)
-	r.require(e, !strings.Contains(s.Source, "**"), `has ** in its "source"; name a directory to match all that is in it`)
 	s.Source = strings.ReplaceAll(s.Source, `\`, "/")
 	return table{s, label}
 }
@@ -205,8 +232,8 @@ func (r *reader) options(e entry, keys optionKeys) Options {
 	options := Options{
 		Cases: int(keys.Cases.n), Time: keys.Time.d, Seed: keys.Seed.n, Timeout: keys.Timeout.d,
 		Domain: keys.Domain.name, MaxInt: keys.MaxInt.n, Tolerance: keys.Tolerance.n,
-		SignedZero: keys.SignedZero, Strict: keys.Strict, AllowStale: keys.AllowStale, Reducers: keys.Reducers,
-		Runtime: keys.Runtime, Entries: keys.Entries, FailOn: keys.FailOn.name,
+		SignedZero: keys.SignedZero, Strict: keys.Strict, AllowStale: keys.AllowStale, NoVerify: keys.NoVerify,
+		Reducers: keys.Reducers, Runtime: keys.Runtime, Entries: keys.Entries, FailOn: keys.FailOn.name,
 	}
 	for _, c := range keys.Checks {
 		options.Checks = append(options.Checks, c.name)

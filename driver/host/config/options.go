@@ -30,6 +30,7 @@ type Options struct {
 	SignedZero *bool             `json:"signedZero,omitempty"`
 	Strict     *bool             `json:"strict,omitempty"`
 	AllowStale *bool             `json:"allowStale,omitempty"`
+	NoVerify   *bool             `json:"noVerify,omitempty"`
 	Reducers   *bool             `json:"reducers,omitempty"`
 	FailOn     report.Severity   `json:"failOn,omitempty"`
 	Runtime    string            `json:"runtime,omitempty"` // the deployed module, absolute or relative to the working directory
@@ -52,6 +53,7 @@ func (o Options) with(top Options) Options {
 	o.SignedZero = cmp.Or(top.SignedZero, o.SignedZero)
 	o.Strict = cmp.Or(top.Strict, o.Strict)
 	o.AllowStale = cmp.Or(top.AllowStale, o.AllowStale)
+	o.NoVerify = cmp.Or(top.NoVerify, o.NoVerify)
 	o.Reducers = cmp.Or(top.Reducers, o.Reducers)
 	o.FailOn = cmp.Or(top.FailOn, o.FailOn)
 	o.Runtime = cmp.Or(top.Runtime, o.Runtime)
@@ -82,6 +84,7 @@ func (o Options) Settings() job.Settings {
 		SignedZero: isOn(o.SignedZero),
 		Strict:     isOn(o.Strict),
 		AllowStale: isOn(o.AllowStale),
+		NoVerify:   isOn(o.NoVerify),
 		FailOn:     o.FailOn,
 	}
 }

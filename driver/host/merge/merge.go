@@ -47,7 +47,7 @@ func Merge(parts []Part) (*report.Run, error) {
 		return nil, err
 	}
 	j := joiner{reports: map[string]int{}, taken: map[report.Unit]bool{}}
-	j.merged = report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Unbuilt: parts[0].Run.Unbuilt}
+	j.merged = report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Narrowing: parts[0].Run.Narrowing, Unbuilt: parts[0].Run.Unbuilt}
 	first := parts[0].Run.Shard
 	for position, unit := range first.Plan {
 		if err := j.take(parts[position%first.Count], unit); err != nil {

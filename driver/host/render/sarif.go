@@ -37,7 +37,6 @@ const findingHelp = "The alert gives an input that shows it, the cause, what to 
 
 var ruleHelp = map[string]string{
 	notCheckedRule:                  "Follow the next step that the alert gives, or record why it cannot be checked in a [[waiver]] table of xcheck.toml.",
-	string(report.UnbuiltSource):    "Give it to `xcheck build`, and check the harness in.",
 	string(report.UnpairedFunction): "Give the two the same name, or pair them with `xcheck build --entry`.",
 }
 
@@ -54,7 +53,6 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 		rules = append(rules, sarifRule(string(category), ruleDescriptions[category]))
 	}
 	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."),
-		sarifRule(string(report.UnbuiltSource), "A LemmaScript source is not in the harness."),
 		sarifRule(string(report.UnpairedFunction), "A source and its hand-written model do not have the same functions."))
 	results, excused := []object{}, []object{}
 	add := func(result object) {

@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/output"
 	"xcheck/templates/tests"
 )
 
@@ -30,6 +29,20 @@ var (
 	// receiverClass looks past the functions that let a call pass one object twice.
 	receiverClass = regexp.MustCompile(`^(?:\(shared => shared\..*\)\(|(?:\(shared\w* => )*)` + instance)
 )
+
+// CheckTests returns an error if a test that Tests once wrote into dir has been edited, and might be replaced.
+func CheckTests(dir string) error {
+	entries, _ := os.ReadDir(dir) // there may be no such folder yet
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if content, _ := os.ReadFile(path); output.Test.Matches(content) {
+			if err := output.Test.Check(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // Tests writes into dir a test for each finding, and the files that they share. Without a runner it
 // takes the project's. It returns the paths of the tests. Files from earlier runs stay: they guard
@@ -55,8 +68,10 @@ func Tests(dir string, runner tests.Runner, run *report.Run) ([]string, error) {
 	}
 	err := os.MkdirAll(dir, 0o755)
 	for name, content := range files {
-		path := filepath.Join(dir, name)
-		err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o755), renameio.WriteFile(path, content, 0o644))
+		if !output.Test.Matches(content) {
+			content = append([]byte("// Written by xcheck --emit-tests.\n"), content...)
+		}
+		err = cmp.Or(err, output.Test.Write(filepath.Join(dir, name), content))
 	}
 	return paths, err
 }

@@ -108,9 +108,7 @@ func (t *textWriter) closing(run *report.Run) {
 	for _, warning := range t.warnings {
 		t.warn(warning.sentence(t.totals.Targets - t.totals.Unchecked))
 	}
-	elsewhere := *run
-	elsewhere.Unbuilt = nil // the command warns of those on standard error, beside JSON too
-	for _, warning := range runWarnings(&elsewhere) {
+	for _, warning := range runWarnings(run) {
 		t.warn(warning)
 	}
 	t.gap()
@@ -132,6 +130,9 @@ func runWarnings(run *report.Run) []string {
 	var all []string
 	for _, warning := range run.Warnings() {
 		all = append(all, warning.Message)
+	}
+	if message := run.Narrowing.Message(); message != "" {
+		all = append(all, message)
 	}
 	return append(all, run.UnusedExceptions...)
 }

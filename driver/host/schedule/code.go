@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -30,6 +31,18 @@ func (c *Code) digest() string {
 	}
 	c.bundleOnce.Do(func() { c.bundle = bundled(c.Main.Path, bundle.Options{}).path })
 	return c.bundle
+}
+
+// closedBundles remembers, by path, what isClosed found.
+var closedBundles sync.Map
+
+// isClosed reports whether a bundle can read nothing but its arguments.
+func isClosed(path string) bool {
+	known, _ := closedBundles.LoadOrStore(path, sync.OnceValue(func() bool {
+		code, err := os.ReadFile(path)
+		return err == nil && bundle.IsClosed(code)
+	}))
+	return known.(func() bool)()
 }
 
 // changed refuses a verdict on files that Node may have read in two versions.

@@ -13,6 +13,7 @@ import (
 	"xcheck/driver/host/binaries"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/parallel"
+	"xcheck/driver/host/stored"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -23,7 +24,7 @@ func LockHarness(ctx context.Context, dir string) (unlock func(), err error) {
 
 // Prepare is Select and Load, at a time when no build is writing the harness.
 func Prepare(ctx context.Context, o Options) (*Plan, error) {
-	unlock, err := LockHarness(ctx, cmp.Or(o.Harness, DefaultHarness))
+	unlock, err := LockHarness(ctx, cmp.Or(o.Harness, stored.DefaultHarness))
 	if err != nil {
 		return nil, obstacleOf(err)
 	}

@@ -18,6 +18,7 @@ import (
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/merge"
 	"xcheck/driver/host/parallel"
+	"xcheck/driver/host/stored"
 )
 
 // Scope says which functions are targets.
@@ -54,18 +55,10 @@ type Options struct {
 	// Changed takes the results of an earlier search where nothing that they depend on has changed.
 	Changed bool
 	// DraftOf is the harness of which this one is an unverified draft. That one is about to be built,
-	// so advice names it, and no warning says that the model was not verified.
+	// so advice names it, and no verdict says that the model was not verified.
 	DraftOf string
-	// FindUnbuilt, if set, is given the harness's sources and Paths, and lists the sources that it lacks.
-	FindUnbuilt func(built, paths []string) []Unbuilt
 
 	Progress Progress // may be nil
-}
-
-// Unbuilt is a source that a harness lacks. One that a list names is NOT CHECKED, and any other a warning.
-type Unbuilt struct {
-	Path     string // absolute
-	ListedIn string // the list, relative to the working directory, or empty
 }
 
 // Plan is the work that Options select.
@@ -74,9 +67,9 @@ type Plan struct {
 	// Tasks are in the order of the report. They are those of the shard, when there is one.
 	Tasks []*Task
 
-	shard    *report.Shard
-	corpus   *casefile.Corpus
-	unlisted []string // the unbuilt sources that are only warned of
+	shard   *report.Shard
+	corpus  *casefile.Corpus
+	unbuilt []string // the names of the sources that the harness lacks
 }
 
 // Task is one target to check. For a source that has none, it is a placeholder with an Obstacle.
@@ -95,6 +88,7 @@ type Task struct {
 
 	tools       string // a hash of those that run it
 	uncounted   string // why its module has no counting copy
+	reached     []byte // what reachedCode returns
 	placeholder bool
 	deployed    string  // the module that runs in place of the source
 	export      string  // the name given by --entry
@@ -106,7 +100,7 @@ type Task struct {
 // Select reads the harness and chooses the tasks, starting no tool. The error is one of usage, or
 // a *report.Obstacle that stops the whole run.
 func Select(o Options) (*Plan, error) {
-	o.Harness = cmp.Or(o.Harness, DefaultHarness)
+	o.Harness = cmp.Or(o.Harness, stored.DefaultHarness)
 	o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0))
 	o.Config = cmp.Or(o.Config, new(config.Config))
 	o.Progress = cmp.Or(o.Progress, Progress(silent{}))
@@ -114,6 +108,11 @@ func Select(o Options) (*Plan, error) {
 	sources, err := openSources(o.Harness, o.Jobs)
 	if err != nil {
 		return nil, err
+	}
+	if len(o.Replay) == 0 {
+		if sources, err = p.takeInventory(sources); err != nil {
+			return nil, err
+		}
 	}
 	selected, err := under(sources, o.Paths)
 	if err != nil {
@@ -123,7 +122,6 @@ func Select(o Options) (*Plan, error) {
 		err = p.selectReplays(selected)
 	} else {
 		err = p.selectTargets(selected)
-		p.addUnbuilt(sources)
 	}
 	if err != nil {
 		return nil, err
@@ -147,8 +145,16 @@ func (p *Plan) Sources() (sources []*Source) {
 	return slices.Compact(sources)
 }
 
-// Inputs lists the files from which the plan's sources were built.
+// Inputs lists the files from which the plan's sources were built and, once that is loaded, those of the code that runs.
 func (p *Plan) Inputs() (paths []string) {
+	for _, t := range p.Tasks {
+		if t.deployed != "" { // it may not be there yet
+			paths = append(paths, t.deployed)
+		}
+		for _, file := range cmp.Or(t.Code, new(Code)).Imports {
+			paths = append(paths, file.Path)
+		}
+	}
 	for _, s := range p.Sources() {
 		for _, input := range cmp.Or(s.Manifest, new(manifest.Manifest)).Inputs {
 			paths = append(paths, s.Resolve(input.Path))
@@ -157,9 +163,13 @@ func (p *Plan) Inputs() (paths []string) {
 	return paths
 }
 
+// buildCommand is the command that brings the plan's harness up to date.
+func (p *Plan) buildCommand() string {
+	return Command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
+}
+
 func (p *Plan) audit(sources []*Source) {
-	build := Command(append([]string{"xcheck", "build"}, p.harnessFlag()...))
-	parallel.Each(sources, p.Options.Jobs, func(s *Source) { s.audit(build) })
+	parallel.Each(sources, p.Options.Jobs, func(s *Source) { s.audit(p.buildCommand()) })
 }
 
 func (p *Plan) selectTargets(sources []*Source) error {
@@ -183,37 +193,15 @@ func (p *Plan) selectTargets(sources []*Source) error {
 		if len(tasks) == 0 && s.Obstacle != nil {
 			tasks = append(tasks, p.placeholder(s, o.Only, s.Obstacle))
 		}
+		if s.Folder == "" {
+			p.unbuilt = append(p.unbuilt, s.Name)
+		}
 		p.Tasks = append(p.Tasks, tasks...)
 	}
 	if len(p.Tasks) == 0 {
 		return p.nothingSelected(sources)
 	}
 	return nil
-}
-
-// addUnbuilt notes the sources that the harness lacks. Where a manifest cannot be read, nobody can tell.
-func (p *Plan) addUnbuilt(sources []*Source) {
-	o := p.Options
-	if o.FindUnbuilt == nil || o.Only != "" || slices.ContainsFunc(sources, func(s *Source) bool { return s.Manifest == nil }) {
-		return
-	}
-	var built []string
-	for _, s := range sources {
-		built = append(built, s.Path)
-	}
-	for _, unbuilt := range o.FindUnbuilt(built, o.Paths) {
-		s := &Source{Path: unbuilt.Path, Name: report.Relative(".", unbuilt.Path), harness: sources[0].harness}
-		if unbuilt.ListedIn == "" {
-			p.unlisted = append(p.unlisted, s.Name)
-			continue
-		}
-		s.Obstacle = &report.Obstacle{
-			ReasonCode: report.NotBuilt,
-			Reason:     fmt.Sprintf("%s lists %s, which is not in the harness.", unbuilt.ListedIn, s.Name),
-			NextStep:   "Run `" + Command(append([]string{"xcheck", "build"}, p.harnessFlag()...)) + "`.",
-		}
-		p.Tasks = append(p.Tasks, p.placeholder(s, "", s.Obstacle))
-	}
 }
 
 func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
@@ -242,14 +230,14 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
 	t := &Task{
 		Source: s, Target: target,
-		Obstacle: cmp.Or(s.Obstacle, s.Verification.Obstacle(target.Name), target.Obstacle),
-		export:   cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
+		export: cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
 			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
 			Accepted: p.Options.Config.Accepted(s.Path, target.Name), Coverage: p.Options.Coverage && p.Options.Replay == nil,
 		},
 	}
+	p.judgeModel(t)
 	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {
 		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory
 	}

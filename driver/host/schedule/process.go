@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -147,12 +148,18 @@ func (p *process) converse(ctx context.Context, binary string, j job.Job, handle
 	}
 }
 
+// ownFrame matches the first place in xcheck's own code that a Go stack dump names.
+var ownFrame = regexp.MustCompile(`(driver/[\w/]+\.go:\d+)`)
+
 func died(ctx context.Context, err error, stderr string) *report.Obstacle {
 	if ctx.Err() != nil {
 		return obstacleOf(ctx.Err())
 	}
 	// What follows a blank line is a Go stack dump, whose addresses differ from run to run.
-	lastWords, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n\n")
+	lastWords, dump, _ := strings.Cut(strings.TrimSpace(stderr), "\n\n")
+	if frame := ownFrame.FindStringSubmatch(dump); frame != nil {
+		lastWords += ", at " + frame[1]
+	}
 	return &report.Obstacle{
 		ReasonCode: report.WorkerFailed,
 		Reason:     strings.TrimSpace(fmt.Sprintf("The target's binary ended without a result, twice (%v). %s", err, lastWords)),

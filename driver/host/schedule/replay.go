@@ -15,6 +15,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/casefile"
+	"xcheck/driver/host/stored"
 )
 
 // signedZeroCause labels the findings that only --signed-zero shows.
@@ -136,7 +137,7 @@ func (p *Plan) replayCommand(t *Task, id string) string {
 
 func (p *Plan) harnessFlag() []string {
 	harness := cmp.Or(p.Options.DraftOf, p.Options.Harness)
-	if filepath.Clean(harness) == DefaultHarness {
+	if filepath.Clean(harness) == stored.DefaultHarness {
 		return nil
 	}
 	return []string{"--harness", Operand(harness)}

@@ -3,7 +3,8 @@ package schedule
 // Every search leaves its results in the user cache, and with Options.Changed a task takes them in
 // place of searching again. They are kept under two keys. The first covers the whole source and
 // costs nothing. The second covers only what the target can reach, in the model and in the
-// JavaScript, and so outlives an edit to another function.
+// JavaScript, and so outlives an edit to another function. Neither covers files, the environment or
+// the clock, so nothing is kept of code that can read those.
 
 import (
 	"bytes"
@@ -70,33 +71,51 @@ var word = regexp.MustCompile(`[\pL\pN_$]+`)
 
 // targetKey returns "" where the target's part of the model or the code cannot be told from the rest.
 func (t *Task) targetKey() string {
-	settings, m := t.settingsKey(), t.Source.Manifest
+	settings := t.settingsKey()
 	digests, _ := t.Source.reach.digests()
-	if settings == "" || digests[t.Target.Name] == "" || t.deployed != "" || t.export != "" || t.mapsFunction() {
+	if settings == "" || digests[t.Target.Name] == "" || t.reachedCode() == nil {
 		return ""
+	}
+	return cache.Key(settings, digests[t.Target.Name], string(t.reachedCode()))
+}
+
+// reachedCode returns the part of the JavaScript that the target can run, or nil where that cannot be told.
+func (t *Task) reachedCode() []byte {
+	if t.reached == nil {
+		t.reached = t.pruneCode()
+	}
+	return t.reached
+}
+
+func (t *Task) pruneCode() []byte {
+	if t.deployed != "" || t.export != "" || t.mapsFunction() {
+		return nil
 	}
 	pruner, err := t.Source.reach.pruner()
 	if err != nil || t.Target.Line == 0 { // the source only passes it on, under no name of its own
-		return ""
+		return nil
 	}
 	own, _, _ := strings.Cut(t.binding(), ".")
 	// Beside the function itself, the worker looks up classes and what the clauses name.
 	names := append(word.FindAllString(fmt.Sprint(t.Target.Contract), -1), own)
 	for _, function := range t.functions {
 		if function.Target.Line == 0 {
-			return ""
+			return nil
 		}
 		own, _, _ = strings.Cut(function.binding(), ".")
 		names = append(names, own)
 	}
-	for _, class := range m.Types {
+	for _, class := range t.Source.Manifest.Types {
 		names = append(names, class.Name)
 	}
-	code, err := pruner.Reach(names)
-	if err != nil {
-		return ""
-	}
-	return cache.Key(settings, digests[t.Target.Name], string(code))
+	code, _ := pruner.Reach(names)
+	return code
+}
+
+// runsClosedCode reports whether the target's results depend on its code alone.
+func (t *Task) runsClosedCode() bool {
+	helpers := t.Job.Runtime.Helpers
+	return isClosed(t.Code.digest()) && (helpers == "" || isClosed(helpers)) || t.reachedCode() != nil && bundle.IsClosed(t.reachedCode())
 }
 
 // recall gives a task the results of an earlier search, if it has any.
@@ -145,7 +164,7 @@ func (t *Task) remember() {
 	if key == "" || err != nil || slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool { return lane.Obstacle != nil }) {
 		return
 	}
-	if t.isRemembered(key) {
+	if t.isRemembered(key) || !t.runsClosedCode() {
 		return
 	}
 	own := t.targetKey()

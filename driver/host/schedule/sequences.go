@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 
 	"xcheck/driver/data/manifest"
@@ -35,14 +36,9 @@ func (p *Plan) addFunctions(t *Task, options config.Options) {
 		t.functions, names = append(t.functions, function), append(names, target.Name)
 	}
 	t.Job.Accepted = p.Options.Config.Accepted(s.Path, names...)
-	// A clause that cannot run is not taken on the word of a proof that timed out or is switched off.
-	invariants := t.Target.Object.Invariants
-	if t.Obstacle == nil && invariants != nil && s.Verification.Unproved[t.Target.Name].Warning() != "" {
-		t.Obstacle = &report.Obstacle{
-			ReasonCode: report.UnsupportedClause,
-			Reason:     "`requires " + invariants[0] + "` cannot run, and is not proved of every state. " + s.Verification.Unproved[t.Target.Name].Warning(),
-			NextStep:   "Have Dafny finish that proof, and build again.",
-		}
+	// A clause that cannot run is taken only on the word of a proof.
+	if t.Target.Object.Invariants != nil {
+		t.Obstacle = cmp.Or(t.Obstacle, p.missingProof(t))
 	}
 }
 

@@ -17,9 +17,6 @@ import (
 	"xcheck/js/bundle"
 )
 
-// DefaultHarness is where a harness is unless --harness says otherwise.
-const DefaultHarness = "xcheck-harness"
-
 // namesShown is how many changed files a reason lists.
 const namesShown = 3
 
@@ -27,7 +24,7 @@ const namesShown = 3
 type Source struct {
 	Path   string // the TypeScript, or Folder when the manifest cannot be read
 	Name   string // Path as reports spell it: relative to the working directory
-	Folder string
+	Folder string // empty for a source that the harness lacks
 
 	Manifest     *manifest.Manifest     // nil when it cannot be read
 	Verification *manifest.Verification // nil when Obstacle is set
@@ -47,6 +44,16 @@ type Source struct {
 // Resolve returns the absolute form of a path that the manifest gives relative to the harness.
 func (s *Source) Resolve(path string) string {
 	return filepath.Join(s.harness, filepath.FromSlash(path))
+}
+
+// placed returns an obstacle of the harness with its location as a report spells it.
+func (s *Source) placed(obstacle *report.Obstacle, line int) *report.Obstacle {
+	placed := *obstacle
+	placed.Location = report.Location{File: s.Name, Line: line}
+	if obstacle.Location.File != "" {
+		placed.Location = report.Location{File: report.Relative(".", s.Resolve(obstacle.Location.File)), Line: obstacle.Location.Line}
+	}
+	return &placed
 }
 
 // openSources reads the manifests of a harness, in the order of their sources.
@@ -100,7 +107,7 @@ func under(sources []*Source, paths []string) ([]*Source, error) {
 	at := map[string][]*Source{}
 	chosen := map[*Source]bool{}
 	for _, s := range sources {
-		if s.Manifest == nil {
+		if s.Path == s.Folder {
 			chosen[s] = true
 			continue
 		}

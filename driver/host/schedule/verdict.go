@@ -23,7 +23,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 	p.Options.Progress.Set(0, len(ready))
 	search(ctx, ready, p.Options.Jobs, p.Options.Progress)
 
-	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard, Unbuilt: p.unlisted}
+	run := &report.Run{Schema: report.RunSchema, Reports: []report.Report{}, Shard: p.shard, Narrowing: p.Options.Config.Narrowing, Unbuilt: p.unbuilt}
 	positions := map[string]int{}
 	lines := newLineMapper()
 	var unsaved error
@@ -37,6 +37,7 @@ func (p *Plan) Run(ctx context.Context) (*report.Run, error) {
 		lines.nameContrasts(t)
 		target := t.verdict(p.Options.DraftOf != "")
 		lines.addCoverage(t, &target)
+		shortenPaths(&target)
 		unsaved = cmp.Or(unsaved, p.identify(t, &target))
 		i := slices.IndexFunc(r.Targets, func(old report.Target) bool { return old.Target == target.Target })
 		if i >= 0 {
@@ -69,10 +70,10 @@ func (t *Task) heading(code *Code) report.Report {
 	}
 	r.Unpaired = s.Manifest.Unpaired
 	r.Provenance = &report.Provenance{
-		Source: s.Path, SourceSHA256: s.recorded(s.Manifest.Source),
-		Artifact: s.Resolve(s.Manifest.Artifact), ArtifactSHA256: s.recorded(s.Manifest.Artifact),
+		Source: s.Name, SourceSHA256: s.recorded(s.Manifest.Source),
+		Artifact: report.Relative(".", s.Resolve(s.Manifest.Artifact)), ArtifactSHA256: s.recorded(s.Manifest.Artifact),
 		Lemmascript: s.Manifest.Lemmascript, Dafny: s.Manifest.Dafny,
-		Runtime: code.Main.Path, RuntimeSHA256: code.Main.SHA256,
+		Runtime: report.Relative(".", code.Main.Path), RuntimeSHA256: code.Main.SHA256,
 	}
 	for _, file := range slices.Concat(code.Imports, s.typeImports(code)) {
 		r.Imports = append(r.Imports, report.Import{Path: report.Relative(s.dir(), file.Path), SHA256: file.SHA256})
@@ -124,12 +125,8 @@ func (t *Task) verdict(proofFollows bool) report.Target {
 	var target report.Target
 	obstacle := cmp.Or(t.Obstacle, t.Code.changed())
 	if obstacle != nil {
-		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, obstacle)
+		target = Unchecked(t.Target.Name, t.Job.Settings.Seed, t.Source.placed(obstacle, t.Target.Line))
 		target.Line = t.Target.Line
-		target.Location = report.Location{File: t.Source.Name, Line: t.Target.Line}
-		if obstacle.Location.File != "" {
-			target.Location = report.Location{File: report.Relative(".", t.Source.Resolve(obstacle.Location.File)), Line: obstacle.Location.Line}
-		}
 	} else {
 		target = job.Conclude(&t.Job, t.lanes)
 	}
@@ -138,15 +135,8 @@ func (t *Task) verdict(proofFollows bool) report.Target {
 		return target
 	}
 	target.Verified = !t.Job.Unverified
-	warning := t.Source.Verification.Unproved[t.Target.Name].Warning()
-	if t.Source.Verification.Skipped {
-		warning = "The model was built with --no-verify, so its proofs were not checked."
-	}
-	if t.Source.Verification.Merged && warning == "" {
-		warning = "The harness comes from a merge. Dafny proved the model on each branch, and `xcheck build` would prove their combination."
-	}
-	if warning != "" && !proofFollows {
-		target.Warnings = append(target.Warnings, warning)
+	if !target.Verified && t.Job.Settings.NoVerify && !proofFollows {
+		target.Warnings = append(target.Warnings, "The model is not proved here, which --no-verify excuses.")
 	}
 	if t.Code != nil && t.deployed != t.Source.deployed {
 		target.Warnings = append(target.Warnings, fmt.Sprintf("This target ran in %s.", report.Relative(".", t.Code.Main.Path)))
@@ -160,6 +150,7 @@ func (p *Plan) identify(t *Task, target *report.Target) error {
 		return nil
 	}
 	heading := t.heading(t.Code)
+	heading.Provenance.MakeAbsolute() // a saved case is replayed from any directory
 	dir, err := casefile.Dir()
 	for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
 		for i := range issues {

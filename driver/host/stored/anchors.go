@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"xcheck/driver/data/manifest"
 )
 
 var (
@@ -23,6 +25,16 @@ var (
 
 // anchors holds the outlines of a folder's inputs, by the last element of their path. The source is "".
 type anchors map[string]outline
+
+// anchorsOf reads the inputs of a manifest.
+func anchorsOf(harness string, m *manifest.Manifest) anchors {
+	places := anchors{}
+	for _, input := range m.Inputs {
+		o, _ := readInput(harness, input.Path, m)
+		places.add(input.Path, m.Source, o)
+	}
+	return places
+}
 
 func (a anchors) add(input, source string, o outline) {
 	if input == source {

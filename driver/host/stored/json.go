@@ -12,7 +12,7 @@ const lineWidth = 140
 
 // spacedKeys hold what different branches may change. Git merges two changes only if an unchanged
 // line lies between them, so blank lines separate the members of these.
-var spacedKeys = strings.Fields(`"targets" "helpers" "functions" "callees" "methods" "types" "inputs" "files" "parts" "paragraphs"`)
+var spacedKeys = strings.Fields(`"targets" "declarations" "helpers" "functions" "callees" "methods" "types" "inputs" "files" "parts" "paragraphs"`)
 
 // compact writes JSON of types that cannot fail to encode.
 func compact(document any) string {
@@ -50,7 +50,7 @@ func layOutValue(out *bytes.Buffer, compact []byte, newline string, spaced bool)
 	_, _ = decoder.Token()
 	for separator := opener; decoder.More(); separator = ',' {
 		out.WriteByte(separator)
-		if spaced && separator == ',' {
+		if (spaced || holdsSpaced) && separator == ',' {
 			out.WriteByte('\n')
 		}
 		out.WriteString(newline + "  ")

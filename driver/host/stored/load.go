@@ -14,6 +14,15 @@ import (
 	"xcheck/driver/data/report"
 )
 
+// DefaultHarness is where a harness is unless --harness says otherwise.
+const DefaultHarness = "xcheck-harness"
+
+// IsHarness reports whether a directory has the go.mod of a harness.
+func IsHarness(dir string) bool {
+	content, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	return slices.Contains(strings.Split(string(manifest.Normalize(content)), "\n"), "module "+manifest.Module)
+}
+
 // Folders returns the names of the harness's source folders, in order. A folder that has lost
 // only its manifest is still listed, so that its source cannot drop out of a run unnoticed.
 func Folders(harness string) ([]string, error) {
@@ -52,7 +61,7 @@ func Load(folder string) (*manifest.Manifest, error) {
 	if head.Format == 1 {
 		err = json.Unmarshal(text, m)
 	} else {
-		err = readDocument(folder, compactText(text), m)
+		err = readDocument(folder, text, m)
 	}
 	if err == nil {
 		err = validate(m)
@@ -63,9 +72,9 @@ func Load(folder string) (*manifest.Manifest, error) {
 	return m, nil
 }
 
-// readDocument reads a manifest of format 2, and compares its checksums with today's files.
-func readDocument(folder, text string, m *manifest.Manifest) error {
-	text, names, err := numberTypes(text)
+// readDocument reads a manifest of format 2 or 3, and compares its checksums with today's files.
+func readDocument(folder string, content []byte, m *manifest.Manifest) error {
+	text, names, err := numberTypes(compactText(content))
 	if err != nil {
 		return err
 	}
@@ -95,6 +104,9 @@ func readDocument(folder, text string, m *manifest.Manifest) error {
 		}
 		m.Files = append(m.Files, manifest.File{Path: file.Path, SHA256: hash})
 	}
+	if m.Format > 2 && !slices.Equal(ownParts(content), d.Parts) {
+		m.Files = append(m.Files, manifest.File{Path: manifest.FileName, SHA256: differs})
+	}
 	err = json.Unmarshal([]byte(places.read(text)), &d)
 	for _, name := range names {
 		m.Types = append(m.Types, d.Types[name])
@@ -114,12 +126,7 @@ func ReadMetadata(folder string, m *manifest.Manifest) ([]byte, error) {
 	if !slices.Contains(m.Files, manifest.File{Path: manifest.MetadataName, SHA256: manifest.Hash(content)}) {
 		return nil, fmt.Errorf("%s is not as `xcheck build` wrote it", path)
 	}
-	places := anchors{}
-	for _, input := range m.Inputs {
-		o, _ := readInput(filepath.Dir(folder), input.Path, m)
-		places.add(input.Path, m.Source, o)
-	}
-	return []byte(places.read(string(manifest.Normalize(content)))), nil
+	return []byte(anchorsOf(filepath.Dir(folder), m).read(string(manifest.Normalize(content)))), nil
 }
 
 // decode reads a JSON file of a format that this xcheck knows, and returns its text too.

@@ -14,12 +14,14 @@ import (
 	"xcheck/driver/data/value"
 )
 
-// document is a manifest in format 2. Its own members hide those of the Manifest.
+// document is a manifest from format 2 on. Its own members hide those of the Manifest.
 type document struct {
 	*manifest.Manifest
 	Types  map[string]value.Type `json:"types,omitempty"`
 	Inputs []checksums           `json:"inputs"`
-	Files  []checksums           `json:"files"` // last, as signature assumes
+	Files  []checksums           `json:"files"`
+	// Parts are the checksums of all that comes before Files, from format 3 on.
+	Parts []string `json:"parts,omitempty"`
 }
 
 // checksums are those of the parts of a file. An input that did not exist has none.
@@ -60,7 +62,15 @@ func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 	for id := 1; id < len(names); id++ {
 		d.Types[names[id]] = m.Types[id]
 	}
-	files[manifest.FileName] = layOut(places.write(nameTypes(compact(d), names), m.Source))
+	write := func() []byte { return layOut(places.write(nameTypes(compact(d), names), m.Source)) }
+	d.Parts = ownParts(write())
+	files[manifest.FileName] = write()
+}
+
+// ownParts hashes the parts of a manifest's text that say what was built, and from what.
+func ownParts(text []byte) []string {
+	before, _, _ := strings.Cut(string(manifest.Normalize(text)), "\n  \"files\": [")
+	return paragraphs(before)
 }
 
 // readInput returns the outline of an input and the hash of its content. A missing one has neither.
@@ -86,10 +96,4 @@ func Resolve(harness, relative string) string {
 // have changed since.
 func Same(stored, built []byte) bool {
 	return withoutDistances(string(manifest.Normalize(stored))) == withoutDistances(string(built))
-}
-
-// signature lists the parts of a manifest's text that say what was built, and from what.
-func signature(text []byte) []string {
-	before, _, _ := strings.Cut(string(manifest.Normalize(text)), "\n  \"files\": [")
-	return paragraphs(before)
 }

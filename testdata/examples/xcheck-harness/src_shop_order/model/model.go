@@ -110,8 +110,8 @@ func (Line_Line) isLine() {
 var _pooldce7e57e_1 = rt.Pool[Line_Line]{}
 var _pooldce7e57e_2 = rt.Pool[Data_Line_]{}
 
-func (CompanionStruct_Line_) Create_Line_(fieldSku rt.Sequence, fieldQuantity rt.Int) Line {
-	return Line{_pooldce7e57e_2.New(_pooldce7e57e_1.New(Line_Line{fieldSku, fieldQuantity}))}
+func (CompanionStruct_Line_) Create_Line_(_givenSku rt.Sequence, _givenQuantity rt.Int) Line {
+	return Line{_pooldce7e57e_2.New(_pooldce7e57e_1.New(Line_Line{_givenSku, _givenQuantity}))}
 }
 
 func (CompanionStruct_Line_) Default() Line {
