@@ -6,7 +6,7 @@ VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/surve
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: build tools test fuzz lint demo examples record cases corpus bench dist
+.PHONY: build tools test long lint demo examples record cases corpus bench dist
 
 # Leaves bin/xcheck, which finds .tools from any working directory.
 build:
@@ -16,17 +16,20 @@ build:
 tools:
 	@.ci/tools
 
+# Only the host runs goroutines side by side. The race detector would double the time of the rest.
 test: tools
-	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/')
-	go test -timeout 20m -race ./driver/...
+	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/host/')
+	go test -timeout 20m -race ./driver/host/...
 
-fuzz:
+# What is too slow for every change: fuzzing, and the tests of the benchmarks.
+long: tools
 	.ci/fuzz
+	go test -tags long ./cmd/bench
 
 lint: tools
-	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/node js/bundle); \
+	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/*/*.go); \
 		[ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
-	go vet ./...
+	go vet -tags long ./...
 	golangci-lint run
 	cd js && eslint . && tsc
 

@@ -1,3 +1,5 @@
+//go:build long
+
 package main
 
 import (
@@ -24,10 +26,8 @@ func TestContendersAgreeOnInputsOfOneSize(t *testing.T) {
 		return size
 	}
 	for _, target := range allTargets {
-		for _, other := range []int{byFastCheck, byModel} {
-			if got, want := size(target.kind, other), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
-				t.Errorf("%s: %s has inputs of size %v, and xcheck of %v", target.kind, contenders[other], got, want)
-			}
+		if got, want := size(target.kind, byFastCheck), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
+			t.Errorf("%s: fast-check has inputs of size %v, and xcheck of %v", target.kind, got, want)
 		}
 	}
 }

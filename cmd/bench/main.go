@@ -19,7 +19,7 @@ import (
 
 const usage = `Usage: go run ./cmd/bench [COMMAND] [FLAGS]
 
-  speed        cases a second, against fast-check, a JSON round trip and the model alone (the default)
+  speed        cases a second, against fast-check (the default)
   application  processor time of a default run on a small application
   memory       peak memory of a long run, against a short one
   scale        time a target in a large harness, against a small one

@@ -8,8 +8,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-
-	"xcheck/cmd/bench/rig"
 )
 
 // The contenders, in the order of their turns.
@@ -17,16 +15,9 @@ const (
 	byXcheck = iota
 	byCommand
 	byFastCheck
-	byRoundTrip
-	byModel
 )
 
-var contenders = [...]string{
-	byXcheck: "one job", byCommand: "xcheck run", byFastCheck: "fast-check", byRoundTrip: "JSON round trip", byModel: "model alone",
-}
-
-// roundTripShare shortens the baseline's runs, which would otherwise take nearly all the time.
-const roundTripShare = 50
+var contenders = [...]string{byXcheck: "one job", byCommand: "xcheck run", byFastCheck: "fast-check"}
 
 func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	targets := targetsFlag(flags)
@@ -40,9 +31,6 @@ func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		if err := b.load(ctx, *targets); err != nil {
 			return err
 		}
-		if err := b.linkRigs(ctx, *targets); err != nil {
-			return err
-		}
 		if *profile != "" {
 			return b.profile(ctx, (*targets)[0], *cases, *profile)
 		}
@@ -51,14 +39,6 @@ func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		}
 		return b.speed(ctx, *targets, *runs, *cases)
 	}
-}
-
-func (b *bench) profile(ctx context.Context, t target, cases int, path string) error {
-	s, err := b.runRig(ctx, t, rig.Order{Mode: rig.Profile, Job: t.job(cases), Path: path})
-	if err == nil {
-		b.printf("%s: %d cases at %.0f a second. Read the profile with `go tool pprof -top %s`.\n", t.kind, s.Cases, s.rate(), path)
-	}
-	return err
 }
 
 // round gives each contender one run. Taking turns spreads the machine's moods over them all.
@@ -70,14 +50,7 @@ func (b *bench) round(ctx context.Context, t target, cases int) (s [len(contende
 		return s, err
 	}
 	s[byCommand].InputSize = s[byXcheck].InputSize // the cases are the same for any number of jobs
-	if s[byFastCheck], err = t.fastCheck(ctx, cases, s[byXcheck].meanSize()); err != nil {
-		return s, err
-	}
-	trips := rig.Order{Mode: rig.RoundTrip, Job: t.job(max(cases/roundTripShare, 1)), Path: inProject("js/bench/round-trip.mjs")}
-	if s[byRoundTrip], err = b.runRig(ctx, t, trips); err != nil {
-		return s, err
-	}
-	s[byModel], err = b.runRig(ctx, t, rig.Order{Mode: rig.ModelAlone, Job: t.job(cases)})
+	s[byFastCheck], err = t.fastCheck(ctx, cases, s[byXcheck].meanSize())
 	return s, err
 }
 
@@ -130,10 +103,6 @@ func (b *bench) holdToGoals(byKind map[string]rates, who int) {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		b.atLeast(name+": "+kind+", against fast-check", byKind[kind][who]/byKind[kind][byFastCheck], 1)
-	}
-	row, ok := byKind["array"]
-	if ok {
-		b.atLeast(name+": array, against the JSON round trip", row[who]/row[byRoundTrip], 30)
 	}
 	mean := math.Pow(product, 1/float64(len(byKind)))
 	if len(byKind) == len(allTargets) {

@@ -7,10 +7,9 @@ import (
 	"xcheck/driver/rt"
 )
 
-// Bind joins a program, which knows its types and functions by name, to the numbers of a job.
-// It returns the job's own number for each probe of the running model. Main calls it; it is exported
-// for the benchmark, and generated programs do not use it.
-func Bind(program *Program, j *job.Job) (probes map[int]int) {
+// bind joins a program, which knows its types and functions by name, to the numbers of a job.
+// It returns the job's own number for each probe of the running model.
+func bind(program *Program, j *job.Job) (probes map[int]int) {
 	if program.Converters != nil {
 		program.Bindings = map[int]Binding{}
 	}

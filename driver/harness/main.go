@@ -104,7 +104,7 @@ func (s *server) serve(program Program, j job.Job, output io.Writer) error {
 	if j.Folder != program.Folder {
 		return fmt.Errorf("%s was given the job of %s", program.Folder, j.Folder)
 	}
-	probes := Bind(&program, &j)
+	probes := bind(&program, &j)
 	events := json.NewEncoder(output)
 	unreported, reported := 0, time.Now()
 	progress := func(cases int) {

@@ -55,12 +55,6 @@ func Run(program model.Program, j *job.Job, number int, spare *runner.Spare, pro
 	return l.result
 }
 
-// Search returns the search of a job's first lane and the machine that it runs, without JavaScript.
-func Search(program model.Program, j *job.Job) (*search.Search, *model.Machine) {
-	l := newLane(program, j, 0, nil)
-	return l.newSearch(differential{l}), l.machine
-}
-
 func newLane(program model.Program, j *job.Job, number int, progress func(cases int)) *lane {
 	l := &lane{job: j, program: program, target: &j.Target, types: j.Types, progress: progress}
 	l.result = job.LaneResult{Lane: number, Rejected: make([]int, len(j.Target.Requires))}
