@@ -3,7 +3,7 @@
 import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
 import { markedFunctions } from "./marked.mjs";
-import { outsideOf } from "./outside.mjs";
+import { dependenciesOf } from "./dependencies.mjs";
 import { isInstalled, lineOf, load, walk } from "./program.mjs";
 import { TypeTable } from "./types.mjs";
 import { ts } from "./typescript.mjs";
@@ -141,7 +141,7 @@ export default function describe(request) {
   return {
     inputs,
     supporting,
-    outside: outsideOf(loaded, wanted),
+    dependencies: dependenciesOf(loaded, wanted),
     text: source.text,
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
     hasDefault: roots.some((root) => root.export === "default"),

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"xcheck/driver/host/dafnytext"
 )
 
 // Sanitize drops a byte-order mark and an unclosed comment, reads CRLF as LF, and passes every
@@ -32,7 +34,7 @@ func Sanitize(text string) string {
 			edits = append(edits, Edit{end, end + len(symbol), strings.ReplaceAll(symbol, "@", "Ux0040_")})
 		}
 	}
-	return Apply(text[:end]+withoutOpenComment(text[end:]), edits)
+	return Apply(text[:end]+dafnytext.WithoutOpenComment(text[end:]), edits)
 }
 
 // symbolSuffix matches the end of i__@iterator@13, which is what lsc calls a property that has a symbol for its key.

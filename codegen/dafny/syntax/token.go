@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"xcheck/driver/host/dafnytext"
 )
 
 // Limits that keep a damaged file from exhausting memory or the stack.
@@ -18,22 +20,19 @@ const (
 	MaxDepth = 1000     // nesting of brackets, and of types
 )
 
-// TokenKind classifies a Token.
-type TokenKind uint8
-
 // The kinds of token.
 const (
-	End         TokenKind = iota // past the last token
-	Word                         // an identifier or a keyword; primes and ? are part of it
-	Number                       // decimal, hexadecimal or real
-	String                       // with its quotes, and the @ of a verbatim string
-	Char                         // with its quotes
-	Punctuation                  // an operator or a bracket; "{:" and "!in" are one, while ">>", "!!" and "<-" are two
+	End         = dafnytext.End
+	Word        = dafnytext.Word
+	Number      = dafnytext.Number
+	String      = dafnytext.String
+	Char        = dafnytext.Char
+	Punctuation = dafnytext.Punctuation
 )
 
 // Token is one lexeme. Comments and white space make none.
 type Token struct {
-	Kind   TokenKind
+	Kind   dafnytext.Kind
 	Text   string
 	Offset int // in bytes, into Program.Text
 	Line   int // from 1, in Program.Text

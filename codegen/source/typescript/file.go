@@ -30,8 +30,8 @@ type File struct {
 	Inputs []string
 	// Supporting lists what else the checker read: installed packages and package.json files.
 	Supporting []string
-	// Outside concerns the functions and types that ReadTypes was asked for.
-	Outside Outside
+	// Dependencies concerns the functions and types that ReadTypes was asked for.
+	Dependencies Dependencies
 
 	// Values holds every name that the top level binds at run time, imported ones included.
 	Values     map[string]bool

@@ -139,7 +139,7 @@ func TestFailuresAreRecorded(t *testing.T) {
 	p.write("lean.ts", "//@ backend lean\nexport function f(): boolean { return true; }\n")
 	p.wantStatus(p.build(quick, "."), builder.Failed)
 	for folder, want := range map[string]report.ReasonCode{"logic": report.CompilationFailed, "lean": report.LeanOnly} {
-		m, err := stored.Load(p.path("xcheck-harness/" + folder))
+		m, err := new(stored.Reader).Load(p.path("xcheck-harness/" + folder))
 		p.must(err)
 		if m.Failure == nil || m.Failure.ReasonCode != want {
 			t.Errorf("%s: %+v", folder, m.Failure)

@@ -81,7 +81,7 @@ func (b *builder) plan() (*plan, error) {
 	p := &plan{}
 	var existing []*unit
 	for _, folder := range folders {
-		previous, err := stored.Load(b.disk.path(folder))
+		previous, err := b.reader.Load(b.disk.path(folder))
 		if err != nil {
 			previous = stored.LoadConflicted(b.disk.path(folder))
 		}

@@ -97,7 +97,7 @@ func (p project) wantStatus(summary builder.Summary, want builder.Status) {
 
 func (p project) manifest(folder string) *manifest.Manifest {
 	p.Helper()
-	m, err := stored.Load(filepath.Join(p.harness(), folder))
+	m, err := new(stored.Reader).Load(filepath.Join(p.harness(), folder))
 	p.must(err)
 	if m.Failure != nil {
 		p.Fatalf("%s failed: %s", folder, m.Failure.Reason)

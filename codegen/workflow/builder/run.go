@@ -13,6 +13,7 @@ import (
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/parallel"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 )
 
 // Run builds the harness, or with Options.Check compares it with what a build would write. A source
@@ -60,7 +61,8 @@ func Run(ctx context.Context, options Options) (Summary, error) {
 
 type builder struct {
 	Options
-	disk disk
+	disk   disk
+	reader stored.Reader
 
 	mutex   sync.Mutex // guards summary
 	summary Summary

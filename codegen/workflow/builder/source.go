@@ -23,7 +23,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 		return b.summarize(u, u.previous, verification, Unchanged), nil
 	}
 	folder, err := generate.Source(ctx, generate.Request{
-		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous,
+		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous, Reader: &b.reader,
 		Dialect: b.dialect(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {

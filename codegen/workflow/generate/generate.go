@@ -3,6 +3,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,6 +40,7 @@ type Request struct {
 
 	// Previous is the manifest of an earlier build, if the folder has a sound one.
 	Previous *manifest.Manifest
+	Reader   *stored.Reader // shared by the sources of one build
 }
 
 // Folder is all that is generated for a source.
@@ -88,7 +90,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 		Functions: map[string]manifest.Function{}, Callees: map[string]manifest.Function{},
 		DafnyFlags: request.Dialect,
 	}
-	failure := g.generate(ctx)
+	failure := cmp.Or(g.generate(ctx), g.addAmbientFiles())
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}

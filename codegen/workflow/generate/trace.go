@@ -127,7 +127,7 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 	switch {
 	case problem.Phase == "Verifier":
 		return ""
-	case at < 0 && g.source.Outside.HasUnresolved:
+	case at < 0 && g.source.Dependencies.HasUnresolved:
 		return "TypeScript cannot find a type that this source uses, which may be why. Install the package that declares it, or correct its import."
 	case at < 0:
 		return ""

@@ -45,6 +45,9 @@ type Manifest struct {
 	Inputs []File `json:"inputs"` // all that shaped the folder, relative to the harness
 	Files  []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification
 
+	// Scope says where a new file can change the source's types without being imported.
+	Scope *Scope `json:"scope,omitempty"`
+
 	// Failure says why the source has no targets.
 	Failure *report.Obstacle `json:"failure,omitempty"`
 
@@ -65,6 +68,14 @@ type Manifest struct {
 
 	// Unpaired is what a hand-written model and its source do not have in common.
 	Unpaired Unpaired `json:"unpaired,omitzero"`
+}
+
+// Scope is the files that a tsconfig covers.
+type Scope struct {
+	Root string `json:"root"` // a folder that holds them all, relative to the harness
+	// Include and Exclude are the tsconfig's, as regular expressions for paths from Root.
+	Include []string `json:"include"`
+	Exclude []string `json:"exclude"`
 }
 
 // Edit replaces the bytes from Start up to End of an input, read as Normalize returns it.

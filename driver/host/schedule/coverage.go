@@ -4,7 +4,6 @@ package schedule
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -108,23 +107,18 @@ func (m *lineMapper) total() *report.LineCoverage {
 }
 
 // moveExecutions rewrites stored lanes for the task's bundle, in which an edit to another function may
-// have moved the target's code. It returns nil where that code cannot be found again.
-func (t *Task) moveExecutions(results []byte) []byte {
-	var lanes []job.LaneResult
-	if json.Unmarshal(results, &lanes) != nil {
-		return nil
-	}
+// have moved the target's code. It reports false where that code cannot be found again.
+func (t *Task) moveExecutions(lanes []job.LaneResult) bool {
 	for i, lane := range lanes {
 		found := t.move(&lanes[i].Execution)
 		for _, finding := range lane.Findings {
 			found = found && (finding.Contrast == nil || t.move(&finding.Contrast.Only))
 		}
 		if !found {
-			return nil
+			return false
 		}
 	}
-	results, _ = json.Marshal(lanes) // they have just been decoded
-	return results
+	return true
 }
 
 // move leaves behind what ran in loading, since that may hold the edited code.

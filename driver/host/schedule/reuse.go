@@ -127,13 +127,11 @@ func (t *Task) recall() {
 	results, found := cache.Get(resultsKind, key)
 	if !found {
 		anchored, foundOwn := cache.Get(resultsKind, cache.Key("target", t.targetKey()))
-		if !foundOwn {
+		var lanes []job.LaneResult
+		if !foundOwn || t.Source.reach.lines().Unmarshal(anchored, &lanes) != nil || !t.moveExecutions(lanes) {
 			return
 		}
-		results = t.moveExecutions(t.Source.reach.lines().Number(anchored))
-		if results == nil {
-			return
-		}
+		results, _ = json.Marshal(lanes)         // they have just been decoded
 		_ = cache.Put(resultsKind, key, results) // only the speed of the next run depends on it
 	}
 	t.Reused = json.Unmarshal(results, &t.lanes) == nil
@@ -176,6 +174,6 @@ func (t *Task) remember() {
 		return slices.ContainsFunc(lane.Findings, func(f job.Finding) bool { return f.Issue.Stack != nil })
 	})
 	if own != "" && !hasStack { // a stack holds lines as text, and of other files too
-		_ = cache.Put(resultsKind, cache.Key("target", own), t.Source.reach.lines().Anchor(results))
+		_ = cache.Put(resultsKind, cache.Key("target", own), t.Source.reach.lines().Marshal(t.lanes))
 	}
 }

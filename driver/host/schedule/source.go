@@ -73,10 +73,11 @@ func openSources(dir string, jobs int) ([]*Source, error) {
 	for i, folder := range folders {
 		sources[i] = &Source{Folder: filepath.Join(harness, folder), harness: harness}
 	}
+	var reader stored.Reader
 	parallel.Each(sources, jobs, func(s *Source) {
 		var err error
 		s.Path = s.Folder
-		s.Manifest, err = stored.Load(filepath.Join(dir, filepath.Base(s.Folder)))
+		s.Manifest, err = reader.Load(filepath.Join(dir, filepath.Base(s.Folder)))
 		if err == nil {
 			s.Path = s.Resolve(s.Manifest.Source)
 		}

@@ -2,13 +2,14 @@ package stored
 
 // A harness holds no line numbers, since any edit above them would change them all. It holds
 // anchors: {{FILE:NAME+N}} is the line of token N in the part NAME of an input, and the source's
-// own name is left out. They are written and read in the text of compact JSON, in which a key
-// cannot be mistaken for a part of a string, because quotes there are escaped.
+// own name is left out.
 
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,79 +17,110 @@ import (
 )
 
 var (
-	lineMember = regexp.MustCompile(`(?:"file":"((?:[^"\\]|\\.)*)",)?"line":(\d+)`)
 	// lineInText matches a place in a message, such as spec.dfy:12 or spec.dfy(12,3).
-	lineInText = regexp.MustCompile(`([\w.-]+\.dfy)([:(])(\d+)`)
-	anchor     = regexp.MustCompile(`("line":\s*")?\{\{(?:([\w.-]+):)?([^\s:+{}"]*)\+(\d+)\}\}("?)`)
-	distance   = regexp.MustCompile(`\+\d+\}\}`)
+	lineInText    = regexp.MustCompile(`([\w.-]+\.dfy)([:(])(\d+)`)
+	anchor        = regexp.MustCompile(`\{\{(?:([\w.-]+):)?([^\s:+{}"]*)\+(\d+)\}\}`)
+	distance      = regexp.MustCompile(`\+\d+\}\}`)
+	plainFileName = regexp.MustCompile(`^[\w.-]*$`)
 )
 
-// anchors holds the outlines of a folder's inputs, by the last element of their path. The source is "".
-type anchors map[string]outline
+// messageKeys hold sentences of xcheck's or Dafny's, in which places are named.
+var messageKeys = strings.Fields("reason message skipped assumptions")
 
-// anchorsOf reads the inputs of a manifest.
-func anchorsOf(harness string, m *manifest.Manifest) anchors {
-	places := anchors{}
+// Lines converts between the line numbers in a document about a source and anchors, which stay right
+// when the lines move.
+type Lines struct {
+	source   string
+	outlines map[string]outline // by the last element of an input's path; the source's is ""
+}
+
+func newLines(m *manifest.Manifest) Lines { return Lines{m.Source, map[string]outline{}} }
+
+// LinesOf reads the inputs of a manifest.
+func LinesOf(harness string, m *manifest.Manifest) Lines {
+	lines := newLines(m)
 	for _, input := range m.Inputs {
 		o, _ := readInput(harness, input.Path, m)
-		places.add(input.Path, m.Source, o)
+		lines.add(input.Path, o)
 	}
-	return places
+	return lines
 }
 
-func (a anchors) add(input, source string, o outline) {
-	if input == source {
-		a[""] = o
-	} else if _, taken := a[path.Base(input)]; !taken {
-		a[path.Base(input)] = o
+func (l Lines) nameOf(input string) string {
+	if input == l.source || input == "" {
+		return ""
+	}
+	return path.Base(input)
+}
+
+func (l Lines) add(input string, o outline) {
+	if _, isTaken := l.outlines[l.nameOf(input)]; !isTaken {
+		l.outlines[l.nameOf(input)] = o
 	}
 }
 
-var plainFileName = regexp.MustCompile(`^[\w.-]*$`)
+// Marshal encodes a value with anchors for its lines.
+func (l Lines) Marshal(v any) []byte {
+	return []byte(l.anchor(treeOf(v), reflect.TypeOf(v)).String())
+}
 
-// write replaces the line numbers in compact JSON.
-func (a anchors) write(document, source string) string {
+// Unmarshal decodes a document with today's lines for its anchors.
+func (l Lines) Unmarshal(text []byte, into any) error {
+	tree, err := parse(text)
+	if err != nil {
+		return err
+	}
+	return l.number(tree, reflect.TypeOf(into)).decode(into)
+}
+
+// anchor replaces the line numbers in the JSON of a Go type.
+func (l Lines) anchor(tree *node, of reflect.Type) *node {
 	spell := func(file, number string) (string, bool) {
 		line, _ := strconv.Atoi(number)
-		if a[file] == nil || line == 0 || !plainFileName.MatchString(file) {
-			return "", false
+		if l.outlines[file] == nil || line == 0 || !plainFileName.MatchString(file) {
+			return number, false
 		}
-		name, distance := a[file].place(line)
+		name, distance := l.outlines[file].place(line)
 		return fmt.Sprintf("{{%s+%d}}", strings.TrimPrefix(file+":"+name, ":"), distance), true
 	}
-	document = replaceAll(lineMember, document, func(match []string) string {
-		file := ""
-		if match[1] != "" && match[1] != source {
-			file = path.Base(match[1])
+	tree.walk(of, "", func(n *node, t reflect.Type, key string) {
+		if line := n.member("line"); line != nil && t.Kind() != reflect.Map {
+			if spelled, isAnchor := spell(l.nameOf(n.member("file").asString()), line.text); isAnchor {
+				line.text = compact(spelled)
+			}
 		}
-		spelled, ok := spell(file, match[2])
-		if ok {
-			return strings.TrimSuffix(match[0], match[2]) + `"` + spelled + `"`
+		if slices.Contains(messageKeys, key) && strings.Contains(n.text, ".dfy") {
+			n.text = compact(replaceAll(lineInText, n.asString(), func(match []string) string {
+				spelled, _ := spell(match[1], match[3])
+				return match[1] + match[2] + spelled
+			}))
 		}
-		return match[0]
 	})
-	return replaceAll(lineInText, document, func(match []string) string {
-		spelled, ok := spell(match[1], match[3])
-		if ok {
-			return match[1] + match[2] + spelled
-		}
-		return match[0]
-	})
+	return tree
 }
 
-// read puts today's line numbers in place of the anchors.
-func (a anchors) read(document string) string {
-	return replaceAll(anchor, document, func(match []string) string {
-		distance, _ := strconv.Atoi(match[4])
-		line := strconv.Itoa(a[match[2]].line(match[3], distance))
+// number puts today's line numbers in place of the anchors.
+func (l Lines) number(tree *node, of reflect.Type) *node {
+	lineOf := func(match []string) string {
+		distance, _ := strconv.Atoi(match[3])
+		return strconv.Itoa(l.outlines[match[1]].line(match[2], distance))
+	}
+	tree.walk(of, "", func(n *node, t reflect.Type, key string) {
+		match := anchor.FindStringSubmatch(n.text)
 		switch {
-		case match[1] != "":
-			return `"line":` + line
-		case strings.HasSuffix(match[2], ".dfy"):
-			return line + match[5]
+		case match == nil:
+		case key == "line" && t.Kind() != reflect.String:
+			n.text = lineOf(match)
+		default:
+			n.text = compact(replaceAll(anchor, n.asString(), func(match []string) string {
+				if strings.HasSuffix(match[1], ".dfy") {
+					return lineOf(match)
+				}
+				return match[0] // some text of the user's
+			}))
 		}
-		return match[0] // some text of the user's
 	})
+	return tree
 }
 
 func withoutDistances(text string) string { return distance.ReplaceAllString(text, "+}}") }

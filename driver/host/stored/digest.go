@@ -1,6 +1,7 @@
 package stored
 
 import (
+	"fmt"
 	"go/ast"
 	"go/parser"
 	gotoken "go/token"
@@ -48,7 +49,7 @@ func Digests(folder string, m *manifest.Manifest) (map[string]string, error) {
 			for i := range t.Constructs {
 				t.Constructs[i].Line, t.Constructs[i].Detail = 0, ""
 			}
-			digests[t.Name] = shortHash(nameTypes(compact([]any{m.Generator, t, m.Helpers}), names) + code.reachedFrom(program))
+			digests[t.Name] = shortHash(fmt.Sprint(m.Generator, withTypeNames(t, names), withTypeNames(m.Helpers, names), code.reachedFrom(program)))
 		}
 	}
 	return digests, nil
@@ -119,24 +120,3 @@ func (code goCode) reachedFrom(program *ast.File) string {
 	}
 	return text.String()
 }
-
-// Lines converts between the line numbers in some JSON about a source and anchors, which stay right
-// when the source's lines move.
-type Lines struct {
-	places anchors
-	source string
-}
-
-// LinesOf reads the source of a manifest.
-func LinesOf(harness string, m *manifest.Manifest) Lines {
-	o, _ := readInput(harness, m.Source, m)
-	return Lines{anchors{"": o}, m.Source}
-}
-
-// Anchor replaces the line numbers in compact JSON.
-func (l Lines) Anchor(document []byte) []byte {
-	return []byte(l.places.write(string(document), l.source))
-}
-
-// Number replaces the anchors by today's line numbers.
-func (l Lines) Number(document []byte) []byte { return []byte(l.places.read(string(document))) }

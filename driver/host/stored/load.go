@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ func Folders(harness string) ([]string, error) {
 //
 // In any format, the hash of an input or a generated file is that of a content which the folder
 // holds for. So manifest.Changed names those that have changed in a way that matters.
-func Load(folder string) (*manifest.Manifest, error) {
+func (r *Reader) Load(folder string) (*manifest.Manifest, error) {
 	path := filepath.Join(folder, manifest.FileName)
 	var head struct{ Format int }
 	text, err := decode(path, &head)
@@ -61,7 +62,7 @@ func Load(folder string) (*manifest.Manifest, error) {
 	if head.Format == 1 {
 		err = json.Unmarshal(text, m)
 	} else {
-		err = readDocument(folder, text, m)
+		err = r.readDocument(folder, text, m)
 	}
 	if err == nil {
 		err = validate(m)
@@ -73,27 +74,39 @@ func Load(folder string) (*manifest.Manifest, error) {
 }
 
 // readDocument reads a manifest of format 2 or 3, and compares its checksums with today's files.
-func readDocument(folder string, content []byte, m *manifest.Manifest) error {
-	text, names, err := numberTypes(compactText(content))
+func (r *Reader) readDocument(folder string, content []byte, m *manifest.Manifest) error {
+	tree, err := parse(content)
 	if err != nil {
 		return err
 	}
-	d := document{Manifest: m}
-	// The first reading gives the inputs, against which the second resolves the anchors.
-	err = json.Unmarshal([]byte(anchors{}.read(text)), &d)
+	names, err := numberTypes(tree)
 	if err != nil {
 		return err
 	}
-	harness, places := filepath.Dir(folder), anchors{}
-	for _, input := range d.Inputs {
+	// The inputs come first, since the anchors are resolved against them.
+	var head struct {
+		Source  string
+		Inlined []manifest.Edit
+		Inputs  []checksums
+	}
+	if err := json.Unmarshal(content, &head); err != nil {
+		return err
+	}
+	m.Source, m.Inlined = head.Source, head.Inlined
+	harness, lines := filepath.Dir(folder), newLines(m)
+	for _, input := range head.Inputs {
 		o, hash := readInput(harness, input.Path, m)
-		places.add(input.Path, m.Source, o)
-		if !slices.Equal(o.checksums(), input.Parts) && !isUninstalled(harness, input.Path, m) {
+		lines.add(input.Path, o)
+		if !slices.Equal(o.checksums(), input.Parts) && !isUninstalled(harness, input.Path, head.Inputs, m) {
 			hash = differs
 		}
 		m.Inputs = append(m.Inputs, manifest.File{Path: input.Path, SHA256: hash})
 	}
-	m.Inputs = append(m.Inputs, newDeclarers(folder, harness, m)...)
+	d := document{Manifest: m}
+	if err := lines.number(tree, reflect.TypeOf(d)).decode(&d); err != nil {
+		return err
+	}
+	m.Inputs = append(m.Inputs, r.newDeclarers(folder, m)...)
 	for _, file := range d.Files {
 		hash := differs
 		if filepath.IsLocal(file.Path) {
@@ -107,13 +120,12 @@ func readDocument(folder string, content []byte, m *manifest.Manifest) error {
 	if m.Format > 2 && !slices.Equal(ownParts(content), d.Parts) {
 		m.Files = append(m.Files, manifest.File{Path: manifest.FileName, SHA256: differs})
 	}
-	err = json.Unmarshal([]byte(places.read(text)), &d)
 	for _, name := range names {
 		m.Types = append(m.Types, d.Types[name])
 	}
 	source, _ := os.ReadFile(Resolve(harness, m.Source)) // without it the folder is stale
 	derive(m, strings.Split(string(manifest.Normalize(source)), "\n"))
-	return err
+	return nil
 }
 
 // ReadMetadata returns the JSON of what lsc said, with today's lines, unless it has been altered.
@@ -126,7 +138,11 @@ func ReadMetadata(folder string, m *manifest.Manifest) ([]byte, error) {
 	if !slices.Contains(m.Files, manifest.File{Path: manifest.MetadataName, SHA256: manifest.Hash(content)}) {
 		return nil, fmt.Errorf("%s is not as `xcheck build` wrote it", path)
 	}
-	return []byte(anchorsOf(filepath.Dir(folder), m).read(string(manifest.Normalize(content)))), nil
+	tree, err := parse(manifest.Normalize(content))
+	if err != nil {
+		return nil, err
+	}
+	return []byte(LinesOf(filepath.Dir(folder), m).number(tree, untyped).String()), nil
 }
 
 // decode reads a JSON file of a format that this xcheck knows, and returns its text too.

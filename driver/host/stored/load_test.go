@@ -34,7 +34,7 @@ func TestLoadRefusesWithTheCause(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		save(t, dir, manifest.FileName, text)
-		_, err := Load(dir)
+		_, err := new(Reader).Load(dir)
 		if o, ok := errors.AsType[*report.Obstacle](err); !ok || !strings.Contains(o.Reason, want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
@@ -44,7 +44,7 @@ func TestLoadRefusesWithTheCause(t *testing.T) {
 func TestLoadReadsAFileAsWindowsSavesIt(t *testing.T) {
 	dir := t.TempDir()
 	save(t, dir, manifest.FileName, "\uFEFF{\"format\": 1,\r\n\"source\": \"../a.ts\"}\r\n")
-	if m, err := Load(dir); err != nil || m.Source != "../a.ts" {
+	if m, err := new(Reader).Load(dir); err != nil || m.Source != "../a.ts" {
 		t.Errorf("got %+v, %v", m, err)
 	}
 }

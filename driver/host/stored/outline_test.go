@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"xcheck/driver/data/manifest"
-	"xcheck/driver/data/value"
+	"xcheck/driver/data/report"
 )
 
 func TestOnlyMeaningCounts(t *testing.T) {
@@ -59,14 +58,24 @@ func TestPartsAreDeclarations(t *testing.T) {
 }
 
 func TestAnchorsFollowTheLayout(t *testing.T) {
-	at := func(source, model string) anchors {
-		return anchors{"": outlineOf("a.ts", source, false), "a.dfy": outlineOf("a.dfy", model, false)}
+	type note struct {
+		Line     int             `json:"line"`
+		Reason   string          `json:"reason"`
+		Location report.Location `json:"location"`
+		Text     string          `json:"text"`
+		Data     map[string]int  `json:"data"`
 	}
+	at := func(source, model string) Lines {
+		return Lines{"../a.ts", map[string]outline{"": outlineOf("a.ts", source, false), "a.dfy": outlineOf("a.dfy", model, false)}}
+	}
+	const ofTheUser = `a.dfy:2, "line":2 {{x+1}}`
 	written := at("function f(a) {\n  return a;\n}", "lemma L() {\n assume true; }").
-		write(`{"line":2,"text":"assume at a.dfy:2, \"line\":2 {{x+1}}","location":{"file":"../a.dfy","line":1}}`, "../a.ts")
-	got := at("// new\nfunction f(\n  a,\n) {\n  return a;\n}", "\n\nlemma L() {\n\n assume true; }").read(written)
-	if want := `{"line":5,"text":"assume at a.dfy:5, \"line\":2 {{x+1}}","location":{"file":"../a.dfy","line":3}}`; got != want {
-		t.Errorf("%s was read as %s", written, got)
+		Marshal(note{2, "assume at a.dfy:2", report.Location{File: "../a.dfy", Line: 1}, ofTheUser, map[string]int{"line": 2}})
+	var got note
+	err := at("// new\nfunction f(\n  a,\n) {\n  return a;\n}", "\n\nlemma L() {\n\n assume true; }").Unmarshal(written, &got)
+	want := note{5, "assume at a.dfy:5", report.Location{File: "../a.dfy", Line: 3}, ofTheUser, map[string]int{"line": 2}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%s was read as %+v: %v", written, got, err)
 	}
 }
 
@@ -85,25 +94,4 @@ func FuzzOutline(f *testing.F) {
 			}
 		}
 	})
-}
-
-// The members that hold types are found by their keys, so no other number may have such a key.
-func TestNoOtherNumberHasTheKeyOfAType(t *testing.T) {
-	keys := typeKeys(reflect.TypeFor[manifest.Manifest](), map[reflect.Type]bool{})
-	seen := map[reflect.Type]bool{}
-	var visit func(owner reflect.Type, key string)
-	visit = func(owner reflect.Type, key string) {
-		switch kind := owner.Kind(); {
-		case kind == reflect.Slice || kind == reflect.Pointer || kind == reflect.Map:
-			visit(owner.Elem(), key)
-		case kind == reflect.Int && slices.Contains(keys, key) && owner != reflect.TypeFor[value.ID]():
-			t.Errorf("a number has the key %q", key)
-		case kind == reflect.Struct && !seen[owner]:
-			seen[owner] = true
-			for field := range owner.Fields() {
-				visit(field.Type, strings.Split(field.Tag.Get("json"), ",")[0])
-			}
-		}
-	}
-	visit(reflect.TypeFor[manifest.Manifest](), "")
 }

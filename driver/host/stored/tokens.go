@@ -1,8 +1,11 @@
 package stored
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+
+	"xcheck/driver/host/dafnytext"
 )
 
 // token is a piece of a file that is neither layout nor an ordinary comment.
@@ -59,8 +62,7 @@ var (
 	// After these an expression starts, so that a slash opens a regular expression.
 	beforeOperand = regexp.MustCompile(`^(|return|typeof|case|in|of|do|else|void|throw|yield|await|[^\pL\pN_$)\]'"` + "`" + `]+)$`)
 
-	dafnyToken = regexp.MustCompile(`(?s)^(?://[^\r\n]*|@"(?:[^"]|"")*"|` + quoted + `|'(?:[^'\\\n]|\\[uU]\{?[0-9a-fA-F_]+\}?|\\.)'|` + number +
-		`|[\pL_?'][\pL\pN_?']*|\{:|[-+*%&|^<>=!:.~]+|.)`)
+	dafnyOperators = regexp.MustCompile(`^[-+*%&|^<>=!:.~]+`)
 )
 
 // The languages. TypeScript reads the types in the documentation comments of a JavaScript file.
@@ -100,21 +102,11 @@ func templateLength(text string) int {
 	return len(text)
 }
 
+// dafnyLength joins adjacent operators and parts a word at a dollar sign, as the stored hashes do.
 func dafnyLength(text, _ string) int {
-	if !strings.HasPrefix(text, "/*") {
-		return len(dafnyToken.FindString(text))
+	kind, size, _ := dafnytext.Next(text, false)
+	if dollar := strings.IndexByte(text[:size], '$'); kind == dafnytext.Word && dollar >= 0 {
+		size = dollar
 	}
-	depth := 0 // Dafny's block comments nest
-	for i := 0; i+1 < len(text); i++ {
-		switch text[i : i+2] {
-		case "/*":
-			depth, i = depth+1, i+1
-		case "*/":
-			depth, i = depth-1, i+1
-		}
-		if depth == 0 {
-			return i + 1
-		}
-	}
-	return len(text)
+	return cmp.Or(len(dafnyOperators.FindString(text)), size, 1)
 }

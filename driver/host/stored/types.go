@@ -4,56 +4,22 @@ package stored
 // instead: by its Dafny name and a hash of its structure.
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 )
 
-// typeMember matches the members of a manifest's JSON that hold one type or a list of them.
-var typeMember = regexp.MustCompile(`("(?:` + strings.Join(typeKeys(reflect.TypeFor[manifest.Manifest](), map[reflect.Type]bool{}), "|") + `)":)` +
-	`(\d+|\[[\d,]+\]|` + typeName + `|\[` + typeName + `(?:,` + typeName + `)*\])`)
-
-const typeName = `"(?:[^"\\]|\\.)* ~[0-9a-f]{8}"`
-
-var (
-	typeNumber = regexp.MustCompile(`\d+`)
-	quotedName = regexp.MustCompile(typeName)
-)
-
-// typeKeys lists the JSON keys under which a Go type, at any depth, holds a value.ID.
-func typeKeys(t reflect.Type, seen map[reflect.Type]bool) (keys []string) {
-	element := func(t reflect.Type) reflect.Type {
-		for t.Kind() == reflect.Slice || t.Kind() == reflect.Pointer || t.Kind() == reflect.Map {
-			t = t.Elem()
+// eachType visits the mentions of types in the JSON of a Go type.
+func (n *node) eachType(of reflect.Type, visit func(mention *node)) {
+	n.walk(of, "", func(n *node, t reflect.Type, _ string) {
+		if t == reflect.TypeFor[value.ID]() {
+			visit(n)
 		}
-		return t
-	}
-	t = element(t)
-	if t.Kind() != reflect.Struct || seen[t] {
-		return nil
-	}
-	seen[t] = true
-	for field := range t.Fields() {
-		if element(field.Type) == reflect.TypeFor[value.ID]() {
-			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			keys = append(keys, key)
-		}
-		keys = append(keys, typeKeys(field.Type, seen)...)
-	}
-	return keys
-}
-
-// replaceTypes replaces each mention of a type in compact JSON.
-func replaceTypes(document string, mention *regexp.Regexp, replace func(string) string) string {
-	return replaceAll(typeMember, document, func(match []string) string { return match[1] + mention.ReplaceAllStringFunc(match[2], replace) })
+	})
 }
 
 // typeNames returns the name of each type. Those that are alike in every part have the same one.
@@ -61,46 +27,48 @@ func typeNames(table value.Table) []string {
 	names := make([]string, len(table))
 	for id := range table {
 		// The types that it reaches are numbered as they are met, which is the same in any table.
-		reached := []string{strconv.Itoa(id)}
+		reached := []int{id}
 		var structure strings.Builder
 		for i := 0; i < len(reached); i++ {
-			position, _ := strconv.Atoi(reached[i])
-			structure.WriteString(replaceTypes(compact(table[position]), typeNumber, func(number string) string {
-				if !slices.Contains(reached, number) {
-					reached = append(reached, number)
+			tree := treeOf(table[reached[i]])
+			tree.eachType(reflect.TypeFor[value.Type](), func(mention *node) {
+				position, _ := strconv.Atoi(mention.text)
+				if !slices.Contains(reached, position) {
+					reached = append(reached, position)
 				}
-				return strconv.Itoa(slices.Index(reached, number))
-			}))
+				mention.text = strconv.Itoa(slices.Index(reached, position))
+			})
+			tree.write(&structure)
 		}
 		names[id] = fmt.Sprintf("%s ~%.8s", table[id].Model, shortHash(structure.String()))
 	}
 	return names
 }
 
-// nameTypes replaces the positions in compact JSON by names.
-func nameTypes(document string, names []string) string {
-	return replaceTypes(document, typeNumber, func(number string) string {
-		id, _ := strconv.Atoi(number)
-		if id == 0 { // no type, as in a target that cannot be checked
-			return number
+// withTypeNames encodes a value, with names in place of the positions of types.
+func withTypeNames(v any, names []string) *node {
+	tree := treeOf(v)
+	tree.eachType(reflect.TypeOf(v), func(mention *node) {
+		if id, _ := strconv.Atoi(mention.text); id != 0 { // 0 is no type, as in a target that cannot be checked
+			mention.text = compact(names[id])
 		}
-		return compact(names[id])
 	})
+	return tree
 }
 
-// numberTypes replaces the names in compact JSON by positions, and returns the names in that order.
+// numberTypes replaces the names in a manifest by positions, and returns the names in that order.
 // Position 0 is kept for a type that JSON may leave out.
-func numberTypes(document string) (numbered string, names []string, err error) {
-	var head struct{ Types map[string]json.RawMessage }
-	err = json.Unmarshal([]byte(document), &head)
-	names = append([]string{""}, slices.Sorted(maps.Keys(head.Types))...)
-	numbered = replaceTypes(document, quotedName, func(quoted string) string {
-		var name string
-		_ = json.Unmarshal([]byte(quoted), &name) // the pattern admits only strings
-		if !slices.Contains(names, name) {
-			err = fmt.Errorf("it does not define the type %s", quoted)
+func numberTypes(tree *node) (names []string, err error) {
+	names = []string{""}
+	if defined := tree.member("types"); defined != nil {
+		names = append(names, slices.Sorted(slices.Values(defined.keys))...)
+	}
+	tree.eachType(reflect.TypeFor[document](), func(mention *node) {
+		position, isDefined := slices.BinarySearch(names, mention.asString())
+		if !isDefined || position == 0 && mention.text != "0" {
+			err = fmt.Errorf("it does not define the type %s", mention.text)
 		}
-		return strconv.Itoa(slices.Index(names, name))
+		mention.text = strconv.Itoa(position)
 	})
-	return numbered, names, err
+	return names, err
 }

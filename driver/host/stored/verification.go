@@ -9,8 +9,8 @@ package stored
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"xcheck/driver/data/manifest"
@@ -134,7 +134,7 @@ func UpdateVerification(folder string, m *manifest.Manifest, key string, proofs 
 	if proofs != nil {
 		d.record(m, proofs)
 	}
-	return layOut(anchorsOf(filepath.Dir(folder), m).write(compact(d), m.Source)), d.judge(m)
+	return LinesOf(filepath.Dir(folder), m).anchor(treeOf(d), reflect.TypeOf(d)).layOut(), d.judge(m)
 }
 
 // LoadVerification reads the verification of a source's folder. Its error is a *report.Obstacle.
@@ -162,10 +162,11 @@ func decodeVerification(folder string, m *manifest.Manifest, into any) error {
 	if err != nil {
 		return err
 	}
-	if anchor.Match(text) {
-		text = []byte(anchorsOf(filepath.Dir(folder), m).read(string(text)))
+	lines := newLines(m)
+	if anchor.Match(text) { // only an open proof has a place
+		lines = LinesOf(filepath.Dir(folder), m)
 	}
-	if err := json.Unmarshal(text, into); err != nil {
+	if err := lines.Unmarshal(text, into); err != nil {
 		return damaged(path, err)
 	}
 	return nil

@@ -17,9 +17,9 @@ import (
 
 type verificationByTarget struct {
 	Format   int
-	Skipped  bool     // by --no-verify
-	Parts    []string // each is "PART in WHOLE"
-	Unproved map[string]flaggedProof
+	Skipped  bool                    // by --no-verify
+	Parts    []string                // each is "PART in WHOLE"
+	Unproved map[string]flaggedProof `json:"unproved"`
 }
 
 type flaggedProof struct {

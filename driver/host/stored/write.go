@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,19 +38,18 @@ const differs = "differs"
 // read: one that has changed since then leaves the folder out of date.
 func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 	d := document{Manifest: withoutDerived(m), Types: map[string]value.Type{}, Inputs: []checksums{}, Files: []checksums{}}
-	places := anchors{}
+	lines := newLines(m)
 	for _, input := range m.Inputs {
 		o, hash := readInput(harness, input.Path, m)
-		places.add(input.Path, m.Source, o)
+		lines.add(input.Path, o)
 		entry := checksums{input.Path, o.checksums()}
 		if hash != input.SHA256 {
 			entry.Parts = []string{differs}
 		}
 		d.Inputs = append(d.Inputs, entry)
 	}
-	answer, ok := files[manifest.MetadataName]
-	if ok { // sealing it again changes nothing
-		files[manifest.MetadataName] = layOut(places.write(compactText(answer), m.Source))
+	if answer, err := parse(files[manifest.MetadataName]); err == nil { // sealing it again changes nothing
+		files[manifest.MetadataName] = lines.anchor(answer, untyped).layOut()
 	}
 	m.Files = nil
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -62,7 +62,7 @@ func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 	for id := 1; id < len(names); id++ {
 		d.Types[names[id]] = m.Types[id]
 	}
-	write := func() []byte { return layOut(places.write(nameTypes(compact(d), names), m.Source)) }
+	write := func() []byte { return lines.anchor(withTypeNames(d, names), reflect.TypeOf(d)).layOut() }
 	d.Parts = ownParts(write())
 	files[manifest.FileName] = write()
 }
@@ -79,7 +79,7 @@ func readInput(harness, path string, m *manifest.Manifest) (outline, string) {
 	if err != nil {
 		return nil, ""
 	}
-	if isInstalled(path, m) { // nobody merges edits to it, so it is one part
+	if installDepth(path, m) > 0 { // nobody merges edits to it, so it is one part
 		tokens := typeScript.scan(string(manifest.Normalize(content)))
 		return outline{{hash: shortHash(canonical(tokens, true)), tokens: tokens}}, manifest.Hash(content)
 	}

@@ -2,34 +2,41 @@ package generate
 
 import (
 	"context"
-	"encoding/json"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
 	"xcheck/driver/host/stored"
 )
 
 // readTypes reads the types of the targets, and makes inputs of what those take from installed
-// packages and from global declarations.
+// packages.
 func (g *generator) readTypes(ctx context.Context, functions, types []string) error {
 	err := g.source.ReadTypes(ctx, functions, types)
 	if err != nil {
 		return err
 	}
 	var inputs []string
-	for _, file := range g.source.Outside.Installed {
+	for _, file := range g.source.Dependencies.Installed {
 		inputs = append(inputs, g.installedName(file))
 	}
-	globals := g.source.Outside.Globals
-	if globals != nil {
-		globals.Root = g.relative(globals.Root)
-		inputs = append(inputs, globals.Declarers(g.Harness)...)
-		text, _ := json.MarshalIndent(globals, "", "  ") // it holds only strings
-		g.files[stored.GlobalsName] = append(text, '\n')
+	if g.manifest.Scope = g.source.Dependencies.Scope; g.manifest.Scope != nil {
+		g.manifest.Scope.Root = report.Relative(g.Harness, g.manifest.Scope.Root)
 	}
+	return g.addInputs(inputs)
+}
+
+// addAmbientFiles makes inputs of the files that may add to a type which the other inputs mention.
+func (g *generator) addAmbientFiles() error {
+	return g.addInputs(g.Reader.Declarers(g.Harness, g.manifest, slices.Collect(maps.Keys(g.inputs))))
+}
+
+// addInputs takes paths that are relative to the harness.
+func (g *generator) addInputs(inputs []string) (err error) {
 	for _, name := range inputs {
 		if g.inputs[name] == "" {
 			g.inputs[name], err = manifest.HashFile(stored.Resolve(g.Harness, name))
@@ -53,7 +60,7 @@ func (g *generator) findsNewPackages(ctx context.Context) bool {
 		functions = append(functions, t.Name)
 	}
 	err := g.source.ReadTypes(ctx, functions, nil)
-	return err != nil || slices.ContainsFunc(g.source.Outside.Installed, func(file typescript.InstalledFile) bool {
+	return err != nil || slices.ContainsFunc(g.source.Dependencies.Installed, func(file typescript.InstalledFile) bool {
 		return !slices.ContainsFunc(g.Previous.Inputs, func(input manifest.File) bool { return input.Path == g.installedName(file) })
 	})
 }
@@ -62,5 +69,5 @@ func (g *generator) findsNewPackages(ctx context.Context) bool {
 // Installing a package, or adding a file, can then change the folder although none of its inputs has changed.
 func (f *Folder) HasUnresolvedTypes() bool {
 	isStopped := func(t manifest.Target) bool { return t.Obstacle != nil }
-	return slices.ContainsFunc(f.Manifest.Targets, isStopped) && f.generator.source.Outside.HasUnresolved
+	return slices.ContainsFunc(f.Manifest.Targets, isStopped) && f.generator.source.Dependencies.HasUnresolved
 }

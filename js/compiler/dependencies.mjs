@@ -1,5 +1,5 @@
 // Finds what some declarations take from outside the source's imports of project files: the types of
-// installed packages, and global names. codegen/source/typescript/outside.go documents the answer.
+// installed packages, and the files that may add to theirs. codegen/source/typescript/dependencies.go documents the answer.
 
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
@@ -21,37 +21,43 @@ function declarationsOf(checker, symbol) {
   return [...chain].flatMap(({ declarations = [] }) => declarations);
 }
 
-/** @type {(declaration: TS.Declaration) => boolean} */
-function isGlobal(declaration) {
-  const { parent } = ts.isVariableDeclaration(declaration) ? declaration.parent.parent : declaration;
-  if (!parent) return false;
-  return ts.isSourceFile(parent) ? parent.isDeclarationFile && !ts.isExternalModule(parent) : Boolean(ts.isModuleBlock(parent) && parent.parent.flags & ts.NodeFlags.GlobalAugmentation);
-}
-
 /**
  * Names an installed file as the source would import it. Unlike its real path, that holds no version.
  * @param {string} file
  * @param {string} source
- * @returns {{ dir: string, path: string }[]} nothing if only another package can import it
+ * @returns {{ dir: string, path: string }} its real path, if only another package can import it
  */
 function asImported(file, source) {
   const path = file.slice(file.lastIndexOf("/node_modules/") + 1);
-  for (let dir = dirname(source); ; dir = dirname(dir)) {
-    if (existsSync(join(dir, path))) return realpathSync(join(dir, path)) === realpathSync(file) ? [{ dir, path }] : [];
-    if (dir === dirname(dir)) return [];
+  for (let dir = dirname(source); dir !== dirname(dir); dir = dirname(dir)) {
+    if (existsSync(join(dir, path)) && realpathSync(join(dir, path)) === realpathSync(file)) return { dir, path };
   }
+  const outermost = file.indexOf("/node_modules/");
+  return { dir: file.slice(0, outermost), path: file.slice(outermost + 1) };
+}
+
+/**
+ * @param {string} folder that of a tsconfig
+ * @param {Loaded["covered"]} covered
+ */
+function scopeOf(folder, covered) {
+  /** @type {(globs: string[]) => string[]} */
+  const absolute = (globs) => globs.map((glob) => resolve(folder, glob.replace("${configDir}", ".")));
+  let root = folder;
+  while (absolute(covered.include).some((glob) => relative(root, glob).startsWith("../"))) root = dirname(root);
+  return { root, include: patternsOf(root, absolute(covered.include)), exclude: patternsOf(root, absolute(covered.exclude)) };
 }
 
 /**
  * @param {string} root
- * @param {string[]} globs as a tsconfig has them
+ * @param {string[]} globs as a tsconfig has them, but absolute
  * @returns {string[]} regular expressions for the paths from root that they match, and for all below those
  */
 function patternsOf(root, globs) {
   /** @type {Record<string, string>} */
   const wildcards = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
   return globs.map((glob) => {
-    const pattern = relative(root, resolve(root, glob.replace("${configDir}", "."))).replace(/\*\*\/?|[*?\\^$.+()[\]{}|]/g, (part) => wildcards[part] ?? `\\${part}`);
+    const pattern = relative(root, glob).replace(/\*\*\/?|[*?\\^$.+()[\]{}|]/g, (part) => wildcards[part] ?? `\\${part}`);
     return pattern ? `^${pattern}(/|$)` : "^";
   });
 }
@@ -60,17 +66,16 @@ function patternsOf(root, globs) {
  * @param {Loaded} loaded
  * @param {TS.Symbol[]} symbols
  */
-export function outsideOf({ program, source, configs, covered }, symbols) {
+export function dependenciesOf({ program, source, configs, covered }, symbols) {
   const checker = program.getTypeChecker();
   const reached = new Set(symbols.flatMap((symbol) => declarationsOf(checker, symbol)));
-  const [files, names] = [new Set(), new Set()];
+  const files = new Set();
   let hasUnresolved = false;
   for (const declaration of reached) { // a Set also yields what is added on the way
     const file = declaration.getSourceFile();
     if (program.isSourceFileDefaultLibrary(file)) continue;
     const isInPackage = isInstalled(file.fileName, source.fileName);
     if (isInPackage) files.add(file.fileName);
-    else if (isGlobal(declaration)) names.add(ts.getNameOfDeclaration(declaration)?.getText());
     if (ts.isSourceFile(declaration) || ts.isModuleDeclaration(declaration)) continue; // only the members that are named matter
     walk(declaration, (node) => {
       if (!ts.isIdentifier(node)) return;
@@ -80,11 +85,9 @@ export function outsideOf({ program, source, configs, covered }, symbols) {
       if (!isInPackage && isTypeName && isMissing()) hasUnresolved = true;
     });
   }
-  const root = dirname(configs[0] ?? "");
   return {
-    installed: [...files].sort().flatMap((file) => asImported(file, source.fileName)),
-    globals: names.size === 0 || configs.length === 0 ? undefined :
-      { names: [...names].sort(), root, include: patternsOf(root, covered.include), exclude: patternsOf(root, covered.exclude) },
+    installed: [...files].sort().map((file) => asImported(file, source.fileName)),
+    scope: configs.length === 0 ? undefined : scopeOf(dirname(configs[0]), covered),
     hasUnresolved,
   };
 }
