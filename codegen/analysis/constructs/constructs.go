@@ -41,6 +41,13 @@ func Find(metadata *lsc.Metadata, file *typescript.File, target string) (own man
 	return own, callees
 }
 
+// AsCallee returns what Find says of a function that the target calls.
+func AsCallee(metadata *lsc.Metadata, file *typescript.File, name string) manifest.Function {
+	f := &finder{Metadata: metadata, file: file, lines: strings.Split(file.Text, "\n"), reached: []string{name}}
+	f.function(name)
+	return f.result()
+}
+
 func (f *finder) result() manifest.Function {
 	slices.SortFunc(f.found, func(a, b manifest.Construct) int {
 		return cmp.Or(a.Line-b.Line, strings.Compare(a.Kind, b.Kind), strings.Compare(a.Detail, b.Detail))

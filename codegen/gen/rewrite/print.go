@@ -59,6 +59,7 @@ func (p *program) print(pkg *goPackage, probeCounts map[string]int) ([]byte, err
 			t.imported["rt"] = Runtime
 		}
 		declared[name]++
+		fmt.Fprintf(&code, "// %s\n", strings.TrimPrefix(d.receiver+"."+d.name, ".")) // a line that no edit changes lets Git merge
 		for _, v := range t.variables {
 			fmt.Fprintf(&code, "var %s = %s\n", v.name, v.initial)
 		}

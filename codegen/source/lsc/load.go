@@ -67,6 +67,8 @@ func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (
 	if err != nil {
 		return nil, err
 	}
+	// lsc lists every local name too, and a harness that stored those would not merge.
+	maps.DeleteFunc(metadata.Info.Dafny.EmittedNames, func(name, emitted string) bool { return name == emitted })
 	return &metadata, metadata.ParseTypes(ctx)
 }
 

@@ -64,14 +64,14 @@ type Info struct {
 	Constants   []Constant `json:"constants,omitempty"`
 	Functions   []Function `json:"functions,omitempty"`
 	Classes     []Class    `json:"classes,omitempty"`
-	Dafny       Emission   `json:"dafny,omitzero"`
+	Dafny       Emission   `json:"dafny"`
 
 	Options map[string]any `json:"options,omitempty"` // those in force, since lsc 0.6.4
 }
 
 // Emission describes lsc's translation to Dafny.
 type Emission struct {
-	EmittedNames map[string]string `json:"emittedNames,omitempty"` // from source names to Dafny's
+	EmittedNames map[string]string `json:"emittedNames,omitempty"` // from source names to Dafny's, where they differ
 }
 
 // Ty is a type as lsc models it.

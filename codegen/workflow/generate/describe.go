@@ -76,7 +76,6 @@ func (c *compilation) describe(t *target) {
 	}
 	own, callees := constructs.Find(c.metadata, c.source, t.Name)
 	t.Constructs, t.Literals, t.Calls = own.Constructs, own.Literals, slices.Sorted(maps.Keys(callees))
-	maps.Copy(c.manifest.Callees, callees)
 }
 
 // record describes some functions of the model in the manifest, and returns their names.

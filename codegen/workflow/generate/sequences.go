@@ -115,7 +115,6 @@ func (c *compilation) describeOperation(t *target, o *operation, isMaker bool, v
 		own, callees := constructs.Find(c.metadata, c.source, o.callable.Name)
 		t.Constructs, t.Literals = append(t.Constructs, own.Constructs...), t.Literals.With(own.Literals)
 		t.Calls = append(t.Calls, slices.Collect(maps.Keys(callees))...)
-		maps.Copy(c.manifest.Callees, callees)
 	}
 }
 

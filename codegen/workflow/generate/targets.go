@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/codegen/analysis/constructs"
 	"xcheck/codegen/analysis/pairing"
 	"xcheck/codegen/analysis/typemap"
 	"xcheck/codegen/dafny/syntax"
@@ -51,6 +52,8 @@ func (g *generator) listTargets(ctx context.Context) error {
 		t.locate(name, t.callable.Annotated)
 		if t.callable.Raw != nil {
 			t.Line = t.callable.Raw.Line
+			// Even where nothing calls it yet, so that two branches which start to call different functions merge.
+			g.manifest.Callees[name] = constructs.AsCallee(g.metadata, g.source, name)
 		}
 		g.targets = append(g.targets, t)
 		if t.callable.Decl == nil {

@@ -24,11 +24,60 @@ func withoutDerived(m *manifest.Manifest) *manifest.Manifest {
 	copied.Bindings = slices.DeleteFunc(slices.Clone(m.Bindings), func(name string) bool {
 		return slices.ContainsFunc(m.Targets, func(t manifest.Target) bool { return topName(t) == name && !t.Object.IsReducer() })
 	})
+	runs, calls := listsOf(m.Targets)
+	copied.Targets = slices.Clone(m.Targets)
+	for i, t := range m.Targets {
+		copied.Targets[i].Runs, copied.Targets[i].Mentions = runs.reduce(t.Name, t.Runs), runs.reduce(t.Name, t.Mentions)
+		copied.Targets[i].Calls = calls.reduce(t.Name, t.Calls)
+	}
 	return &copied
+}
+
+// reaches holds, by target, the functions that it leads to. A stored list leaves out what another target
+// in it leads to, so that a new call in one function does not change the entries of all its callers.
+type reaches map[string][]string
+
+func listsOf(targets []manifest.Target) (runs, calls reaches) {
+	runs, calls = reaches{}, reaches{}
+	for _, t := range targets {
+		if t.Object == nil {
+			runs[t.Name], calls[t.Name] = t.Runs, t.Calls
+		}
+	}
+	return runs, calls
+}
+
+func (r reaches) reduce(owner string, names []string) []string {
+	isAbove := func(a, b string) bool { return slices.Contains(r[a], b) && !slices.Contains(r[b], a) }
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return slices.ContainsFunc(names, func(other string) bool {
+			return other != owner && !slices.Contains(r[other], owner) && isAbove(other, name)
+		})
+	})
+}
+
+func (r reaches) expand(names []string) []string {
+	all := slices.Clone(names)
+	for i := 0; i < len(all); i++ {
+		for _, name := range r[all[i]] {
+			if !slices.Contains(all, name) {
+				all = append(all, name)
+			}
+		}
+	}
+	slices.Sort(all)
+	return all
 }
 
 // derive completes the targets of a manifest, given the lines of its source.
 func derive(m *manifest.Manifest, lines []string) {
+	runs, calls := listsOf(m.Targets)
+	for i := range m.Targets {
+		t := &m.Targets[i]
+		t.Runs = runs.expand(t.Runs)
+		t.Mentions = slices.DeleteFunc(runs.expand(t.Mentions), func(name string) bool { return slices.Contains(t.Runs, name) })
+		t.Calls = slices.DeleteFunc(calls.expand(t.Calls), func(name string) bool { return name == t.Name })
+	}
 	for i := range m.Targets {
 		if m.Targets[i].Object.IsReducer() {
 			gatherFunctions(&m.Targets[i], m.Targets)

@@ -49,7 +49,7 @@ func Digests(folder string, m *manifest.Manifest) (map[string]string, error) {
 			for i := range t.Constructs {
 				t.Constructs[i].Line, t.Constructs[i].Detail = 0, ""
 			}
-			digests[t.Name] = shortHash(fmt.Sprint(m.Generator, withTypeNames(t, names), withTypeNames(m.Helpers, names), code.reachedFrom(program)))
+			digests[t.Name] = shortHash(fmt.Sprint(m.Generator, withTypeNames(t, m.Types, names), withTypeNames(m.Helpers, m.Types, names), code.reachedFrom(program)))
 		}
 	}
 	return digests, nil

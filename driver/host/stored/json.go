@@ -99,7 +99,7 @@ func (n *node) write(out *strings.Builder) {
 		if i > 0 {
 			out.WriteByte(',')
 		}
-		if n.keys != nil {
+		if n.text == "{" {
 			out.WriteString(compact(n.keys[i]) + ":")
 		}
 		item.write(out)

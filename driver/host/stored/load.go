@@ -97,7 +97,7 @@ func (r *Reader) readDocument(folder string, content []byte, m *manifest.Manifes
 	for _, input := range head.Inputs {
 		o, hash := readInput(harness, input.Path, m)
 		lines.add(input.Path, o)
-		if !slices.Equal(o.checksums(), input.Parts) && !isUninstalled(harness, input.Path, head.Inputs, m) {
+		if !sameHashes(o.checksums(), input.Parts) && !isUninstalled(harness, input.Path, head.Inputs, m) {
 			hash = differs
 		}
 		m.Inputs = append(m.Inputs, manifest.File{Path: input.Path, SHA256: hash})
@@ -111,13 +111,13 @@ func (r *Reader) readDocument(folder string, content []byte, m *manifest.Manifes
 		hash := differs
 		if filepath.IsLocal(file.Path) {
 			content, err := os.ReadFile(filepath.Join(folder, file.Path))
-			if err == nil && slices.Equal(paragraphs(string(manifest.Normalize(content))), file.Parts) {
+			if err == nil && sameHashes(paragraphs(string(manifest.Normalize(content))), file.Parts) {
 				hash = manifest.Hash(content)
 			}
 		}
 		m.Files = append(m.Files, manifest.File{Path: file.Path, SHA256: hash})
 	}
-	if m.Format > 2 && !slices.Equal(ownParts(content), d.Parts) {
+	if m.Format > 2 && !sameHashes(ownParts(content), d.Parts) {
 		m.Files = append(m.Files, manifest.File{Path: manifest.FileName, SHA256: differs})
 	}
 	for _, name := range names {

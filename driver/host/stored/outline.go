@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -31,13 +32,28 @@ type part struct {
 
 func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
-// checksums lists the parts as a manifest does.
-func (o outline) checksums() []string {
-	var lines []string
-	for _, p := range o {
-		lines = append(lines, strings.TrimSpace(p.hash+" "+p.name))
+// checksum is the hash of one part of a file, after a label that an edit of that part leaves as it is.
+type checksum [2]string
+
+// UnmarshalJSON also reads format 2, which has "HASH" or "HASH LABEL".
+func (c *checksum) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) != nil {
+		return json.Unmarshal(data, (*[2]string)(c))
 	}
-	return lines
+	c[1], c[0], _ = strings.Cut(text, " ")
+	return nil
+}
+
+func sameHashes(a, b []checksum) bool {
+	return slices.EqualFunc(a, b, func(x, y checksum) bool { return x[1] == y[1] })
+}
+
+func (o outline) checksums() (all []checksum) {
+	for _, p := range o {
+		all = append(all, checksum{p.name, p.hash})
+	}
+	return all
 }
 
 // outlines remembers them by ending and content, since many sources may import one file.
@@ -190,13 +206,20 @@ func declaredName(tokens []token, isMember bool) string {
 
 // paragraphs hashes a generated file, in parts that blank lines separate. The distances in its
 // anchors are left out: they follow the layout that the source had at the time.
-func paragraphs(text string) []string {
-	var hashes []string
+func paragraphs(text string) (all []checksum) {
 	for paragraph := range strings.SplitSeq(withoutDistances(text), "\n\n") {
-		hashes = append(hashes, shortHash(paragraph))
+		if rest, hasComma := strings.CutPrefix(strings.TrimLeft(paragraph, " "), ", "); hasComma {
+			paragraph = rest
+		}
+		all = append(all, checksum{shortHash(firstWords.FindString(paragraph))[:labelDigits], shortHash(paragraph)})
 	}
-	return hashes
+	return all
 }
+
+// firstWords matches what names a paragraph: its first line with a word, up to any parameters.
+var firstWords = regexp.MustCompile(`\w[^\n(]*`)
+
+const labelDigits = 6
 
 // line returns the line of the token that lies some way into a part, or 0.
 func (o outline) line(name string, distance int) int {

@@ -1,7 +1,8 @@
 package stored
 
-// In memory a type is its position in a table, which any new type may shift. A manifest names it
-// instead: by its Dafny name and a hash of its structure.
+// In memory a type is its position in a table, which any new type may shift. A manifest names a datatype
+// instead: by its Dafny name and a hash of its structure. It writes any other type out where it is used,
+// so that two branches which each use a new one do not both add to the table. Format 2 names them all.
 
 import (
 	"fmt"
@@ -46,29 +47,46 @@ func typeNames(table value.Table) []string {
 }
 
 // withTypeNames encodes a value, with names in place of the positions of types.
-func withTypeNames(v any, names []string) *node {
+func withTypeNames(v any, table value.Table, names []string) *node {
 	tree := treeOf(v)
 	tree.eachType(reflect.TypeOf(v), func(mention *node) {
-		if id, _ := strconv.Atoi(mention.text); id != 0 { // 0 is no type, as in a target that cannot be checked
+		switch id, _ := strconv.Atoi(mention.text); {
+		case id == 0: // no type, as in a target that cannot be checked
+		case table[id].Kind == value.Data:
 			mention.text = compact(names[id])
+		default:
+			*mention = *withTypeNames(table[id], table, names)
 		}
 	})
 	return tree
 }
 
-// numberTypes replaces the names in a manifest by positions, and returns the names in that order.
-// Position 0 is kept for a type that JSON may leave out.
-func numberTypes(tree *node) (names []string, err error) {
-	names = []string{""}
-	if defined := tree.member("types"); defined != nil {
-		names = append(names, slices.Sorted(slices.Values(defined.keys))...)
+// numberTypes puts every type of a manifest under "types", and positions in place of the mentions. It
+// returns the keys in that order. Position 0 is kept for a type that JSON may leave out.
+func numberTypes(tree *node) (keys []string, err error) {
+	defined := tree.member("types")
+	if defined == nil {
+		defined = &node{text: "{"}
+		tree.keys, tree.items = append(tree.keys, "types"), append(tree.items, defined)
 	}
-	tree.eachType(reflect.TypeFor[document](), func(mention *node) {
-		position, isDefined := slices.BinarySearch(names, mention.asString())
-		if !isDefined || position == 0 && mention.text != "0" {
+	keys = append([]string{""}, slices.Sorted(slices.Values(defined.keys))...)
+	written := &node{}
+	var number func(mention *node)
+	number = func(mention *node) {
+		key := mention.asString()
+		if mention.text == "{" {
+			mention.eachType(reflect.TypeFor[value.Type](), number)
+			if key = mention.String(); !slices.Contains(keys, key) {
+				keys, written.keys, written.items = append(keys, key), append(written.keys, key), append(written.items, new(*mention))
+			}
+		}
+		position := slices.Index(keys, key)
+		if position < 0 || position == 0 && mention.text != "0" {
 			err = fmt.Errorf("it does not define the type %s", mention.text)
 		}
-		mention.text = strconv.Itoa(position)
-	})
-	return names, err
+		*mention = node{text: strconv.Itoa(position)}
+	}
+	tree.eachType(reflect.TypeFor[document](), number)
+	defined.keys, defined.items = append(defined.keys, written.keys...), append(defined.items, written.items...)
+	return keys, err
 }

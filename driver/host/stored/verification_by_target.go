@@ -54,7 +54,10 @@ func loadVerificationByTarget(folder string, m *manifest.Manifest) (*manifest.Ve
 	isUntried := d.Skipped
 	if m.Format != 1 || d.Format != 1 {
 		text, _ := os.ReadFile(filepath.Join(folder, manifest.FileName)) // without it, no part matches
-		parts := ownParts(text)
+		var parts []string
+		for _, part := range ownParts(text) {
+			parts = append(parts, part[1])
+		}
 		if !slices.EqualFunc(d.Parts, parts, strings.HasPrefix) {
 			return nil, &report.Obstacle{
 				ReasonCode: report.DamagedHarness,

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
-	"strings"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -22,13 +22,13 @@ type document struct {
 	Inputs []checksums           `json:"inputs"`
 	Files  []checksums           `json:"files"`
 	// Parts are the checksums of all that comes before Files, from format 3 on.
-	Parts []string `json:"parts,omitempty"`
+	Parts []checksum `json:"parts,omitempty"`
 }
 
 // checksums are those of the parts of a file. An input that did not exist has none.
 type checksums struct {
-	Path  string   `json:"path"`
-	Parts []string `json:"parts,omitempty"`
+	Path  string     `json:"path"`
+	Parts []checksum `json:"parts,omitempty"`
 }
 
 // differs is the hash of a file that is not as its checksums say. No content has it.
@@ -44,7 +44,7 @@ func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 		lines.add(input.Path, o)
 		entry := checksums{input.Path, o.checksums()}
 		if hash != input.SHA256 {
-			entry.Parts = []string{differs}
+			entry.Parts = []checksum{{"", differs}}
 		}
 		d.Inputs = append(d.Inputs, entry)
 	}
@@ -60,17 +60,20 @@ func Seal(harness string, m *manifest.Manifest, files map[string][]byte) {
 	}
 	names := typeNames(m.Types)
 	for id := 1; id < len(names); id++ {
-		d.Types[names[id]] = m.Types[id]
+		if m.Types[id].Kind == value.Data {
+			d.Types[names[id]] = m.Types[id]
+		}
 	}
-	write := func() []byte { return lines.anchor(withTypeNames(d, names), reflect.TypeOf(d)).layOut() }
+	write := func() []byte { return lines.anchor(withTypeNames(d, m.Types, names), reflect.TypeOf(d)).layOut() }
 	d.Parts = ownParts(write())
 	files[manifest.FileName] = write()
 }
 
+var filesMember = regexp.MustCompile(`\n  (, )?"files": \[`)
+
 // ownParts hashes the parts of a manifest's text that say what was built, and from what.
-func ownParts(text []byte) []string {
-	before, _, _ := strings.Cut(string(manifest.Normalize(text)), "\n  \"files\": [")
-	return paragraphs(before)
+func ownParts(text []byte) []checksum {
+	return paragraphs(filesMember.Split(string(manifest.Normalize(text)), 2)[0])
 }
 
 // readInput returns the outline of an input and the hash of its content. A missing one has neither.

@@ -6,15 +6,19 @@ import (
 	rt "xcheck/driver/rt"
 )
 
+// CompanionStruct_Default___
 type CompanionStruct_Default___ struct{}
 
+// Companion_Default___
 var Companion_Default___ = CompanionStruct_Default___{}
 
+// CompanionStruct_Default___.Fits
 func (_static *CompanionStruct_Default___) Fits(name rt.Sequence) bool {
 	rt.Step()
 	return rt.IntOfUint32(name.Cardinality()).Cmp(rt.IntOfInt64(8)) <= 0
 }
 
+// CompanionStruct_Default___.Greeting
 var _literala6a0c6b0_1 = rt.UnicodeSeqOfUtf8Bytes("Hello, ")
 
 func (_static *CompanionStruct_Default___) Greeting(name rt.Sequence) rt.Sequence {
@@ -22,6 +26,7 @@ func (_static *CompanionStruct_Default___) Greeting(name rt.Sequence) rt.Sequenc
 	return rt.Companion_Sequence_.Concatenate(_literala6a0c6b0_1, name)
 }
 
+// CompanionStruct_Default___.CallFits
 func (_static *CompanionStruct_Default___) CallFits(xc0 rt.Sequence) bool {
 	var xcResult bool = false
 	_ = xcResult
@@ -32,6 +37,7 @@ func (_static *CompanionStruct_Default___) CallFits(xc0 rt.Sequence) bool {
 	return xcResult
 }
 
+// CompanionStruct_Default___.CallGreeting
 func (_static *CompanionStruct_Default___) CallGreeting(xc0 rt.Sequence) rt.Sequence {
 	var xcResult rt.Sequence = rt.EmptySeq
 	_ = xcResult
@@ -42,6 +48,7 @@ func (_static *CompanionStruct_Default___) CallGreeting(xc0 rt.Sequence) rt.Sequ
 	return xcResult
 }
 
+// CompanionStruct_Default___.CheckGreetingEnsures1
 func (_static *CompanionStruct_Default___) CheckGreetingEnsures1(name rt.Sequence, xcResult rt.Sequence) bool {
 	rt.Step()
 	return rt.IntOfUint32(xcResult.Cardinality()).Cmp(rt.IntOfUint32(name.Cardinality())) > 0

@@ -6,12 +6,15 @@ import (
 	rt "xcheck/driver/rt"
 )
 
+// CompanionStruct_Default___
 type CompanionStruct_Default___ struct{}
 
+// Companion_Default___
 var Companion_Default___ = CompanionStruct_Default___{}
 
 var _probes11239872 = rt.Probes("total", 1)
 
+// CompanionStruct_Default___.Total
 func (_static *CompanionStruct_Default___) Total(amounts rt.Sequence) rt.Int {
 	rt.Step()
 	var res rt.Int = rt.Zero
@@ -34,6 +37,7 @@ func (_static *CompanionStruct_Default___) Total(amounts rt.Sequence) rt.Int {
 
 var _probes36ec0be7 = rt.Probes("exactTotal", 1)
 
+// CompanionStruct_Default___.ExactTotal
 func (_static *CompanionStruct_Default___) ExactTotal(amounts rt.Sequence) rt.Int {
 	rt.Step()
 	var res rt.Int = rt.Zero
@@ -54,6 +58,7 @@ func (_static *CompanionStruct_Default___) ExactTotal(amounts rt.Sequence) rt.In
 	return res
 }
 
+// CompanionStruct_Default___.WithEntry
 func (_static *CompanionStruct_Default___) WithEntry(entries rt.Sequence, entry rt.Sequence) rt.Sequence {
 	rt.Step()
 	var res rt.Sequence = rt.EmptySeq
@@ -66,6 +71,7 @@ func (_static *CompanionStruct_Default___) WithEntry(entries rt.Sequence, entry 
 	return res
 }
 
+// CompanionStruct_Default___.CallTotal
 func (_static *CompanionStruct_Default___) CallTotal(xc0 rt.Sequence) rt.Int {
 	var xcResult rt.Int = rt.Zero
 	_ = xcResult
@@ -79,6 +85,7 @@ func (_static *CompanionStruct_Default___) CallTotal(xc0 rt.Sequence) rt.Int {
 	return xcResult
 }
 
+// CompanionStruct_Default___.CallExactTotal
 func (_static *CompanionStruct_Default___) CallExactTotal(xc0 rt.Sequence) rt.Int {
 	var xcResult rt.Int = rt.Zero
 	_ = xcResult
@@ -92,6 +99,7 @@ func (_static *CompanionStruct_Default___) CallExactTotal(xc0 rt.Sequence) rt.In
 	return xcResult
 }
 
+// CompanionStruct_Default___.CallWithEntry
 func (_static *CompanionStruct_Default___) CallWithEntry(xc0 rt.Sequence, xc1 rt.Sequence) rt.Sequence {
 	var xcResult rt.Sequence = rt.EmptySeq
 	_ = xcResult
@@ -105,6 +113,7 @@ func (_static *CompanionStruct_Default___) CallWithEntry(xc0 rt.Sequence, xc1 rt
 	return xcResult
 }
 
+// CompanionStruct_Default___.CheckWithEntryEnsures1
 func (_static *CompanionStruct_Default___) CheckWithEntryEnsures1(entries rt.Sequence, entry rt.Sequence, res rt.Sequence) bool {
 	rt.Step()
 	return rt.IntOfUint32(res.Cardinality()).Sign() == 1

@@ -6,12 +6,15 @@ import (
 	rt "xcheck/driver/rt"
 )
 
+// CompanionStruct_Default___
 type CompanionStruct_Default___ struct{}
 
+// Companion_Default___
 var Companion_Default___ = CompanionStruct_Default___{}
 
 var _probesd5fde054 = rt.Probes("clamp", 3)
 
+// CompanionStruct_Default___.Clamp
 func (_static *CompanionStruct_Default___) Clamp(value rt.Int, low rt.Int, high rt.Int) rt.Int {
 	rt.Step()
 	if value.Cmp(low) < 0 {
@@ -26,6 +29,7 @@ func (_static *CompanionStruct_Default___) Clamp(value rt.Int, low rt.Int, high 
 	}
 }
 
+// CompanionStruct_Default___.CallClamp
 func (_static *CompanionStruct_Default___) CallClamp(xc0 rt.Int, xc1 rt.Int, xc2 rt.Int) rt.Int {
 	var xcResult rt.Int = rt.Zero
 	_ = xcResult
@@ -36,16 +40,19 @@ func (_static *CompanionStruct_Default___) CallClamp(xc0 rt.Int, xc1 rt.Int, xc2
 	return xcResult
 }
 
+// CompanionStruct_Default___.CheckClampRequires1
 func (_static *CompanionStruct_Default___) CheckClampRequires1(value rt.Int, low rt.Int, high rt.Int) bool {
 	rt.Step()
 	return low.Cmp(high) <= 0
 }
 
+// CompanionStruct_Default___.CheckClampEnsures1
 func (_static *CompanionStruct_Default___) CheckClampEnsures1(value rt.Int, low rt.Int, high rt.Int, xcResult rt.Int) bool {
 	rt.Step()
 	return low.Cmp(xcResult) <= 0
 }
 
+// CompanionStruct_Default___.CheckClampEnsures2
 func (_static *CompanionStruct_Default___) CheckClampEnsures2(value rt.Int, low rt.Int, high rt.Int, xcResult rt.Int) bool {
 	rt.Step()
 	return xcResult.Cmp(high) <= 0

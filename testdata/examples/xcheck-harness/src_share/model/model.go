@@ -6,10 +6,13 @@ import (
 	rt "xcheck/driver/rt"
 )
 
+// CompanionStruct_Default___
 type CompanionStruct_Default___ struct{}
 
+// Companion_Default___
 var Companion_Default___ = CompanionStruct_Default___{}
 
+// CompanionStruct_Default___.JSFloorDiv
 func (_static *CompanionStruct_Default___) JSFloorDiv(a rt.Int, b rt.Int) rt.Int {
 	rt.Step()
 	if floor, rounded := rt.RoundedFloor(a, b); rounded {
@@ -29,11 +32,13 @@ func (_static *CompanionStruct_Default___) JSFloorDiv(a rt.Int, b rt.Int) rt.Int
 	}
 }
 
+// CompanionStruct_Default___.FourSevenths
 func (_static *CompanionStruct_Default___) FourSevenths(cents rt.Int) rt.Int {
 	rt.Step()
 	return Companion_Default___.JSFloorDiv(cents.Times(rt.IntOfInt64(4)), rt.IntOfInt64(7))
 }
 
+// CompanionStruct_Default___.CallFourSevenths
 func (_static *CompanionStruct_Default___) CallFourSevenths(xc0 rt.Int) rt.Int {
 	var xcResult rt.Int = rt.Zero
 	_ = xcResult
@@ -44,11 +49,13 @@ func (_static *CompanionStruct_Default___) CallFourSevenths(xc0 rt.Int) rt.Int {
 	return xcResult
 }
 
+// CompanionStruct_Default___.CheckFourSeventhsRequires1
 func (_static *CompanionStruct_Default___) CheckFourSeventhsRequires1(cents rt.Int) bool {
 	rt.Step()
 	return cents.Sign() != -1
 }
 
+// CompanionStruct_Default___.CheckFourSeventhsRequires2
 func (_static *CompanionStruct_Default___) CheckFourSeventhsRequires2(cents rt.Int) bool {
 	rt.Step()
 	return cents.Cmp(rt.IntOfInt64(9007199254740991)) <= 0

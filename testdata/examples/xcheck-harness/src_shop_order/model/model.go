@@ -6,15 +6,19 @@ import (
 	rt "xcheck/driver/rt"
 )
 
+// CompanionStruct_Default___
 type CompanionStruct_Default___ struct{}
 
+// Companion_Default___
 var Companion_Default___ = CompanionStruct_Default___{}
 
+// CompanionStruct_Default___.Clamp
 func (_static *CompanionStruct_Default___) Clamp(value rt.Int, low rt.Int, high rt.Int) rt.Int {
 	rt.Step()
 	return Companion_Default___.LinkedClamp(value, low, high)
 }
 
+// CompanionStruct_Default___.Restock
 func (_static *CompanionStruct_Default___) Restock(line Line, delivered rt.Int) Line {
 	rt.Step()
 	var _0_dt__update__tmp_h0 Line = line
@@ -26,6 +30,7 @@ func (_static *CompanionStruct_Default___) Restock(line Line, delivered rt.Int) 
 
 var _probes9ef3c421 = rt.Probes("LinkedClamp", 3)
 
+// CompanionStruct_Default___.LinkedClamp
 func (_static *CompanionStruct_Default___) LinkedClamp(value rt.Int, low rt.Int, high rt.Int) rt.Int {
 	rt.Step()
 	if value.Cmp(low) < 0 {
@@ -40,18 +45,22 @@ func (_static *CompanionStruct_Default___) LinkedClamp(value rt.Int, low rt.Int,
 	}
 }
 
+// CompanionStruct_Default___.MakeLine
 func (_static *CompanionStruct_Default___) MakeLine(xc0 rt.Sequence, xc1 rt.Int) Line {
 	return Companion_Line_.Create_Line_(xc0, xc1)
 }
 
+// CompanionStruct_Default___.ReadLineSku
 func (_static *CompanionStruct_Default___) ReadLineSku(xcValue Line) rt.Sequence {
 	return xcValue.Dtor_sku()
 }
 
+// CompanionStruct_Default___.ReadLineQuantity
 func (_static *CompanionStruct_Default___) ReadLineQuantity(xcValue Line) rt.Int {
 	return xcValue.Dtor_quantity()
 }
 
+// CompanionStruct_Default___.CallRestock
 func (_static *CompanionStruct_Default___) CallRestock(xc0 Line, xc1 rt.Int) Line {
 	var xcResult Line = Companion_Line_.Default()
 	_ = xcResult
@@ -62,51 +71,64 @@ func (_static *CompanionStruct_Default___) CallRestock(xc0 Line, xc1 rt.Int) Lin
 	return xcResult
 }
 
+// CompanionStruct_Default___.CheckRestockRequires1
 func (_static *CompanionStruct_Default___) CheckRestockRequires1(line Line, delivered rt.Int) bool {
 	rt.Step()
 	return line.Dtor_quantity().Sign() != -1
 }
 
+// CompanionStruct_Default___.CheckRestockRequires2
 func (_static *CompanionStruct_Default___) CheckRestockRequires2(line Line, delivered rt.Int) bool {
 	rt.Step()
 	return line.Dtor_quantity().Cmp(rt.IntOfInt64(99)) <= 0
 }
 
+// CompanionStruct_Default___.CheckRestockRequires3
 func (_static *CompanionStruct_Default___) CheckRestockRequires3(line Line, delivered rt.Int) bool {
 	rt.Step()
 	return delivered.Sign() != -1
 }
 
+// CompanionStruct_Default___.CheckRestockRequires4
 func (_static *CompanionStruct_Default___) CheckRestockRequires4(line Line, delivered rt.Int) bool {
 	rt.Step()
 	return delivered.Cmp(rt.IntOfInt64(1000)) <= 0
 }
 
+// CompanionStruct_Default___.CheckRestockEnsures1
 func (_static *CompanionStruct_Default___) CheckRestockEnsures1(line Line, delivered rt.Int, xcResult Line) bool {
 	rt.Step()
 	return xcResult.Dtor_quantity().Cmp(rt.IntOfInt64(99)) <= 0
 }
 
+// Line
 type Line struct{ data *Data_Line_ }
 
+// Line.Get_
 func (_this Line) Get_() Data_Line_ {
 	return rt.Held(_this.data)
 }
 
+// Data_Line_
 type Data_Line_ interface{ isLine() }
 
+// CompanionStruct_Line_
 type CompanionStruct_Line_ struct{}
 
+// Companion_Line_
 var Companion_Line_ = CompanionStruct_Line_{}
 
+// Line_Line
 type Line_Line struct {
 	Sku      rt.Sequence
 	Quantity rt.Int
 }
 
+// Line_Line.isLine
 func (Line_Line) isLine() {
 }
 
+// CompanionStruct_Line_.Create_Line_
 var _pooldce7e57e_1 = rt.Pool[Line_Line]{}
 var _pooldce7e57e_2 = rt.Pool[Data_Line_]{}
 
@@ -114,18 +136,22 @@ func (CompanionStruct_Line_) Create_Line_(_givenSku rt.Sequence, _givenQuantity 
 	return Line{_pooldce7e57e_2.New(_pooldce7e57e_1.New(Line_Line{_givenSku, _givenQuantity}))}
 }
 
+// CompanionStruct_Line_.Default
 func (CompanionStruct_Line_) Default() Line {
 	return Companion_Line_.Create_Line_(rt.EmptySeq, rt.Zero)
 }
 
+// Line.Dtor_sku
 func (_this Line) Dtor_sku() rt.Sequence {
 	return _this.Get_().(*Line_Line).Sku
 }
 
+// Line.Dtor_quantity
 func (_this Line) Dtor_quantity() rt.Int {
 	return _this.Get_().(*Line_Line).Quantity
 }
 
+// Line.Equals
 func (_this Line) Equals(other Line) bool {
 	switch data1 := _this.Get_().(type) {
 	case *Line_Line:
@@ -140,6 +166,7 @@ func (_this Line) Equals(other Line) bool {
 	}
 }
 
+// Line.EqualsGeneric
 func (_this Line) EqualsGeneric(other any) bool {
 	typed, ok := other.(Line)
 	return ok && _this.Equals(typed)
