@@ -57,7 +57,8 @@ func findAmbientFiles(harness string, scope manifest.Scope) (found []ambientFile
 		content, _ := fs.ReadFile(tree, name)
 		text := string(manifest.Normalize(content))
 		isModule := strings.HasPrefix(text, "import ") || moduleSyntax.MatchString(text)
-		if isModule && !(strings.Contains(text, "declare") && augmentation.MatchString(text)) {
+		mayAugment := strings.Contains(text, "declare") && augmentation.MatchString(text)
+		if isModule && !mayAugment {
 			return nil
 		}
 		file := ambientFile{path: path.Join(scope.Root, name), isGlobal: !isModule || strings.Contains(text, "declare global")}
