@@ -98,6 +98,9 @@ func printSource(status builder.Status, source builder.Source, harness string) {
 	if source.Obstacle != nil {
 		explain("", source.Obstacle, source.Waiver)
 	}
+	if source.Project != "" {
+		printLines(os.Stdout, indent, "The Dafny project "+source.Project+" includes the model, so its files and options apply.")
+	}
 	printLines(os.Stdout, indent, source.Warnings...)
 	printLines(os.Stdout, indent, source.Unpaired.Messages(source.Source)...)
 	for _, reducer := range source.Reducers {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/toolchain"
 )
 
 // patience only keeps a broken scenario from hanging.
@@ -27,7 +29,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, do := range map[string]func(*testscript.TestScript, []string){
 		"exits": exits, "verdicts": verdicts, "samereport": sameReport, "finding": finding,
-		"replace": replace, "windows": windows, "minify": minify, "await": await, "gone": gone,
+		"replace": replace, "windows": windows, "minify": minify, "await": await, "gone": gone, "dafny": dafny,
 	} {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if negated {
@@ -51,6 +53,17 @@ func exits(ts *testscript.TestScript, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// dafny ARG... runs the Dafny and the Z3 that xcheck finds.
+func dafny(ts *testscript.TestScript, args []string) {
+	tool, err := toolchain.Dafny(context.Background())
+	ts.Check(err)
+	solver, err := toolchain.Z3(context.Background())
+	ts.Check(err)
+	cmd := tool.Command(context.Background(), append(args, "--solver-path", solver.Path)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = ts.MkAbs("."), ts.Stdout(), ts.Stderr()
+	ts.Check(cmd.Run())
 }
 
 func readReport(ts *testscript.TestScript, file string) *report.Run {

@@ -35,7 +35,7 @@ type buildFlags struct {
 	LscTimeout    positive `placeholder:"MS" help:"Limit for lsc on one source (default 300000)."`
 	TimeLimit     positive `placeholder:"SEC" help:"The solver's limit for one proof."`
 	ExtraFlags    string   `placeholder:"TEXT" help:"Further flags for dafny verify, as in --extra-flags=--isolate-assertions."`
-	Model         string   `placeholder:"FILE" help:"A hand-written Dafny model for the one source."`
+	Model         string   `placeholder:"FILE" help:"A hand-written Dafny model, or its dfyconfig.toml, for the one source."`
 }
 
 func (f buildFlags) options(common commonFlags, paths []string, settings *config.Config) builder.Options {

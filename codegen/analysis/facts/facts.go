@@ -21,7 +21,7 @@ import (
 )
 
 // Of returns facts that d's requires clauses imply. The params are d's, after the receiver if it
-// has one.
+// has one. They may end before those that have defaults.
 func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types value.Table) []manifest.Fact {
 	var names []string
 	for _, param := range d.Params {
@@ -29,14 +29,14 @@ func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types 
 			names = append(names, param.Name)
 		}
 	}
-	if len(params) == len(names)+1 && d.Parent.Kind != syntax.Module {
+	if d.Parent.Kind != syntax.Module && !d.Has("static") && d.Kind != syntax.Constructor {
 		names = slices.Insert(names, 0, "this")
 	}
-	if len(names) != len(params) {
+	if len(names) < len(params) {
 		return nil
 	}
 	s := scope{d, map[string]meaning{}}
-	for i, name := range names {
+	for i, name := range names[:len(params)] {
 		s.names[name] = meaningOf(place{root: i, typ: types[params[i].Type]})
 	}
 	return append(rectangles(params, types), read(program, types, s, d.Requires())...)

@@ -132,12 +132,13 @@ func functionNamed(source *typescript.File, entry string) string {
 	return entry
 }
 
-// candidates takes a function of the standard library only where an entry gives its full name.
+// candidates takes a function of a library, or of another file of the project, only where an entry
+// gives its full name.
 func candidates(program *syntax.Program, entries map[string]string) []*syntax.Decl {
 	return slices.DeleteFunc(slices.Clone(program.Decls), func(decl *syntax.Decl) bool {
 		isCallable := decl.IsFunction() || decl.Kind == syntax.Method
 		inPlace := decl.Parent.Kind == syntax.Module || decl.Parent.Kind == syntax.Class || decl.Parent.Kind == syntax.Datatype
-		return !isCallable || !inPlace || decl.IsAbstract() || decl.Library && entries[decl.FullName()] == ""
+		return !isCallable || !inPlace || decl.IsAbstract() || !decl.IsNamed() && entries[decl.FullName()] == ""
 	})
 }
 

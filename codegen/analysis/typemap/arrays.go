@@ -65,7 +65,7 @@ func (b *Builder) modified(c Callable, signature manifest.Signature) (positions 
 	for n := range syntax.All(c.Decl.Exprs("modifies")...) {
 		named[n.Binder] = true
 	}
-	params := Compiled(c.Decl.Params)
+	params := c.Params()
 	for i, param := range params {
 		position := len(signature.Params) - len(params) + i
 		if named[param.Variable] && b.IsMutable(signature.Params[position].Type) {

@@ -95,7 +95,7 @@ func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
 func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	signature := manifest.Signature{Name: c.Name}
 	decl := c.Decl
-	params := Compiled(decl.Params)
+	params := c.Params()
 	if c.Raw != nil && len(c.Raw.Params) != len(params) {
 		return signature, &report.Obstacle{
 			ReasonCode: report.StaleModel,
@@ -134,6 +134,26 @@ func (b *Builder) signature(c Callable) (manifest.Signature, error) {
 	}
 	err := cmp.Or(b.addAliases(c, &signature), b.addResult(c, &signature))
 	return signature, about("result", err)
+}
+
+// Params returns the parameters of the model for which JavaScript takes a value. The others are
+// ghost, or come after the last that the source declares and have defaults.
+func (c Callable) Params() []syntax.Param {
+	params := Compiled(c.Decl.Params)
+	if c.Raw != nil || c.Annotated.Result == nil { // the second is a function that the source does not declare
+		return params
+	}
+	taken := 0
+	for _, signature := range append([]typescript.Signature{c.Annotated.Signature}, c.Annotated.Overloads...) {
+		if slices.ContainsFunc(signature.Params, func(p typescript.Param) bool { return p.Rest }) {
+			return params
+		}
+		taken = max(taken, len(signature.Params)-c.receiverArguments())
+	}
+	for len(params) > taken && params[len(params)-1].Default != nil {
+		params = params[:len(params)-1]
+	}
+	return params
 }
 
 // Compiled returns the parameters or results that are not ghost.
@@ -223,7 +243,7 @@ func (b *Builder) receiver(c Callable) (value.ID, error) {
 // param returns the source's name for a parameter of the model, and its spelling.
 func (b *Builder) param(c Callable, index int) (string, hints) {
 	if c.Raw == nil {
-		name := syntax.Restore(Compiled(c.Decl.Params)[index].Name)
+		name := syntax.Restore(c.Params()[index].Name)
 		position := index + c.receiverArguments()
 		if position < len(c.Annotated.Params) {
 			return name, hint(c.Annotated.Params[position].Type)
@@ -260,7 +280,7 @@ func (c Callable) Arguments() ([]manifest.Argument, error) {
 	}
 	var arguments []manifest.Argument
 	if c.Raw == nil || c.Raw.TSParams == nil {
-		for i := range len(Compiled(c.Decl.Params)) + c.receiverArguments() {
+		for i := range len(c.Params()) + c.receiverArguments() {
 			rest := i < len(c.Annotated.Params) && c.Annotated.Params[i].Rest
 			arguments = append(arguments, manifest.Argument{Params: []int{first + i}, Rest: rest})
 		}

@@ -38,7 +38,7 @@ func (b *Builder) paramTypes(c Callable) (types []*syntax.Type) {
 	if c.HasReceiver() {
 		types = append(types, b.closed(&syntax.Type{Name: c.Decl.Parent.Name}, c.Decl.Parent, nil))
 	}
-	for _, param := range Compiled(c.Decl.Params) {
+	for _, param := range c.Params() {
 		types = append(types, b.closed(param.Type, c.Decl, nil))
 	}
 	return types

@@ -3,6 +3,8 @@ package syntax
 import (
 	"cmp"
 	"slices"
+
+	"xcheck/driver/host/dafnyproject"
 )
 
 // Kind is what a declaration declares.
@@ -70,7 +72,7 @@ type Decl struct {
 	// Refines is the declaration of a refined module that this one repeats or, if Inherited is set, copies.
 	Refines   *Decl
 	Inherited bool
-	Library   bool // it belongs to Dafny's standard library
+	Library   bool // it belongs to a library, such as Dafny's standard one
 
 	impliedGhost bool               // by the Dialect
 	byName       map[string][]*Decl // the members, and each datatype under its constructors' names
@@ -130,6 +132,9 @@ func (d *Decl) FullName() string {
 
 // Has reports whether the declaration has the modifier.
 func (d *Decl) Has(modifier string) bool { return slices.Contains(d.Modifiers, modifier) }
+
+// IsNamed reports whether d is in the file or the project that the user named, or in what that includes.
+func (d *Decl) IsNamed() bool { return d.File().Role == dafnyproject.Named }
 
 // IsFunction reports whether d is a function or a predicate.
 func (d *Decl) IsFunction() bool { return d.Kind == Function || d.Kind == Predicate }

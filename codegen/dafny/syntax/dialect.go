@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"xcheck/driver/host/dafnyproject"
 )
 
 // Dialect holds the flags of Dafny that change what a program means, each as `--name:value`, sorted.
@@ -13,11 +15,13 @@ type Dialect []string
 // FunctionSyntax is the flag that says whether a plain `function` is ghost.
 const FunctionSyntax = "--function-syntax"
 
+const quantifierSyntax = "--quantifier-syntax"
+
 const utf16Strings = "--unicode-char:false"
 
 // languageFlags lists the flags of a Dialect. Those that take a word, and not a Boolean, are true.
 var languageFlags = map[string]bool{
-	FunctionSyntax: true, "--quantifier-syntax": true, "--general-traits": true,
+	FunctionSyntax: true, quantifierSyntax: true, "--general-traits": true,
 	"--unicode-char": false, "--type-system-refresh": false, "--general-newtypes": false,
 	"--reads-clauses-on-methods": false, "--relax-definite-assignment": false, "--raw-pointers": false, "--referrers": false,
 }
@@ -54,6 +58,31 @@ func SplitFlags(flags []string) (dialect Dialect, others []string) {
 	}
 	slices.Sort(dialect)
 	return slices.Compact(dialect), others
+}
+
+// DialectOf returns the one that some options of a project give.
+func DialectOf(options dafnyproject.Options) Dialect {
+	dialect, _ := SplitFlags(options.Flags())
+	return dialect
+}
+
+// Over returns a Dialect together with those flags of another that it does not set itself.
+func (d Dialect) Over(other Dialect) Dialect {
+	joined := slices.Concat(d, d.unset(other))
+	slices.Sort(joined)
+	return joined
+}
+
+func (d Dialect) unset(flags []string) []string {
+	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool {
+		name, _, _ := CutFlag(flag)
+		return d.Sets(name)
+	})
+}
+
+// Sets reports whether the Dialect gives a value to the flag of a name.
+func (d Dialect) Sets(name string) bool {
+	return slices.ContainsFunc(d, func(flag string) bool { return strings.HasPrefix(flag, name+":") })
 }
 
 // UTF16 reports whether a char is a UTF-16 code unit, and not a Unicode scalar.
@@ -106,7 +135,7 @@ func (p *Program) functionSyntax(d *Decl) string {
 // olderOptions gives today's names for those of Dafny's older command line.
 var olderOptions = strings.NewReplacer(
 	"/functionSyntax", FunctionSyntax, "-functionSyntax", FunctionSyntax,
-	"/quantifierSyntax", "--quantifier-syntax", "-quantifierSyntax", "--quantifier-syntax")
+	"/quantifierSyntax", quantifierSyntax, "-quantifierSyntax", quantifierSyntax)
 
 // Options returns the flags that a module sets for itself with {:options}.
 func (d *Decl) Options() (flags []string) {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"xcheck/driver/host/dafnyproject"
 )
 
 const (
@@ -61,10 +63,8 @@ func (p *Program) WithLibrary(library *Program) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	joined.Files = append(slices.Clip(p.Files), File{libraryFile, strings.Count(p.Text, "\n") + 2})
-	for _, d := range joined.Decls {
-		d.Library = d.isWithin(joined.Root.member(libraryRoot))
-	}
+	file := File{Path: libraryFile, FirstLine: strings.Count(p.Text, "\n") + 2, Role: dafnyproject.Library}
+	joined.useFiles(append(slices.Clip(p.Files), file))
 	return joined, nil
 }
 

@@ -1,12 +1,10 @@
 package syntax
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
+
+	"xcheck/driver/host/dafnyproject"
 )
 
 // Program is a Dafny program as one text.
@@ -26,6 +24,10 @@ type Program struct {
 type File struct {
 	Path      string
 	FirstLine int // in Program.Text
+	Role      dafnyproject.Role
+	// Archive is the content of a verified .doo, whose program takes up so many Lines.
+	Archive []byte
+	Lines   int
 }
 
 var errTooLarge = fmt.Errorf("the Dafny program is larger than the limit of %d MiB", MaxSize>>20)
@@ -69,96 +71,44 @@ func (p *Program) Edited(edits []Edit, appended string) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited.Files = p.Files
+	edited.useFiles(p.Files)
 	edited.UseDialect(p.Dialect)
 	return edited, nil
 }
 
-// Load reads a file and all that it includes, each once.
-func Load(path string) (*Program, error) {
-	l := loader{seen: map[string]bool{}, line: 1}
-	err := l.add(path)
-	if err != nil {
-		return nil, err
-	}
-	program, err := Parse(l.text.String())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	program.Files = l.files
-	return program, nil
-}
-
-type loader struct {
-	seen  map[string]bool
-	files []File
-	text  strings.Builder
-	line  int
-}
-
-func (l *loader) add(path string) error {
-	identity, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	if l.seen[identity] {
-		return nil
-	}
-	l.seen[identity] = true
-	program, err := parseFile(path, MaxSize-l.text.Len())
-	if err != nil {
-		return err
-	}
-	var edits []Edit
-	for _, token := range program.Tokens[:2*len(program.Includes)] {
-		edits = append(edits, Edit{token.Offset, token.EndOffset(), ""})
-	}
-	text := strings.TrimSuffix(Apply(program.Text, edits), "\n") + "\n"
-	l.files = append(l.files, File{path, l.line})
-	l.text.WriteString(text)
-	l.line += strings.Count(text, "\n")
-	for _, include := range program.Includes {
-		if !filepath.IsAbs(include) {
-			include = filepath.Join(filepath.Dir(path), include)
-		}
-		err := l.add(include)
-		if err != nil {
-			return fmt.Errorf("included from %s: %w", path, err)
-		}
-	}
-	return nil
-}
-
-func parseFile(path string, room int) (*Program, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	content, err := io.ReadAll(io.LimitReader(file, int64(room)+1))
-	err = errors.Join(err, file.Close())
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > room {
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
-	}
-	program, err := Parse(string(content))
-	problem, ok := errors.AsType[*SyntaxError](err)
-	if ok {
-		problem.Path = path
-	}
-	return program, err
-}
-
 // Locate turns a line of Text into a file and a line of that file. The path is empty after Parse.
 func (p *Program) Locate(line int) (path string, fileLine int) {
-	fileLine = line
+	file := p.fileAt(line)
+	return file.Path, line - file.FirstLine + 1
+}
+
+func (p *Program) fileAt(line int) File {
+	found := File{FirstLine: 1}
 	for _, file := range p.Files {
 		if file.FirstLine <= line {
-			path, fileLine = file.Path, line-file.FirstLine+1
+			found = file
 		}
 	}
-	return path, fileLine
+	return found
+}
+
+// File returns the file that declares d, or that has the module which inherits it.
+func (d *Decl) File() File {
+	for d.Inherited {
+		d = d.Parent
+	}
+	for d.Span.Empty() && len(d.Members) > 0 { // a module that only a dotted name implies
+		d = d.Members[0]
+	}
+	line, _ := d.Span.Lines()
+	return d.Span.Program.fileAt(line)
+}
+
+func (p *Program) useFiles(files []File) {
+	p.Files = files
+	for _, d := range p.Decls {
+		d.Library = d.File().Role == dafnyproject.Library
+	}
 }
 
 // At returns the token at an index, or one of kind End outside the program.

@@ -28,7 +28,7 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 		return nil, err
 	}
 	a := newAccount(program, options, settings)
-	all, key := &Verification{}, cache.Key(settings, program.Text, a.fileStarts())
+	all, key := &Verification{}, cache.Key(settings, program.Text, a.fileStarts(), strings.Join(options.Spared, " "))
 	unlock, err := cache.Lock(ctx, key) // a source and its importers ask about the same model at once
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 
 func newAccount(program *syntax.Program, options VerifyOptions, settings string) *account {
 	a := &account{
-		program: program, flags: options.ExtraFlags,
+		program: program, flags: options.flags(), spared: map[*syntax.Decl]bool{},
 		focused: map[string]bool{}, reused: map[*syntax.Decl]bool{}, rejected: map[*syntax.Decl]*Diagnostic{},
 	}
 	_, isFiltered := flagValue(a.flags, "--filter-symbol")
@@ -75,6 +75,9 @@ func newAccount(program *syntax.Program, options VerifyOptions, settings string)
 	for d, key := range a.keys {
 		_, isProved := cache.Get(proofKind, key)
 		a.reused[d] = isProved && !options.Fresh
+	}
+	for _, d := range separatelyProved(program) {
+		a.spared[d] = slices.Contains(options.Spared, NameOf(d))
 	}
 	for _, d := range program.Decls {
 		if slices.ContainsFunc(d.Attributes, syntax.Attribute.IsOnly) && !d.Inherited {
@@ -129,7 +132,7 @@ func (a *account) edits() (edits []syntax.Edit) {
 		case a.rejected[d] != nil:
 			blank(d.Span)
 			continue
-		case a.reused[d]:
+		case a.reused[d] || a.spared[d]:
 			edits = append(edits, withoutProof(d))
 		}
 		for _, attribute := range d.Attributes {
@@ -160,6 +163,7 @@ type account struct {
 
 	keys     map[*syntax.Decl]string // under which a proof is cached
 	reused   map[*syntax.Decl]bool
+	spared   map[*syntax.Decl]bool
 	rejected map[*syntax.Decl]*Diagnostic
 
 	controlRan, controlPassed bool
@@ -182,7 +186,7 @@ func (a *account) fileStarts() string {
 
 func (a *account) symbolOf(d *syntax.Decl) Symbol {
 	logged := a.logged.Symbol(d.FullName())
-	if a.reused[d] && logged == nil {
+	if logged == nil && (a.reused[d] || d.File().Archive != nil) {
 		logged = &Symbol{Outcome: manifest.Verified}
 	}
 	line, _ := d.Span.Lines()
@@ -197,6 +201,8 @@ func (a *account) symbolOf(d *syntax.Decl) Symbol {
 		return Symbol{Outcome: manifest.Rejected, Errors: []Diagnostic{*a.rejected[d]}}
 	case logged != nil && logged.Outcome == manifest.Failed:
 		return *logged
+	case a.spared[d]:
+		return unproved(manifest.Untried, "no target needs it")
 	case hole >= 0:
 		line = assumptions[hole].Line
 		return unproved(manifest.Unfinished, "it has "+assumptions[hole].What)
@@ -259,4 +265,21 @@ func flagValue(flags []string, wanted string) (value string, found bool) {
 		}
 	}
 	return "", false
+}
+
+// CutLibraries takes the values of --library out of some flags.
+func CutLibraries(flags []string) (libraries, others []string) {
+	for i := 0; i < len(flags); i++ {
+		name, value, hasValue := syntax.CutFlag(flags[i])
+		switch {
+		case name == "--library" && hasValue:
+			libraries = append(libraries, value)
+		case name == "--library" && i+1 < len(flags):
+			i++
+			libraries = append(libraries, flags[i])
+		default:
+			others = append(others, flags[i])
+		}
+	}
+	return libraries, others
 }

@@ -27,7 +27,7 @@ func InferTypes(ctx context.Context, program *syntax.Program, prefix string, fre
 	printed := prefix + ".resolved"
 	// The command resolve has no --json-output, so this verifies, and selects nothing to verify.
 	args := slices.Concat([]string{"verify", "--filter-symbol", "-", "--rprint:" + printed}, jsonFlags, languageFlags(program))
-	return run(ctx, request{program.Text, args, solver, fresh}, func(done *invocation) (*Inference, error) {
+	return run(ctx, request{text: program.Text, args: args, solver: solver, fresh: fresh}, func(done *invocation) (*Inference, error) {
 		if done.failed {
 			return &Inference{Errors: done.failure()}, nil
 		}

@@ -26,7 +26,13 @@ func settingsKey(ctx context.Context, program *syntax.Program, options VerifyOpt
 	if err != nil {
 		return "", err
 	}
-	return cache.Key(slices.Concat([]string{"2", dafny.Version, solver.Version, options.TimeLimit.String()}, program.Dialect, options.ExtraFlags)...), nil
+	settings := []string{"2", dafny.Version, solver.Version, options.TimeLimit.String()}
+	for _, file := range program.Files {
+		if file.Archive != nil { // which Dafny may refuse for more than its text
+			settings = append(settings, string(file.Archive))
+		}
+	}
+	return cache.Key(slices.Concat(settings, program.Dialect, options.flags())...), nil
 }
 
 // proofKeys returns the hash of each declaration that is proved separately.

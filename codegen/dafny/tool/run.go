@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,9 +77,10 @@ var jsonFlags = []string{"--json-output", "--allow-warnings"}
 // request is one start of Dafny.
 type request struct {
 	text   string
-	args   []string        // the command and its flags
-	solver *toolchain.Tool // nil where the command needs none, or its flags name one
-	fresh  bool            // do not answer from the cache
+	args   []string          // the command and its flags
+	solver *toolchain.Tool   // nil where the command needs none, or its flags name one
+	fresh  bool              // do not answer from the cache
+	beside map[string][]byte // further files, which the args name
 }
 
 // invocation is one finished run of Dafny.
@@ -109,6 +111,9 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 		solverVersion = r.solver.Version
 	}
 	key := cache.Key(append([]string{"3", dafny.Version, solverVersion, r.text}, args...)...)
+	for _, name := range slices.Sorted(maps.Keys(r.beside)) {
+		key = cache.Key(key, name, string(r.beside[name]))
+	}
 	if r.solver != nil {
 		args = append(args, solverFlag, r.solver.Path)
 	}
@@ -122,6 +127,11 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 		return nil, err
 	}
 	defer remove()
+	for name, content := range r.beside {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return nil, err
+		}
+	}
 	done, err := invoke(ctx, dafny, dir, r.text, args)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/dafnyproject"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -24,7 +25,15 @@ type VerifyOptions struct {
 	Timeout    time.Duration // for the whole run
 	ExtraFlags []string      // those of a syntax.Dialect are taken from the program instead
 	Fresh      bool          // do not answer from the cache
+
+	// Project holds the options of the model's project file. The flags override them.
+	Project dafnyproject.Options
+	// Spared names declarations whose proofs nobody needs. VerifyEach leaves them untried.
+	Spared []string
 }
+
+// flags returns all that Dafny is told, as flags.
+func (o VerifyOptions) flags() []string { return slices.Concat(o.ExtraFlags, o.Project.Flags()) }
 
 // ErrTimeout is the error of a Verify that ran past its Timeout.
 var ErrTimeout = errors.New("verification ran out of time")
@@ -88,9 +97,37 @@ func Verify(ctx context.Context, program *syntax.Program, options VerifyOptions)
 			args = append(args, flag)
 		}
 	}
-	return run(ctx, request{program.Text, args, solver, options.Fresh}, func(done *invocation) (*Verification, error) {
-		return readVerification(program, done)
-	})
+	r := request{text: program.WithoutArchives(), args: args, solver: solver, fresh: options.Fresh}
+	if err := r.addProject(program, options.Project); err != nil {
+		return nil, err
+	}
+	return run(ctx, r, func(done *invocation) (*Verification, error) { return readVerification(program, done) })
+}
+
+// addProject hands Dafny the options of a project, and each .doo as it is. Dafny then checks that
+// the .doo comes from this version, and from options that fit.
+func (r *request) addProject(program *syntax.Program, options dafnyproject.Options) (err error) {
+	r.beside = map[string][]byte{}
+	for _, file := range program.Files {
+		if file.Archive != nil {
+			name := fmt.Sprint(len(r.beside), "-", strings.ReplaceAll(filepath.Base(file.Path), ",", ""))
+			r.beside[name], r.args = file.Archive, append(r.args, "--library:"+name)
+		}
+	}
+	if len(options) > 0 {
+		r.args = slices.Insert(r.args, 1, dafnyproject.FileName)
+		r.beside[dafnyproject.FileName], err = options.ProjectOf(inputName)
+	}
+	return err
+}
+
+// ResolvesUnder reports whether Dafny can parse and resolve a program that has other flags of its language.
+func ResolvesUnder(ctx context.Context, program *syntax.Program, dialect syntax.Dialect) bool {
+	other := *program
+	other.Dialect = dialect.Over(program.Dialect)
+	r := request{text: program.Text, args: append([]string{"resolve", "--allow-warnings"}, languageFlags(&other)...)}
+	resolves, err := run(ctx, r, func(done *invocation) (*bool, error) { return new(!done.failed), nil })
+	return err == nil && *resolves
 }
 
 func readVerification(p *syntax.Program, done *invocation) (*Verification, error) {

@@ -19,6 +19,7 @@ import (
 type predicate struct {
 	restatement
 	declared, arguments []string // its parameters, and what the forwarder passes for them
+	defaults            string   // binds the parameters that JavaScript lacks
 }
 
 func (c *call) newPredicate(owner *syntax.Decl) *predicate {
@@ -26,8 +27,12 @@ func (c *call) newPredicate(owner *syntax.Decl) *predicate {
 	if c.callable.HasReceiver() {
 		p.declared = []string{c.prefix + "This: " + c.receiverType()}
 	}
-	for _, param := range typemap.Compiled(owner.Params) {
+	params, passed := typemap.Compiled(owner.Params), len(c.callable.Params())
+	for _, param := range params[:passed] {
 		p.declared = append(p.declared, param.Name+": "+instantiated(param.Type, owner).String())
+	}
+	for _, param := range params[passed:] {
+		p.defaults += fmt.Sprintf("var %s: %s := (%s); ", param.Name, instantiated(param.Type, owner), p.before().spell(param.Default))
 	}
 	return p
 }
@@ -41,12 +46,13 @@ func (p *predicate) write(label, body string, clauses ...*syntax.Node) *Wrapper 
 	refs := slices.Concat(p.typeRefs, p.source.NodeRefs(p.owner, clauses...), []*syntax.Decl{p.decl})
 	for _, param := range p.owner.Params {
 		refs = append(refs, p.source.TypeRefs(p.owner, param.Type)...)
+		refs = append(refs, p.source.NodeRefs(p.owner, param.Default)...)
 	}
 	scope := p.decl.Parent
 	if scope.Kind != syntax.Module {
 		scope = scope.Parent
 	}
-	inner := p.add(scope, "predicate", "check "+p.signature.Name+" "+label, "("+list(p.declared)+") { "+body+" }", refs)
+	inner := p.add(scope, "predicate", "check "+p.signature.Name+" "+label, "("+list(p.declared)+") { "+p.defaults+body+" }", refs)
 	inner.holdsLogic, inner.Failure = true, p.failure
 	return inner
 }

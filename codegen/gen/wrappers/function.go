@@ -109,7 +109,7 @@ func (c *call) param(position int) syntax.Param {
 	if c.callable.HasReceiver() {
 		position--
 	}
-	return typemap.Compiled(c.decl.Params)[position]
+	return c.callable.Params()[position]
 }
 
 // changed lists the positions whose values after the call follow the result, in a tuple.
@@ -193,14 +193,19 @@ func (c *call) invocation() (statements string, outs []string) {
 		callee, compiled = compiled[0]+"."+c.decl.Name, compiled[1:]
 	}
 	var arguments, targets []string
+	byName := false
 	for i, param := range c.decl.Params {
 		argument := fmt.Sprint(c.prefix, "Ghost", i)
-		if param.Ghost {
+		switch {
+		case param.Ghost:
 			statements += "ghost var " + argument + " := *; "
-		} else {
+		case len(compiled) == 0: // it takes its default
+			byName = true
+			continue
+		default:
 			argument, compiled = compiled[0], compiled[1:]
 		}
-		if param.NameOnly {
+		if byName = byName || param.NameOnly; byName {
 			argument = param.Name + " := " + argument
 		}
 		arguments = append(arguments, argument)

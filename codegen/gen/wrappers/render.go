@@ -100,8 +100,8 @@ func (p *Program) renderModule(d *draft, module *syntax.Decl) {
 		return
 	}
 	header := "module "
-	for _, flag := range slices.DeleteFunc(module.Options(), isFunctionSyntax) {
-		header += fmt.Sprintf("{:options %q} ", flag)
+	if flags := slices.DeleteFunc(module.Options(), isFunctionSyntax); len(flags) > 0 {
+		header += fmt.Sprintf("{:options %q} ", strings.Join(flags, " "))
 	}
 	d.write(header+module.Name+" {", module, nil)
 	p.renderMembers(d, module)

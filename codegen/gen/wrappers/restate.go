@@ -32,9 +32,12 @@ func (s speller) spell(e *syntax.Node) string {
 		replacements = append(replacements, syntax.Replacement{Span: s.source.TokenSpan(at), Text: text})
 	}
 	e.Inspect(func(n *syntax.Node) bool {
-		text := s.splitQuantifier(n)
-		if text == "" && s.clause != nil {
+		text := ""
+		if s.clause != nil {
 			text = s.clause.replacement(n, s)
+		}
+		if text == "" {
+			text = s.splitQuantifier(n)
 		}
 		switch {
 		case text != "":
@@ -105,6 +108,10 @@ func (r *restatement) after() speller {
 // replacement returns what takes the place of a whole node, or "" where the node stays.
 func (r *restatement) replacement(n *syntax.Node, s speller) string {
 	switch {
+	case r.holdsOfCallbacks(n):
+		return "true"
+	case r.asksCallback(n, "reads"):
+		return "(var " + r.prefix + "Read: set<object?> := {}; " + r.prefix + "Read)"
 	case n.Is(syntax.Builtin, "old") && len(n.Args) == 1:
 		return "(" + r.old(n.Args[0], s) + ")"
 	case n.Is(syntax.Builtin, "fresh", "unchanged", "allocated"):

@@ -27,7 +27,7 @@ type Options struct {
 	TimeLimit     int           // the solver's seconds for one proof
 	ExtraFlags    string        // for dafny verify
 
-	Model   string            // a hand-written .dfy for the one source in Paths
+	Model   string            // a hand-written .dfy, or a Dafny project file, for the one source in Paths
 	Entries map[string]string // exports by the name of the model's function
 
 	// Progress is called after each source, never by two goroutines at once.
@@ -59,6 +59,7 @@ type Source struct {
 	Status   Status           `json:"status"`
 	Obstacle *report.Obstacle `json:"obstacle,omitempty"` // why it failed
 	Waiver   string           `json:"waiver,omitempty"`
+	Project  string           `json:"project,omitempty"` // a Dafny project file that applies unasked
 	Targets  []Target         `json:"targets,omitempty"`
 	// Unproved lists the declarations that Dafny has not proved, and that no target needs.
 	Unproved []Target        `json:"unproved,omitempty"`

@@ -24,7 +24,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	folder, err := generate.Source(ctx, generate.Request{
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous, Reader: &b.reader,
-		Dialect: b.dialect(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
+		Dialect: b.dialect(u), Libraries: b.libraries(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {
 		return Source{}, err
@@ -88,7 +88,8 @@ func (b *builder) current(u *unit) *manifest.Verification {
 	m, folder := u.previous, b.disk.path(u.folder)
 	if m == nil || m.Generator != generate.Revision || m.Source != report.Relative(b.disk.root, u.Path) ||
 		m.Plain != (u.model != "") || !maps.Equal(m.Entries, u.entries) || m.Plain && m.Artifact != report.Relative(b.disk.root, u.model) ||
-		!slices.Equal(m.DafnyFlags, b.dialect(u)) || manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
+		!slices.Equal(m.DafnyFlags, b.dialect(u)) || !slices.Equal(m.Libraries, b.libraries(u)) ||
+		manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
 		return nil
 	}
 	verification, err := stored.LoadVerification(folder, m)
@@ -100,6 +101,9 @@ func (b *builder) current(u *unit) *manifest.Verification {
 
 func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifest.Verification, status Status) Source {
 	source := Source{Source: report.Relative(".", u.Path), Folder: u.folder, Status: status, Obstacle: m.Failure, Unpaired: m.Unpaired}
+	if m.Project != "" && m.Project != m.Artifact {
+		source.Project = report.Relative(".", b.disk.resolve(m.Project))
+	}
 	waived := func(name string, why *report.Obstacle) Target {
 		if why == nil {
 			return Target{Name: name}

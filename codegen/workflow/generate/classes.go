@@ -50,7 +50,7 @@ func (g *generator) sourceClass(decl *syntax.Decl, pairedFunction map[*syntax.De
 // modelClasses lists the classes that the model's author wrote, each with the source's name for it.
 func (g *generator) modelClasses(pairedFunction map[*syntax.Decl]string) (classes []*class) {
 	for _, decl := range g.program.Decls {
-		if decl.Kind != syntax.Class || decl.Library || decl.IsAbstract() {
+		if decl.Kind != syntax.Class || !decl.IsNamed() || decl.IsAbstract() {
 			continue
 		}
 		name := g.sourceClass(decl, pairedFunction)

@@ -31,9 +31,11 @@ type Request struct {
 	Folder  string // its name in the harness
 	Source  string
 
-	Model   string            // a hand-written .dfy, or empty for lsc's
+	Model   string            // a hand-written .dfy or a Dafny project file, or empty for lsc's
 	Entries map[string]string // as manifest.Manifest has them
 	Dialect syntax.Dialect    // from the flags that the model is verified with
+	// Libraries come from those flags too, and are relative to the harness.
+	Libraries []string
 
 	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
 	LscTimeout     time.Duration // 0 for lsc.DefaultTimeout
@@ -88,7 +90,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 		Format: manifest.Format, Generator: Revision, Source: g.relative(request.Source),
 		Plain: request.Model != "", Entries: request.Entries,
 		Functions: map[string]manifest.Function{}, Callees: map[string]manifest.Function{},
-		DafnyFlags: request.Dialect,
+		DafnyFlags: request.Dialect, Libraries: request.Libraries,
 	}
 	failure := cmp.Or(g.generate(ctx), g.addAmbientFiles())
 	if ctx.Err() != nil {

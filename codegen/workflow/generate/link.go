@@ -144,13 +144,12 @@ func (g *generator) readImportedModel(ctx context.Context, source *typescript.Fi
 	model.fresh, err = parseGenerated(metadata.Generated)
 	model.Program = model.fresh
 	if exists {
-		model.Program, err = g.load(ctx, inventory.ModelPath(source.Path))
+		err = g.load(ctx, model, inventory.ModelPath(source.Path))
 	} else if err != nil {
 		err = notCompiled(err.Error())
 	}
 	if err == nil {
-		model.Program.UseDialect(g.Dialect)
-		g.models[source.Path] = model
+		g.addModel(model)
 	}
 	return err
 }

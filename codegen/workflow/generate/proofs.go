@@ -14,12 +14,16 @@ import (
 	"xcheck/codegen/gen/wrappers"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/dafnyproject"
 )
 
 // Model is the Dafny of one source, as its author or lsc wrote it.
 type Model struct {
 	Source  string
 	Program *syntax.Program
+	Options dafnyproject.Options // of its project file
+	// Spared names the declarations of its libraries that no target needs.
+	Spared []string
 
 	prefix string          // of its names in the manifest; empty for the model of the folder's own source
 	fresh  *syntax.Program // what lsc generates for an imported source, or nil if that does not parse
@@ -75,14 +79,24 @@ func (g *generator) describeProofs() (models []*Model) {
 				d.Uses = append(d.Uses, g.modelHolding(promise).NameOf(promise))
 			}
 			all = append(all, d)
-			if model.prefix == "" {
+			if model.prefix == "" && (decls[i] == nil || !decls[i].Library || d.SpeaksOf != nil) {
 				own = append(own, d.Name)
 			}
 		}
 	}
+	for _, t := range g.targets {
+		own = append(own, t.Proofs...)
+	}
 	needed := map[string]bool{}
 	for _, name := range manifest.GraphOf(all).Reach(own...) {
 		needed[name] = true
+	}
+	for _, model := range sorted {
+		for _, d := range model.Program.Decls {
+			if d.Library && !needed[model.NameOf(d)] {
+				model.Spared = append(model.Spared, tool.NameOf(d))
+			}
+		}
 	}
 	g.manifest.Declarations = slices.DeleteFunc(all, func(d manifest.Declaration) bool { return !needed[d.Name] })
 	return slices.DeleteFunc(sorted, func(model *Model) bool { return !needed[model.NameOf(nil)] })
@@ -146,7 +160,7 @@ func (g *generator) markStaleImports(t *target) {
 
 // assumptions lists what a target's proof or compiled model takes on trust.
 func (c *compilation) assumptions(t *target) []string {
-	var all []string
+	var all, archives []string
 	added := len(t.wrappers.Requires) - len(t.Contract.Requires)
 	if added > 0 && c.metadata != nil {
 		all = append(all, fmt.Sprintf("%s has %d more requires in the .dfy than in the source", t.Name, added))
@@ -163,11 +177,15 @@ func (c *compilation) assumptions(t *target) []string {
 		default:
 			all = append(all, name+" is an axiom")
 		}
+		if file := decl.File(); file.Archive != nil {
+			archives = append(archives, filepath.Base(file.Path)+" is as Dafny verified it when it was built")
+		}
 		for _, assumed := range decl.Assumptions() {
 			if file, line := model.Program.Locate(assumed.Line); decl.Body != nil || !decl.IsCallable() {
 				all = append(all, fmt.Sprintf("%s has %s at %s:%d", name, assumed.What, filepath.Base(file), line))
 			}
 		}
 	}
-	return all
+	slices.Sort(archives)
+	return append(all, slices.Compact(archives)...)
 }

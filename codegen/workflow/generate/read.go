@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -82,16 +81,17 @@ func (g *generator) readModel(ctx context.Context) error {
 		artifact = inventory.ModelPath(g.Source)
 	}
 	g.manifest.Artifact = g.relative(artifact)
+	own := &Model{Source: g.source.Path}
 	exists, err := g.depend(artifact)
 	switch {
 	case err != nil:
 	case exists:
-		g.written, err = g.load(ctx, artifact)
+		err = g.load(ctx, own, artifact)
 	case g.metadata == nil:
 		err = unreadable(artifact, fs.ErrNotExist)
 	default:
 		g.files[generatedName], g.manifest.Artifact = []byte(g.metadata.Generated), path.Join(g.Folder, generatedName)
-		if g.written, err = parseGenerated(g.metadata.Generated); err != nil {
+		if own.Program, err = parseGenerated(g.metadata.Generated); err != nil {
 			obstacle := Obstacle(malformed(ctx, generatedName, g.metadata.Generated, err))
 			if obstacle.ReasonCode == report.CompilationFailed {
 				obstacle.NextStep = "lsc wrote that line, which `lsc gen` shows in place. Use another type there, or leave the function out of the model."
@@ -102,8 +102,8 @@ func (g *generator) readModel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.written.UseDialect(g.Dialect)
-	g.models[g.source.Path] = &Model{Source: g.source.Path, Program: g.written}
+	g.addModel(own)
+	g.written = own.Program
 	g.program, err = g.written, lsc.CheckHeader(artifact, g.written.Text)
 	if err == nil && g.metadata != nil {
 		g.program, err = g.link(ctx, g.written, g.source, nil)
@@ -121,36 +121,6 @@ func parseGenerated(text string) (*syntax.Program, error) {
 		program.Files = []syntax.File{{Path: generatedName, FirstLine: 1}}
 	}
 	return program, err
-}
-
-// load reads a .dfy with all that it includes, and records them as inputs.
-func (g *generator) load(ctx context.Context, artifact string) (*syntax.Program, error) {
-	program, err := syntax.Load(artifact)
-	problem, ok := errors.AsType[*syntax.SyntaxError](err)
-	if ok {
-		text, readErr := os.ReadFile(problem.Path)
-		_, err := g.depend(problem.Path)
-		if err != nil || readErr != nil {
-			return nil, unreadable(problem.Path, errors.Join(err, readErr))
-		}
-		return nil, malformed(ctx, filepath.Base(problem.Path), string(text), problem)
-	}
-	if missing, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, unreadable(missing.Path, missing)
-	}
-	if err != nil {
-		return nil, &report.Obstacle{
-			ReasonCode: report.LimitExceeded,
-			Reason:     fmt.Sprintf("%s and what it includes are larger than the limit of %d MiB.", filepath.Base(artifact), syntax.MaxSize>>20),
-			NextStep:   "Split the model.",
-		}
-	}
-	for _, file := range program.Files {
-		if _, err := g.depend(file.Path); err != nil {
-			return nil, err
-		}
-	}
-	return program, nil
 }
 
 // malformed explains a model that xcheck cannot parse: in Dafny's own words if Dafny cannot either.

@@ -41,6 +41,10 @@ type Manifest struct {
 	Entries map[string]string `json:"entries,omitempty"`
 	// DafnyFlags are the flags of the build that change what the model means.
 	DafnyFlags []string `json:"dafnyFlags,omitempty"`
+	// Libraries are those that the flags of the build name, and Project is the Dafny project file that
+	// applies to the model. All are relative to the harness.
+	Libraries []string `json:"libraries,omitempty"`
+	Project   string   `json:"project,omitempty"`
 
 	Inputs []File `json:"inputs"` // all that shaped the folder, relative to the harness
 	Files  []File `json:"files"`  // all that was generated, relative to the folder, but for this file and the verification

@@ -56,7 +56,7 @@ func TestEveryMarkedSourceIsFoundOnce(t *testing.T) {
 	wantSources(t, dir, new(config.Config),
 		"a.ts apart/src/e.ts b.tsx c.mts d.tsx listed/unlisted.ts listed/x.ts listed/y.ts slips/a.ts slips/b.ts slips/c.ts", dir+"a.ts")
 	got := fmt.Sprint(Listed(dir+"listed/x.ts"), Listed(dir+"listed/y.ts"), Listed(dir+"listed/unlisted.ts"))
-	if want := "{listed/x.ts 90 [--isolate-assertions]} {listed/y.ts 0 [--a --b]} { 0 []}"; strings.ReplaceAll(got, dir, "") != want {
+	if want := "{listed/x.ts 90 [--isolate-assertions] listed} {listed/y.ts 0 [--a --b] listed} { 0 [] }"; strings.ReplaceAll(got, dir, "") != want {
 		t.Errorf("the list says %s, want %s", got, want)
 	}
 	for _, name := range []string{"absent.ts", "b.tsx.dfy"} {

@@ -27,6 +27,7 @@ type Entry struct {
 	Path      string   // absolute
 	TimeLimit int      // for Dafny, in seconds; 0 for none
 	Flags     []string // for Dafny
+	Dir       string   // of the list, from which the paths in those flags start
 }
 
 // Listed returns a source's entry in the nearest list above it that names it. That is zero where none does.
@@ -52,7 +53,7 @@ func readList(path string) ([]Entry, error) {
 		if len(words) == 0 {
 			continue
 		}
-		entry := Entry{Path: filepath.Clean(words[0])}
+		entry := Entry{Path: filepath.Clean(words[0]), Dir: filepath.Dir(path)}
 		if !filepath.IsAbs(entry.Path) {
 			entry.Path = filepath.Join(filepath.Dir(path), entry.Path)
 		}

@@ -106,7 +106,7 @@ func (r *Reader) readDocument(folder string, content []byte, m *manifest.Manifes
 	if err := lines.number(tree, reflect.TypeOf(d)).decode(&d); err != nil {
 		return err
 	}
-	m.Inputs = append(m.Inputs, r.newDeclarers(folder, m)...)
+	m.Inputs = slices.Concat(m.Inputs, r.newDeclarers(folder, m), newModelFiles(harness, m))
 	for _, file := range d.Files {
 		hash := differs
 		if filepath.IsLocal(file.Path) {

@@ -9,10 +9,12 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/host/dafnyproject"
 )
 
 // document is a manifest from format 2 on. Its own members hide those of the Manifest.
@@ -82,12 +84,14 @@ func readInput(harness, path string, m *manifest.Manifest) (outline, string) {
 	if err != nil {
 		return nil, ""
 	}
-	if installDepth(path, m) > 0 { // nobody merges edits to it, so it is one part
+	if installDepth(path, m) > 0 && !dafnyproject.IsArchive(path) { // nobody merges edits to it, so it is one part
 		tokens := typeScript.scan(string(manifest.Normalize(content)))
 		return outline{{hash: shortHash(canonical(tokens, true)), tokens: tokens}}, manifest.Hash(content)
 	}
 	hasOffsets := slices.ContainsFunc(m.Inlined, func(edit manifest.Edit) bool { return edit.Path == path })
-	return outlineOf(path, string(manifest.Normalize(content)), hasOffsets), manifest.Hash(content)
+	ending, text := inputText(path, content)
+	isExact := hasOffsets || dafnyproject.IsProject(path)
+	return outlineOf(strings.TrimSuffix(path, filepath.Ext(path))+ending, text, isExact), manifest.Hash(content)
 }
 
 // Resolve follows a manifest's path, which starts where the harness really lies.
