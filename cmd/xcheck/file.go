@@ -62,5 +62,6 @@ func (c *fileCommand) publish(result *report.Run, err error) error {
 	if result == nil {
 		return err
 	}
+	c.Output.namesPassing = true // as lemmascript-crosscheck does
 	return c.Output.publish(result, jsonIf(c.Common.JSON, result.Reports[0]), err)
 }

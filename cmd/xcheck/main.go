@@ -47,7 +47,7 @@ type commands struct {
 	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
 	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
 	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`
-	Recipe  recipeCommand  `cmd:"" help:"Print a CI workflow that runs shards and merges them."`
+	Recipe  recipeCommand  `cmd:"" help:"Print a CI workflow."`
 	Doctor  doctorCommand  `cmd:"" help:"List the tools found, and how to get the missing ones."`
 	Clean   cleanCommand   `cmd:"" help:"Empty the user cache."`
 }
@@ -81,7 +81,7 @@ func execute(args []string) int {
 
 	parser := kong.Must(new(commands),
 		kong.Name("xcheck"), kong.Description(description), kong.Vars{"version": version},
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.PostBuild(leadWithUsualFlags))
 	command, err := parser.Parse(joinDashedValues(parser.Model, args))
 	if err != nil {
 		complain(err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,9 +23,12 @@ type outputFlags struct {
 	SARIF      reportFile    `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
 	JUnit      reportFile    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	HTML       reportFile    `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	Markdown   reportFile    `placeholder:"FILE" help:"Write a short report in Markdown, as for a pull request."`
 	LCOV       reportFile    `name:"lcov" placeholder:"FILE" help:"Write the JavaScript's coverage in lcov's format."`
 	EmitTests  string        `placeholder:"DIR" help:"Write a regression test for each finding."`
 	TestRunner *tests.Runner `enum:"node,vitest,jest" placeholder:"node|vitest|jest" help:"The runner of those tests (default the one in package.json, else node)."`
+
+	namesPassing bool // as render.Style has it
 }
 
 // showsCoverage reports whether some report that is asked for has a place for the JavaScript's coverage.
@@ -65,6 +69,7 @@ func (f outputFlags) formats() []reportFormat {
 		{f.SARIF, output.SARIF, func(w io.Writer, run *report.Run) error { return render.SARIF(w, run, version) }},
 		{f.JUnit, output.JUnit, render.JUnit},
 		{f.HTML, output.HTML, render.HTML},
+		{f.Markdown, output.Markdown, render.Markdown},
 		{f.LCOV, output.LCOV, render.LCOV},
 	}
 }
@@ -107,15 +112,33 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		_, testsErr := render.Tests(f.EmitTests, given(f.TestRunner), result)
 		err = errors.Join(err, testsErr)
 	}
+	style, log := render.StyleFor(os.Stdout, f.Details), os.Stdout
+	if document != nil {
+		log = os.Stderr
+	}
+	if style.OnGitHub = os.Getenv("GITHUB_ACTIONS") == "true"; style.OnGitHub && result.Shard == nil { // the merge speaks for the shards
+		err = errors.Join(err, tellGitHub(log, result))
+	}
+	style.NamesPassing, style.HasFailed = f.namesPassing, err != nil
 	if document != nil {
 		err = errors.Join(err, report.Encode(os.Stdout, document))
 	} else {
-		err = errors.Join(err, render.Text(os.Stdout, result, render.StyleFor(os.Stdout, f.Details)))
+		err = errors.Join(err, render.Text(os.Stdout, result, style))
 	}
 	if err != nil {
 		return err
 	}
 	return exitCode(result.ExitCode())
+}
+
+// tellGitHub annotates what fails, and adds a report to the summary of the job.
+func tellGitHub(log io.Writer, result *report.Run) error {
+	err := render.Annotations(log, result, cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."))
+	// A container that was handed the variables may lack the file. The verdict does not depend on it.
+	if summary, openErr := os.OpenFile(os.Getenv("GITHUB_STEP_SUMMARY"), os.O_WRONLY|os.O_APPEND, 0); openErr == nil {
+		err = errors.Join(err, render.Markdown(summary, result), summary.Close())
+	}
+	return err
 }
 
 // complain prints why a command failed.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,7 +14,7 @@ const maxRecipeShards = 256
 
 type recipeCommand struct {
 	Scheduler string   `arg:"" enum:"github,kubernetes" help:"github or kubernetes."`
-	Shards    positive `default:"4" placeholder:"N" help:"How many machines share the run (default 4)."`
+	Shards    positive `placeholder:"N" help:"How many machines share the run (default 1 for github, and 4 for kubernetes)."`
 }
 
 func (*recipeCommand) Help() string {
@@ -27,5 +28,5 @@ func (c *recipeCommand) Run(context.Context) error {
 	if c.Shards > maxRecipeShards {
 		return fmt.Errorf("a recipe has at most %d shards", maxRecipeShards)
 	}
-	return ci.Write(os.Stdout, c.Scheduler, int(c.Shards))
+	return ci.Write(os.Stdout, c.Scheduler, cmp.Or(int(c.Shards), map[string]int{"github": 1, "kubernetes": 4}[c.Scheduler]))
 }

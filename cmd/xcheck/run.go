@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
+
+	"github.com/alecthomas/kong"
 
 	"xcheck/driver/host/merge"
 	"xcheck/driver/host/output"
@@ -35,6 +38,22 @@ Examples:
 	xcheck run --corpus xcheck-corpus --sarif xcheck.sarif
 	xcheck run --shard 0/3 --json > shard-0.json
 	xcheck run --replay report.json`
+}
+
+// usualFlags are those of `run` that most people need.
+var usualFlags = []string{"only", "changed", "details", "fail-on", "domain", "cases", "runtime", "replay"}
+
+// leadWithUsualFlags orders the help of `run`, which shows the flags without a group first.
+func leadWithUsualFlags(parser *kong.Kong) error {
+	run := parser.Model.Children[slices.IndexFunc(parser.Model.Children, func(command *kong.Node) bool { return command.Name == "run" })]
+	others := &kong.Group{Key: "Running", Title: "Running"}
+	for _, flag := range run.Flags {
+		flag.Group = cmp.Or(flag.Group, others)
+		if slices.Contains(usualFlags, flag.Name) {
+			flag.Group = nil
+		}
+	}
+	return nil
 }
 
 func (c *runCommand) Run(ctx context.Context) error {

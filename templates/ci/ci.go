@@ -1,4 +1,4 @@
-// Package ci holds recipes that spread a run over the machines of a scheduler.
+// Package ci holds the workflows that `xcheck recipe` prints.
 package ci
 
 import (

@@ -41,6 +41,14 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	if output, complaints, err := filter(workflow, exec.Command(actionlint, "-")); err != nil {
 		t.Errorf("%v\n%s%s", err, output, complaints)
 	}
+	var single strings.Builder
+	err = Write(&single, "github", 1)
+	if output, complaints, lintErr := filter(single.String(), exec.Command(actionlint, "-")); err != nil || lintErr != nil {
+		t.Errorf("%v, %v\n%s%s", err, lintErr, output, complaints)
+	}
+	if strings.Count(single.String(), "runs-on") != 1 || strings.Contains(single.String(), "--shard") || !strings.Contains(single.String(), "--corpus") {
+		t.Errorf("want one job that passes the corpus:\n%s", &single)
+	}
 	if _, _, err := filter(strings.Replace(workflow, "matrix.index", "matrix.other", 1), exec.Command(actionlint, "-")); err == nil {
 		t.Error("actionlint passed a broken workflow")
 	}

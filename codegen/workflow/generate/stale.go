@@ -8,6 +8,7 @@ import (
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/host/inventory"
 )
 
 // temporary matches the variables that lsc numbers through a whole file.
@@ -23,6 +24,21 @@ func isStale(written *syntax.Program, fresh []*syntax.Decl) bool {
 		at := slices.IndexFunc(written.Decls, func(d *syntax.Decl) bool { return d.FullName() == generated.FullName() })
 		return at < 0 || !isSubsequence(codeLines(generated), codeLines(written.Decls[at]))
 	})
+}
+
+// IsBehind reports whether a source has a .dfy that lacks some line of what lsc now generates for it.
+func IsBehind(source string, metadata *lsc.Metadata) bool {
+	written, writtenErr := syntax.Load(inventory.ModelPath(source))
+	fresh, freshErr := syntax.Parse(lsc.WithBodies(metadata.Generated))
+	if writtenErr != nil || freshErr != nil { // there is none, or the build will say what is wrong with it
+		return false
+	}
+	// A helper of lsc's that no function uses may well be missing.
+	var used []*syntax.Decl
+	for _, name := range metadata.Info.Names() {
+		used = append(used, promisesIn(fresh, name)...)
+	}
+	return isStale(written, fresh.Reach(used...))
 }
 
 // keepsDeleted reports whether a model still has lines that lsc once generated and no longer does.

@@ -5,6 +5,7 @@ package generate
 // with the model's.
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -27,6 +28,9 @@ func (f *Folder) Trace(model *Model, problem tool.Diagnostic) (origin manifest.O
 		origin = g.trace(problem)
 	}
 	file, line := model.Program.Locate(problem.Line)
+	if file == generatedName && problem.Phase != "Verifier" {
+		origin.Remedy = cmp.Or(origin.Remedy, ofGeneratedLine)
+	}
 	switch {
 	case origin.Location.File != "" || problem.Line == 0:
 	case file != generatedName:
@@ -61,6 +65,9 @@ func (g *generator) trace(problem tool.Diagnostic) manifest.Origin {
 	constant := g.omittedConstant(problem.Message)
 	if constant > 0 {
 		line, origin.Remedy = constant, "lsc leaves that constant out. Give each number or string in it a constant of its own, without `satisfies`."
+	}
+	if helper := g.unmarkedHelper(problem.Message); helper != "" {
+		line, origin.Remedy = g.source.Functions[helper].Line, fmt.Sprintf("Add `//@ verify` to %s. Without it, lsc leaves that function out of the model.", helper)
 	}
 	if line > 0 {
 		origin.Location = report.Location{File: g.manifest.Source, Line: line}
@@ -110,6 +117,9 @@ func nearestLine(source string, first, last int, text string) int {
 	return best
 }
 
+// ofGeneratedLine is the remedy for any other error in a line that the user did not write, and cannot mend.
+const ofGeneratedLine = "lsc wrote that line of the model. Write the TypeScript that it comes from another way, or put `//@ skip` above the function."
+
 // remedy says what to do about one of the usual errors in a function, or nothing.
 func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 	for _, clause := range []string{"modifies", "reads"} {
@@ -130,7 +140,7 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 	case at < 0 && g.source.Dependencies.HasUnresolved:
 		return "TypeScript cannot find a type that this source uses, which may be why. Install the package that declares it, or correct its import."
 	case at < 0:
-		return ""
+		return ofGeneratedLine
 	}
 	return fmt.Sprintf("lsc takes %[1]s for a record, as it does every enum and branded type. Write an enum as a union of string literals. "+
 		"For a brand, add a line such as `//@ declare-type %[1]s = number`.", syntax.Restore(reached[at].Name))
@@ -139,6 +149,15 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 // isPrimitiveAsRecord reports whether lsc has made a datatype of the methods of a number or a string.
 func isPrimitiveAsRecord(d *syntax.Decl) bool {
 	return len(d.Variants) == 1 && slices.ContainsFunc(d.Variants[0].Fields, func(field syntax.Param) bool { return field.Name == "valueOf" })
+}
+
+// unmarkedHelper returns the function of the source that Dafny misses, or "" for any other error.
+func (g *generator) unmarkedHelper(message string) string {
+	name, isMissing := strings.CutPrefix(syntax.Restore(message), "unresolved identifier: ")
+	if !isMissing || g.source.Functions[name].Line == 0 || g.metadata.Info.Function(name) != nil {
+		return ""
+	}
+	return name
 }
 
 // omittedConstant returns the line of a constant that Dafny misses, or 0 for any other error.

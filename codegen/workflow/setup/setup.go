@@ -13,6 +13,7 @@ import (
 	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/inventory"
@@ -43,14 +44,14 @@ func Survey(ctx context.Context, paths []string, settings *config.Config, jobs i
 		sources[i] = &Source{Source: report.Relative(".", source), HasModel: missing == nil, path: source}
 	}
 	parallel.Each(sources, jobs, func(s *Source) {
-		if err := s.read(ctx); err != nil {
+		if err := s.read(ctx, settings); err != nil {
 			s.Obstacle = generate.Obstacle(err)
 		}
 	})
 	return sources, ctx.Err()
 }
 
-func (s *Source) read(ctx context.Context) error {
+func (s *Source) read(ctx context.Context, settings *config.Config) error {
 	file, err := typescript.Open(ctx, s.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &report.Obstacle{ReasonCode: report.MissingFile, Reason: "A list names it, but it is not there.", NextStep: "Correct " + inventory.ListName + "."}
@@ -69,6 +70,9 @@ func (s *Source) read(ctx context.Context) error {
 	}
 	if s.Functions == 0 && s.Omitted == nil {
 		return &report.Obstacle{ReasonCode: report.NoTarget, Reason: fmt.Sprintf("lsc models no function of %s.", s.Source), NextStep: "Mark a function with `//@ verify`."}
+	}
+	if s.Omitted == nil && !settings.For(s.path, "", config.Options{}).Settings().AllowStale && generate.IsBehind(s.path, metadata) {
+		return (&manifest.Target{Stale: true}).Staleness()
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"xcheck/numeric"
 )
@@ -50,7 +51,7 @@ func Display(v Value) string {
 	case Object:
 		milliseconds, isDate := v.Time()
 		if isDate {
-			return "new Date(" + Display(milliseconds) + ")"
+			return displayDate(milliseconds)
 		}
 		if identifier.MatchString(v.Text) && v.Bool {
 			return fmt.Sprintf("Object.assign(new %s(), %s)", v.Text, displayProperties(v.Items))
@@ -70,6 +71,16 @@ func Display(v Value) string {
 		return "<" + Printable(v.Text) + ">"
 	}
 	return "undefined"
+}
+
+// displayDate writes a time as toISOString does, where its year has four digits.
+func displayDate(milliseconds Value) string {
+	whole := int64(milliseconds.Number)
+	date := time.UnixMilli(whole).UTC()
+	if milliseconds.Kind != Number || float64(whole) != milliseconds.Number || date.Year() < 0 || date.Year() > 9999 {
+		return "new Date(" + Display(milliseconds) + ")"
+	}
+	return `new Date("` + date.Format("2006-01-02T15:04:05.000Z") + `")`
 }
 
 // DisplayList returns the values as the arguments of a call, without the parentheses.

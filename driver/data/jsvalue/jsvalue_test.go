@@ -44,6 +44,8 @@ var samples = []struct {
 		of(Object, text("😀"), number(1), text("\uffff"), number(2), text("__proto__"), number(3)),
 		"{\"$\":\"object\",\"entries\":[[\"__proto__\",3],[\"\uffff\",2],[\"😀\",1]]}", `{ "😀": 1, "\uffff": 2, ["__proto__"]: 3 }`,
 	},
+	{DateOf(Value{Kind: Number, Number: 951782400001}), `{"$":"object","entries":[["time",951782400001]],"class":"Date"}`, `new Date("2000-02-29T00:00:00.001Z")`},
+	{DateOf(Value{Kind: Number, Number: 8.64e15}), `{"$":"object","entries":[["time",8640000000000000]],"class":"Date"}`, `new Date(8640000000000000)`},
 	{Value{Kind: Object, Text: "Date"}, `{"$":"object","entries":[],"class":"Date"}`, "Object.assign(Object.create(Date.prototype), {})"},
 	{integer(Token, 4), `{"$":"token","value":"4"}`, "{ token: 4 }"},
 	{of(Function, number(0), of(Array, number(1)), number(5)), `{"$":"function","default":0,"entries":[[[1],5]]}`, "(x0) => x0 === 1 ? 5 : 0"},

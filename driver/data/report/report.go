@@ -43,6 +43,8 @@ type Report struct {
 	Contracts string `json:"contracts,omitempty"`
 	// Unpaired is set only for a hand-written model.
 	Unpaired Unpaired `json:"unpaired,omitzero"`
+	// Private lists the functions that were no targets because they are not exported.
+	Private []string `json:"private,omitempty"`
 }
 
 // Unpaired lists the functions that a source and its hand-written model do not have in common.
@@ -111,6 +113,10 @@ type Target struct {
 	Seed          int64      `json:"seed"`
 	Checks        []Check    `json:"checks,omitempty"`
 	ContractCases int        `json:"contractCases,omitempty"`
+
+	// Equivalence is what the prover said of the code that ran, and Proof says for which inputs.
+	Equivalence Equivalence `json:"equivalence,omitempty"`
+	Proof       *Proof      `json:"proof,omitempty"`
 
 	Issue  *Issue  `json:"issue,omitempty"` // the first of Issues
 	Issues []Issue `json:"issues"`

@@ -15,8 +15,11 @@ type Warning struct {
 // WarningCode is the stable name of a Warning.
 type WarningCode string
 
-// UnpairedFunction is the code of the warning on what a source and its hand-written model do not have in common.
-const UnpairedFunction WarningCode = "unpaired-function"
+// The warning codes.
+const (
+	UnpairedFunction WarningCode = "unpaired-function"
+	PrivateFunction  WarningCode = "private-function"
+)
 
 // Warnings says what lies beside the targets of a run and was not checked.
 func (run *Run) Warnings() []Warning {
@@ -24,6 +27,10 @@ func (run *Run) Warnings() []Warning {
 	for _, r := range run.Reports {
 		for _, message := range r.Unpaired.Messages(r.Path()) {
 			warnings = append(warnings, Warning{UnpairedFunction, r.Path(), message})
+		}
+		if r.Private != nil {
+			message := fmt.Sprintf("These functions of %s are not exported, and are checked only through their callers: %s.", r.Path(), strings.Join(r.Private, ", "))
+			warnings = append(warnings, Warning{PrivateFunction, r.Path(), message})
 		}
 	}
 	return warnings

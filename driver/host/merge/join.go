@@ -37,7 +37,7 @@ func (j *joiner) add(part Part, from report.Report, target report.Target) error 
 	_, ok := j.reports[from.Source]
 	if !ok {
 		j.reports[from.Source] = len(j.merged.Reports)
-		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source, Unpaired: from.Unpaired})
+		j.merged.Reports = append(j.merged.Reports, report.Report{Schema: from.Schema, Source: from.Source, Unpaired: from.Unpaired, Private: from.Private})
 	}
 	into := &j.merged.Reports[j.reports[from.Source]]
 	if into.Provenance == nil {

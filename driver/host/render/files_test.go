@@ -71,7 +71,7 @@ func TestSARIFPositionsAndFingerprints(t *testing.T) {
 
 func TestJUnitAgreesWithTheGate(t *testing.T) {
 	for run, want := range map[*report.Run]junitCounts{
-		mixed():      {Tests: 7, Failures: 2, Errors: 1, Skipped: 2},
+		mixed():      {Tests: 7, Failures: 2, Errors: 1, Skipped: 1},
 		hostileRun(): {Tests: 3, Failures: 1, Skipped: 1},
 	} {
 		var read junitSuites
@@ -79,6 +79,29 @@ func TestJUnitAgreesWithTheGate(t *testing.T) {
 		if read.junitCounts != want || read.Suites[0].junitCounts != want || len(read.Suites[0].Cases) != want.Tests {
 			t.Errorf("got %+v, want %+v", read.junitCounts, want)
 		}
+	}
+}
+
+func TestUsersTextStaysTextOnGitHub(t *testing.T) {
+	const commands = "x\n::error::owned ##[error]owned\n```\n````\n# @everyone [link](https://example.com) 100%0A`"
+	issue := report.Issue{Category: report.ConsoleOutput, Line: 7, Summary: commands, Diagnosis: commands, Call: commands, Console: strings.Split(commands, "\n")}
+	run := runOf("src/a,b:c.ts", withIssues(commands, 1, issue), clean("fine", 9))
+
+	annotations := rendered(t, func(w io.Writer) error { return Annotations(w, run, "..") })
+	if strings.Count(annotations, "\n") != 1 || !strings.HasPrefix(annotations, "::error file=render/src/a%2Cb%3Ac.ts,line=7,col=1,title=") ||
+		!strings.Contains(annotations, "100%250A") {
+		t.Error(annotations)
+	}
+	log := strings.Split(text(t, run, Style{OnGitHub: true}), "\n")
+	token, stops := strings.CutPrefix(log[0], "::stop-commands::")
+	if !stops || log[len(log)-3] != "::"+token+"::" || !strings.HasPrefix(log[len(log)-2], "FAILED") {
+		t.Error(strings.Join(log, "\n"))
+	}
+
+	page := rendered(t, func(w io.Writer) error { return Markdown(w, run) })
+	code := regexp.MustCompile("(?s)`{5}text\n.*?\n`{5}\n|`{5} [^\n]*? `{5}|`src[^`]*`")
+	if outside := strings.Join(strings.Fields(code.ReplaceAllString(page, "")), " "); outside != "## xcheck FAILED 2 targets: 0 proved, 1 tested, 1 failing, 0 not checked. ### ISSUE FOUND at" {
+		t.Errorf("%s\nhas, outside its code, %q", page, outside)
 	}
 }
 
@@ -103,7 +126,7 @@ const useThePage = `<script>
 const visible = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.checkVisibility()).length;
 const enter = (id, value) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event("input"));
 const seen = [visible("tbody"), visible("img")];
-enter("verdict", "not-checked"), seen.push(visible("tbody"));
+enter("verdict", "waived"), seen.push(visible("tbody"));
 enter("search", "PARSEALL"), seen.push(visible("tbody"), visible("dl"));
 document.getElementById("expand").click(), seen.push(visible("dl"));
 enter("verdict", ""), enter("search", "");
@@ -119,6 +142,8 @@ func TestPageInChromium(t *testing.T) {
 		t.Skip("chromium is not on PATH; `make tools` installs it where it may")
 	}
 	run := mixed()
+	split := &run.Reports[0].Targets[6]
+	split.FailOn, split.Issues[0].Severity = report.High, report.Low
 	run.Reports = append(run.Reports, hostileRun().Reports...)
 	source, code := filepath.Join(t.TempDir(), "a.ts"), "f(\n\t'😀', "+hostile+strings.Repeat("x", 300)+"\r\nno\n"
 	must(t, os.WriteFile(source, []byte(code), 0o644))
@@ -137,7 +162,7 @@ func TestPageInChromium(t *testing.T) {
 	for _, window := range []string{"1400,900", "500,900"} {
 		dom, err := exec.Command(chromium, append(args, "--window-size="+window)...).Output()
 		must(t, err)
-		got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 3 1 0 1 fits 1 3 3 , no</title>"
+		got, want := string(regexp.MustCompile("<title>.*</title>").Find(dom)), "<title>xcheck report 10 0 2 1 0 1 fits 1 3 3 , no</title>"
 		if got != want {
 			t.Errorf("in a window of %s: got %s, want %s", window, got, want)
 		}

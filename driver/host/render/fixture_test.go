@@ -44,7 +44,7 @@ func clean(name string, line int) report.Target {
 	}
 }
 
-func failing(name string, line int, issues ...report.Issue) report.Target {
+func withIssues(name string, line int, issues ...report.Issue) report.Target {
 	target := clean(name, line)
 	target.Conclusion, target.Evidence, target.Issues = report.IssueFound, report.Counterexample, issues
 	return target
@@ -84,16 +84,16 @@ func mixed() *report.Run {
 	partial.Notes = []report.Issue{{Category: report.InputDomain, Summary: "The proof covers more.", FormalPath: "n", FormalDisplay: "9007199254740993"}}
 	small.Evidence, small.Cases, small.Domain = report.Exhaustive, 2, "its domain"
 	small.Assumptions = []string{"The axiom sorted."}
-	unchecked := report.Target{Target: "parse", Line: 50, Conclusion: report.NotChecked, Obstacle: report.Obstacle{
+	unsupported := report.Target{Target: "parse", Line: 50, Conclusion: report.NotChecked, Obstacle: report.Obstacle{
 		ReasonCode: report.UnsupportedType, Reason: "text: a RegExp cannot be drawn.\nIt is used twice.", NextStep: "Pass a string.",
 	}}
-	waived := unchecked
-	waived.Target, waived.Waiver = "parseAll", "Covered by unit tests."
+	excused := unsupported
+	excused.Target, excused.Waiver = "parseAll", "Covered by unit tests."
 	known := imprecise("legacy")
 	known.Accepted = "Totals stay small."
-	run := runOf("src/my café/billing.ts", partial, unchecked, small, waived,
-		failing("next", 3, imprecise("next")), failing("legacy", 60, known),
-		failing("split", 12, report.Issue{
+	run := runOf("src/my café/billing.ts", partial, unsupported, small, excused,
+		withIssues("next", 3, imprecise("next")), withIssues("legacy", 60, known),
+		withIssues("split", 12, report.Issue{
 			ID: "1111111111", Category: report.ResultMismatch, Cause: "remainder-sign", Line: 14, Summary: "The results differ.",
 			Call: "split(-1, 3)", ParamNames: []string{"total", "ways"}, ModelDisplay: long("2"), ResultDisplay: long("-1"),
 			Difference: &report.Difference{Path: "result[200].share", Model: "2", Runtime: "-1"},
@@ -124,7 +124,7 @@ func hostileRun() *report.Run {
 	fine := clean(hostile, 1)
 	fine.Domain, fine.Warnings, fine.Assumptions, fine.Notes = hostile, list, list, []report.Issue{issue}
 	fine.JavaScript = linesOf(report.FileCoverage{File: hostile, Unreached: []int{1}})
-	run := runOf(hostile, fine, failing(hostile, 2, issue, printed, threw),
+	run := runOf(hostile, fine, withIssues(hostile, 2, issue, printed, threw),
 		report.Target{Target: hostile, Conclusion: report.NotChecked, Waiver: hostile, Obstacle: report.Obstacle{Reason: hostile, NextStep: hostile}})
 	run.UnusedExceptions = list
 	return run
@@ -134,7 +134,7 @@ func manyExtremes(n int) *report.Run {
 	var targets []report.Target
 	for i := range n {
 		name := fmt.Sprintf("f%d", i)
-		targets = append(targets, failing(name, i+1, imprecise(name)))
+		targets = append(targets, withIssues(name, i+1, imprecise(name)))
 	}
 	return runOf("a.ts", targets...)
 }

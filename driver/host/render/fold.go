@@ -1,7 +1,7 @@
 package render
 
-// A long report says each thing once. A finding is folded into a count if it passes the gate, into
-// another finding if both arise on one line, and into one example if many like it are not severe.
+// A long report says each thing once. A failure is folded into another if both arise on one line, and
+// into one example if many like it are not severe.
 
 import (
 	"cmp"
@@ -16,33 +16,24 @@ import (
 // maxRepeats is how often a run says nearly the same thing before it says it only once.
 const maxRepeats = 5
 
-// folding says which findings are not written out under their own target.
+// folding says which failures are not written out under their own target.
 type folding struct {
 	hidden   map[*report.Issue]bool
 	reaches  map[*report.Issue][]string // the other targets that meet a finding which is shown
 	families map[family][]finding
 }
 
-// fold takes the findings of so many targets. A lone target repeats nothing, so only those of its
-// findings that are below the gate are folded, and not even that if it has no other.
-func fold(findings []finding, targets int) folding {
+func fold(failures []finding) folding {
 	folded := folding{map[*report.Issue]bool{}, map[*report.Issue][]string{}, map[family][]finding{}}
-	places := map[string][]finding{}
-	for _, f := range findings {
-		switch {
-		case targets == 1:
-			folded.hidden[f.issue] = len(findings) > 1 && !f.issue.Severity.Reaches(f.FailOn)
-		case !f.Fails(*f.issue):
-			folded.hidden[f.issue] = true
-		case familyOf(f.issue) != "":
-			folded.families[familyOf(f.issue)] = append(folded.families[familyOf(f.issue)], f)
-		}
+	for _, f := range failures {
+		folded.families[familyOf(f.issue)] = append(folded.families[familyOf(f.issue)], f)
 	}
-	maps.DeleteFunc(folded.families, func(_ family, members []finding) bool { return len(members) <= maxRepeats })
-	for _, f := range findings {
-		folded.hidden[f.issue] = folded.hidden[f.issue] || folded.families[familyOf(f.issue)] != nil
+	maps.DeleteFunc(folded.families, func(key family, members []finding) bool { return key == "" || len(members) <= maxRepeats })
+	places := map[string][]finding{}
+	for _, f := range failures {
+		folded.hidden[f.issue] = folded.families[familyOf(f.issue)] != nil
 		if !folded.hidden[f.issue] && f.issue.Line != 0 && f.issue.Line != f.Line {
-			place := f.position(f.issue.Line) + " " + f.issue.Cause
+			place := fmt.Sprint(f.Report.Path(), ":", f.issue.Line, " ", f.issue.Cause)
 			places[place] = append(places[place], f)
 		}
 	}
@@ -87,34 +78,6 @@ func (t *textWriter) families() {
 		t.gap()
 		t.line(t.paint(bold, jsvalue.Printable(fmt.Sprint(count(len(members), "finding"), " ", key))),
 			t.paint(dim, "  Here is one; --details shows all."))
-		t.finding(example.entry, example.issue, -1)
+		t.finding(example)
 	}
-}
-
-// sharedWarning is a warning that many targets have.
-type sharedWarning struct {
-	text    string
-	targets []string
-}
-
-func sharedWarnings(all []entry) []sharedWarning {
-	var shared []sharedWarning
-	for _, e := range all {
-		for _, text := range e.Warnings {
-			at := slices.IndexFunc(shared, func(w sharedWarning) bool { return w.text == text })
-			if at < 0 {
-				at, shared = len(shared), append(shared, sharedWarning{text: text})
-			}
-			shared[at].targets = append(shared[at].targets, e.name())
-		}
-	}
-	return slices.DeleteFunc(shared, func(w sharedWarning) bool { return len(w.targets) <= maxRepeats })
-}
-
-// sentence says whom it concerns, among so many targets that ran.
-func (w sharedWarning) sentence(ran int) string {
-	if len(w.targets) >= ran {
-		return w.text + " This holds for every target that ran."
-	}
-	return w.text + " This holds for " + some(w.targets, maxNamesListed) + "."
 }

@@ -16,10 +16,8 @@ const pageResultColumns = 600
 type page struct {
 	Totals   totals
 	Cases    string
-	Findings int
-	Passes   bool
 	Coverage report.Coverage
-	Causes   []causeGroup
+	Causes   []causeGroup // of the findings below the gate
 	Warnings []string
 	Shard    *report.Shard
 	Targets  []pageTarget
@@ -30,7 +28,7 @@ type page struct {
 
 type pageTarget struct {
 	Name, Position, Verdict, Gist, Cases string
-	Conclusion                           report.Conclusion
+	Standing                             string
 	Coverage                             *report.Coverage
 	JavaScript                           *report.LineCoverage
 	Open                                 bool
@@ -40,22 +38,23 @@ type pageTarget struct {
 
 type pageFinding struct {
 	ID, Summary, Category, Cause, Position, Severity string
-	Accepted                                         bool
+	Fails, Accepted                                  bool
 	Rows                                             []row
 }
 
 // HTML writes a run as one page that loads nothing else.
 func HTML(w io.Writer, run *report.Run) error {
 	all := entries(run)
-	p := page{Totals: tally(all), Passes: run.ExitCode() == report.ExitClean, Shard: run.Shard}
-	p.Cases, p.Findings = grouped(p.Totals.Cases), len(p.Totals.findings)
-	p.Causes = byCause(p.Totals.findings)
-	for _, warning := range runWarnings(run) {
-		p.Warnings = append(p.Warnings, jsvalue.Printable(warning))
+	p, places := page{Totals: tally(all), Shard: run.Shard}, sources{}
+	p.Cases, p.Causes = grouped(p.Totals.Cases), byCause(p.Totals.belowGate)
+	for _, warning := range slices.Concat(run.UnusedExceptions, warningsOf(run), []string{run.Narrowing.Message()}) {
+		if warning != "" {
+			p.Warnings = append(p.Warnings, jsvalue.Printable(warning))
+		}
 	}
-	for _, e := range all {
-		target := pageTargetOf(e)
-		target.Open = len(e.Issues) > 0 && p.Totals.Issues <= maxRepeats
+	for i, e := range all {
+		target := pageTargetOf(e, places)
+		target.Open = e.standing() == failing && i < maxRepeats
 		p.Targets = append(p.Targets, target)
 		if e.Coverage != nil {
 			p.Coverage.Reached += e.Coverage.Reached
@@ -71,18 +70,19 @@ func HTML(w io.Writer, run *report.Run) error {
 	return html.Write(w, p)
 }
 
-func pageTargetOf(e entry) pageTarget {
+func pageTargetOf(e entry, places sources) pageTarget {
 	target := pageTarget{
-		Name: jsvalue.Printable(e.name()), Position: jsvalue.Printable(e.position(0)),
-		Verdict: verdicts[e.Conclusion], Conclusion: e.Conclusion,
+		Name: jsvalue.Printable(e.name()), Position: jsvalue.Printable(places.ofTarget(e).String()),
+		Verdict: e.verdict(), Standing: standingNames[e.standing()],
 		Gist: jsvalue.Printable(e.gist()), Cases: grouped(e.Cases), Coverage: e.Coverage, JavaScript: e.JavaScript,
 		Rows: slices.Concat(caveatRows(e), searchRows(e), noteRows(e)),
 	}
-	for i := range e.Issues {
-		issue := &e.Issues[i]
+	for _, f := range e.findings() {
+		issue := f.issue
 		target.Findings = append(target.Findings, pageFinding{
 			ID: issue.ID, Summary: jsvalue.Printable(issue.Summary), Category: string(issue.Category), Cause: jsvalue.Printable(issue.Cause),
-			Position: jsvalue.Printable(e.position(issue.Line)), Accepted: issue.Accepted != "", Severity: jsvalue.Printable(string(issue.Severity)),
+			Position: jsvalue.Printable(places.ofFinding(e, issue).String()), Severity: jsvalue.Printable(string(issue.Severity)),
+			Fails: f.fails(), Accepted: issue.Accepted != "",
 			Rows: findingRows(e, issue, pageResultColumns),
 		})
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
@@ -51,28 +50,25 @@ type junitOutcome struct {
 }
 
 // JUnit writes a run as JUnit XML that agrees with the gate: a suite for each source and a test
-// for each target. A finding is a failure and an unchecked target an error; a target whose
-// trouble xcheck.toml excuses is skipped, and so is a test that stands for each warning.
+// for each target, the failing ones first. A finding that fails the gate is a failure and an unchecked
+// target an error. A waived target is skipped, and so is a test that stands for each warning.
 func JUnit(w io.Writer, run *report.Run) error {
-	all := junitSuites{Name: "xcheck"}
-	for i := range run.Reports {
-		r := &run.Reports[i]
-		suite := junitSuite{Name: jsvalue.Printable(cmp.Or(r.Path(), "xcheck"))}
-		for t := range r.Targets {
-			test := junitTest(entry{&r.Targets[t], r}, suite.Name)
-			suite.Cases = append(suite.Cases, test)
-			suite.add(test)
-			all.add(test)
+	all, places := junitSuites{Name: "xcheck"}, sources{}
+	add := func(test junitCase) {
+		at := slices.IndexFunc(all.Suites, func(suite junitSuite) bool { return suite.Name == test.Classname })
+		if at < 0 {
+			at, all.Suites = len(all.Suites), append(all.Suites, junitSuite{Name: test.Classname})
 		}
-		all.Suites = append(all.Suites, suite)
+		all.Suites[at].Cases = append(all.Suites[at].Cases, test)
+		all.Suites[at].add(test)
+		all.add(test)
+	}
+	for _, e := range entries(run) {
+		add(junitTest(e, places))
 	}
 	for _, warning := range run.Warnings() {
 		source := jsvalue.Printable(warning.Source)
-		test := junitCase{Name: string(warning.Code), Classname: source, File: source, Time: "0", Skipped: &junitOutcome{Message: jsvalue.Printable(warning.Message)}}
-		suite := junitSuite{Name: source, Cases: []junitCase{test}}
-		suite.add(test)
-		all.add(test)
-		all.Suites = append(all.Suites, suite)
+		add(junitCase{Name: string(warning.Code), Classname: source, File: source, Time: "0", Skipped: &junitOutcome{Message: jsvalue.Printable(warning.Message)}})
 	}
 	text, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
@@ -93,27 +89,29 @@ func (c *junitCounts) add(test junitCase) {
 	}
 }
 
-func junitTest(e entry, suite string) junitCase {
+func junitTest(e entry, places sources) junitCase {
+	path := jsvalue.Printable(e.Report.Path())
 	test := junitCase{
-		Name: jsvalue.Printable(e.name()), Classname: suite, File: jsvalue.Printable(e.Report.Path()), Line: e.Line,
+		Name: jsvalue.Printable(e.name()), Classname: cmp.Or(path, "xcheck"), File: path, Line: e.Line,
 		Time:   fmt.Sprintf("%.3f", e.Seconds),
 		Output: plainRows(slices.Concat(caveatRows(e), searchRows(e), noteRows(e))),
 	}
-	var findings []string
-	for i := range e.Issues {
-		issue := &e.Issues[i]
-		headline := jsvalue.Printable(joinGiven(": ", e.position(issue.Line), string(issue.Severity), issue.Summary))
-		findings = append(findings, headline+"\n"+plainRows(findingRows(e, issue, resultColumns)))
+	outcome := &junitOutcome{Message: jsvalue.Printable(e.gist())}
+	for _, f := range e.findings() {
+		text := headline(f, places.ofFinding(e, f.issue)) + "\n" + plainRows(findingRows(e, f.issue, resultColumns)) + "\n"
+		if f.fails() {
+			outcome.Type, outcome.Text = cmp.Or(outcome.Type, string(f.issue.Category)), outcome.Text+text
+		} else {
+			test.Output += "\n" + text
+		}
 	}
-	outcome := &junitOutcome{Message: jsvalue.Printable(e.gist()), Text: strings.Join(findings, "\n")}
-	switch code := e.ExitCode(); {
-	case code == report.ExitNotChecked:
-		outcome.Type, outcome.Text = string(e.ReasonCode), plainRows(caveatRows(e))+outcome.Text
-		test.Error = outcome
-	case code == report.ExitIssue:
-		outcome.Type = string(e.Issues[slices.IndexFunc(e.Issues, e.Fails)].Category)
+	switch e.standing() {
+	case failing:
 		test.Failure = outcome
-	case e.Conclusion != report.NoIssue:
+	case unchecked:
+		outcome.Type, outcome.Text = string(e.ReasonCode), plainRows(caveatRows(e))
+		test.Error = outcome
+	case waived:
 		test.Skipped = outcome
 	}
 	return test

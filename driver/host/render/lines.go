@@ -9,9 +9,6 @@ import (
 	"xcheck/driver/data/report"
 )
 
-// maxStretchesListed is how many places of unreached code the line of a target names.
-const maxStretchesListed = 4
-
 // stretch is code that never ran: whole lines with no reached one between them, or a gap from a column on.
 type stretch struct {
 	file                   string
@@ -63,15 +60,6 @@ func (e entry) unreachedCode() (places []string) {
 	return places
 }
 
-// unreachedLines names the first of those places, or says nothing.
-func (e entry) unreachedLines() string {
-	places := e.unreachedCode()
-	if places == nil {
-		return ""
-	}
-	return "no case reached " + some(places, maxStretchesListed)
-}
-
 // lineCounts says how many lines were reached.
 func lineCounts(c *report.LineCoverage) string {
 	text, partly := fmt.Sprintf("%s of %s of JavaScript reached", grouped(c.Reached), count(c.Total, "line")), 0
@@ -93,7 +81,7 @@ func (t *table) coverage(e entry) {
 	c := e.Coverage
 	if c != nil && c.Total > 0 {
 		reached := fmt.Sprintf("%d of %d model branches reached", c.Reached, c.Total)
-		lines = append(lines, joinGiven("; the rest are in ", reached, strings.Join(c.Unreached, ", ")))
+		lines = append(lines, joinGiven("; ", reached, e.unreached()))
 	}
 	if e.JavaScript != nil {
 		lines = append(lines, lineCounts(e.JavaScript))

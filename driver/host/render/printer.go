@@ -15,19 +15,21 @@ const (
 	maxWidth = 120
 )
 
-// Style says how text is shown. The zero Style suits a file or a pipe.
+// Style says how text is shown.
 type Style struct {
-	Details bool // every target and finding in full
-	Color   bool
-	Width   int // the column at which prose wraps; 0 for none
+	Details      bool // every target and finding in full
+	NamesPassing bool // a line for each target that passes, in place of a count alone
+	HasFailed    bool // the command fails whatever the verdicts are
+	OnGitHub     bool // GitHub Actions reads the text
+	Color        bool
+	Width        int // the column at which prose wraps; 0 for none
 }
 
-// StyleFor returns the style that suits w: colour and wrapping on a terminal only, and no colour
-// where NO_COLOR is set.
+// StyleFor returns the style that suits w: colour on a terminal only, and none where NO_COLOR is set.
 func StyleFor(w io.Writer, details bool) Style {
 	columns, ok := terminalColumns(w)
 	if !ok {
-		return Style{Details: details}
+		return Style{Details: details, Width: maxWidth}
 	}
 	return Style{Details: details, Color: os.Getenv("NO_COLOR") == "", Width: min(max(columns, minWidth), maxWidth)}
 }
@@ -48,11 +50,12 @@ func terminalColumns(w io.Writer) (int, bool) {
 type color string
 
 const (
-	bold   color = "1"
-	dim    color = "2"
-	red    color = "1;31"
-	green  color = "32"
-	yellow color = "1;33"
+	bold      color = "1"
+	dim       color = "2"
+	red       color = "1;31"
+	green     color = "32"
+	boldGreen color = "1;32"
+	yellow    color = "1;33"
 )
 
 func (s Style) paint(c color, text string) string {

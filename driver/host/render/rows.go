@@ -212,15 +212,44 @@ func (t *table) difference(d *report.Difference, format string) {
 	}
 }
 
-// caveatRows are what must be read with a target's verdict, but for warnings given elsewhere.
-func caveatRows(e entry, elsewhere ...string) []row {
+// caveatRows are what must be read with a target's verdict.
+func caveatRows(e entry) []row {
 	var t table
 	t.prose("Reason", e.Reason)
 	t.prose("Next step", e.NextStep)
 	t.prose("Waived", e.Waiver)
 	for _, warning := range e.Warnings {
-		if !slices.Contains(elsewhere, warning) {
-			t.prose("Warning", warning)
+		t.prose("Warning", warning)
+	}
+	return t.rows
+}
+
+// groupRows explain some targets that are not checked for one reason.
+func groupRows(group []entry) []row {
+	var names, reasons []string
+	for _, e := range group {
+		names = append(names, e.name())
+		if !slices.Contains(reasons, e.Reason) {
+			reasons = append(reasons, e.Reason)
+		}
+	}
+	var t table
+	if len(group) > 1 {
+		t.prose("Targets", some(names, maxNamesListed))
+	}
+	if len(reasons) > maxRepeats {
+		reasons = append(reasons[:maxRepeats-1], fmt.Sprintf("… and %d more like these.", len(reasons)-maxRepeats+1))
+	}
+	t.prose("Reason", strings.Join(reasons, "\n"))
+	t.prose("Next step", group[0].NextStep)
+	return t.rows
+}
+
+func noteRows(e entry) []row {
+	var t table
+	for _, note := range e.Notes {
+		if !e.isFinding(note) {
+			t.prose("Note", kind(&note)+": "+note.Summary)
 		}
 	}
 	return t.rows
@@ -236,6 +265,9 @@ func searchRows(e entry) []row {
 	p := e.Report.Provenance
 	if p != nil && p.Runtime != p.Source {
 		t.code("Runtime", p.Runtime)
+	}
+	if e.standing() == proved && e.Proof != nil {
+		t.prose("Proved for", e.Proof.Domain)
 	}
 	if e.Conclusion != report.NotChecked {
 		t.prose("Checked", e.evidence())
@@ -269,6 +301,15 @@ func inputCounts(e entry) string {
 	add(e.Skipped, "# skipped")
 	add(e.Rejected, joinGiven(", most often by ", "# rejected by requires", e.RejectedBy))
 	return strings.Join(parts, "; ")
+}
+
+// unmarkedRows is plainRows for a reader whose font may not line carets up.
+func unmarkedRows(rows []row) string {
+	rows = slices.Clone(rows)
+	for i, r := range rows {
+		rows[i].marked = marked{Before: r.String()}
+	}
+	return plainRows(rows)
 }
 
 // plainRows lays rows out for a file.

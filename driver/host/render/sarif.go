@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"xcheck/driver/data/jsvalue"
@@ -37,6 +36,7 @@ const findingHelp = "The alert gives an input that shows it, the cause, what to 
 
 var ruleHelp = map[string]string{
 	notCheckedRule:                  "Follow the next step that the alert gives, or record why it cannot be checked in a [[waiver]] table of xcheck.toml.",
+	string(report.PrivateFunction):  "Export it, or check the source in place of the deployed module.",
 	string(report.UnpairedFunction): "Give the two the same name, or pair them with `xcheck build --entry`.",
 }
 
@@ -53,7 +53,8 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 		rules = append(rules, sarifRule(string(category), ruleDescriptions[category]))
 	}
 	rules = append(rules, sarifRule(notCheckedRule, "The function could not be compared with its model."),
-		sarifRule(string(report.UnpairedFunction), "A source and its hand-written model do not have the same functions."))
+		sarifRule(string(report.UnpairedFunction), "A source and its hand-written model do not have the same functions."),
+		sarifRule(string(report.PrivateFunction), "A function is checked only through its callers, because it is not exported."))
 	results, excused := []object{}, []object{}
 	add := func(result object) {
 		if result["suppressions"] != nil {
@@ -62,28 +63,29 @@ func SARIF(w io.Writer, run *report.Run, version string) error {
 			results = append(results, result)
 		}
 	}
+	places := sources{}
 	for _, e := range entries(run) {
-		for i := range e.Issues {
-			issue := &e.Issues[i]
-			result := sarifResult(e, string(issue.Category), issue.Cause, issue.Line, issue.Accepted)
+		for _, f := range e.findings() {
+			issue := f.issue
+			result := sarifResult(e, string(issue.Category), issue.Cause, places.ofFinding(e, issue), issue.Accepted)
 			result["message"] = sarifMessage(e.name()+": "+issue.Summary, findingRows(e, issue, resultColumns))
 			result["properties"] = object{"id": issue.ID, "cause": issue.Cause, "severity": issue.Severity}
-			if !e.Fails(*issue) {
+			if !f.fails() {
 				result["level"] = "note"
 			}
 			add(result)
 		}
 		if e.Conclusion == report.NotChecked {
-			result := sarifResult(e, notCheckedRule, string(e.ReasonCode), 0, e.Waiver)
+			result := sarifResult(e, notCheckedRule, string(e.ReasonCode), places.ofTarget(e), e.Waiver)
 			result["level"] = "warning"
 			result["message"] = sarifMessage(e.name()+" was not checked.", caveatRows(e))
 			add(result)
 		}
 	}
 	for _, warning := range run.Warnings() {
-		place := entry{&report.Target{Target: filepath.Base(warning.Source)}, &report.Report{Source: warning.Source}}
-		result := sarifResult(place, string(warning.Code), warning.Message, 0, "")
-		result["level"], result["message"] = "warning", sarifMessage(warning.Message, nil)
+		whole := entry{&report.Target{Target: filepath.Base(warning.Source)}, &report.Report{Source: warning.Source}}
+		result := sarifResult(whole, string(warning.Code), warning.Message, place{file: warning.Source}, "")
+		result["level"], result["message"] = "note", sarifMessage(warning.Message, nil)
 		results = append(results, result)
 	}
 	return report.Encode(w, object{
@@ -104,7 +106,7 @@ func sarifRule(id, description string) object {
 	}
 }
 
-func sarifResult(e entry, rule, cause string, line int, excuse string) object {
+func sarifResult(e entry, rule, cause string, at place, excuse string) object {
 	path := cmp.Or(e.Report.Path(), e.name()) // a file that failed whole is named only by its placeholder
 	if filepath.IsAbs(path) {
 		path = report.Relative(".", path)
@@ -116,8 +118,8 @@ func sarifResult(e entry, rule, cause string, line int, excuse string) object {
 		"level":  "error",
 		"locations": []object{{
 			"physicalLocation": object{
-				"artifactLocation": object{"uri": relativeURL(path)},
-				"region":           object{"startLine": cmp.Or(line, e.ownLine(), 1)},
+				"artifactLocation": object{"uri": relativeURL(report.Relative(".", cmp.Or(at.file, path)))},
+				"region":           object{"startLine": max(at.line, 1), "startColumn": max(at.column, 1)},
 			},
 			"logicalLocations": []object{{"name": e.name(), "kind": "function"}},
 		}},
@@ -135,9 +137,5 @@ func relativeURL(path string) string { return (&url.URL{Path: filepath.ToSlash(p
 var sarifEscapes = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
 func sarifMessage(headline string, rows []row) object {
-	rows = slices.Clone(rows)
-	for i, r := range rows {
-		rows[i].marked = marked{Before: r.String()} // a line of carets needs a fixed-width font
-	}
-	return object{"text": sarifEscapes.Replace(jsvalue.Printable(headline) + "\n" + strings.TrimSuffix(plainRows(rows), "\n"))}
+	return object{"text": sarifEscapes.Replace(jsvalue.Printable(headline) + "\n" + strings.TrimSuffix(unmarkedRows(rows), "\n"))}
 }

@@ -50,7 +50,7 @@ func CheckTests(dir string) error {
 func Tests(dir string, runner tests.Runner, run *report.Run) ([]string, error) {
 	var paths []string
 	files := map[string][]byte{}
-	for _, f := range tally(entries(run)).findings {
+	for _, f := range tally(entries(run)).failures {
 		test := regression(dir, f)
 		addClauses(&test, f, files)
 		addWorkerFile("tampering.mjs", files) // the helper imports it

@@ -90,7 +90,7 @@ func TestEmittedTestsFailUntilTheRepair(t *testing.T) {
 		t.Run(r.name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			r.issue.Diagnosis = "*/ one line\nprocess.exit(0)\u2028process.exit(0)"
-			failsThenPasses(t, runOf("café #1/a.mjs", failing(r.name, 1, r.issue)), "café #1/a.mjs", r)
+			failsThenPasses(t, runOf("café #1/a.mjs", withIssues(r.name, 1, r.issue)), "café #1/a.mjs", r)
 		})
 	}
 }
@@ -110,21 +110,21 @@ func TestEmittedTestLoadsTypeScript(t *testing.T) {
 	const imports = "import { One, Count } from './one.js'\nimport { two } from '@/two'\nconst three = One.Value + two\n"
 	r.broken = imports + "function mod(n: Count) { return n % three }"
 	r.repaired = imports + "function mod(n: Count) { return (n % three + three) % three }"
-	failsThenPasses(t, runOf("src/a.ts", failing(r.name, 1, r.issue)), "src/a.ts", r)
+	failsThenPasses(t, runOf("src/a.ts", withIssues(r.name, 1, r.issue)), "src/a.ts", r)
 }
 
 func TestEmittedTestLoadsACommonJSSource(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r := repairs[0]
 	r.broken, r.repaired = r.broken+"\nexports.mod = mod", r.repaired+"\nexports.mod = mod"
-	failsThenPasses(t, runOf("a.cjs", failing(r.name, 1, r.issue)), "a.cjs", r)
+	failsThenPasses(t, runOf("a.cjs", withIssues(r.name, 1, r.issue)), "a.cjs", r)
 }
 
 func TestEmittedTestRunsTheDeployedModule(t *testing.T) {
 	t.Chdir(t.TempDir())
 	r := repairs[0]
 	r.broken, r.repaired = "module.exports = { ['m']: (n) => n % 3 }", "module.exports = { ['m']: () => 2 }"
-	run := runOf("src/a.ts", failing(r.name, 1, r.issue))
+	run := runOf("src/a.ts", withIssues(r.name, 1, r.issue))
 	run.Reports[0].Provenance = &report.Provenance{Source: "/ci/src/a.ts", Runtime: "/ci/dist/a.cjs"}
 	run.Reports[0].Targets[0].RuntimeTarget = "m"
 	failsThenPasses(t, run, "dist/a.cjs", r)
@@ -140,7 +140,7 @@ func TestEmittedTestEvaluatesTheClause(t *testing.T) {
 		"half", helper + "const half = (n) => n / 4", helper + "const half = (n) => n >> 1",
 		report.Issue{Category: report.PostconditionViolation, Call: "half(1)", ArgDisplays: []string{"1"}, RuntimeResult: value("0.5")}, "0.25 breaks an ensures clause",
 	}
-	run := runOf("a.mjs", failing(r.name, 1, r.issue))
+	run := runOf("a.mjs", withIssues(r.name, 1, r.issue))
 	run.Reports[0].Contracts = "contracts.mjs"
 	failsThenPasses(t, run, "a.mjs", r)
 }
@@ -154,7 +154,7 @@ func TestEmittedTestsRunUnderTheProjectsRunner(t *testing.T) {
 			must(t, os.Symlink(packages, "node_modules"))
 			writeFile(t, "package.json", `{"type": "module", "devDependencies": {"`+name+`": "*"}}`)
 			r := repairs[0]
-			_, err := Tests("my tests", "", runOf("a.ts", failing(r.name, 1, r.issue)))
+			_, err := Tests("my tests", "", runOf("a.ts", withIssues(r.name, 1, r.issue)))
 			must(t, err)
 			for source, complaint := range map[string]string{r.broken: r.complaint, r.repaired: "1 passed"} {
 				writeFile(t, "a.ts", source)

@@ -11,134 +11,159 @@ import (
 )
 
 const (
-	// resultColumns is what a result may take when there is no terminal to ask.
+	// resultColumns is what a result may take in a file.
 	resultColumns = 100
 	// maxAlignedColumns keeps one long name or path from pushing every line to the right.
 	maxAlignedColumns = 48
+	// maxNamesListed is how many targets one line names.
+	maxNamesListed = 6
 )
 
-var verdictColors = map[report.Conclusion]color{report.IssueFound: red, report.NotChecked: yellow, report.NoIssue: green}
-
-// Text writes a run for people: a line for each target, with its findings or its obstacle below
-// it, and then the totals. A lone target is shown in full, but for findings below the gate.
+// Text writes a run for people. What fails it comes first and in full, the rest is counted, and the
+// last line says whether it passed. A lone target is shown in full, and so is every one with Details.
 func Text(w io.Writer, run *report.Run, style Style) error {
-	all := entries(run)
-	t := textWriter{printer: printer{Style: style}, totals: tally(all)}
-	t.full = style.Details || len(all) == 1
-	if !style.Details {
-		t.folded, t.warnings = fold(t.totals.findings, len(all)), sharedWarnings(all)
-	}
-	// Within a verdict, the targets that take one line come last.
-	for _, conclusion := range verdictOrder {
-		var brief []entry
-		for _, e := range all {
-			switch {
-			case e.Conclusion != conclusion:
-			case t.isOnlyCounted(e):
-			case t.full || e.Conclusion == report.NotChecked || t.showsAny(e):
-				t.block(e)
-			default:
-				brief = append(brief, e)
-			}
-		}
-		t.summaries(brief)
-	}
-	t.closing(run)
-	_, err := io.WriteString(w, strings.TrimRight(t.String(), "\n")+"\n")
-	return err
+	t := newTextWriter(run, style)
+	t.targets()
+	t.digest(run)
+	return t.flush(w, t.lastLine())
+}
+
+// Targets writes what Text does of the targets alone, for a run that has more to come.
+func Targets(w io.Writer, run *report.Run, style Style) error {
+	t := newTextWriter(run, style)
+	t.isFull = style.Details
+	t.targets()
+	return t.flush(w, "")
+}
+
+// Closing writes the rest of what Text does.
+func Closing(w io.Writer, run *report.Run, style Style) error {
+	t := newTextWriter(run, style)
+	t.isFull = style.Details
+	t.digest(run)
+	return t.flush(w, t.lastLine())
 }
 
 type textWriter struct {
 	printer
-	totals totals
-	full   bool
-	// What would be said again and again is said once, at the end.
-	folded   folding
-	warnings []sharedWarning
+	all     []entry
+	totals  totals
+	sources sources
+	isFull  bool
+	folded  folding // what would be said again and again is said once
 }
 
-// isOnlyCounted reports whether a target is one of many whose findings are all below the gate.
-func (t *textWriter) isOnlyCounted(e entry) bool {
-	isAccepted := func(issue report.Issue) bool { return issue.Accepted != "" }
-	isBelow := e.Conclusion == report.IssueFound && e.ExitCode() == report.ExitClean && !slices.ContainsFunc(e.Issues, isAccepted)
-	return !t.full && isBelow && t.totals.BelowGate > maxRepeats && t.caveats(e) == nil
+func newTextWriter(run *report.Run, style Style) *textWriter {
+	all := entries(run)
+	t := &textWriter{printer: printer{Style: style}, all: all, totals: tally(all), sources: sources{}, isFull: style.Details || len(all) == 1}
+	if !t.isFull {
+		t.folded = fold(t.totals.failures)
+	}
+	return t
 }
 
-// showsAny reports whether some finding of a target is written out. Any other gets a mention.
-func (t *textWriter) showsAny(e entry) bool {
-	for i := range e.Issues {
-		if !t.folded.hidden[&e.Issues[i]] {
-			return true
+func (t *textWriter) lastLine() string {
+	passes := t.totals.Passes() && !t.HasFailed
+	return t.paint(map[bool]color{true: boldGreen, false: red}[passes], outcome(passes)) + "  " + t.totals.String() + "\n"
+}
+
+func (t *textWriter) flush(w io.Writer, lastLine string) error {
+	t.gap()
+	body := t.String()
+	if t.OnGitHub {
+		body = withoutCommands(body)
+	}
+	_, err := io.WriteString(w, body+lastLine)
+	return err
+}
+
+func (t *textWriter) targets() {
+	if t.isFull {
+		for _, e := range t.all {
+			t.block(e)
+		}
+		return
+	}
+	var brief []entry
+	for _, e := range having(t.all, failing) {
+		if slices.ContainsFunc(e.findings(), t.shows) {
+			t.block(e)
+		} else {
+			brief = append(brief, e)
 		}
 	}
-	return false
-}
-
-// caveats leaves out the warnings that are given at the end.
-func (t *textWriter) caveats(e entry) []row {
-	var shared []string
-	for _, warning := range t.warnings {
-		shared = append(shared, warning.text)
+	t.summaries(brief)
+	t.families()
+	for _, group := range alike(having(t.all, unchecked)) {
+		t.uncheckedBlock(group)
 	}
-	return caveatRows(e, shared...)
+	if t.NamesPassing {
+		t.summaries(having(t.all, waived, tested, proved))
+	}
 }
 
-func (t *textWriter) heading(e entry) (painted string, width int) {
-	name, verdict := jsvalue.Printable(e.name()), verdicts[e.Conclusion]
-	return t.paint(bold, name) + " — " + t.paint(verdictColors[e.Conclusion], verdict), columns(name + " — " + verdict)
+// shows reports whether a finding is written out under its target.
+func (t *textWriter) shows(f finding) bool {
+	return t.Details || f.fails() && !t.folded.hidden[f.issue] || t.isFull && len(f.findings()) == 1
+}
+
+func (t *textWriter) heading(name string, e entry) (painted string, width int) {
+	name = jsvalue.Printable(name)
+	return t.paint(bold, name) + " — " + t.paint(standingColors[e.standing()], e.verdict()), columns(name + " — " + e.verdict())
 }
 
 func (t *textWriter) block(e entry) {
 	t.gap()
-	heading, _ := t.heading(e)
-	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", e.position(0), string(e.ReasonCode)))))
-	t.rows("  ", t.caveats(e))
-	if t.full {
+	heading, _ := t.heading(e.name(), e)
+	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", t.sources.ofTarget(e).String(), string(e.ReasonCode)))))
+	t.rows("  ", caveatRows(e))
+	if t.isFull {
 		t.rows("  ", searchRows(e))
 	}
-	issues, lead := gravestFirst(e.Issues), "Has "
-	for _, issue := range issues {
-		if !t.folded.hidden[issue] {
-			t.finding(e, issue, e.Line)
-			lead = "Also "
+	for _, f := range e.findings() {
+		if t.shows(f) {
+			t.finding(f)
 		}
 	}
-	for _, issue := range issues {
-		if t.folded.hidden[issue] {
-			t.paragraph("  "+t.paint(dim, lead), len("  "+lead), jsvalue.Printable(mention(issue)))
+	for _, f := range e.findings() {
+		if !t.shows(f) && (t.isFull || f.fails()) {
+			t.paragraph("  "+t.paint(dim, "Also "), len("  Also "), jsvalue.Printable(mention(f.issue)))
 		}
 	}
-	if t.full {
+	if t.isFull {
 		t.rows("  ", noteRows(e))
 	}
 	t.gap()
 }
 
-func gravestFirst(issues []report.Issue) []*report.Issue {
-	var sorted []*report.Issue
-	for i := range issues {
-		sorted = append(sorted, &issues[i])
+// uncheckedBlock says once why some targets are not checked.
+func (t *textWriter) uncheckedBlock(group []entry) {
+	if len(group) == 1 {
+		t.block(group[0])
+		return
 	}
-	slices.SortStableFunc(sorted, func(a, b *report.Issue) int { return a.Severity.Cmp(b.Severity) })
-	return sorted
+	t.gap()
+	first := group[0]
+	heading, _ := t.heading(count(len(group), "target"), first)
+	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", t.sources.ofTarget(first).String(), string(first.ReasonCode)))))
+	t.rows("  ", groupRows(group))
+	t.gap()
 }
 
-// finding writes an issue in full, with its position unless that is on the line already named.
-func (t *textWriter) finding(e entry, issue *report.Issue, named int) {
+// headline is a finding's first line, in the form of a compiler's error. docs/ci.md has a pattern for it.
+func headline(f finding, at place) string {
+	return jsvalue.Printable(at.String() + ": " + joinGiven(" ", string(f.issue.Severity), string(f.issue.Category)) + ": " + f.issue.Summary)
+}
+
+func (t *textWriter) finding(f finding) {
 	if t.endsIndented() { // no gap after a heading
 		t.gap()
 	}
-	t.paragraph("  ", 2, jsvalue.Printable(issue.Summary))
-	position := e.position(issue.Line)
-	if cmp.Or(issue.Line, e.Line) == named {
-		position = ""
-	}
-	label := joinGiven(" · ", string(issue.Severity), string(issue.Category), position, issue.ID)
-	t.line("  ", t.paint(dim, jsvalue.Printable(label)))
+	t.line("  ", headline(f, t.sources.ofFinding(f.entry, f.issue)))
 	t.gap()
 	var reached table
-	reached.prose("Also breaks", strings.Join(t.folded.reaches[issue], ", "))
-	t.rows("    ", append(findingRows(e, issue, t.resultLimit()), reached.rows...))
+	reached.prose("Also breaks", strings.Join(t.folded.reaches[f.issue], ", "))
+	t.rows("    ", append(findingRows(f.entry, f.issue, t.resultLimit()), reached.rows...))
 	t.gap()
 }
 
@@ -154,57 +179,19 @@ func (t *textWriter) resultLimit() int {
 	return cmp.Or(t.Width, resultColumns) - labelColumns - len("    ") - len("..")
 }
 
-// mention names a finding in a few words.
-func mention(issue *report.Issue) string {
-	text := joinGiven(" ", string(issue.Severity), kind(issue), issue.ID)
-	if issue.Accepted != "" {
-		text += ", accepted: " + issue.Accepted
-	}
-	return text
-}
-
 // summaries writes a line for each target, in aligned columns.
 func (t *textWriter) summaries(brief []entry) {
 	t.gap()
-	var headingColumns, positionColumns int
+	var headingColumns, placeColumns int
 	for _, e := range brief {
-		_, width := t.heading(e)
+		_, width := t.heading(e.name(), e)
 		headingColumns = min(max(headingColumns, width), maxAlignedColumns)
-		positionColumns = min(max(positionColumns, columns(e.position(0))), maxAlignedColumns)
+		placeColumns = min(max(placeColumns, columns(t.sources.ofTarget(e).String())), maxAlignedColumns)
 	}
 	for _, e := range brief {
-		heading, width := t.heading(e)
-		position := jsvalue.Printable(e.position(0))
-		t.line(heading, padding("", headingColumns-width), "  ", t.paint(dim, position), padding(position, positionColumns),
-			"  ", jsvalue.Printable(e.gist()))
-		t.rows("  ", t.caveats(e))
+		heading, width := t.heading(e.name(), e)
+		at := jsvalue.Printable(t.sources.ofTarget(e).String())
+		t.line(heading, padding("", headingColumns-width), "  ", t.paint(dim, at), padding(at, placeColumns), "  ", jsvalue.Printable(e.gist()))
 	}
 	t.gap()
-}
-
-// gist is a verdict's substance on one line.
-func (e entry) gist() string {
-	switch e.Conclusion {
-	case report.NoIssue:
-		assumed := ""
-		if len(e.Assumptions) > 0 {
-			assumed = "rests on " + count(len(e.Assumptions), "assumption")
-		}
-		return joinGiven("; ", e.evidence(), e.unreached(), e.unreachedLines(), assumed)
-	case report.NotChecked:
-		return e.Reason
-	}
-	var mentions []string
-	for i := range e.Issues {
-		mentions = append(mentions, mention(&e.Issues[i]))
-	}
-	return strings.Join(mentions, "; ")
-}
-
-func noteRows(e entry) []row {
-	var t table
-	for _, note := range e.Notes {
-		t.prose("Note", string(note.Category)+": "+note.Summary)
-	}
-	return t.rows
 }

@@ -1,5 +1,5 @@
-// Package render writes a run for its readers: as text for a terminal, and as SARIF, JUnit, a
-// web page and regression tests. In each of them, what came from users' code stays text.
+// Package render writes a run for its readers: as text for a terminal, and as Markdown, annotations, SARIF,
+// JUnit, a web page and regression tests. In each of them, what came from users' code stays text.
 package render
 
 import (
@@ -12,61 +12,39 @@ import (
 	"xcheck/driver/data/report"
 )
 
-// verdicts are lemmascript-crosscheck's headings.
-var verdicts = map[report.Conclusion]string{
-	report.IssueFound: "ISSUE FOUND",
-	report.NotChecked: "NOT CHECKED",
-	report.NoIssue:    "NO ISSUE FOUND",
-}
-
-var verdictOrder = []report.Conclusion{report.IssueFound, report.NotChecked, report.NoIssue}
-
-// entry is a target with the report that holds it.
-type entry struct {
-	*report.Target
-	Report *report.Report
-}
-
-// entries returns the targets with issues, the gravest first, then those not checked, then the clean ones.
-func entries(run *report.Run) []entry {
-	var all []entry
-	for r, target := range run.Targets() {
-		all = append(all, entry{target, r})
-	}
-	slices.SortStableFunc(all, func(a, b entry) int {
-		return cmp.Or(slices.Index(verdictOrder, a.Conclusion)-slices.Index(verdictOrder, b.Conclusion), a.gravest().Cmp(b.gravest()))
-	})
-	return all
-}
-
-// gravest returns the severity of the worst finding that is not accepted.
-func (e entry) gravest() report.Severity {
-	gravest := report.Low
-	for _, issue := range e.Issues {
-		if issue.Accepted == "" && issue.Severity.Cmp(gravest) < 0 {
-			gravest = issue.Severity
-		}
-	}
-	return gravest
-}
-
 func (e entry) name() string { return e.Target.Target }
 
-// ownLine is the line of the source that keeps the target from being checked, or else the target's first.
-func (e entry) ownLine() int {
-	if e.Location.File == e.Report.Path() {
-		return cmp.Or(e.Location.Line, e.Line)
+// gist is a verdict's substance on one line.
+func (e entry) gist() string {
+	var parts []string
+	for _, f := range e.findings() {
+		if f.fails() {
+			parts = append(parts, mention(f.issue))
+		}
 	}
-	return e.Line
+	switch {
+	case parts != nil:
+		return strings.Join(parts, "; ")
+	case e.Conclusion == report.NotChecked:
+		return e.Reason
+	case e.standing() == proved && e.Proof != nil:
+		parts = append(parts, "for "+e.Proof.Domain)
+	default:
+		parts = append(parts, e.evidence())
+	}
+	if len(e.Issues) > 0 {
+		parts = append(parts, count(len(e.Issues), "finding")+" that the gate lets pass")
+	}
+	return strings.Join(parts, "; ")
 }
 
-// position is path:line, with the target's own line where line is 0.
-func (e entry) position(line int) string {
-	line = cmp.Or(line, e.ownLine())
-	if line > 0 {
-		return e.Report.Path() + ":" + strconv.Itoa(line)
+// mention names a finding in a few words.
+func mention(issue *report.Issue) string {
+	text := joinGiven(" ", string(issue.Severity), kind(issue), issue.ID)
+	if issue.Accepted != "" {
+		text += ", accepted: " + issue.Accepted
 	}
-	return e.Report.Path()
+	return text
 }
 
 // evidence says what a verdict rests on: method, cases, domain and seed.
@@ -91,20 +69,17 @@ func (e entry) evidence() string {
 	return text
 }
 
-// unreached says how much of the model the search never ran, or nothing.
+// unreached says where the branches of the model are that the search never ran, or nothing.
 func (e entry) unreached() string {
 	if e.Coverage == nil || e.Coverage.Reached >= e.Coverage.Total {
 		return ""
 	}
 	c := e.Coverage
-	text := fmt.Sprintf("%d of %d model branches never reached", c.Total-c.Reached, c.Total)
-	switch c.InCallees {
-	case 0:
-		return text
-	case c.Total - c.Reached:
-		return text + ", only in functions that it calls"
+	text := "the rest are in " + strings.Join(c.Unreached, ", ")
+	if c.InCallees == c.Total-c.Reached {
+		text += ", which it only calls"
 	}
-	return fmt.Sprintf("%s, %d of them in functions that it calls", text, c.InCallees)
+	return text
 }
 
 // kind is a finding's category and cause.

@@ -222,6 +222,8 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 		inScope := target.Exported || t.export != "" || !exportedOnly
 		if inScope && (o.Only == "" || o.Only == target.Name) {
 			tasks = append(tasks, t)
+		} else if o.Only == "" && target.Object == nil {
+			s.private = append(s.private, target.Name)
 		}
 	}
 	return p.selectReducers(tasks), nil

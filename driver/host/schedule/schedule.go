@@ -27,7 +27,9 @@ func search(ctx context.Context, tasks []*Task, jobs int, progress Progress) {
 		t := s.task
 		j := t.Job
 		j.Lanes = s.lanes
+		end := progress.Begin(t.Target.Name + " in " + t.Source.Name)
 		results := t.runIn(ctx, p, j, progress.Cases)
+		end()
 		mu.Lock()
 		t.lanes = append(t.lanes, results...)
 		finished := len(t.lanes) == j.LaneCount()

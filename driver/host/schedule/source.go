@@ -39,6 +39,7 @@ type Source struct {
 	deployed string
 	code     *Code
 	reach    *reach
+	private  []string // the functions that are no targets because they are not exported
 }
 
 // Resolve returns the absolute form of a path that the manifest gives relative to the harness.

@@ -68,7 +68,7 @@ func (t *Task) heading(code *Code) report.Report {
 	if t.Job.Runtime.Contracts != "" {
 		r.Contracts = report.Relative(".", t.Job.Runtime.Contracts)
 	}
-	r.Unpaired = s.Manifest.Unpaired
+	r.Unpaired, r.Private = s.Manifest.Unpaired, s.private
 	r.Provenance = &report.Provenance{
 		Source: s.Name, SourceSHA256: s.recorded(s.Manifest.Source),
 		Artifact: report.Relative(".", s.Resolve(s.Manifest.Artifact)), ArtifactSHA256: s.recorded(s.Manifest.Artifact),
