@@ -65,6 +65,7 @@ func (c *runCommand) Run(ctx context.Context) error {
 		return errors.New("--record cannot be combined with --replay")
 	}
 	o.Coverage = c.Coverage || c.Output.showsCoverage()
+	c.Output.Details = c.Output.Details || c.Check.Replay != "" // its findings were asked for by name
 	if o.Replay, err = c.Check.replayCases(); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/watch"
@@ -35,28 +36,37 @@ func (c *watchCommand) Run(ctx context.Context) error {
 	if c.Check.Replay != "" {
 		return errors.New("watch takes no --replay")
 	}
+	style := render.StyleFor(os.Stdout, c.Details)
+	style.NamesPassing = true
 	o := watch.Options{
-		Regen: c.Regen, Failed: complain,
+		Regen: c.Regen,
 		Settings: func() (builder.Options, schedule.Options, error) {
 			run, err := c.Check.options(c.Common, nil)
 			return c.Build.options(c.Common, c.Paths, run.Config), run, err
 		},
-		Checked: func(result *report.Run) {
-			_ = render.Text(os.Stdout, result, render.StyleFor(os.Stdout, c.Details))
+		Started: func() { fmt.Printf("Checking at %s. Ctrl-C stops watching.\n\n", time.Now().Format(time.TimeOnly)) },
+		Checked: func(result *report.Run) { _ = render.Targets(os.Stdout, result, style) },
+		Ended: func(built builder.Summary, all *report.Run) {
+			closing := style
+			for _, source := range built.Sources {
+				// The targets have told of the rest.
+				if rest := (builder.Source{Source: source.Source, Unproved: source.Unproved}); rest.FailsBuild() {
+					printSource(builder.Failed, rest, c.Common.harness())
+					closing.HasFailed = true
+				}
+			}
+			_ = render.Closing(os.Stdout, all, closing)
 			fmt.Println()
 		},
-		Proved: func(summary builder.Summary) { printBuilt(summary, c.Common.harness()) },
-		Idle: func(reused int) {
-			if reused > 0 {
-				fmt.Printf("Targets that passed and have not changed: %d. ", reused)
-			}
-			fmt.Print("Watching for changes.\n\n")
+		Failed: func(err error) {
+			complain(err)
+			fmt.Print("FAILED  The round could not be completed.\n\n")
 		},
 	}
 	if c.Common.JSON {
+		o.Started, o.Failed = func() {}, complain
 		o.Checked = func(result *report.Run) { _ = report.Encode(os.Stdout, result) }
-		o.Proved = func(summary builder.Summary) { _ = report.Encode(os.Stdout, summary) }
-		o.Idle = func(int) {}
+		o.Ended = func(built builder.Summary, _ *report.Run) { _ = report.Encode(os.Stdout, built) }
 	}
 	return withCache(ctx, func() error { return watch.Run(ctx, o) })
 }

@@ -39,11 +39,11 @@ type Options struct {
 	// Regen lets lsc bring a .dfy up to date with its source.
 	Regen bool
 
+	// A round calls Started, then Checked with each batch of new verdicts, and last Ended or Failed.
+	Started func()
 	Checked func(*report.Run)
-	Proved  func(builder.Summary)
+	Ended   func(built builder.Summary, all *report.Run)
 	Failed  func(error)
-	// Idle is called after each round, with the number of verdicts that were reused.
-	Idle func(reused int)
 }
 
 type watcher struct {
@@ -93,9 +93,12 @@ func Run(ctx context.Context, o Options) error {
 		inputs, done := make(chan []string, 1), make(chan struct{})
 		go func() {
 			defer close(done)
-			w.report(round, fault)
-			if err == nil {
-				w.report(round, w.round(round, p, inputs, func() { w.startLscAhead(ctx, p.sources) }))
+			w.Started()
+			if err == nil { // a model that could not be regenerated shows as stale, and stops no other
+				fault = errors.Join(fault, w.round(round, p, inputs, func() { w.startLscAhead(ctx, p.sources) }))
+			}
+			if fault != nil && round.Err() == nil {
+				w.Failed(fault)
 			}
 		}()
 		w.awaitChange(ctx, p, err, inputs)
@@ -103,13 +106,6 @@ func Run(ctx context.Context, o Options) error {
 		<-done
 	}
 	return nil
-}
-
-func (w *watcher) report(round context.Context, err error) {
-	if err != nil && round.Err() == nil {
-		w.Failed(err)
-		w.Idle(0)
-	}
 }
 
 // prepare regenerates the models of the sources that have changed, and notes how the files then stand.

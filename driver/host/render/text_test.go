@@ -143,7 +143,7 @@ func TestTheManualsPatternMatchesAFinding(t *testing.T) {
 			Background struct{ EndsPattern string }
 		}
 	}
-	must(t, json.Unmarshal(regexp.MustCompile("(?s)```json\n(.*?)```").FindSubmatch(manual)[1], &task))
+	must(t, json.Unmarshal(regexp.MustCompile("```json\n([^`]*problemMatcher[^`]*)```").FindSubmatch(manual)[1], &task))
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("my café.ts", []byte("function f() {\n\t  return 1;\n}\n"), 0o644))
 	issue := imprecise("f")

@@ -82,7 +82,7 @@ func (p *Plan) Link(ctx context.Context) {
 }
 
 func (p *Plan) ready() []*Task {
-	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t *Task) bool { return t.Obstacle != nil || t.Reused })
+	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t *Task) bool { return t.Obstacle != nil || t.lanes != nil })
 }
 
 // loadCode gives the tasks of one source their JavaScript.

@@ -140,6 +140,28 @@ func (t *Task) recall() {
 	}
 }
 
+// Adopt gives the tasks of a plan the results that they had in an unverified draft of its harness.
+// It returns those that say something new: that ask for another search, or whose model turned out unproved.
+func (p *Plan) Adopt(draft []*Task) (news []*Task) {
+	request := func(t *Task) string {
+		j := t.Job
+		j.Unverified, j.Runtime = false, job.Runtime{}
+		text, _ := json.Marshal([]any{j, t.Obstacle}) // the job is sent as JSON too
+		return string(text)
+	}
+	for _, t := range p.Tasks {
+		at := slices.IndexFunc(draft, func(d *Task) bool { return d.Source.Path == t.Source.Path && d.Target.Name == t.Target.Name })
+		isSame := at >= 0 && request(draft[at]) == request(t)
+		if isSame && !t.Reused && t.Obstacle == nil {
+			t.lanes, t.Reused = draft[at].lanes, true
+		}
+		if !isSame || t.Job.ModelGap != nil && draft[at].Job.ModelGap == nil {
+			news = append(news, t)
+		}
+	}
+	return news
+}
+
 // isRemembered reports whether the cache holds the task's results already, but for their times.
 func (t *Task) isRemembered(key string) bool {
 	kept, _ := cache.Get(resultsKind, key)
