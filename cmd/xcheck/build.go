@@ -102,7 +102,7 @@ func printSource(status builder.Status, source builder.Source, harness string) {
 		printLines(os.Stdout, indent, "The Dafny project "+source.Project+" includes the model, so its files and options apply.")
 	}
 	printLines(os.Stdout, indent, source.Warnings...)
-	if left := source.Unpaired; left.Exports != nil || left.Model != nil {
+	if left := source.Unpaired; len(left.Exports)+len(left.Model) > 0 {
 		printLines(os.Stdout, indent, fmt.Sprintf("Unpaired, and so not checked: %d of the source's exports and %d of the model's functions. `xcheck run --details` lists them.",
 			len(left.Exports), len(left.Model)))
 	}

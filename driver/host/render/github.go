@@ -34,7 +34,7 @@ func Annotations(w io.Writer, run *report.Run, workspace string) error {
 		annotate(places.ofFinding(f.entry, f.issue), "xcheck: "+f.name()+" has a "+kind(f.issue), message)
 	}
 	for _, group := range alike(having(all, unchecked)) {
-		annotate(places.ofTarget(group[0]), "xcheck: "+group[0].name()+" is not checked", unmarkedRows(groupRows(group)))
+		annotate(places.ofTarget(group[0]), "xcheck: "+group[0].name()+" is not checked", unmarkedRows(groupRows(group, places)))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

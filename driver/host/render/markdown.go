@@ -38,7 +38,7 @@ func Markdown(w io.Writer, run *report.Run) error {
 		if len(group) > 1 {
 			name = count(len(group), "target")
 		}
-		section(i, len(groups), name, group[0].verdict(), places.ofTarget(group[0]), plainRows(groupRows(group)))
+		section(i, len(groups), name, group[0].verdict(), places.ofTarget(group[0]), plainRows(groupRows(group, places)))
 	}
 	if len(t.belowGate) > 0 {
 		var lines printer

@@ -225,10 +225,14 @@ func caveatRows(e entry) []row {
 }
 
 // groupRows explain some targets that are not checked for one reason.
-func groupRows(group []entry) []row {
+func groupRows(group []entry, places sources) []row {
 	var names, reasons []string
 	for _, e := range group {
-		names = append(names, e.name())
+		name := e.name()
+		if at := places.ofTarget(e); at != places.ofTarget(group[0]) && !e.ReasonCode.NeedsBuild() { // each is mended in its place
+			name += " at " + at.String()
+		}
+		names = append(names, name)
 		if !slices.Contains(reasons, e.Reason) {
 			reasons = append(reasons, e.Reason)
 		}

@@ -57,8 +57,6 @@ func (e entry) standing() standing {
 	return tested
 }
 
-func (e entry) passes() bool { return e.standing() >= waived }
-
 // verdict is the heading of a target. Those that lemmascript-crosscheck has too mean what they do there.
 func (e entry) verdict() string {
 	switch standing := e.standing(); {

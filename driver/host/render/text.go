@@ -146,7 +146,7 @@ func (t *textWriter) uncheckedBlock(group []entry) {
 	first := group[0]
 	heading, _ := t.heading(count(len(group), "target"), first)
 	t.line(heading, "  ", t.paint(dim, jsvalue.Printable(joinGiven("  ", t.sources.ofTarget(first).String(), string(first.ReasonCode)))))
-	t.rows("  ", groupRows(group))
+	t.rows("  ", groupRows(group, t.sources))
 	t.gap()
 }
 

@@ -41,15 +41,21 @@ func reachOf(s *Source) *reach {
 	}
 }
 
+// request is a task's job without its model and code.
+func (t *Task) request() job.Job {
+	j := t.Job
+	j.Folder, j.Target, j.Types, j.Producers, j.Helpers = "", manifest.Target{}, nil, nil, nil
+	j.Runtime = job.Runtime{Deployed: j.Runtime.Deployed, Entry: j.Runtime.Entry, Functions: j.Runtime.Functions}
+	return j
+}
+
 // settingsKey hashes the tools and all of a job but its model and code. It is empty for a job whose
 // result says nothing of another run.
 func (t *Task) settingsKey() string {
-	j := t.Job
+	j := t.request()
 	if t.tools == "" || j.Replay != nil || j.OverflowSearch != nil || j.Settings.Time > 0 {
 		return ""
 	}
-	j.Target, j.Types, j.Producers, j.Helpers = manifest.Target{}, nil, nil, nil
-	j.Runtime = job.Runtime{Deployed: j.Runtime.Deployed, Entry: j.Runtime.Entry, Functions: j.Runtime.Functions}
 	settings, err := json.Marshal(j)
 	if err != nil {
 		return ""
@@ -144,9 +150,9 @@ func (t *Task) recall() {
 // It returns those that say something new: that ask for another search, or whose model turned out unproved.
 func (p *Plan) Adopt(draft []*Task) (news []*Task) {
 	request := func(t *Task) string {
-		j := t.Job
-		j.Unverified, j.Runtime = false, job.Runtime{}
-		text, _ := json.Marshal([]any{j, t.Obstacle}) // the job is sent as JSON too
+		j := t.request()
+		j.Unverified = false
+		text, _ := json.Marshal([]any{j, t.Obstacle == nil}) // the job is sent as JSON too
 		return string(text)
 	}
 	for _, t := range p.Tasks {
