@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"xcheck/driver/data/job"
-	"xcheck/driver/engine/loop"
+	"xcheck/driver/engine/lane"
 	"xcheck/driver/engine/runner"
 )
 
@@ -115,7 +115,7 @@ func (s *server) serve(program Program, j job.Job, output io.Writer) error {
 		}
 	}
 	for _, number := range j.Lanes {
-		result := loop.Run(program, &j, number, &s.spare, progress)
+		result := lane.Run(program, &j, number, &s.spare, progress)
 		result.Reached = renumber(result.Reached, probes)
 		err := events.Encode(job.Event{Progress: unreported, Lane: &result})
 		if err != nil {

@@ -74,8 +74,9 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 		t.Tolerance = j.Settings.Tolerance
 	}
 	addCounts(&t, j, lanes)
-	for _, finding := range distinctFindings(lanes) {
-		if finding.Issue.Category == report.InputDomain && !j.Settings.Strict && j.Replay == nil {
+	findings := distinctFindings(lanes)
+	for _, finding := range findings {
+		if finding.Standing == Note {
 			t.Notes = append(t.Notes, finding.Issue)
 		} else {
 			t.Issues = append(t.Issues, finding.Issue)
@@ -91,7 +92,7 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	}
 	gap := j.gap(lanes)
 	switch {
-	case gap != nil && !slices.ContainsFunc(t.Issues, j.outranksGap):
+	case gap != nil && !slices.ContainsFunc(findings, outranksGap):
 		t.Conclusion, t.Evidence, t.Obstacle = report.NotChecked, report.ToolFailure, *gap
 		t.Notes, t.Issues = append(t.Notes, t.Issues...), []report.Issue{}
 	case len(t.Issues) > 0:
@@ -163,13 +164,13 @@ func (j *Job) completed(lanes []LaneResult) bool {
 
 // outranksGap reports whether an issue is the verdict even though the check was not whole. One that
 // passes the gate is not, nor an input-domain issue, which rests on no run of the JavaScript.
-func (j *Job) outranksGap(issue report.Issue) bool {
-	return issue.Category != report.InputDomain && j.Fails(issue)
+func outranksGap(finding Finding) bool {
+	return finding.Standing == Fails && finding.Issue.Category != report.InputDomain
 }
 
-// Fails reports whether an issue will fail the gate.
-func (j *Job) Fails(issue report.Issue) bool {
-	return issue.Severity.Reaches(j.Settings.FailOn) && !slices.Contains(j.Accepted[issue.Category], issue.Cause)
+// AnyFails reports whether some finding of the lanes fails the gate.
+func AnyFails(lanes []LaneResult) bool {
+	return slices.ContainsFunc(distinctFindings(lanes), func(f Finding) bool { return f.Standing == Fails })
 }
 
 func addCounts(t *report.Target, j *Job, lanes []LaneResult) {

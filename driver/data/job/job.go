@@ -4,6 +4,7 @@
 package job
 
 import (
+	"slices"
 	"time"
 
 	"xcheck/driver/data/jsvalue"
@@ -154,10 +155,28 @@ type LaneResult struct {
 	Seconds        float64        `json:"seconds"`
 }
 
+// Warn adds a sentence to the warnings, unless they have it.
+func (r *LaneResult) Warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
 // Finding is an Issue that still lacks its ID and replay command.
 type Finding struct {
-	Issue report.Issue `json:"issue"`
-	Size  int          `json:"size"` // the smaller witness wins among lanes
+	Issue    report.Issue `json:"issue"`
+	Size     int          `json:"size"` // the smaller witness wins among lanes
+	Standing Standing     `json:"standing,omitempty"`
 	// Contrast points at the code of a finding that has no cause.
 	Contrast *Contrast `json:"contrast,omitempty"`
 }
+
+// Standing is what a finding does to the run, as the engine's policy has decided.
+type Standing string
+
+// The standings.
+const (
+	Fails  Standing = ""
+	Passes Standing = "passes" // it is accepted, or below the gate
+	Note   Standing = "note"   // it is no issue at all
+)

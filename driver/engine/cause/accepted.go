@@ -4,7 +4,7 @@ import "slices"
 
 // Allows reports whether a failure may have one of the given causes. It is false only when each of
 // them is impossible for the failure, or an experiment on it speaks against that cause.
-func (s Subject) Allows(o Observation, labels []string) bool {
+func (s Subject) Allows(o Symptoms, labels []string) bool {
 	if slices.Contains(labels, Unexplained) && s.Diagnose(o).Cause == Unexplained {
 		return true
 	}

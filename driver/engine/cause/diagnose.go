@@ -49,7 +49,7 @@ const (
 )
 
 // Diagnose names the cause of a finding.
-func (s Subject) Diagnose(o Observation) Diagnosis {
+func (s Subject) Diagnose(o Symptoms) Diagnosis {
 	f := s.examine(o)
 	var best evidence
 	var strongest []cause
@@ -101,9 +101,9 @@ func (s Subject) Diagnose(o Observation) Diagnosis {
 
 // Sort returns a key under which failures of probably different causes fall apart. It runs no
 // experiment, and has at most one value for each cause and one for each class of error.
-func (s Subject) Sort(o Observation) string {
+func (s Subject) Sort(o Symptoms) string {
 	// A cause that is suspected on any input tells no failures apart.
-	f, blank := s.examine(o), s.examine(Observation{Category: o.Category})
+	f, blank := s.examine(o), s.examine(Symptoms{Category: o.Category})
 	for _, c := range causes {
 		if c.suspect(f) && !c.suspect(blank) {
 			return c.label

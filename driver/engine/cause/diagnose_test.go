@@ -45,9 +45,9 @@ type pair struct {
 	calls                   int
 }
 
-func (p *pair) Observe(args []value.Value) (Observation, bool) {
+func (p *pair) Observe(args []value.Value) (Symptoms, bool) {
 	p.calls++
-	o := Observation{Args: args, Returned: true, Model: whole(p.model(args)), Runtime: whole(p.runtime(args))}
+	o := Symptoms{Args: args, Returned: true, Model: whole(p.model(args)), Runtime: whole(p.runtime(args))}
 	o.Difference = types.Diff(integer, o.Model, o.Runtime, value.Rules{}, "result")
 	if o.Difference != nil {
 		o.Category = report.ResultMismatch
@@ -55,9 +55,9 @@ func (p *pair) Observe(args []value.Value) (Observation, bool) {
 	return o, true
 }
 
-func (p *pair) ObserveShared(args []value.Value) (Observation, bool) { return p.Observe(args) }
+func (p *pair) ObserveShared(args []value.Value) (Symptoms, bool) { return p.Observe(args) }
 
-func (p *pair) ObserveWithLargeStack(args []value.Value) (Observation, bool) { return p.Observe(args) }
+func (p *pair) ObserveWithLargeStack(args []value.Value) (Symptoms, bool) { return p.Observe(args) }
 
 func (p *pair) Comparisons([]value.Value) ([]comparison.Comparison, bool) { return nil, false }
 
@@ -176,15 +176,15 @@ type breach struct {
 	fails func(float64) bool
 }
 
-func (b breach) Observe(args []value.Value) (Observation, bool) {
+func (b breach) Observe(args []value.Value) (Symptoms, bool) {
 	if b.fails(args[0].AsDouble()) {
-		o := Observation{Args: args, Category: report.PostconditionViolation, Clause: 1}
+		o := Symptoms{Args: args, Category: report.PostconditionViolation, Clause: 1}
 		if args[0].Tag != value.Double && args[0].Int.BitLen() > 7 {
 			o.Trace.Wide = &rt.Operation{Operator: "*", Integer: true}
 		}
 		return o, true
 	}
-	return Observation{Args: args}, true
+	return Symptoms{Args: args}, true
 }
 
 func TestAnOddInputIsBlamedOnlyWhenItMatters(t *testing.T) {
@@ -216,7 +216,7 @@ func TestAHarmlessOddInputIsDiagnosedThroughItsNeighbour(t *testing.T) {
 }
 
 func TestCausesThatNeedNoExperiment(t *testing.T) {
-	for want, o := range map[string]Observation{
+	for want, o := range map[string]Symptoms{
 		"nondeterminism: Math.random":     {Category: report.ResultMismatch, Varies: true, UsedRandom: true},
 		"hidden-state: 2 earlier calls":   {Category: report.ResultMismatch, EarlierCalls: 2},
 		"unrepresentable-input: no value": {Category: report.InputDomain},
@@ -236,7 +236,7 @@ func TestSortLooksPastConstructsThatEveryInputShares(t *testing.T) {
 	s := subject(nil, text, 1, construct.Fraction+" "+construct.LongShift)
 	var keys []string
 	for _, input := range []string{"a", "b", "😀", "valueOf"} {
-		keys = append(keys, s.Sort(Observation{Category: report.ResultMismatch, Args: texts(input)}))
+		keys = append(keys, s.Sort(Symptoms{Category: report.ResultMismatch, Args: texts(input)}))
 	}
 	want := []string{Unexplained, Unexplained, "utf16-length", "prototype-key"}
 	if !slices.Equal(keys, want) {
@@ -247,7 +247,7 @@ func TestSortLooksPastConstructsThatEveryInputShares(t *testing.T) {
 func TestAStaleModelGetsNoCauseFromAConstruct(t *testing.T) {
 	s := subject(nil, integer, 0, construct.ArrayIn)
 	s.Target.Stale = true
-	got := s.Diagnose(Observation{Category: report.ResultMismatch})
+	got := s.Diagnose(Symptoms{Category: report.ResultMismatch})
 	if got.Cause != Unexplained {
 		t.Errorf("got %+v", got)
 	}

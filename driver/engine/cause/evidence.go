@@ -10,8 +10,8 @@ import (
 	"xcheck/driver/rt"
 )
 
-// Observation is what both sides did on one input.
-type Observation struct {
+// Symptoms are what both sides did on one input, with one way in which that fails.
+type Symptoms struct {
 	// Args are the model's input. For a rounding finding they hold what JavaScript cannot, and
 	// for a contract finding they may hold what the model cannot.
 	Args     []value.Value
@@ -48,11 +48,11 @@ type Observation struct {
 // Experiments runs variations of a witness.
 type Experiments interface {
 	// Observe checks another input. It reports false when the input is not accepted.
-	Observe(args []value.Value) (Observation, bool)
+	Observe(args []value.Value) (Symptoms, bool)
 	// ObserveShared is Observe with equal arrays and records of the input passed as one object.
-	ObserveShared(args []value.Value) (Observation, bool)
+	ObserveShared(args []value.Value) (Symptoms, bool)
 	// ObserveWithLargeStack is Observe with a stack of several times the usual size.
-	ObserveWithLargeStack(args []value.Value) (Observation, bool)
+	ObserveWithLargeStack(args []value.Value) (Symptoms, bool)
 	// Comparisons runs the instrumented copy of the JavaScript. It reports false when there is none.
 	Comparisons(args []value.Value) ([]comparison.Comparison, bool)
 	// Rounded runs the model with each operation rounded to binary64.

@@ -13,21 +13,21 @@ import (
 // finding is one finding under diagnosis.
 type finding struct {
 	Subject
-	Observation
+	Symptoms
 
 	numbers []float64 // every `number` in the input, to the nearest double
 	texts   []string  // every string in it
 
 	// persisting is the latest failure on a changed input.
-	persisting *Observation
+	persisting *Symptoms
 	// inconclusive is set when an experiment spoke neither for nor against its cause.
 	inconclusive bool
 	// ordinary is the same failure on an input with fewer values from outside the model.
-	ordinary *Observation
+	ordinary *Symptoms
 }
 
-func (s Subject) examine(o Observation) *finding {
-	f := &finding{Subject: s, Observation: o}
+func (s Subject) examine(o Symptoms) *finding {
+	f := &finding{Subject: s, Symptoms: o}
 	f.eachPart(o.Args, func(t *value.Type, v *value.Value) {
 		if isNumber(t) {
 			f.numbers = append(f.numbers, v.AsDouble())
@@ -134,11 +134,11 @@ func (f *finding) retry(change visitor) outcome {
 }
 
 // judge lets a lesser finding remain, since the graver one hid it before.
-func (f *finding) judge(again Observation, accepted bool) outcome {
+func (f *finding) judge(again Symptoms, accepted bool) outcome {
 	switch {
 	case !accepted:
 		return inconclusive
-	case (&finding{Observation: again}).diverges():
+	case (&finding{Symptoms: again}).diverges():
 		return persists
 	}
 	return vanishes

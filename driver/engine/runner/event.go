@@ -24,6 +24,15 @@ type Event struct {
 	size int // in slots and units
 }
 
+// Exited reports whether the call ended by calling process.exit, which the worker survives.
+func (e *Event) Exited() bool { return strings.HasPrefix(e.Error, "process.exit(") }
+
+// SameAnswer reports whether two calls gave the same result or error, and both printed or neither did.
+func (e *Event) SameAnswer(other *Event) bool {
+	samePrinting := (len(e.Console) == 0) == (len(other.Console) == 0)
+	return e.Error == other.Error && samePrinting && jsvalue.Equal(e.Result, other.Result)
+}
+
 // UnmetClause is a clause that was not found true.
 type UnmetClause struct {
 	Clause int // from 1; negative for requires

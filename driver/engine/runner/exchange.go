@@ -159,11 +159,10 @@ func (e *exchange) accept(got reply) {
 func (w *Worker) recover(got reply) {
 	e := &w.exchange
 	w.Stop()
-	failsAnyway := func(events []Event) bool { return w.FailsAnyway != nil && w.FailsAnyway(events) }
 	switch {
-	case got.failure.Has(OutOfMemory) && failsAnyway(nil):
+	case got.failure.Has(OutOfMemory) && w.DropsFullHeap != nil && w.DropsFullHeap():
 		// How many calls had been answered depends on the machine's speed, so none counts.
-		w.Hangs++
+		w.Losses++
 		e.Outcome, e.unattributed, e.output = Outcome{CutBy: got.failure}, nil, nil
 		return
 	case got.dead && e.count > 1:
@@ -174,12 +173,12 @@ func (w *Worker) recover(got reply) {
 		}
 		e.retries[e.Done]++
 	default:
-		w.Hangs++
+		w.Losses++
 		if got.dead && w.Coverage != nil {
 			w.Coverage.Incomplete = true
 		}
 		e.Events = append(e.Events, *got.failure)
-		if w.Hangs >= w.MaxHangs || failsAnyway(e.Events) || w.IsLast != nil && w.IsLast(e.Done) {
+		if w.GoesOn == nil || !w.GoesOn(e.Events) {
 			e.CutBy = got.failure
 		}
 		e.Done, e.oneByOne, e.unattributed = e.Done+1, false, nil

@@ -91,3 +91,18 @@ const (
 
 // Has reports whether any of the flags is set.
 func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
+
+// costlyEnds are those that take a timeout or a process to see again.
+const costlyEnds = TimedOut | Died | StackOverflow
+
+// IsLoss reports whether the call hung or ended the process. Either way the process is lost.
+func (f Flags) IsLoss() bool { return f.Has(TimedOut | Died) }
+
+// IsCostly reports whether the call ended in a way that takes a timeout or a process to see again.
+func (f Flags) IsCostly() bool { return f.Has(costlyEnds) }
+
+// EndsLike reports whether two calls ended in the same costly way, or both in none.
+func (f Flags) EndsLike(other Flags) bool { return f&costlyEnds == other&costlyEnds }
+
+// UsesChance reports whether the call read the clock or drew a random number.
+func (f Flags) UsesChance() bool { return f.Has(UsedRandom | UsedClock) }

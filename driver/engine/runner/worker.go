@@ -37,14 +37,14 @@ type Worker struct {
 	OneCase bool
 	// Mutant is the planted fault that is switched on, or 0.
 	Mutant int
-	// Hangs counts the cases that hung or ended the process. One that takes it to MaxHangs or
-	// beyond is the last of its batch.
-	Hangs, MaxHangs int
-	// IsLast, if set, can make a case that hung or ended the process the last of its batch sooner.
-	IsLast func(index int) bool
-	// FailsAnyway, if set, is given the events of the batch so far. If it holds, a hang or death ends the
-	// batch. If it holds without any, a full heap drops the batch, since naming the call means filling it again.
-	FailsAnyway func(events []Event) bool
+	// Losses counts the cases that hung or ended the process.
+	Losses int
+	// GoesOn says whether a batch goes on after such a case. It is given the events so far, of which that
+	// of the case is the last. Without it, no batch goes on.
+	GoesOn func(events []Event) bool
+	// DropsFullHeap, if set, says whether a batch that fills the heap is given up whole, since naming the
+	// call means filling the heap again.
+	DropsFullHeap func() bool
 
 	process  *node.Process
 	origin   *Spare        // where the process may go afterwards

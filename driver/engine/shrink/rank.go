@@ -114,3 +114,8 @@ func doubleRank(f float64) int {
 	}
 	return len(simpleDoubles) + 1
 }
+
+// Same reports whether two inputs of a space are one.
+func Same(of *space.Space, args, other []value.Value) bool {
+	return RankOf(of, args).Cmp(RankOf(of, other)) == 0
+}

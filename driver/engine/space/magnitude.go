@@ -2,6 +2,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"xcheck/driver/data/value"
 )
@@ -49,4 +50,14 @@ func (p Place) Magnitude() Magnitude {
 		return Large
 	}
 	return Ordinary
+}
+
+// smallLimit is the first number or size that could fill JavaScript's stack.
+const smallLimit = 1000
+
+// IsSmall reports whether no number or size of an input can account for a long run.
+func (s *Space) IsSmall(args []value.Value) bool {
+	return value.Parts(args) < smallLimit && !slices.ContainsFunc(s.Places(args, nil), func(p Place) bool {
+		return (p.Kind == value.Int || p.Kind == value.Real) && math.Abs(p.Value.AsDouble()) >= smallLimit
+	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
+	"xcheck/driver/engine/policy"
 )
 
 const acceptAndWaive = `
@@ -52,7 +53,8 @@ func TestEveryWayToAVerdict(t *testing.T) {
 		for number, ending := range ended {
 			lane := job.LaneResult{Lane: number, Cases: 1, Checks: j.Checks()}
 			for _, issue := range issues {
-				lane.Findings = append(lane.Findings, job.Finding{Issue: issue})
+				standing := policy.GateOf(&j).Standing(policy.Finding{Category: issue.Category, Cause: issue.Cause})
+				lane.Findings = append(lane.Findings, job.Finding{Issue: issue, Standing: standing})
 			}
 			switch ending {
 			case lost:

@@ -118,7 +118,7 @@ func Unchecked(name string, seed int64, why error) report.Target {
 // Fails reports whether a task that has its results would fail the gate.
 func (t *Task) Fails() bool {
 	target := t.verdict(true)
-	return target.Conclusion == report.NotChecked || slices.ContainsFunc(target.Issues, t.Job.Fails)
+	return target.Conclusion == report.NotChecked || job.AnyFails(t.lanes)
 }
 
 func (t *Task) verdict(proofFollows bool) report.Target {

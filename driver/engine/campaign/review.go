@@ -1,0 +1,166 @@
+package campaign
+
+import (
+	"fmt"
+	"slices"
+
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/driver/engine/check"
+	"xcheck/driver/engine/execute"
+	"xcheck/driver/engine/policy"
+	"xcheck/driver/engine/runner"
+	"xcheck/driver/engine/shrink"
+	"xcheck/driver/engine/space"
+	"xcheck/driver/engine/subject"
+)
+
+// sampledShare is the share of the failures that are still read once the policy lets some go unread.
+const sampledShare = 32
+
+// reviewer is the execute.Reviewer of a campaign. It counts the calls that come back, and sorts those
+// that failed into buckets.
+type reviewer struct {
+	subject  *subject.Subject
+	check    *check.Check
+	gate     policy.Gate
+	stopper  *policy.Stopper
+	examiner Examiner
+	tally    *tally
+	progress func(cases int)
+
+	buckets    buckets
+	latestLoss *runner.Event
+}
+
+func (r *reviewer) Review(finished *execute.Batch, events []runner.Event) (stop *runner.Event, err error) {
+	before := r.tally.cases
+	for i := range finished.Len() {
+		hasEvent := len(events) > 0 && events[0].Index == i
+		if role := finished.Role(i); !hasEvent && role != execute.Outside {
+			r.tally.count(role, check.Judged)
+			continue
+		}
+		event := &runner.Event{Flags: runner.Returned}
+		if hasEvent {
+			event, events = &events[0], events[1:]
+		}
+		err = r.reviewCall(finished.Call(i), event, finished.First+i)
+		if err != nil {
+			return nil, err
+		}
+		if stop == nil && r.stopper.HasEnough() {
+			stop = event
+		}
+	}
+	if r.tally.cases > before {
+		r.progress(r.tally.cases - before)
+	}
+	if stop == nil && r.stopper.SparesLosses() {
+		stop = r.latestLoss // as the worker would have, had the wrong answer come first
+	}
+	return stop, nil
+}
+
+func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position int) error {
+	if event.IsLoss() {
+		r.latestLoss = event
+	}
+	if call.Rounded != nil && !event.Has(runner.Returned) {
+		// The rounded input is a verified one too, and this failure is its own.
+		own, ok := r.check.Prepare(call.Rounded, check.BoundaryFuel)
+		if ok {
+			call = &own
+		}
+	}
+	r.tally.noteUnevaluated(event.Unmet)
+	if position%sampledShare != 0 && r.maySkip(call, event) {
+		r.tally.count(call.Role, check.Judged)
+		return nil
+	}
+	judgement, err := r.check.Judge(execute.Alone(call, event), check.Quick)
+	if err != nil {
+		return err
+	}
+	for i := range judgement.Failures {
+		if judgement.Status != check.Rejected {
+			r.file(&judgement.Failures[i], position)
+		}
+	}
+	couldNotTell := len(event.Unmet) > 0 && !event.Unmet[0].False
+	if judgement.Status != check.Rejected || r.subject.Target.ModelJudgesInputs() || couldNotTell {
+		r.tally.count(call.Role, judgement.Status)
+	} else if call.Role == execute.Counted {
+		r.tally.offered-- // an ordinary rejection, which only JavaScript could make
+	}
+	return nil
+}
+
+func (r *reviewer) maySkip(call *execute.Call, event *runner.Event) bool {
+	isDrawn := call.Role == execute.Counted || call.Role == execute.Uncounted && call.Rounded == nil
+	magnitude := func() space.Magnitude { return r.subject.Space.Magnitude(call.Args) }
+	return isDrawn && event.Flags&^runner.Mutated == runner.Returned && r.stopper.MaySkip(magnitude)
+}
+
+// file puts a failure into its bucket, and tells the policy of it.
+func (r *reviewer) file(f *check.Failure, position int) {
+	in, event := r.subject.Space, f.Seen.Event
+	w := Witness{
+		Category: f.Category, Args: f.Args, Rank: shrink.RankOf(in, f.Args), Position: position, Event: event,
+		Undecided: f.Undecided,
+	}
+	magnitude := in.Magnitude(f.Args)
+	hasUndefined := slices.ContainsFunc(in.Places(f.Args, nil), space.Place.IsExplicitUndefined)
+	key := fmt.Sprint(f.Category, f.Undecided, f.Freedom, magnitude == space.Extreme, hasUndefined)
+	if f.Undecided {
+		r.buckets.add(key, w)
+		return
+	}
+	key += r.examiner.Sort(f)
+	// An accepted failure must never stand for one that is not.
+	switch {
+	case !r.gate.MayAccept(f.Category):
+	case event.IsLoss():
+		// Asking would cost timeouts, and these are few, so each gets a bucket.
+		w.accepted, key = true, fmt.Sprint(key, position)
+	default:
+		w.accepted = r.examiner.MayBeAccepted(f)
+		key = fmt.Sprint(key, w.accepted)
+	}
+	r.buckets.add(key, w)
+	r.stopper.Note(policy.Sighting{
+		Category: f.Category, Severity: f.Severity, Magnitude: magnitude, MayBeAccepted: w.accepted,
+		IsCostly: event.IsCostly(), IsEndlessRecursion: f.StackOverflow && in.IsSmall(f.Args),
+	})
+}
+
+// fileUnrepresentable keeps an accepted input that JavaScript cannot hold.
+func (r *reviewer) fileUnrepresentable(args []value.Value) {
+	w := Witness{Category: report.InputDomain, Args: args, Rank: shrink.RankOf(r.subject.Space, args)}
+	r.buckets.add(string(w.Category), w)
+}
+
+func (r *reviewer) SparesLosses() bool { return r.stopper.SparesLosses() }
+
+func (r *reviewer) GoesOn(inFlight *execute.Batch, events []runner.Event, losses int) bool {
+	if losses >= r.stopper.MaxLosses() {
+		return false
+	}
+	if !r.stopper.OneLossDecides() {
+		return true
+	}
+	// The batch has not been reviewed yet, so the policy does not know of its failures.
+	isWrongAnswer := func(event runner.Event) bool {
+		if event.IsCostly() || !r.stopper.TrustsSeverity() {
+			return false
+		}
+		judgement, _ := r.check.Judge(execute.Alone(inFlight.Call(event.Index), &event), check.Quick)
+		f, failed := judgement.Failure("")
+		return failed && f.Severity == report.High
+	}
+	if r.stopper.SparesLosses() || slices.ContainsFunc(events, isWrongAnswer) {
+		return false
+	}
+	lost := inFlight.Call(events[len(events)-1].Index)
+	return lost.Role != execute.Counted || lost.Fuel > execute.LongRun || !r.subject.Space.IsSmall(lost.Args)
+}

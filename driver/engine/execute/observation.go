@@ -1,0 +1,108 @@
+// Package execute runs cases in Node, and gives an Observation of each. It owns the processes, the
+// timeouts and the count of what they cost.
+//
+// A Stream runs the many calls of a search, and reports only those that need a look. An Executor runs one
+// case at a time, as isolated as its caller asks.
+package execute
+
+import (
+	"xcheck/driver/data/value"
+	"xcheck/driver/engine/runner"
+	"xcheck/driver/engine/subject"
+)
+
+// Role is what a call is for.
+type Role uint8
+
+// The roles.
+const (
+	Counted   Role = iota // one of the reported cases
+	Uncounted             // a further case, beyond the budget
+	Saved                 // a case from the corpus
+	Outside               // an input that the model cannot hold
+)
+
+// LongRun is the fuel past which the model's run on an input counts as long.
+const LongRun = 5000
+
+// Call is one input for JavaScript, with what the model made of it.
+type Call struct {
+	Args   []value.Value
+	Result *value.Value // the model's
+	Role   Role
+	// Rounded is what JavaScript gets in place of arguments that it cannot hold. Harmless says that
+	// the model gives no other result for it.
+	Rounded  []value.Value
+	Harmless bool
+	Fuel     int // that the model used
+}
+
+// Sent returns the arguments as JavaScript gets them.
+func (c *Call) Sent() []value.Value {
+	if c.Rounded != nil {
+		return c.Rounded
+	}
+	return c.Args
+}
+
+// clone returns the call with values of its own.
+func (c *Call) clone() *Call {
+	copied := *c
+	copied.Args, copied.Result = value.CloneAll(c.Args), new(c.Result.Clone())
+	return &copied
+}
+
+// Observation is all that the last call of a case did: its result or throw, its output, and its effects
+// on its arguments and on earlier results.
+type Observation struct {
+	Case  subject.Case
+	Call  Call
+	Event runner.Event
+	// Varies says that the same call gave different answers.
+	Varies bool
+	// Confirmed says that it was seen on a new instance of the module, with the whole timeout.
+	Confirmed bool
+}
+
+// Alone returns the observation of a call, without the calls that came before it.
+func Alone(call *Call, event *runner.Event) Observation {
+	return Observation{Case: subject.Alone(call.Args), Call: *call, Event: *event}
+}
+
+// Node says how the workers of one check are set up.
+type Node struct {
+	Subject *subject.Subject
+	// Mode returns how the worker runs the calls of a role.
+	Mode func(Role) runner.Mode
+	// Spare, if set, keeps processes from one target to the next.
+	Spare *runner.Spare
+}
+
+func (n Node) newWorker() *runner.Worker {
+	j := n.Subject.Job
+	hasClauses := n.Mode(Counted)&runner.Contract != 0
+	return &runner.Worker{Job: j, Timeout: j.Settings.Timeout, Contract: hasClauses, Answer: n.Subject.Answer}
+}
+
+// NewBatch returns an empty batch for the subject's calls.
+func (n Node) NewBatch() *runner.Batch {
+	return runner.NewBatch(n.Subject.Types, &n.Subject.Target.Signature)
+}
+
+// batchOf encodes some inputs, without results.
+func (n Node) batchOf(inputs ...[]value.Value) *runner.Batch {
+	batch := n.NewBatch()
+	for _, args := range inputs {
+		batch.Add(args, nil)
+	}
+	return batch
+}
+
+// longSearch cases repay the optimisation of all the code that they run.
+const longSearch = 200_000
+
+// isBrief reports whether the search is too short for that.
+func (n Node) isBrief() bool {
+	settings := n.Subject.Job.Settings
+	return settings.Budget() < longSearch && settings.Time == 0
+}

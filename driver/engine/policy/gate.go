@@ -1,0 +1,62 @@
+// Package policy decides how severe a failure is, whether a finding fails the run, and when a search
+// may stop. It is the only part of the engine that reads fail-on, strict and the accepted findings.
+// It does no I/O, and runs neither the model nor the JavaScript.
+package policy
+
+import (
+	"slices"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
+)
+
+// Gate is the settings that turn findings into an exit status.
+type Gate struct {
+	failOn   report.Severity
+	accepted map[report.Category][]string
+	// isStrict makes findings of the inputs that would be notes.
+	isStrict bool
+}
+
+// GateOf returns the gate of a job. A replay is strict, since its one case was asked for.
+func GateOf(j *job.Job) Gate {
+	return Gate{failOn: j.Settings.FailOn, accepted: j.Accepted, isStrict: j.Settings.Strict || j.Replay != nil}
+}
+
+// Finding is all that the gate looks at.
+type Finding struct {
+	Category report.Category
+	Cause    string
+	Severity report.Severity
+}
+
+// Standing says what a finding does to the run.
+func (g Gate) Standing(f Finding) job.Standing {
+	switch {
+	case g.IsNote(f.Category):
+		return job.Note
+	case g.Accepts(f) || !g.Stops(f.Severity):
+		return job.Passes
+	}
+	return job.Fails
+}
+
+// IsNote reports whether the findings of a category are only notes.
+func (g Gate) IsNote(category report.Category) bool {
+	return category == report.InputDomain && !g.isStrict
+}
+
+// Stops reports whether a severity fails the run, unless its finding is accepted.
+func (g Gate) Stops(severity report.Severity) bool { return severity.Reaches(g.failOn) }
+
+// Accepts reports whether xcheck.toml accepts a finding.
+func (g Gate) Accepts(f Finding) bool { return slices.Contains(g.accepted[f.Category], f.Cause) }
+
+// IsDecisive reports whether a finding fails the run whatever fail-on is.
+func (g Gate) IsDecisive(f Finding) bool { return !g.Accepts(f) && f.Severity == report.High }
+
+// AcceptedCauses lists those of a category.
+func (g Gate) AcceptedCauses(category report.Category) []string { return g.accepted[category] }
+
+// MayAccept reports whether any cause of a category is accepted.
+func (g Gate) MayAccept(category report.Category) bool { return len(g.accepted[category]) > 0 }

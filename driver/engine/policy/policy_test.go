@@ -1,0 +1,114 @@
+package policy
+
+import (
+	"testing"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/report"
+	"xcheck/driver/engine/space"
+)
+
+const (
+	mismatch = report.ResultMismatch
+	high     = report.High
+	medium   = report.Medium
+	low      = report.Low
+)
+
+func TestSeverity(t *testing.T) {
+	for name, test := range map[string]struct {
+		Failure
+		want report.Severity
+	}{
+		"an ordinary input":         {Failure{Category: mismatch}, high},
+		"a large number":            {Failure{Category: mismatch, Magnitude: space.Large}, low},
+		"an unsafe number":          {Failure{Category: mismatch, Magnitude: space.Extreme}, low},
+		"many steps":                {Failure{Category: mismatch, Steps: space.OrdinaryCount}, low},
+		"many earlier calls":        {Failure{Category: mismatch, EarlierCalls: space.OrdinaryCount}, low},
+		"an input that rounds":      {Failure{Category: report.RepresentationMismatch, Rounded: true}, low},
+		"an input that no one has":  {Failure{Category: report.InputDomain}, low},
+		"a fraction that does harm": {Failure{Category: report.PostconditionViolation, Outside: true}, medium},
+		"a harmless fraction":       {Failure{Category: report.ProofDomainGap, Outside: true}, low},
+	} {
+		if got := Severity(test.Failure); got != test.want {
+			t.Errorf("%s is %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func accepting(category report.Category, causes ...string) map[report.Category][]string {
+	return map[report.Category][]string{category: causes}
+}
+
+func TestStanding(t *testing.T) {
+	for name, test := range map[string]struct {
+		job.Job
+		Finding
+		want job.Standing
+	}{
+		"any severity by default":  {job.Job{}, Finding{mismatch, "x", low}, job.Fails},
+		"at the gate":              {job.Job{Settings: job.Settings{FailOn: medium}}, Finding{mismatch, "x", medium}, job.Fails},
+		"below the gate":           {job.Job{Settings: job.Settings{FailOn: high}}, Finding{mismatch, "x", medium}, job.Passes},
+		"accepted":                 {job.Job{Accepted: accepting(mismatch, "x")}, Finding{mismatch, "x", high}, job.Passes},
+		"another cause":            {job.Job{Accepted: accepting(mismatch, "y")}, Finding{mismatch, "x", high}, job.Fails},
+		"another category":         {job.Job{Accepted: accepting(report.RuntimeThrew, "x")}, Finding{mismatch, "x", high}, job.Fails},
+		"an input that no one has": {job.Job{}, Finding{report.InputDomain, "x", low}, job.Note},
+		"the same, when strict":    {job.Job{Settings: job.Settings{Strict: true}}, Finding{report.InputDomain, "x", low}, job.Fails},
+		"the same, in a replay":    {job.Job{Replay: &job.Case{}}, Finding{report.InputDomain, "x", low}, job.Fails},
+	} {
+		if got := GateOf(&test.Job).Standing(test.Finding); got != test.want {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestStopping(t *testing.T) {
+	type answers struct{ expectsFailure, sparesLosses, hasEnough, maySkip bool }
+	wrong, endless := Sighting{Category: mismatch, Severity: high}, Sighting{Category: report.RuntimeThrew, Severity: high, IsCostly: true, IsEndlessRecursion: true}
+	large := Sighting{Category: mismatch, Severity: low, Magnitude: space.Large}
+	for name, test := range map[string]struct {
+		accepted map[report.Category][]string
+		seen     Sighting
+		times    int
+		want     answers
+	}{
+		"a wrong result":              {nil, wrong, 1, answers{true, true, false, false}},
+		"a flood of them":             {nil, wrong, ReadInFull + 1, answers{true, true, false, true}},
+		"that may be accepted":        {accepting(mismatch, "x"), Sighting{Category: mismatch, Severity: high, MayBeAccepted: true}, 999, answers{}},
+		"that may be accepted state":  {accepting(mismatch, "hidden-state"), wrong, 999, answers{}},
+		"where hangs are accepted":    {accepting(report.RuntimeTimeout, "x"), wrong, 1, answers{true, false, false, false}},
+		"one endless recursion":       {nil, endless, 1, answers{true, false, false, false}},
+		"many":                        {nil, endless, maxEndlessRecursions, answers{true, false, true, false}},
+		"a flood of low failures":     {nil, large, ReadInFull + 1, answers{maySkip: true}},
+		"the same, with an exception": {accepting(mismatch, "x"), large, ReadInFull + 1, answers{}},
+	} {
+		s := GateOf(&job.Job{Accepted: test.accepted}).NewStopper(report.Differential)
+		for range test.times {
+			s.Note(test.seen)
+		}
+		got := answers{s.ExpectsFailure(), s.SparesLosses(), s.HasEnough(), s.MaySkip(func() space.Magnitude { return space.Large })}
+		if got != test.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestUnfinished(t *testing.T) {
+	for name, test := range map[string]struct {
+		Stop
+		isExplained bool
+		want        report.ReasonCode
+	}{
+		"before the cases had run":     {Stop{}, true, report.SearchStopped},
+		"after them":                   {Stop{AfterBudget: true}, true, ""},
+		"with a batch that is lost":    {Stop{AfterBudget: true, DroppedBatch: true}, true, report.SearchStopped},
+		"with nothing confirmed":       {Stop{AfterBudget: true}, false, report.WorkerFailed},
+		"in a clause":                  {Stop{InClause: true}, false, report.UnsupportedClause},
+		"in a clause, after the cases": {Stop{InClause: true, AfterBudget: true}, false, ""},
+	} {
+		obstacle, _ := Unfinished(test.Stop, test.isExplained)
+		if obstacle == nil && test.want != "" || obstacle != nil && obstacle.ReasonCode != test.want {
+			t.Errorf("%s: got %v, want %q", name, obstacle, test.want)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+// Package subject is what every stage of the engine knows of the target: its types, the space of its
+// inputs and its compiled model. It starts no process.
+package subject
+
+import (
+	"slices"
+
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/value"
+	"xcheck/driver/engine/model"
+	"xcheck/driver/engine/search"
+	"xcheck/driver/engine/space"
+	"xcheck/driver/rt"
+	"xcheck/numeric"
+)
+
+// Subject is the target of one lane.
+type Subject struct {
+	Job     *job.Job
+	Target  *manifest.Target
+	Types   value.Table
+	Space   *space.Space
+	Machine *model.Machine
+	Lane    int
+
+	program model.Program
+	helpers []*model.Machine
+}
+
+// New joins a job to its compiled model.
+func New(program model.Program, j *job.Job, lane int) *Subject {
+	s := &Subject{Job: j, Target: &j.Target, Types: j.Types, Lane: lane, program: program}
+	s.Space = space.New(j.Types, j.Target.Signature, j.Target.Facts, s.domain())
+	if !j.Target.ModelJudgesInputs() {
+		program.Target.Requires = nil
+	}
+	s.Machine = model.NewMachine(j.Types, program.Bindings, program.Target, j.Target.Signature)
+	for i, helper := range j.Helpers {
+		s.helpers = append(s.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
+	}
+	return s
+}
+
+func (s *Subject) domain() space.Domain {
+	if s.Job.Replay != nil {
+		return space.Domain{}
+	}
+	return space.Domain{Safe: s.Job.Settings.SafeDomain || s.Job.OverflowSearch != nil, MaxInt: s.Job.Settings.MaxInt}
+}
+
+// NewSearch starts the lane's search from its beginning. With guideOnly, the model gives no results.
+func (s *Subject) NewSearch(guideOnly bool) *search.Search {
+	config := search.Config{
+		Target:   search.Function{Space: s.Space, Machine: s.Machine, Result: s.Target.Result},
+		Clauses:  len(s.Target.Requires),
+		Literals: s.Target.Literals,
+		Object:   s.Target.Object,
+		// The peer reads seeds modulo 2^32.
+		Random:    numeric.NewRandom(uint64(uint32(s.Job.Settings.Seed)), uint64(s.Lane)),
+		GuideOnly: guideOnly,
+	}
+	for _, producer := range s.Job.Producers {
+		index := slices.IndexFunc(s.program.Producers, func(f model.Function) bool { return f.Name == producer.Name })
+		inputs := space.New(s.Types, producer.Signature, producer.Facts, s.domain())
+		if index >= 0 && producer.ContractOnly == "" && inputs.Inhabited() {
+			machine := model.NewMachine(s.Types, s.program.Bindings, s.program.Producers[index], producer.Signature)
+			function := search.Function{Space: inputs, Machine: machine, Result: producer.Result}
+			config.Producers = append(config.Producers, function)
+		}
+	}
+	return search.New(config)
+}
+
+// Answer has the model compute a helper that a clause calls, where the arguments are in its domain.
+func (s *Subject) Answer(helper int, args []jsvalue.Value) (value.Value, bool) {
+	params := s.Job.Helpers[helper].Params
+	values, ok := fromRuntime(s.Types, params, args)
+	if !ok || !fits(s.Types, params, values) {
+		return value.Value{}, false
+	}
+	result, outcome := s.helpers[helper].Run(values, rt.Options{})
+	return result, outcome.Status == model.Done
+}
+
+// IsOutside reports whether arguments lie outside the model's types.
+func (s *Subject) IsOutside(args []value.Value) bool { return !fits(s.Types, s.Target.Params, args) }
+
+func fits(types value.Table, params []manifest.Param, args []value.Value) bool {
+	for i, param := range params {
+		if !types.Fits(param.Type, args[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Accepts reports whether the model finds, within some fuel, that an input meets requires.
+func (s *Subject) Accepts(args []value.Value, fuel int) bool {
+	return s.Machine.Accept(args, rt.Options{Fuel: fuel}).Status == model.Done
+}
+
+// Rules say when two results are equal.
+func (s *Subject) Rules() value.Rules {
+	return value.Rules{SignedZero: s.Job.Settings.SignedZero, Tolerance: s.Job.Settings.Tolerance}
+}
+
+// Differ returns the first place at which JavaScript's result is not the model's, or nil.
+func (s *Subject) Differ(model, runtime value.Value) *value.Difference {
+	return s.Types.Diff(s.Target.Result, model, runtime, s.Rules(), "result")
+}
+
+// Change returns how a value that JavaScript was given differs after the call, or nil.
+func (s *Subject) Change(id value.ID, before value.Value, after jsvalue.Value, name string) *value.Difference {
+	if jsvalue.Equal(s.Types.Runtime(id, before), after) {
+		return nil
+	}
+	difference := s.Types.Diff(id, before, s.Types.FromRuntime(id, after), value.Rules{SignedZero: true}, name)
+	if difference != nil {
+		return difference
+	}
+	// The change is one that the model has no word for, such as an order or a new property.
+	shown := value.Value{Tag: value.Foreign, Text: jsvalue.Display(after)}
+	return &value.Difference{Path: name, Type: id, Model: before, Runtime: shown}
+}
+
+// ModelValue returns JavaScript's result as a value of the model's type, if it is one.
+func (s *Subject) ModelValue(runtime value.Value) (result value.Value, isValue bool) {
+	result = runtime.Clone()
+	s.Types.Walk(s.Target.Result, &result, "", func(_ value.ID, v *value.Value, _ string) {
+		if v.Tag == value.Double && v.AsDouble() == 0 {
+			*v = value.Value{}
+		}
+	})
+	return result, s.Types.Fits(s.Target.Result, result)
+}

@@ -1,0 +1,206 @@
+// Package triage turns the failures of a campaign into findings:
+//
+//  1. The smallest witnesses of each bucket are run again alone.
+//  2. One that fails alone is shrunk (simplify.go), confirmed on a new instance of the module, and given a cause.
+//  3. One that does not may need earlier calls, which history.go looks for.
+//  4. Of the findings with one category and cause, the simplest is kept.
+//
+// It reaches JavaScript only through an Executor, which its tests replace.
+package triage
+
+import (
+	"cmp"
+	"slices"
+
+	"xcheck/driver/data/report"
+	"xcheck/driver/engine/campaign"
+	"xcheck/driver/engine/check"
+	"xcheck/driver/engine/execute"
+	"xcheck/driver/engine/policy"
+	"xcheck/driver/engine/runner"
+	"xcheck/driver/engine/shrink"
+	"xcheck/driver/engine/subject"
+)
+
+// Triage collects the findings of one campaign.
+type Triage struct {
+	subject    *subject.Subject
+	gate       policy.Gate
+	lab        *Lab
+	simplifier *simplifier
+	warn       func(string)
+
+	found            findings
+	lookedForSmaller bool // of an input with too many free choices
+}
+
+// New returns a triage without findings.
+func New(lab *Lab, warn func(string)) *Triage {
+	s := lab.subject
+	return &Triage{subject: s, gate: lab.gate, lab: lab, simplifier: &simplifier{lab: lab, subject: s}, warn: warn}
+}
+
+// Sort implements campaign.Examiner.
+func (t *Triage) Sort(f *check.Failure) string { return t.lab.forCauses(f).Sort(f.Symptoms) }
+
+// MayBeAccepted implements campaign.Examiner.
+func (t *Triage) MayBeAccepted(f *check.Failure) bool { return t.lab.mayBeAccepted(f) }
+
+// Run returns the findings. The error says why they may not be all.
+func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle error) {
+	buckets := failures.Buckets
+	slices.SortStableFunc(buckets, func(a, b *campaign.Bucket) int { return a.Smallest[0].Rank.Cmp(b.Smallest[0].Rank) })
+	// Costly failures come last, since a graver finding can spare looking at them.
+	for _, isCostly := range []bool{false, true} {
+		for _, bucket := range buckets {
+			if bucket.Smallest[0].Event.IsCostly() == isCostly {
+				obstacle = cmp.Or(obstacle, t.examine(bucket, failures.History))
+			}
+		}
+	}
+	for _, untraced := range failures.History.Untraced {
+		obstacle = cmp.Or(obstacle, t.trace(untraced))
+	}
+	return t.found, cmp.Or(t.lab.Err, obstacle, t.unfinished(failures.Stop))
+}
+
+func (t *Triage) unfinished(stop *policy.Stop) error {
+	if stop == nil {
+		return nil
+	}
+	isExplained := t.found.has(func(f Finding) bool { return f.Category != report.InputDomain })
+	obstacle, warning := policy.Unfinished(*stop, isExplained)
+	if warning != "" {
+		t.warn(warning)
+	}
+	if obstacle == nil {
+		return nil
+	}
+	return obstacle
+}
+
+func (t *Triage) examine(bucket *campaign.Bucket, history *execute.History) (obstacle error) {
+	for i, w := range bucket.Smallest {
+		if w.Category == report.InputDomain {
+			t.found.add(t.explain(unrepresentable(t.subject, w.Args)))
+			break
+		}
+		// A second witness is worth little when each look at it costs a timeout or a process.
+		if w.Event.IsCostly() && t.found.has(func(f Finding) bool { return t.standsFor(f, &w) }) {
+			break
+		}
+		if w.Event.IsCostly() && t.followsDecisiveFailure(w) {
+			continue
+		}
+		if w.Undecided {
+			var undecided error
+			w, undecided = t.decide(w)
+			obstacle = cmp.Or(obstacle, undecided)
+		}
+		if !w.Undecided && !t.pursue(w) && i == 0 {
+			obstacle = cmp.Or(obstacle, t.pursueState(bucket.First, history.Before(bucket.First.Position)))
+			if !t.gate.MayAccept(w.Category) {
+				break
+			}
+		}
+	}
+	return obstacle
+}
+
+// standsFor reports whether a finding makes a costly witness needless. One that ended in another way does
+// so only if it fails the run, since the witness might.
+func (t *Triage) standsFor(f Finding, w *campaign.Witness) bool {
+	ended := f.Seen.Event.Flags
+	return ended.IsCostly() && f.Category == w.Category && !t.gate.Accepts(f.ForGate()) &&
+		(ended.EndsLike(w.Event.Flags) || t.gate.Stops(f.Severity))
+}
+
+func (t *Triage) isDecisive(f Finding) bool { return t.gate.IsDecisive(f.ForGate()) }
+
+// pursue shrinks a witness, confirms it and explains it. It reports false when the witness
+// does not fail alone.
+func (t *Triage) pursue(w campaign.Witness) bool {
+	simpler, ranAway := w, false
+	if w.Event.IsLoss() && !t.gate.MayAccept(w.Category) {
+		simpler.Args, ranAway = t.simplifier.shrinkRunaway(w.Args)
+	}
+	if !ranAway {
+		return t.pursueAsItIs(w, false)
+	}
+	failsAlone := t.pursueAsItIs(simpler, true)
+	isAlike := func(f Finding) bool { return f.Category == w.Category && !f.Returned }
+	switch {
+	case shrink.Same(t.subject.Space, simpler.Args, w.Args):
+		return failsAlone
+	case failsAlone && t.found.has(isAlike):
+		return true
+	case !t.subject.Space.IsSmall(w.Args) && t.found.has(t.isDecisive):
+		// What is left is most likely a long loop on a large input. Each look at it would cost a timeout or a
+		// process, and the run fails in any case.
+		return true
+	}
+	return t.pursueAsItIs(w, false)
+}
+
+// pursueAsItIs is pursue without the instrumented copy. isShrunk says that the witness comes from that.
+func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
+	in := execute.ToRepeat(0, w.Event.Flags)
+	start, ok := t.reproduce(w, in)
+	if !ok {
+		return false
+	}
+	if t.isAlreadyExplained(&start, in) {
+		return true
+	}
+	smallest := start
+	// Each try at a smaller hang costs a wait, which after the copy's shrinking only a graver finding would repay.
+	if isFinal := isShrunk && start.Seen.Event.IsLoss() && start.Severity == report.High; !isFinal {
+		smallest = t.simplifier.shrink(start, in)
+	}
+	// Most witnesses end at a minimum that is already confirmed, so confirming comes last.
+	isKnown := func(f Finding) bool {
+		return f.Category == start.Category && shrink.Same(t.subject.Space, f.Args, smallest.Args)
+	}
+	if t.found.has(isKnown) {
+		return true
+	}
+	final, ok := t.lab.confirm(smallest, in)
+	if !ok && smallest.Seen.Event.Has(runner.TimedOut) {
+		final, ok = t.lab.confirmLonger(smallest, start.Args, in)
+	}
+	if !ok || final.Category != start.Category {
+		final, ok = t.lab.confirm(start, in)
+	}
+	if ok {
+		t.found.add(t.explain(final))
+	}
+	return ok
+}
+
+// isAlreadyExplained reports whether a failure shows firmly the cause of a finding whose witness is
+// no less severe, and about as small. Shrinking it too would only give that finding again.
+func (t *Triage) isAlreadyExplained(start *check.Failure, in execute.Isolation) bool {
+	if len(t.found) == 0 || start.Seen.Event.IsCostly() || in.Repeats > 0 {
+		return false
+	}
+	own := t.explain(*start)
+	return own.Diagnosis.Firm && t.found.has(func(f Finding) bool {
+		return f.Category == own.Category && f.Diagnosis.Cause == own.Diagnosis.Cause && f.Rank.Cmp(own.Rank) <= 0
+	})
+}
+
+// reproduce sees a witness fail alone, in the worker that is at hand if it can.
+func (t *Triage) reproduce(w campaign.Witness, in execute.Isolation) (check.Failure, bool) {
+	// A short wait will do for a hang too, since the finding is confirmed with the full one.
+	if !w.Event.Has(runner.Died) {
+		f, failed := t.lab.failing(subject.Alone(w.Args), in, w.Category)
+		if failed && f.Seen.Event.EndsLike(w.Event.Flags) {
+			return f, true
+		}
+	}
+	return t.lab.failing(subject.Alone(w.Args), in.Confirming(), w.Category)
+}
+
+func (t *Triage) explain(f check.Failure) Finding {
+	return Finding{Failure: f, Diagnosis: t.lab.diagnose(&f), Rank: shrink.RankOf(t.subject.Space, f.Args)}
+}
