@@ -4,6 +4,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { isInstalled, walk } from "./program.mjs";
+import { isUnresolved } from "./types.mjs";
 import { ts } from "./typescript.mjs";
 
 /** @import TS from "typescript" */
@@ -70,7 +71,11 @@ export function dependenciesOf({ program, source, configs, covered }, symbols) {
   const checker = program.getTypeChecker();
   const reached = new Set(symbols.flatMap((symbol) => declarationsOf(checker, symbol)));
   const files = new Set();
-  let hasUnresolved = false;
+  let hasUnresolved = symbols.some((symbol) => {
+    const type = checker.getTypeOfSymbol(symbol);
+    const types = [type, ...type.getCallSignatures().map((signature) => signature.getReturnType())];
+    return symbol.flags & ts.SymbolFlags.Value && types.some(isUnresolved);
+  });
   for (const declaration of reached) { // a Set also yields what is added on the way
     const file = declaration.getSourceFile();
     if (program.isSourceFileDefaultLibrary(file)) continue;
@@ -81,8 +86,7 @@ export function dependenciesOf({ program, source, configs, covered }, symbols) {
       if (!ts.isIdentifier(node)) return;
       for (const found of declarationsOf(checker, checker.getSymbolAtLocation(node))) reached.add(found);
       const isTypeName = ts.isTypeReferenceNode(node.parent) || ts.isQualifiedName(node.parent) || ts.isImportTypeNode(node.parent);
-      const isMissing = () => /** @type {{ intrinsicName?: string }} */ (checker.getTypeAtLocation(node.parent)).intrinsicName?.match(/^(error|unresolved)$/);
-      if (!isInPackage && isTypeName && isMissing()) hasUnresolved = true;
+      if (!isInPackage && isTypeName && isUnresolved(checker.getTypeAtLocation(node.parent))) hasUnresolved = true;
     });
   }
   return {

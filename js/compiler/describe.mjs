@@ -106,6 +106,7 @@ function inlinedConstants(checker, file) {
  * @param {string} request.source
  * @param {string[]} [request.functions] those whose types are wanted
  * @param {string[]} [request.types] the names of further types
+ * @param {string[]} [request.sought] dotted names of functions, which are found in any object
  */
 export default function describe(request) {
   const loaded = load(request.source);
@@ -122,7 +123,7 @@ export default function describe(request) {
   const checker = program.getTypeChecker();
   const table = new TypeTable(program);
   const roots = rootsOf(checker, source);
-  const reachable = roots.flatMap((root) => functionsOf(program, root));
+  const reachable = roots.flatMap((root) => functionsOf(program, root, request.sought ?? []));
   const functions = reachable.map((found) =>
     [found.name, describeFunction(checker, source, found, request.functions?.includes(found.name) ? table : undefined)]);
   const named = (request.types ?? []).flatMap((name) => {

@@ -1,7 +1,8 @@
 // Finds every function that a caller can reach from the top level of a source, and its signature.
 // codegen/source/typescript/function.go documents the result.
 
-import { lineOf } from "./program.mjs";
+import { lineOf, walk } from "./program.mjs";
+import { isUnresolved } from "./types.mjs";
 import { ts } from "./typescript.mjs";
 
 /** @import TS from "typescript" */
@@ -83,7 +84,8 @@ export function rootsOf(checker, source) {
     const local = checker.getSymbolAtLocation(identifier);
     if (!local) continue;
     const symbol = pastImports(checker, checker.getExportSymbolOfSymbol(local));
-    const names = [...exported.keys()].filter((name) => exported.get(name) === symbol);
+    // All that the checker cannot resolve shares one symbol.
+    const names = [...exported.keys()].filter((name) => exported.get(name) === symbol && (!checker.isUnknownSymbol(symbol) || name === identifier.text));
     const name = identifier.text;
     const isOnlyType = !(symbol.flags & ts.SymbolFlags.Value) && !checker.isUnknownSymbol(symbol);
     if (!isOnlyType) roots.set(name, { name, symbol, bound: true, export: names.includes(name) ? name : names[0] });
@@ -99,9 +101,10 @@ export function rootsOf(checker, source) {
 /**
  * @param {TS.Program} program
  * @param {Root} root
+ * @param {string[]} sought dotted names, as the source or an importer spells them, that are followed in any object
  * @returns {Found[]} the root if it is a function, and the functions among its members
  */
-export function functionsOf(program, root) {
+export function functionsOf(program, root, sought) {
   const checker = program.getTypeChecker();
   /** @type {(symbol: TS.Symbol) => boolean} */
   const isOwn = ({ declarations = [] }) => declarations.some((declaration) => !program.isSourceFileDefaultLibrary(declaration.getSourceFile()));
@@ -110,16 +113,30 @@ export function functionsOf(program, root) {
   /** @type {(symbol: TS.Symbol) => boolean} */
   const isFunction = (symbol) => checker.getTypeOfSymbol(symbol).getCallSignatures().length > 0;
 
+  /** @type {(type: TS.Type) => boolean} */
+  const isTableOfFunctions = (type) => !type.isUnion() && !(type.symbol?.flags & ts.SymbolFlags.Class) && type.getProperties().every(isFunction);
+  const paths = sought.map((name) => name.split(".")).filter(([first]) => first === root.name || first === root.export)
+    .map(([, ...members]) => [root.name, ...members].join("."));
+  /** @type {(name: string) => boolean} */
+  const isSought = (name) => paths.some((path) => `${path}.`.startsWith(`${name}.`));
+
   /** @type {(name: string, symbol: TS.Symbol, depth: number) => Found[]} */
   const search = (name, symbol, depth) => {
-    if (isFunction(symbol)) return [{ name, root, symbol }];
     const type = checker.getTypeOfSymbol(symbol);
-    const holdsFunctions = (type.symbol?.flags ?? 0) & (ts.SymbolFlags.ValueModule | ts.SymbolFlags.ObjectLiteral) || symbol.flags & ts.SymbolFlags.Class;
+    if (type.flags & ts.TypeFlags.Any) {
+      const isExport = isUnresolved(type) && name === root.name && root.export !== undefined;
+      return [...new Set([...paths.filter((path) => `${path}.`.startsWith(`${name}.`)), ...(isExport ? [name] : [])])].map((path) => ({ name: path, root, symbol }));
+    }
+    const isClass = Boolean(symbol.flags & ts.SymbolFlags.Class);
+    const holdsFunctions = (type.symbol?.flags ?? 0) & (ts.SymbolFlags.ValueModule | ts.SymbolFlags.ObjectLiteral) || isClass ||
+      (root.export !== undefined && type.flags & ts.TypeFlags.StructuredType && isTableOfFunctions(type));
     // What the source merely imports is searched no further, since a package may be of any size.
     const isTheSources = root.export !== undefined || !(root.symbol.flags & ts.SymbolFlags.ValueModule) || !root.symbol.declarations?.some(ts.isSourceFile);
-    if (!holdsFunctions || !isTheSources || depth === MAX_MEMBER_DEPTH) return [];
-    const found = membersOf(type).flatMap((member) => search(`${name}.${member.name}`, pastImports(checker, member), depth + 1));
-    if (!(symbol.flags & ts.SymbolFlags.Class)) return found;
+    const isSearched = !isFunction(symbol) && holdsFunctions && isTheSources && depth < MAX_MEMBER_DEPTH;
+    const members = new Set([...(isSearched ? membersOf(type) : []), ...(isSought(name) ? type.getProperties() : []).filter((member) => isSought(`${name}.${member.name}`))]);
+    const found = [...members].flatMap((member) => search(`${name}.${member.name}`, pastImports(checker, member), depth + 1));
+    if (isFunction(symbol)) return [{ name, root, symbol }, ...found];
+    if (!isClass || !isSearched) return found;
     const receiver = checker.getDeclaredTypeOfSymbol(symbol);
     return [...found, ...membersOf(receiver).filter(isFunction).map((member) => ({ name: `${name}.${member.name}`, root, symbol: member, receiver }))];
   };
@@ -149,15 +166,40 @@ function defaultsOf(parameter) {
 
 /**
  * @param {TS.TypeChecker} checker
+ * @param {TS.ParameterDeclaration} rest
+ * @returns {boolean} whether each use hands it on as the arguments of a function that does not gather them into a list
+ */
+function isForwarded(checker, rest) {
+  const symbol = checker.getSymbolAtLocation(rest.name);
+  let forwarded = true;
+  walk(rest.parent, (node) => {
+    if (node === rest.name || !ts.isIdentifier(node) || checker.getSymbolAtLocation(node) !== symbol) return;
+    const { parent } = node;
+    if (ts.isCallExpression(parent)) {
+      forwarded &&= ts.isPropertyAccessExpression(parent.expression) && parent.expression.name.text === "apply";
+    } else if (ts.isSpreadElement(parent) && ts.isCallOrNewExpression(parent.parent)) {
+      const gathering = checker.getResolvedSignature(parent.parent)?.declaration?.parameters.at(-1);
+      forwarded &&= !(gathering && ts.isParameter(gathering) && gathering.dotDotDotToken);
+    } else {
+      forwarded = false;
+    }
+  });
+  return forwarded;
+}
+
+/**
+ * @param {TS.TypeChecker} checker
  * @param {TS.Signature} signature
  * @param {TypeTable} [table] without one, the types are not read
  */
 export function describeSignature(checker, signature, table, withResult = true) {
   const params = signature.parameters.map((symbol) => {
     const declaration = symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
+    const isArguments = !symbol.valueDeclaration && symbol.name === "args"; // the checker's name for JavaScript's `arguments`
     return {
       name: declaration && !ts.isIdentifier(declaration.name) ? "" : symbol.name,
-      rest: Boolean(declaration?.dotDotDotToken),
+      rest: isArguments || Boolean(declaration?.dotDotDotToken),
+      forwarded: isArguments || Boolean(table && declaration?.dotDotDotToken && isForwarded(checker, declaration)),
       optional: Boolean(declaration && checker.isOptionalParameter(declaration)),
       default: declaration?.initializer?.getText(),
       keys: keysOf(declaration),
@@ -184,10 +226,12 @@ export function describeSignature(checker, signature, table, withResult = true) 
  * @param {TypeTable} [table] without one, the types are not read
  */
 export function describeFunction(checker, source, { root, symbol, receiver }, table) {
+  const type = checker.getTypeOfSymbol(symbol);
+  if (type.flags & ts.TypeFlags.Any) return { export: root.export, bound: root.bound, unresolved: isUnresolved(type) };
   const declarations = symbol.declarations ?? [];
   const implementation = declarations.filter(ts.isFunctionLike).find((declaration) => "body" in declaration && declaration.body);
   const place = implementation ?? declarations[0];
-  const signatures = checker.getTypeOfSymbol(symbol).getCallSignatures();
+  const signatures = type.getCallSignatures();
   const own = (implementation && !ts.isAccessor(implementation) && checker.getSignatureFromDeclaration(implementation)) || signatures[0];
   const isOverloaded = signatures.length > 1 || signatures[0].declaration !== own.declaration;
   const isHere = place?.getSourceFile() === source;

@@ -55,20 +55,38 @@ function parse(path, options) {
   return parsed.get(path);
 }
 
+/** @typedef {{ options: TS.CompilerOptions, fileNames: string[], configs: string[], covered: Covered }} Config */
+
 /**
- * Reads the nearest tsconfig.json above a source, which is the one that lsc reads.
+ * @param {string} path
+ * @returns {Config & { references: string[] }}
+ */
+function parseConfig(path) {
+  const config = ts.readJsonConfigFile(path, ts.sys.readFile);
+  const { options, fileNames, raw, projectReferences = [] } = ts.parseJsonSourceFileConfigFileContent(config, ts.sys, dirname(path), undefined, path);
+  /** @type {(globs: unknown) => string[]} */
+  const listed = (globs) => (Array.isArray(globs) ? globs.filter((glob) => typeof glob === "string") : []);
+  const covered = { include: listed(raw.include ?? (raw.files ? [] : ["**/*"])), exclude: listed(raw.exclude ?? [options.outDir, options.declarationDir]) };
+  const references = projectReferences.map((reference) => ts.resolveProjectReferencePath(reference)).filter(ts.sys.fileExists);
+  return { options, fileNames, configs: [path, ...(config.extendedSourceFiles ?? []).filter(ts.sys.fileExists)], covered, references };
+}
+
+/**
+ * Reads the nearest tsconfig.json above a source. Where that leaves the source to one of its references,
+ * as Vite's templates do, the reference applies, as it does in an editor.
  * @param {string} source
- * @returns {{ options: TS.CompilerOptions, fileNames: string[], configs: string[], covered: Covered }}
+ * @returns {Config} with the one that applies first among the configs
  */
 function readConfig(source) {
   const path = ts.findConfigFile(dirname(source), ts.sys.fileExists);
   if (!path) return { options: {}, fileNames: [], configs: [], covered: { include: [], exclude: [] } };
-  const config = ts.readJsonConfigFile(path, ts.sys.readFile);
-  const { options, fileNames, raw } = ts.parseJsonSourceFileConfigFileContent(config, ts.sys, dirname(path), undefined, path);
-  /** @type {(globs: unknown) => string[]} */
-  const listed = (globs) => (Array.isArray(globs) ? globs.filter((glob) => typeof glob === "string") : []);
-  const covered = { include: listed(raw.include ?? (raw.files ? [] : ["**/*"])), exclude: listed(raw.exclude ?? [options.outDir, options.declarationDir]) };
-  return { options, fileNames, configs: [path, ...(config.extendedSourceFiles ?? []).filter(ts.sys.fileExists)], covered };
+  const nearest = parseConfig(path);
+  const read = new Map([[path, nearest]]);
+  for (const config of read.values()) { // a Map also yields what is added on the way
+    if (config.fileNames.includes(source)) return { ...config, configs: [config, ...read.values()].flatMap(({ configs }) => configs) };
+    for (const reference of config.references) read.set(reference, read.get(reference) ?? parseConfig(reference));
+  }
+  return { ...nearest, configs: [...read.values()].flatMap(({ configs }) => configs) };
 }
 
 /**

@@ -40,6 +40,12 @@ export const CONTAINERS = new Map([
 
 export const TYPED_ARRAY = /^(Buffer|(Big)?(Int|Uint|Float)(8|16|32|64)(Clamped)?Array)$/;
 
+/**
+ * The checker has variants of `any` for what it cannot resolve.
+ * @type {(type: TS.Type) => boolean}
+ */
+export const isUnresolved = (type) => ["error", "unresolved"].includes(/** @type {{ intrinsicName?: string }} */ (type).intrinsicName ?? "");
+
 export class TypeTable {
   /** @type {Entry[]} */
   entries = [];
@@ -97,9 +103,7 @@ export class TypeTable {
     const { checker } = this;
     const name = (type.flags & ts.TypeFlags.Any ? type.aliasSymbol : type.symbol)?.name ?? "";
     if (TYPED_ARRAY.test(name)) return { kind: "array", name };
-    // The checker has a variant of `any` for what it cannot resolve, which may remember the name.
-    const { intrinsicName } = /** @type {{ intrinsicName?: string }} */ (type);
-    if (intrinsicName === "error" || intrinsicName === "unresolved") return { kind: "named", name, text: name };
+    if (isUnresolved(type)) return { kind: "named", name, text: name };
     if (type.flags & ts.TypeFlags.BooleanLiteral) return { kind: "literal", value: checker.typeToString(type) === "true" };
     if (type.isStringLiteral() || type.isNumberLiteral()) return { kind: "literal", value: type.value, name };
     const primitive = PRIMITIVES.find(([flags]) => type.flags & flags);

@@ -92,7 +92,7 @@ func (c *clause) spell(arg *lsc.Expr, param lsc.Param, copied bool) string {
 		return "BigInt(" + c.at(arg, precedenceObject) + ")"
 	case c.bigints && (ty.Kind == "int" || ty.Kind == "nat"):
 		return "Number(" + c.at(arg, precedenceObject) + ")"
-	case ty.Kind == "optional":
+	case ty.Kind == "optional" && ty.Nullish != "both":
 		spelling := param.TSType
 		alias := c.declaration(param.Ty)
 		if alias != nil {

@@ -130,6 +130,27 @@ func TestKindsThatOnlyTreesHave(t *testing.T) {
 	})
 }
 
+// The trees are those that later versions of lsc give, in which null and undefined differ.
+func TestClausesThatTellNullFromUndefined(t *testing.T) {
+	metadata, file := load(t)
+	maybe := lsc.Ty{Kind: "optional", Inner: &lsc.Ty{Kind: "string"}, Nullish: "both"}
+	text, result := &lsc.Expr{Kind: "var", Name: "text", Ty: maybe}, &lsc.Expr{Kind: "var", Name: lsc.ResultName, Ty: maybe}
+	sentinel := func(name string) *lsc.Expr {
+		return &lsc.Expr{Kind: "var", Name: name, Ty: lsc.Ty{Kind: "nullish", Nullish: name}}
+	}
+	metadata.Info.Function("helpers").Ensures = []*lsc.Expr{
+		{Kind: "binop", Op: "===", Left: text, Right: sentinel("null")},
+		{Kind: "binop", Op: "!==", Left: text, Right: sentinel("undefined")},
+		{Kind: "binop", Op: "!=", Left: text, Right: sentinel("null")},
+		{Kind: "binop", Op: "===", Left: result, Right: &lsc.Expr{Kind: "coerce", Expr: text, Ty: maybe}},
+	}
+	evaluate(t, Generate(metadata, file), []call{
+		{"helpers", `[], null`, `undefined`, "/TTFF"},
+		{"helpers", `[], undefined`, `undefined`, "/FFFT"},
+		{"helpers", `[], ""`, `""`, "/FTTT"},
+	})
+}
+
 func TestManifestEntries(t *testing.T) {
 	contracts := Generate(load(t))
 	var texts []string

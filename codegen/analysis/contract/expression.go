@@ -38,7 +38,7 @@ var precedences = map[string]int{
 	"+": precedenceSum, "-": precedenceSum, "*": precedenceProduct, "/": precedenceProduct, "%": precedenceProduct,
 }
 
-var globals = strings.Fields("undefined Infinity NaN Math Number Array Object String")
+var globals = strings.Fields("undefined null Infinity NaN Math Number Array Object String")
 
 // at translates e for a place that needs at least the given precedence.
 func (c *clause) at(e *lsc.Expr, needed int) string {
@@ -98,6 +98,8 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 			return e.Op + c.at(e.Expr, precedenceAtom), precedenceUnary
 		}
 		return e.Op + c.at(e.Expr, precedenceUnary), precedenceUnary
+	case "coerce": // between types that JavaScript spells alike
+		return c.expression(e.Expr)
 	case "binop":
 		return c.binary(e)
 	case "call":
@@ -180,6 +182,8 @@ func (c *clause) binary(e *lsc.Expr) (string, int) {
 	both := func(kinds ...string) bool { return c.is(e.Left, kinds...) && c.is(e.Right, kinds...) }
 	plain := both("int", "nat", "real") && !c.bigints || both("string")
 	switch e.Op {
+	case "==", "!=": // which lsc keeps only in a comparison with null or undefined
+		return c.at(e.Left, precedenceOrder) + " " + e.Op + " " + c.at(e.Right, precedenceOrder), precedenceEquality
 	case "==>":
 		return "!" + c.at(e.Left, precedenceUnary) + " || " + c.at(e.Right, precedenceOr), precedenceOr
 	case "<==>":
@@ -188,8 +192,8 @@ func (c *clause) binary(e *lsc.Expr) (string, int) {
 		return support("has", append(c.each(e.Right, e.Left), c.shapeArgument(c.elementType(e.Right))...)...), precedenceAtom
 	case "&&", "||":
 	case "===", "!==":
-		if !plain && !both("bool") {
-			same := support("same", append(c.each(e.Left, e.Right), c.shapeArgument(e.Left.Ty, e.Right.Ty)...)...)
+		if !plain && !both("bool") && !c.is(e.Left, "nullish") && !c.is(e.Right, "nullish") {
+			same := c.same(e.Left, e.Right)
 			if e.Op == "!==" {
 				return "!" + same, precedenceUnary
 			}
@@ -202,6 +206,16 @@ func (c *clause) binary(e *lsc.Expr) (string, int) {
 	}
 	precedence := precedences[e.Op]
 	return c.at(e.Left, precedence) + " " + e.Op + " " + c.at(e.Right, precedence+1), precedence
+}
+
+// same compares two values by their contents. It tells null from undefined where lsc does.
+func (c *clause) same(left, right *lsc.Expr) string {
+	shape := c.shapeArgument(left.Ty, right.Ty)
+	if c.resolve(left.Ty).Nullish == "" || c.resolve(right.Ty).Nullish == "" {
+		return support("same", append(c.each(left, right), shape...)...)
+	}
+	return fmt.Sprintf("((%s, %s) => a == null ? a === b : %s)(%s)", c.parameter("a"), c.parameter("b"),
+		support("same", append([]string{"a", "b"}, shape...)...), commas(c.each(left, right)))
 }
 
 func (c *clause) field(e *lsc.Expr) string {
@@ -263,6 +277,9 @@ func (c *clause) tagMatch(e *lsc.Expr) string {
 func (c *clause) lambda(e *lsc.Expr) string {
 	var names, params []string
 	for _, param := range e.Params {
+		if param.Rest || param.DefaultValue != nil {
+			return c.skip("it has a lambda with a default or a rest parameter")
+		}
 		names, params = append(names, param.Name), append(params, c.parameter(param.Name))
 	}
 	return "(" + commas(params) + ") => " + c.binding(names, func() string { return c.block(e.Body.Stmts) })

@@ -104,7 +104,7 @@ func (r *Result) LeftAs(name string) *syntax.Decl {
 func Unmodelled(source *typescript.File, hasModel func(name string) bool) []string {
 	var exported []string
 	for name, function := range source.Functions {
-		if function.Export != "" && !function.Private && !hasModel(name) {
+		if function.Export != "" && !function.Private && !function.Unresolved && !hasModel(name) {
 			exported = append(exported, ExportedName(name, function))
 		}
 	}
@@ -121,8 +121,8 @@ func ExportedName(name string, function typescript.Function) string {
 	return strings.TrimSuffix(function.Export+"."+members, ".")
 }
 
-// functionNamed finds the function that an entry names. One that the checker does not see may still
-// be exported at run time, so its name is kept.
+// functionNamed finds the function that an entry names. The name of one that the checker does not
+// see is kept, for the report.
 func functionNamed(source *typescript.File, entry string) string {
 	for _, name := range slices.Sorted(maps.Keys(source.Functions)) {
 		if ExportedName(name, source.Functions[name]) == entry {

@@ -6,11 +6,8 @@ import (
 	"xcheck/codegen/dafny/syntax"
 )
 
-// generic is the name of the type that stands for every type parameter of a target.
-const generic = "<generic>"
-
 // closed returns a type written in scope without its type parameters, and with names that hold at
-// the top level. The arguments stand for scope's own parameters; any other is generic.
+// the top level. The arguments stand for scope's own parameters; any other has its standIn.
 func (b *Builder) closed(t *syntax.Type, scope *syntax.Decl, arguments []*syntax.Type) *syntax.Type {
 	result := &syntax.Type{Kind: t.Kind, Name: t.Name}
 	for _, argument := range t.Args {
@@ -26,7 +23,7 @@ func (b *Builder) closed(t *syntax.Type, scope *syntax.Decl, arguments []*syntax
 			case owner == scope && i < len(arguments):
 				return arguments[i]
 			default:
-				return &syntax.Type{Name: generic}
+				return b.standIn(typeParam{owner, param.Name})
 			}
 		}
 	}

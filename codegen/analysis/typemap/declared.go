@@ -34,29 +34,53 @@ func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 		model := Model{Type: written(t), Decl: decl, Constructors: []Constructor{{Name: decl.Name, Fields: []Field{{"id", "nat"}}}}}
 		return b.intern(value.Type{Kind: value.Token, Name: syntax.Restore(decl.Name)}, model)
 	case decl.Kind == syntax.Class || decl.Kind == syntax.Datatype && !decl.Has("co"):
-		some := someField(decl)
-		if some != nil && b.typeDecl(decl) == nil {
-			return b.optional(t, Model{Decl: decl}, Field{Name: some.Name}, b.closed(some.Type, decl, t.Args), spelled)
+		if b.isOptional(decl, spelled) {
+			return b.optional(t, decl, spelled)
 		}
 		return b.data(t, decl, spelled)
 	}
 	return 0, unsupported("%s has no JavaScript form", written(t))
 }
 
-// someField returns the field of Some in a datatype of the form `None | Some(value)`.
-func someField(decl *syntax.Decl) *syntax.Param {
-	for i, some := range decl.Variants {
-		if len(decl.Variants) == 2 && some.Name == "Some" && len(some.Fields) == 1 {
-			none := decl.Variants[1-i]
-			if none.Name == "None" && len(none.Fields) == 0 {
-				return &some.Fields[0]
-			}
+// optionParts returns the constructors of a datatype that has one without a field, and one with a single field.
+func optionParts(decl *syntax.Decl) (none, some syntax.Variant, isOption bool) {
+	for i := 0; i < 2 && len(decl.Variants) == 2; i++ {
+		none, some = decl.Variants[i], decl.Variants[1-i]
+		if len(none.Fields) == 0 && len(some.Fields) == 1 && some.Fields[0].Name != "" && !some.Fields[0].Ghost {
+			return none, some, true
 		}
 	}
-	return nil
+	return none, some, false
 }
 
-func (b *Builder) optional(t *syntax.Type, model Model, some Field, inner *syntax.Type, spelled hints) (value.ID, error) {
+// isUsualOption reports whether a datatype has the form `None | Some(value)`.
+func isUsualOption(decl *syntax.Decl) bool {
+	none, some, isOption := optionParts(decl)
+	return isOption && none.Name == "None" && some.Name == "Some"
+}
+
+// isOptional reports whether JavaScript writes a datatype as a bare value or none. Other names than
+// None and Some need a type of the source that admits null or undefined.
+func (b *Builder) isOptional(decl *syntax.Decl, spelled hints) bool {
+	none, some, isOption := optionParts(decl)
+	if !isOption || b.typeDecl(decl) != nil {
+		return false
+	}
+	absent, present := spelled.optional()
+	objects := present.keep(func(t *typescript.Type) bool { return t.Kind == typescript.Object })
+	isTag := func(v syntax.Variant) bool {
+		tag, _ := findTag(syntax.Restore(v.Name), tagField(decl, objects), objects[0])
+		return tag != nil
+	}
+	if b.lsc == nil && len(objects) > 0 && isTag(none) && isTag(some) {
+		return false
+	}
+	return isUsualOption(decl) || absent != nil
+}
+
+func (b *Builder) optional(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.ID, error) {
+	none, some, _ := optionParts(decl)
+	inner := b.closed(some.Fields[0].Type, decl, t.Args)
 	absent, present := spelled.optional()
 	if absent == nil {
 		absent = []value.Spelling{value.Undefined}
@@ -66,10 +90,10 @@ func (b *Builder) optional(t *syntax.Type, model Model, some Field, inner *synta
 		return 0, err
 	}
 	if b.Table[elem].Kind == value.Optional {
-		return 0, unsupported("JavaScript cannot tell None from Some(None) in %s", written(t))
+		return 0, unsupported("JavaScript cannot tell %s from a %s that holds nothing in %s", none.Name, some.Name, written(t))
 	}
-	some.Type = written(inner)
-	model.Type, model.Constructors = written(t), []Constructor{{Name: "None"}, {Name: "Some", Fields: []Field{some}}}
+	model := Model{Type: written(t), Decl: decl}
+	model.Constructors = []Constructor{{Name: none.Name}, {Name: some.Name, Fields: []Field{{some.Fields[0].Name, written(inner)}}}}
 	return b.intern(value.Type{Kind: value.Optional, Elem: elem, Absent: absent}, model)
 }
 

@@ -9,8 +9,7 @@ import (
 // Instance returns the type of a class's objects where only the model's own code makes and reads
 // them, so that its fields need no spelling.
 func (b *Builder) Instance(class *syntax.Decl) (value.ID, error) {
-	closed := b.closed(&syntax.Type{Name: class.Name}, class, nil)
-	return b.intern(value.Type{Kind: value.Token, Name: syntax.Restore(class.Name)}, Model{Type: written(closed)})
+	return b.intern(value.Type{Kind: value.Token, Name: syntax.Restore(class.Name)}, Model{Type: written(b.own(class))})
 }
 
 // Makes reports whether a declaration is a constructor of a class, or returns one of its objects

@@ -67,20 +67,16 @@ func (c Callable) Returns() manifest.Returns {
 	return manifest.ReturnsValue
 }
 
-// Signature returns the types of a callable. Of the overloads of a hand-written one it takes the
-// first that fits the model. Its error is a *report.Obstacle.
-func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
-	candidates := c.Annotated.Overloads
-	if c.Raw != nil || candidates == nil {
-		candidates = []typescript.Signature{c.Annotated.Signature}
-	}
+// Signature returns the types of a callable, and how its parameters become the arguments of the
+// JavaScript call. Of the overloads of a hand-written one it takes the first that fits the model.
+// Its error is a *report.Obstacle.
+func (b *Builder) Signature(c Callable) (manifest.Signature, []manifest.Argument, error) {
 	var firstErr error
-	for _, candidate := range candidates {
+	for _, candidate := range c.candidates() {
 		before := value.ID(len(b.Table))
-		c.Annotated.Signature = candidate
-		signature, err := b.signature(c)
+		signature, arguments, err := b.call(candidate)
 		if err == nil {
-			return signature, nil
+			return signature, arguments, nil
 		}
 		b.forget(before)
 		firstErr = cmp.Or(firstErr, err)
@@ -89,7 +85,35 @@ func (b *Builder) Signature(c Callable) (manifest.Signature, error) {
 	if isObstacle && b.lsc == nil && obstacle.NextStep == unsupportedAdvice {
 		obstacle.NextStep = handWrittenAdvice
 	}
-	return manifest.Signature{Name: c.Name}, firstErr
+	return manifest.Signature{Name: c.Name}, nil, firstErr
+}
+
+// candidates returns the callable once for each way in which the source lets it be called.
+func (c Callable) candidates() (all []Callable) {
+	if c.Raw != nil || c.Annotated.Overloads == nil {
+		return []Callable{c}
+	}
+	for _, overload := range c.Annotated.Overloads {
+		c.Annotated.Signature = overload
+		all = append(all, c)
+	}
+	return all
+}
+
+func (b *Builder) call(c Callable) (signature manifest.Signature, arguments []manifest.Argument, err error) {
+	if c.Raw == nil && c.Annotated.Unresolved {
+		return signature, nil, unresolved("the type of " + c.Name + " in the source.")
+	}
+	if c.Raw == nil {
+		c.Annotated.Params, err = b.withoutRest(c)
+	}
+	if err == nil {
+		arguments, err = c.arguments()
+	}
+	if err == nil {
+		signature, err = b.signature(c)
+	}
+	return signature, arguments, err
 }
 
 func (b *Builder) signature(c Callable) (manifest.Signature, error) {
@@ -184,7 +208,9 @@ func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err erro
 		signature.Result = c.Carried
 		return nil
 	}
-	b.inferred = c.Annotated.Inferred
+	// A result that is only inferred binds nobody, but a datatype has too many spellings to take the usual one.
+	_, decl := b.unaliased(result)
+	b.inferred = c.Annotated.Inferred && (decl == nil || decl.Kind != syntax.Datatype || !spelled.are(typescript.Named))
 	defer func() { b.inferred = false }()
 	signature.Result, err = b.of(result, spelled)
 	if err != nil {
@@ -219,7 +245,7 @@ func (b *Builder) receiver(c Callable) (value.ID, error) {
 	if !c.IsMethod() && len(c.Annotated.Params) > 0 {
 		spelled = hint(c.Annotated.Params[0].Type)
 	}
-	id, err := b.of(b.closed(&syntax.Type{Name: c.Decl.Parent.Name}, c.Decl.Parent, nil), spelled)
+	id, err := b.of(b.own(c.Decl.Parent), spelled)
 	if err != nil || !c.IsMethod() {
 		return id, err
 	}
@@ -270,51 +296,4 @@ func about(name string, err error) error {
 		obstacle.Reason = name + ": " + obstacle.Reason + "."
 	}
 	return err
-}
-
-// Arguments arranges the parameters of a callable into the arguments of the JavaScript call.
-func (c Callable) Arguments() ([]manifest.Argument, error) {
-	first := 0
-	if c.HasReceiver() && c.receiverArguments() == 0 {
-		first = 1
-	}
-	var arguments []manifest.Argument
-	if c.Raw == nil || c.Raw.TSParams == nil {
-		for i := range len(c.Params()) + c.receiverArguments() {
-			rest := i < len(c.Annotated.Params) && c.Annotated.Params[i].Rest
-			arguments = append(arguments, manifest.Argument{Params: []int{first + i}, Rest: rest})
-		}
-		return arguments, nil
-	}
-	for i, param := range c.Raw.TSParams {
-		argument := manifest.Argument{Rest: param.Kind == "rest"}
-		for _, name := range param.Binds {
-			position := slices.IndexFunc(c.Raw.Params, func(p lsc.Param) bool { return p.Name == name })
-			key, known := name, position >= 0
-			if param.Kind == "object" && i < len(c.Annotated.Params) {
-				key, known = c.Annotated.Params[i].Keys[name]
-			}
-			if !known || position < 0 {
-				return nil, unsupported("%s: it is bound by a nested or rest pattern.", name)
-			}
-			argument.Params = append(argument.Params, first+position)
-			if param.Kind == "object" {
-				argument.Keys = append(argument.Keys, key)
-			}
-		}
-		if argument.Params == nil {
-			return nil, unsupported("Parameter %d binds no name.", i+1)
-		}
-		arguments = append(arguments, argument)
-	}
-	return arguments, nil
-}
-
-// Instantiations says which type stands for each type parameter.
-func (c Callable) Instantiations() []string {
-	var all []string
-	for _, param := range slices.Concat(c.Decl.Parent.TypeParams, c.Decl.TypeParams) {
-		all = append(all, syntax.Restore(param.Name)+" = number")
-	}
-	return all
 }

@@ -43,6 +43,11 @@ func widened(t *typescript.Type) typescript.TypeKind {
 	return t.Kind
 }
 
+// spell reports whether some member of the hints can write a kind of the model.
+func (all hints) spell(kind value.Kind) bool {
+	return len(all.keep(func(member *typescript.Type) bool { return slices.Contains(spellings[kind], widened(member)) })) > 0
+}
+
 // spelledAs narrows the hints to the members that can write a kind of the model. It fails where the
 // source states a type that cannot.
 func (b *Builder) spelledAs(kind value.Kind, t *syntax.Type, spelled hints) (hints, error) {
@@ -64,15 +69,19 @@ func (b *Builder) mismatch(spelled hints, what string) error {
 		return nil
 	}
 	if present.first().Kind == typescript.Named {
-		return &report.Obstacle{
-			ReasonCode: report.UnsupportedType,
-			Reason:     "TypeScript cannot find " + cmp.Or(present.first().Name, "a part of its type"),
-			NextStep:   "Install the package that declares it, or correct its import.",
-		}
+		return unresolved(cmp.Or(present.first().Name, "a part of its type"))
 	}
 	return &report.Obstacle{
 		ReasonCode: report.UnsupportedType,
 		Reason:     syntax.Restore(fmt.Sprintf("the source's type %s is no spelling of %s", present[0].Text, what)),
 		NextStep:   "Make the two types agree as docs/models.md describes, or check a function that converts between them.",
+	}
+}
+
+func unresolved(what string) *report.Obstacle {
+	return &report.Obstacle{
+		ReasonCode: report.UnsupportedType,
+		Reason:     "TypeScript cannot find " + what,
+		NextStep:   "Install the package that declares it, such as @types/node, or correct its import. Or write the types out in the source.",
 	}
 }

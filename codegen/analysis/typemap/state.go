@@ -36,7 +36,7 @@ func (b *Builder) stateOf(t *syntax.Type) State {
 // paramTypes returns the closed types of a callable's receiver and compiled parameters.
 func (b *Builder) paramTypes(c Callable) (types []*syntax.Type) {
 	if c.HasReceiver() {
-		types = append(types, b.closed(&syntax.Type{Name: c.Decl.Parent.Name}, c.Decl.Parent, nil))
+		types = append(types, b.own(c.Decl.Parent))
 	}
 	for _, param := range c.Params() {
 		types = append(types, b.closed(param.Type, c.Decl, nil))

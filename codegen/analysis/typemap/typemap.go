@@ -37,6 +37,10 @@ type Builder struct {
 	depth int
 	// inferred is set while reading a result whose type the source does not state.
 	inferred bool
+
+	typeArguments map[typeParam]*syntax.Type
+	unbound       map[*syntax.Type]typeParam // what each generic type stands for
+	isInferring   bool
 }
 
 // Model is the Dafny side of a type. Its type names hold at the top level of the program.
@@ -70,6 +74,7 @@ type Field struct{ Name, Type string }
 // New returns a Builder for a model. The metadata is nil for a hand-written one.
 func New(program *syntax.Program, metadata *lsc.Metadata, source *typescript.File) *Builder {
 	b := &Builder{program: program, lsc: metadata, source: source, known: map[string]value.ID{}, open: map[value.ID]bool{}}
+	b.typeArguments, b.unbound = map[typeParam]*syntax.Type{}, map[*syntax.Type]typeParam{}
 	b.add("", value.Type{}, Model{Type: "()"}) // no type refers to position 0, which JSON leaves out
 	return b
 }
@@ -136,8 +141,13 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 	if !isBuiltIn {
 		return b.declared(t, b.expand(spelled))
 	}
-	if t.Name == generic || kind == value.Void {
-		return b.intern(value.Type{Kind: kind, Generic: t.Name == generic}, Model{Type: written(t)})
+	switch {
+	case t.Name == generic:
+		return b.generic(t, spelled)
+	case kind == value.Void:
+		return b.intern(value.Type{Kind: kind}, Model{Type: written(t)})
+	case t.Name == "seq" && b.expand(spelled).spell(value.String) && !b.expand(spelled).spell(value.Seq):
+		b.learn(t.Args[0], &syntax.Type{Name: "char"})
 	}
 	spelled, err := b.spelledAs(kind, t, b.expand(spelled))
 	if err != nil {

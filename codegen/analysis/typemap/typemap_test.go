@@ -12,6 +12,7 @@ import (
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/lsc/lsctest"
 	"xcheck/codegen/source/typescript"
+	"xcheck/driver/data/manifest"
 )
 
 func check(t *testing.T, err error) {
@@ -68,11 +69,17 @@ func compareMapping(t *testing.T, path string, builder *Builder, callables []Cal
 		files[file] = fmt.Appendf(files[file], "%v %s\n", label, encoded)
 	}
 	for _, callable := range callables {
-		signature, err := builder.Signature(callable)
+		builder.Infer(callable)
+	}
+	for _, callable := range callables {
+		signature, arguments, err := builder.Signature(callable)
 		if err != nil {
 			write("refusals", callable.Name, err)
 		} else {
 			write("signatures", callable.Name, signature)
+		}
+		if slices.ContainsFunc(arguments, func(a manifest.Argument) bool { return a.Rest }) {
+			write("spread", callable.Name, arguments)
 		}
 	}
 	for id, mapped := range builder.Table {

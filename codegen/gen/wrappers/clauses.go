@@ -29,10 +29,10 @@ func (c *call) newPredicate(owner *syntax.Decl) *predicate {
 	}
 	params, passed := typemap.Compiled(owner.Params), len(c.callable.Params())
 	for _, param := range params[:passed] {
-		p.declared = append(p.declared, param.Name+": "+instantiated(param.Type, owner).String())
+		p.declared = append(p.declared, param.Name+": "+p.instantiated(param.Type, owner).String())
 	}
 	for _, param := range params[passed:] {
-		p.defaults += fmt.Sprintf("var %s: %s := (%s); ", param.Name, instantiated(param.Type, owner), p.before().spell(param.Default))
+		p.defaults += fmt.Sprintf("var %s: %s := (%s); ", param.Name, p.instantiated(param.Type, owner), p.before().spell(param.Default))
 	}
 	return p
 }
@@ -115,7 +115,7 @@ func (p *predicate) declareResults() {
 		if len(outs) > 1 {
 			argument += "." + strconv.Itoa(i)
 		}
-		p.declare(name, instantiated(out.Type, p.decl).String(), argument)
+		p.declare(name, p.instantiated(out.Type, p.decl).String(), argument)
 		if p.decl.IsFunction() {
 			p.result = name
 		}
@@ -123,7 +123,7 @@ func (p *predicate) declareResults() {
 	for i, position := range p.changed() {
 		typ := p.receiverType()
 		if !p.isReceiver(position) {
-			typ = instantiated(p.param(position).Type, p.decl).String()
+			typ = p.instantiated(p.param(position).Type, p.decl).String()
 		}
 		p.declare(p.afterName(position), typ, fmt.Sprint(whole, ".", i+1))
 	}

@@ -160,7 +160,7 @@ func (w converterWriter) allocate(name string, variables, declared []string) *Wr
 		needsConstructor = needsConstructor || member.Kind == syntax.Constructor
 	}
 	if !needsConstructor && class.Parent != w.source.Root { // only its own module may allocate it
-		local := class.Name + typeArguments(class, asInt)
+		local := class.Name + w.instance(class)
 		blank := w.add(class.Parent, "method", "new "+name, fmt.Sprintf("() returns (%s: %s) { %[1]s := new %[2]s; }", w.value, local), w.refs)
 		return w.wrapper("method", "make "+name, fmt.Sprintf("%s { %s := %s();%s }", signature, w.value, w.qualified(blank), assign(w.value)), blank)
 	}
@@ -179,7 +179,7 @@ func (w converterWriter) holds() *Wrapper {
 	for _, refinement := range w.model.Refinements {
 		decl, variableType, argument := refinement.Decl, "int", w.value
 		if decl.Type != nil {
-			variableType = instantiated(decl.Type, decl).String()
+			variableType = w.instantiated(decl.Type, decl).String()
 		}
 		if w.model.Converted {
 			argument += " as " + refinement.Of

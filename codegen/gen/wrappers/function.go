@@ -98,11 +98,14 @@ type call struct {
 	typeRefs  []*syntax.Decl
 }
 
-func asInt(string) string { return "int" }
+// instance writes the type arguments at which a declaration is checked, in angle brackets.
+func (p *Program) instance(d *syntax.Decl) string {
+	return typeArguments(d, func(name string) string { return p.types.TypeArgument(d, name) })
+}
 
 func (c *call) isReceiver(position int) bool { return position == 0 && c.callable.HasReceiver() }
 
-func (c *call) receiverType() string { return c.decl.Parent.Name + typeArguments(c.decl.Parent, asInt) }
+func (c *call) receiverType() string { return c.decl.Parent.Name + c.instance(c.decl.Parent) }
 
 // param returns the model's parameter at a position other than the receiver's.
 func (c *call) param(position int) syntax.Param {
@@ -223,7 +226,7 @@ func (c *call) invocation() (statements string, outs []string) {
 	if targets != nil {
 		statements += "var " + list(targets) + " := "
 	}
-	return statements + callee + typeArguments(c.decl, asInt) + "(" + list(arguments) + ");", outs
+	return statements + callee + c.instance(c.decl) + "(" + list(arguments) + ");", outs
 }
 
 // leaveOnFailure returns the statements that end the wrapper where the model's result is a failure.
@@ -243,14 +246,14 @@ func (p *Program) qualified(w *Wrapper) string {
 	return (&syntax.Decl{Name: w.Name, Parent: w.scope}).FullName()
 }
 
-// instantiated returns a type with int for each type parameter of its scope.
-func instantiated(t *syntax.Type, scope *syntax.Decl) *syntax.Type {
+// instantiated returns a type with the argument for each type parameter of its scope.
+func (p *Program) instantiated(t *syntax.Type, scope *syntax.Decl) *syntax.Type {
 	if t.Kind == syntax.Named && scope.IsTypeParam(t.Name) {
-		return &syntax.Type{Name: "int"}
+		return &syntax.Type{Name: p.types.TypeArgument(scope, t.Name)}
 	}
 	result := &syntax.Type{Kind: t.Kind, Name: t.Name}
 	for _, argument := range t.Args {
-		result.Args = append(result.Args, instantiated(argument, scope))
+		result.Args = append(result.Args, p.instantiated(argument, scope))
 	}
 	return result
 }

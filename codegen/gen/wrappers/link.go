@@ -1,6 +1,7 @@
 package wrappers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,41 +10,86 @@ import (
 	"xcheck/codegen/gen/names"
 )
 
-// Link gives a bodiless function the body of its namesake in another model, and appends all that
-// this body needs. The lines of program keep their numbers. Link returns nil where the two differ
-// in signature, or the other has no body either.
-func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program {
-	other := target.Span.Program
-	needed := other.Reach(target)
-	if target.Body == nil || target.IsGhost() || slices.ContainsFunc(needed, func(d *syntax.Decl) bool { return d.Parent.Kind == syntax.Module && d.Parent != other.Root }) {
+// graft is some declarations of another model with all that they need, as text for the end of a program.
+type graft struct {
+	text    string
+	shared  map[*syntax.Decl]bool   // those that the program has already
+	renamed map[*syntax.Decl]string // those whose names the program uses otherwise
+}
+
+// newGraft returns nil where the declarations need a module.
+func newGraft(program *syntax.Program, roots ...*syntax.Decl) *graft {
+	other := roots[0].Span.Program
+	needed := other.Reach(roots...)
+	if slices.ContainsFunc(needed, func(d *syntax.Decl) bool { return d.Parent.Kind == syntax.Module && d.Parent != other.Root }) {
 		return nil
 	}
 	needed = slices.DeleteFunc(needed, func(d *syntax.Decl) bool { return d.Parent != other.Root })
-	shared := sharedDecls(program, needed)
-	if signatureOf(extern) != signatureOf(target) {
-		return nil
-	}
-	for _, param := range slices.Concat(target.Params, target.Results) {
-		if slices.ContainsFunc(other.TypeRefs(target, param.Type), func(d *syntax.Decl) bool { return !shared[d] }) {
-			return nil
-		}
-	}
-
+	g := &graft{shared: sharedDecls(program, needed), renamed: map[*syntax.Decl]string{}}
 	var pool names.Pool
 	for _, token := range slices.Concat(program.Tokens, other.Tokens) {
 		pool.Reserve(token.Text)
 	}
-	renamed := map[*syntax.Decl]string{}
 	for _, d := range needed {
-		if !shared[d] && program.Lookup(nil, d.Name) != nil || d == target {
-			renamed[d] = pool.Take("linked", d.Name)
+		if !g.shared[d] && bindsName(program, d.Name) {
+			g.renamed[d] = pool.Take("linked", d.Name)
 		}
 	}
-	var appended strings.Builder
 	for _, d := range other.Root.Members {
 		if d.Kind == syntax.Import && strings.HasPrefix(d.Type.Name, "Std.") && !strings.Contains(program.Text, d.Span.Text()) ||
-			slices.Contains(needed, d) && !shared[d] {
-			appended.WriteString("\n" + withNames(d, renamed) + "\n")
+			slices.Contains(needed, d) && !g.shared[d] {
+			g.text += "\n" + withNames(d, g.renamed) + "\n"
+		}
+	}
+	return g
+}
+
+// bindsName reports whether a name is that of a declaration of the top level, or of any variable.
+func bindsName(program *syntax.Program, name string) bool {
+	return program.Lookup(nil, name) != nil || slices.ContainsFunc(program.Decls, func(d *syntax.Decl) bool {
+		return slices.ContainsFunc(d.Params, func(p syntax.Param) bool { return p.Name == name }) ||
+			d.Contains(func(n *syntax.Node) bool { return n.Is(syntax.Variable, name) })
+	})
+}
+
+func (g *graft) nameOf(d *syntax.Decl) string { return cmp.Or(g.renamed[d], d.Name) }
+
+// Borrowing is a name in one model that means a declaration of another.
+type Borrowing struct {
+	Name    *syntax.Node
+	Meaning *syntax.Decl
+}
+
+// Borrow appends what some names mean, all in one other model, and makes the names mean that. The
+// lines of program keep their numbers. Borrow returns nil where it cannot.
+func Borrow(program *syntax.Program, borrowings []Borrowing) *syntax.Program {
+	var meanings []*syntax.Decl
+	for _, b := range borrowings {
+		meanings = append(meanings, b.Meaning)
+	}
+	g := newGraft(program, meanings...)
+	if g == nil {
+		return nil
+	}
+	var edits []syntax.Edit
+	for _, b := range borrowings {
+		edits = append(edits, replace(program.TokenSpan(b.Name.At), g.nameOf(b.Meaning)))
+	}
+	borrowed, _ := program.Edited(edits, g.text) // nil past the limit of size
+	return borrowed
+}
+
+// Link gives a bodiless function the body of its namesake in another model, and appends all that
+// this body needs. The lines of program keep their numbers. Link returns nil where the two differ
+// in signature, or the other has no body either.
+func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program {
+	other, g := target.Span.Program, newGraft(program, target)
+	if target.Body == nil || target.IsGhost() || g == nil || signatureOf(extern) != signatureOf(target) {
+		return nil
+	}
+	for _, param := range slices.Concat(target.Params, target.Results) {
+		if slices.ContainsFunc(other.TypeRefs(target, param.Type), func(d *syntax.Decl) bool { return !g.shared[d] }) {
+			return nil
 		}
 	}
 
@@ -52,9 +98,9 @@ func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program 
 		arguments = append(arguments, param.Name)
 	}
 	tail := typeArguments(extern, func(name string) string { return name }) + "(" + list(arguments) + ")"
-	body := " { " + renamed[target] + tail + " }"
+	body := " { " + g.nameOf(target) + tail + " }"
 	if target.Kind == syntax.Method {
-		body = fmt.Sprintf(" { %s%s } by method { var %[3]sResult := %[3]s%[2]s; return %[3]sResult; }", extern.Name, tail, renamed[target])
+		body = fmt.Sprintf(" { %s%s } by method { var %[3]sResult := %[3]s%[2]s; return %[3]sResult; }", extern.Name, tail, g.nameOf(target))
 	}
 	_, end := extern.Span.Offsets()
 	edits := []syntax.Edit{{From: end, To: end, Text: body}}
@@ -62,7 +108,7 @@ func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program 
 		edits = append(edits, replace(syntax.Span{Program: program, Start: extern.NameAt + 1, End: extern.ParamList.Start},
 			syntax.Span{Program: other, Start: target.NameAt + 1, End: target.ParamList.Start}.Compact()))
 	}
-	linked, err := program.Edited(edits, appended.String())
+	linked, err := program.Edited(edits, g.text)
 	if err != nil {
 		return nil // past the limit of size
 	}

@@ -52,7 +52,7 @@ func (s speller) spell(e *syntax.Node) string {
 		}
 		for _, t := range n.Types {
 			for _, at := range s.instantiatedNames(t) {
-				rename(at, "int")
+				rename(at, s.types.TypeArgument(s.scope, s.source.At(at).Text))
 			}
 		}
 		return true

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"xcheck/codegen/source/typescript"
@@ -24,19 +25,20 @@ const schema = 1
 // DefaultTimeout bounds lsc's work on one source.
 const DefaultTimeout = 5 * time.Minute
 
-// backendDirective finds the first backend directive as lsc does: anywhere in the text.
-var backendDirective = regexp.MustCompile(`//@ backend (\w+)`)
+// backendDirective finds the first backend directive as lsc does: anywhere in the text. Later
+// versions take a list, such as `fstar,dafny`.
+var backendDirective = regexp.MustCompile(`//@ backend (\w+(?:[ \t]*,[ \t]*\w+)*)`)
 
 // Load returns what lsc says of a source within a time limit, and writes nothing beside it. Where
 // lsc refuses only some declarations, the metadata lists them as Omitted. Where the whole source or lsc
 // is at fault, the error is a *report.Obstacle.
 func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (*Metadata, error) {
 	directive := backendDirective.FindStringSubmatch(source.Text)
-	if directive != nil && directive[1] != "dafny" {
+	if directive != nil && !slices.Contains(strings.Fields(strings.ReplaceAll(directive[1], ",", " ")), "dafny") {
 		return nil, &report.Obstacle{
 			ReasonCode: report.LeanOnly,
 			Reason:     fmt.Sprintf("%s says `%s`, so it has no Dafny model.", filepath.Base(source.Path), directive[0]),
-			NextStep:   "Remove the directive and run `lsc gen` to verify the file with Dafny too.",
+			NextStep:   "Remove the directive, or add dafny to its list, and run `lsc gen` to verify the file with Dafny too.",
 		}
 	}
 	_, err := CheckOptions(source.Path)

@@ -135,11 +135,14 @@ func TestLoneSurrogatesSurviveStorage(t *testing.T) {
 func TestObstacles(t *testing.T) {
 	lean := filepath.Join(t.TempDir(), "a.ts")
 	check(t, os.WriteFile(lean, []byte("//@ backend lean\n"), 0o666))
+	listed := filepath.Join(t.TempDir(), "b.ts")
+	check(t, os.WriteFile(listed, []byte("//@ backend fstar, dafny\n"), 0o666))
 	for _, test := range []struct {
 		source, script, want string
 		code                 report.ReasonCode
 	}{
 		{source: lean, code: report.LeanOnly, want: "a.ts says `//@ backend lean`"},
+		{source: listed, script: "exit 0", code: report.MetadataFailed, want: "b.ts: it generated no model"},
 		{source: fixtures + "broken.ts", code: report.MetadataFailed, want: "lsc failed on broken.ts: Unexpected '#'"},
 		{source: fixtures + "broken.ts", script: "exit 0", code: report.MetadataFailed, want: "generated no model"},
 		{source: fixtures + "broken.ts", script: "sleep 600", code: report.MetadataFailed, want: "did not finish"},

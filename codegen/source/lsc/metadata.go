@@ -33,6 +33,9 @@ var typeText = regexp.MustCompile(`"(?:tsType|returnType|aliasOf)":("(?:\\.|[^"\
 // body, whereas a name that does not resolve stops only that function.
 const MissingBody = "specificationToBeWritten"
 
+// SpecSuffix ends the name of the function that later versions of lsc call in such a body.
+const SpecSuffix = "_fun_spec"
+
 // WithBodies returns a model that lsc wrote, with MissingBody in each empty body.
 func WithBodies(model string) string {
 	return strings.ReplaceAll(model, "{\n}\nby method", "{\n  "+MissingBody+"\n}\nby method")
@@ -77,6 +80,7 @@ type Emission struct {
 // Ty is a type as lsc models it.
 type Ty struct {
 	// Kind is bool, nat, int, real, string, void, array, tuple, map, set, optional, user, fn or unknown.
+	// Later versions of lsc add nullish, the type of null and undefined.
 	Kind   string   `json:"kind"`
 	Big    bool     `json:"big,omitempty"`    // int, nat: a bigint
 	Values []string `json:"values,omitempty"` // string: the members of an inline union
@@ -85,9 +89,12 @@ type Ty struct {
 	Key    *Ty      `json:"key,omitempty"`    // map
 	Value  *Ty      `json:"value,omitempty"`  // map
 	Inner  *Ty      `json:"inner,omitempty"`  // optional
-	Name   string   `json:"name,omitempty"`   // user: source text, type arguments included
-	Params []Ty     `json:"params,omitempty"` // fn
-	Result *Ty      `json:"result,omitempty"` // fn
+	// Nullish is null, undefined or both, for an optional or nullish type. Only a version of lsc that tells
+	// those apart sets it.
+	Nullish string `json:"nullish,omitempty"`
+	Name    string `json:"name,omitempty"`   // user: source text, type arguments included
+	Params  []Ty   `json:"params,omitempty"` // fn
+	Result  *Ty    `json:"result,omitempty"` // fn
 }
 
 // TypeDecl is a named type.
@@ -124,6 +131,10 @@ type Param struct {
 	Name   string `json:"name"`
 	Ty     Ty     `json:"ty,omitzero"`
 	TSType string `json:"tsType,omitempty"`
+
+	// Later versions of lsc allow these in a lambda.
+	Rest         bool  `json:"rest,omitempty"`
+	DefaultValue *Expr `json:"defaultValue,omitempty"`
 }
 
 // Function is the typed signature and contract of a function or method.

@@ -20,7 +20,7 @@ type Expr struct {
 	Op    string `json:"op,omitempty"`    // binop, unop
 	Left  *Expr  `json:"left,omitempty"`  // binop, nullish
 	Right *Expr  `json:"right,omitempty"` // binop, nullish
-	Expr  *Expr  `json:"expr,omitempty"`  // unop, nonNull
+	Expr  *Expr  `json:"expr,omitempty"`  // unop, nonNull, coerce
 
 	Fn   *Expr   `json:"fn,omitempty"` // call
 	Args []*Expr `json:"args,omitempty"`

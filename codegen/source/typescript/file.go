@@ -53,6 +53,8 @@ type File struct {
 	ExponentLines []int
 	// Inlined lists the uses of ambient const enums in the Inputs.
 	Inlined []manifest.Edit
+
+	sought []string // by Find
 }
 
 // Marked is a function that is meant to be verified. The name of a member is dotted.
@@ -70,6 +72,7 @@ type request struct {
 	Source    string   `json:"source"`
 	Functions []string `json:"functions,omitempty"`
 	Types     []string `json:"types,omitempty"`
+	Sought    []string `json:"sought,omitempty"`
 }
 
 // Open reads a source, but not yet its types. A fault of the source is a *report.Obstacle.
@@ -99,10 +102,23 @@ func Open(ctx context.Context, source string) (*File, error) {
 	return file, file.describe(ctx, request{Source: path})
 }
 
+// Find adds to the Functions those that some dotted names lead to. Unasked, the checker does not look
+// into every object, since one from a package may have any number of members.
+func (f *File) Find(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, isKnown := f.Functions[name]
+		return isKnown
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	return f.describe(ctx, request{Source: f.Path, Sought: names})
+}
+
 // ReadTypes reads the signatures of some functions, and some types by name. Reading every type
 // would be slow, since one that a framework declares may refer to thousands of others.
 func (f *File) ReadTypes(ctx context.Context, functions, types []string) error {
-	return f.describe(ctx, request{f.Path, functions, types})
+	return f.describe(ctx, request{f.Path, functions, types, f.sought})
 }
 
 func (f *File) describe(ctx context.Context, r request) error {
@@ -138,7 +154,7 @@ func (f *File) describe(ctx context.Context, r request) error {
 	}
 	slices.Sort(answer.Inputs)
 	answer.Path, answer.Inputs = f.Path, slices.Compact(answer.Inputs)
-	*f = answer.File
+	*f, f.sought = answer.File, r.Sought
 	if answer.Problem == nil {
 		return nil
 	}

@@ -19,6 +19,9 @@ type Function struct {
 	OwnProperty bool  // the constructor gives it to each instance, as it does an arrow function
 	Private     bool  // it is a private or protected member
 	Receiver    *Type // of a method
+
+	// Unresolved is set for an export whose type the checker cannot find. It may be no function at all.
+	Unresolved bool
 }
 
 // Signature is one way to call a function. Its types are nil until File.ReadTypes has read them.
@@ -32,11 +35,12 @@ type Signature struct {
 
 // Param is one parameter.
 type Param struct {
-	Name     string // empty when it is destructured
-	Type     *Type
-	Optional bool
-	Default  string // the text of its default value
-	Rest     bool
+	Name      string // empty when it is destructured
+	Type      *Type
+	Optional  bool
+	Default   string // the text of its default value
+	Rest      bool
+	Forwarded bool // a rest parameter that is only handed on whole, as the arguments of other functions
 	// Keys gives, for each name that an object pattern binds directly, the property that it reads.
 	Keys map[string]string
 	// Defaults gives the text of the default value of those names that have one.

@@ -169,10 +169,8 @@ func (c *compilation) wrapClass(k *class) {
 
 func (c *compilation) wrapOperation(k *class, o *operation, instance value.ID) {
 	o.callable.Instance, o.callable.Makes = instance, o.Access == manifest.ByNew || o.Access == manifest.ByFactory
-	arguments, err := o.callable.Arguments()
-	if err == nil {
-		o.signature, err = c.types.Signature(o.callable)
-	}
+	signature, arguments, err := c.types.Signature(o.callable)
+	o.signature = signature
 	if err != nil {
 		o.obstacle = Obstacle(err)
 		return

@@ -19,7 +19,7 @@ import (
 )
 
 // operators are lsc's helpers that stand for one step of JavaScript.
-var operators = strings.Fields("JSFloorDiv JSRem JSTruncDiv BitAnd BitOr Pow2 CeilReal NatToString IntToString")
+var operators = strings.Fields("JSFloorDiv JSRem JSTruncDiv BitAnd BitOr Pow2 CeilReal TruncReal NatToString IntToString")
 
 // compilation is the way of one model from Dafny to Go.
 type compilation struct {
@@ -40,6 +40,11 @@ type helper struct {
 func (g *generator) compile(ctx context.Context) error {
 	c := &compilation{generator: g, types: typemap.New(g.program, g.metadata, g.source)}
 	c.scratch = wrappers.New(g.program, c.types)
+	for _, t := range g.targets {
+		if t.Obstacle == nil {
+			c.types.Infer(t.callable)
+		}
+	}
 	for _, t := range g.targets {
 		if t.Obstacle == nil {
 			c.wrap(t)
@@ -120,12 +125,7 @@ func (g *generator) compile(ctx context.Context) error {
 }
 
 func (c *compilation) wrap(t *target) {
-	arguments, err := t.callable.Arguments()
-	if err != nil {
-		t.Obstacle = Obstacle(err)
-		return
-	}
-	signature, err := c.types.Signature(t.callable)
+	signature, arguments, err := c.types.Signature(t.callable)
 	if err != nil {
 		t.Obstacle = Obstacle(err)
 		return
@@ -139,7 +139,7 @@ func (c *compilation) wrapHelpers(called []string) []helper {
 	for _, name := range called {
 		callable := c.callable(name)
 		if callable.Decl != nil {
-			signature, err := c.types.Signature(callable)
+			signature, _, err := c.types.Signature(callable)
 			if err == nil {
 				helpers = append(helpers, helper{signature, c.scratch.Add(callable, signature)})
 			}

@@ -20,7 +20,7 @@ import (
 // describe fills in what the search and the report need to know of a compiled target.
 func (c *compilation) describe(t *target) {
 	decl := t.callable.Decl
-	t.Instantiations, t.Assumptions = t.callable.Instantiations(), c.assumptions(t)
+	t.Instantiations, t.Assumptions = c.types.Instantiations(t.callable), c.assumptions(t)
 	t.Facts = facts.Of(c.program, decl, t.Params[:len(t.Params)-len(t.Aliases)], c.types.Table)
 	t.ModelContract = c.metadata == nil
 

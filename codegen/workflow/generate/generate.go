@@ -67,7 +67,7 @@ type generator struct {
 	answers, remembered *answers      // lsc's, in this build and the previous one
 	metadata            *lsc.Metadata // nil for a hand-written model
 
-	written *syntax.Program   // the .dfy
+	written *syntax.Program   // the .dfy, with what it borrows
 	program *syntax.Program   // the same with its externs linked, and what it needs of the standard library
 	models  map[string]*Model // by source: its own, and those of the sources that it imports
 	// Both are by extern: a clause on what it is linked to or why it is not, and the declarations of

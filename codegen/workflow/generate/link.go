@@ -17,9 +17,12 @@ import (
 
 // link gives each extern of a source's model the body that the model of its home file has.
 // Importers lists the sources that are waiting for this one, which ends a cycle of imports.
-func (g *generator) link(ctx context.Context, program *syntax.Program, source *typescript.File, importers []string) (*syntax.Program, error) {
+func (g *generator) link(ctx context.Context, source *typescript.File, importers []string) (*syntax.Program, error) {
 	importers = append(slices.Clone(importers), source.Path)
-	homes := map[string]home{}
+	if err := g.borrow(ctx, source, importers); err != nil {
+		return nil, err
+	}
+	program, homes := g.models[source.Path].Program, map[string]home{}
 	for _, extern := range slices.Clone(program.Root.Members) {
 		origin, isImported := originOf(source, syntax.Restore(extern.Name))
 		if !extern.IsFunction() || extern.Body != nil || !isImported {
@@ -59,14 +62,19 @@ func promisesIn(program *syntax.Program, name string) (promises []*syntax.Decl) 
 	return promises
 }
 
-// originOf finds the declaration that an extern stands for. lsc writes the dot of `namespace.name`
-// as an underscore, and escapes the names that Dafny reserves.
-func originOf(source *typescript.File, extern string) (typescript.Origin, bool) {
-	spellings := []string{extern, strings.TrimSuffix(extern, "_"), strings.Replace(extern, "_", ".", 1)}
-	if strings.HasPrefix(extern, "i_") {
-		spellings = append(spellings, extern[1:])
+// sourceSpellings lists what a name of the model may be in the source. lsc writes the dot of
+// `namespace.name` as an underscore, and escapes the names that Dafny reserves.
+func sourceSpellings(name string) []string {
+	spellings := []string{name, strings.TrimSuffix(name, "_"), strings.Replace(name, "_", ".", 1)}
+	if strings.HasPrefix(name, "i_") {
+		spellings = append(spellings, name[1:])
 	}
-	for _, spelling := range spellings {
+	return spellings
+}
+
+// originOf finds the declaration that an extern stands for.
+func originOf(source *typescript.File, extern string) (typescript.Origin, bool) {
+	for _, spelling := range sourceSpellings(extern) {
 		origin, ok := source.Origins[spelling]
 		if ok {
 			return origin, true
@@ -127,7 +135,7 @@ func (g *generator) modelOf(ctx context.Context, path string, importers []string
 	if err != nil || g.models[path] == nil {
 		return nil, err
 	}
-	return g.link(ctx, g.models[path].Program, source, importers)
+	return g.link(ctx, source, importers)
 }
 
 // readImportedModel adds a source's model to those of the generator, if it has one.
@@ -141,6 +149,7 @@ func (g *generator) readImportedModel(ctx context.Context, source *typescript.Fi
 		return err
 	}
 	model := &Model{Source: source.Path, prefix: report.Relative(filepath.Dir(g.Source), source.Path) + ":"}
+	model.values = source.Values
 	model.fresh, err = parseGenerated(metadata.Generated)
 	model.Program = model.fresh
 	if exists {

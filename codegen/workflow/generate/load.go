@@ -17,7 +17,7 @@ import (
 
 func (g *generator) addModel(model *Model) {
 	model.Program.UseDialect(g.dialectUnder(model.Options))
-	g.models[model.Source] = model
+	g.models[model.Source], model.onDisk = model, model.Program
 }
 
 func (g *generator) dialectUnder(options dafnyproject.Options) syntax.Dialect {

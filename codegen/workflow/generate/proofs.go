@@ -27,6 +27,10 @@ type Model struct {
 
 	prefix string          // of its names in the manifest; empty for the model of the folder's own source
 	fresh  *syntax.Program // what lsc generates for an imported source, or nil if that does not parse
+	onDisk *syntax.Program // Program before it has borrowed from other models
+
+	values      map[string]bool // the names of the source's top level
+	hasBorrowed bool
 }
 
 // NameOf returns the name that the manifest has for a declaration, or for the outline if that is nil.
@@ -39,7 +43,7 @@ func (m *Model) NameOf(d *syntax.Decl) string {
 
 func (g *generator) modelHolding(d *syntax.Decl) *Model {
 	for _, model := range g.models {
-		if model.Program == d.Span.Program {
+		if model.Program == d.Span.Program || model.onDisk == d.Span.Program {
 			return model
 		}
 	}
@@ -152,7 +156,7 @@ func (g *generator) markStaleImports(t *target) {
 			continue
 		}
 		home := g.modelHolding(promises[0])
-		if home.prefix != "" && (home.fresh == nil || isStale(home.Program, home.fresh.Reach(promisesIn(home.fresh, syntax.Restore(promises[0].Name))...))) {
+		if home.prefix != "" && (home.fresh == nil || isStale(home.onDisk, home.fresh.Reach(promisesIn(home.fresh, syntax.Restore(promises[0].Name))...))) {
 			t.Stale, t.StaleImport = true, report.Relative(filepath.Dir(g.Source), home.Source)
 		}
 	}

@@ -81,7 +81,7 @@ func (g *generator) readModel(ctx context.Context) error {
 		artifact = inventory.ModelPath(g.Source)
 	}
 	g.manifest.Artifact = g.relative(artifact)
-	own := &Model{Source: g.source.Path}
+	own := &Model{Source: g.source.Path, values: g.source.Values}
 	exists, err := g.depend(artifact)
 	switch {
 	case err != nil:
@@ -103,11 +103,11 @@ func (g *generator) readModel(ctx context.Context) error {
 		return err
 	}
 	g.addModel(own)
-	g.written = own.Program
-	g.program, err = g.written, lsc.CheckHeader(artifact, g.written.Text)
+	g.program, err = own.Program, lsc.CheckHeader(artifact, own.Program.Text)
 	if err == nil && g.metadata != nil {
-		g.program, err = g.link(ctx, g.written, g.source, nil)
+		g.program, err = g.link(ctx, g.source, nil)
 	}
+	g.written = own.Program
 	if err == nil {
 		g.program, err = tool.WithLibrary(ctx, g.program)
 	}

@@ -116,10 +116,8 @@ func (c *compilation) wrapFunction(t *target, state typemap.State, carried value
 	if o.State < 0 && c.types.Gives(t.callable) != state {
 		return nil
 	}
-	arguments, err := o.callable.Arguments()
-	if err == nil {
-		o.signature, err = c.types.Signature(o.callable)
-	}
+	signature, arguments, err := c.types.Signature(o.callable)
+	o.signature = signature
 	givesState := o.signature.Result == carried
 	isPassedWhole := slices.ContainsFunc(arguments, func(a manifest.Argument) bool { return a.Keys == nil && !a.Rest && a.Params[0] == o.State })
 	agreesAt := func(position int) bool {

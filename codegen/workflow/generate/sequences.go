@@ -102,7 +102,7 @@ func (c *compilation) describeOperation(t *target, o *operation, isMaker bool, v
 		c.restOn(t, o.own.proofs...)
 		t.Stale, t.StaleImport = t.Stale || o.own.Stale, cmp.Or(t.StaleImport, o.own.StaleImport)
 	}
-	t.Instantiations = append(t.Instantiations, o.callable.Instantiations()...)
+	t.Instantiations = append(t.Instantiations, c.types.Instantiations(o.callable)...)
 	t.Facts = append(t.Facts, o.moveFacts(facts.Of(c.program, decl, o.signature.Params, c.types.Table), isMaker, variant)...)
 	if o.Function != "" && o.CheckedAlone {
 		return // the rest is read from the function's own target, so that an edit to it changes one place

@@ -45,6 +45,7 @@ func (g *generator) listTargets(ctx context.Context) error {
 		return err
 	}
 	fresh, _ := syntax.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
+	onDisk := g.models[g.source.Path].onDisk
 	recorded := lastGenerated(inventory.ModelPath(g.Source))
 	for _, name := range modelled {
 		t := &target{callable: g.callable(name)}
@@ -66,8 +67,8 @@ func (g *generator) listTargets(ctx context.Context) error {
 		}
 		t.promises = g.promisesOf(g.program, name)
 		g.restOn(t, t.promises...)
-		t.Stale = fresh == nil || g.optionsChanged() || isStale(g.written, fresh.Reach(g.promisesOf(fresh, name)...)) ||
-			recorded != nil && keepsDeleted(g.written, fresh, recorded.Reach(g.promisesOf(recorded, name)...))
+		t.Stale = fresh == nil || g.optionsChanged() || isStale(onDisk, fresh.Reach(g.promisesOf(fresh, name)...)) ||
+			recorded != nil && keepsDeleted(onDisk, fresh, recorded.Reach(g.promisesOf(recorded, name)...))
 		g.markStaleImports(t)
 		if at := slices.IndexFunc(g.source.Misspaced, func(f typescript.Marked) bool { return f.Name == name }); at >= 0 {
 			t.Obstacle = lsc.Misspaced(g.source.Misspaced[at])
@@ -139,6 +140,9 @@ func (g *generator) promisesOf(program *syntax.Program, name string) []*syntax.D
 
 // pairTargets takes the functions and methods of a hand-written model that the source has too.
 func (g *generator) pairTargets(ctx context.Context) error {
+	if err := g.source.Find(ctx, slices.Sorted(maps.Values(g.Entries))); err != nil {
+		return err
+	}
 	matched := pairing.Match(g.program, g.source, g.Entries)
 	lost := g.lostTargets(&matched)
 	obstacle := &report.Obstacle{ReasonCode: report.NoTarget, NextStep: "Pair a function of the model with an export: `--entry Module.Function=export`."}
@@ -175,9 +179,13 @@ func (g *generator) pairTargets(ctx context.Context) error {
 		t := &target{promises: []*syntax.Decl{pair.Decl}}
 		g.restOn(t, pair.Decl)
 		function, declared := g.source.Functions[pair.Function]
-		if !declared { // an entry's, which only running can find
+		if !declared {
 			function.Export, _, _ = strings.Cut(pair.Function, ".")
-			function.Method = pair.Decl.Parent.Kind == syntax.Class && !pair.Decl.Has("static")
+			pair.Obstacle = &report.Obstacle{
+				ReasonCode: report.MissingExport,
+				Reason:     fmt.Sprintf("TypeScript finds no function %s in %s.", pair.Function, filepath.Base(g.Source)),
+				NextStep:   "Correct the --entry. If the function exists only at run time, export one with types that calls it.",
+			}
 		}
 		t.callable = typemap.Callable{Name: pair.Name, Decl: pair.Decl, Annotated: function}
 		t.Name, t.Obstacle = pair.Name, pair.Obstacle

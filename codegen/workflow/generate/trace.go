@@ -132,6 +132,10 @@ func (g *generator) remedy(decl *syntax.Decl, problem tool.Diagnostic) string {
 		return fmt.Sprintf("lsc leaves the specification of a `//@ pure` function with a loop to you. Write it as the body of %s in %s, which `lsc gen` makes.",
 			syntax.Restore(decl.Name), filepath.Base(inventory.ModelPath(g.Source)))
 	}
+	if spec := decl.Name + lsc.SpecSuffix; strings.Contains(problem.Message, spec) {
+		return fmt.Sprintf("lsc leaves the specification of a `//@ pure` function with a loop to you. Define %s in %s, which `lsc gen` makes.",
+			syntax.Restore(spec), filepath.Base(inventory.ModelPath(g.Source)))
+	}
 	reached := g.written.Reach(decl)
 	at := slices.IndexFunc(reached, isPrimitiveAsRecord)
 	switch {

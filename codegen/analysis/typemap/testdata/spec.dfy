@@ -11,3 +11,18 @@ function choices(size: Size, shape: Shape): Option<int>
 function fields(line: Line): string
 function unspelled(pattern: string): int
 function unresolved(line: Line): int
+
+datatype Maybe<T> = Just(it: T) | Nothing
+function renamed(a: Maybe<int>, tagged: Option<int>): Maybe<string>
+function prefix<T>(text: seq<T>, other: seq<T>): seq<T>
+function pairs<K, V, N>(table: map<K, V>, fallback: Maybe<V>, n: N): seq<(K, V)>
+function records<T>(all: seq<T>): int
+function torn<T>(a: T, b: T): int
+function forwarded(bytes: seq<int>): int
+function gathered(xs: seq<int>): int
+function spread(first: bool, xs: seq<int>): int
+function apiece(a: int, b: int): int
+function tupled(a: int, b: string): int
+function defaulted(n: int, step: int := 1): int
+function lost(n: int): int
+function lostResult(n: int): Shape
