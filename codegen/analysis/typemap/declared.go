@@ -162,7 +162,8 @@ func variants(decl *syntax.Decl) []syntax.Variant {
 	if decl.Kind != syntax.Class {
 		all := slices.Clone(decl.Variants)
 		for i, variant := range all {
-			if successOf(decl) == nil && !slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Name == "" }) {
+			if SuccessOf(decl) == nil &&
+				!slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Name == "" }) {
 				all[i].Fields = Compiled(variant.Fields)
 			}
 		}

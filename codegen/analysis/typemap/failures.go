@@ -23,9 +23,9 @@ type Fallible struct {
 // failureNames are the constructors that count as failures in a type that does not say.
 var failureNames = []string{"None", "Failure", "Fail", "Err", "Error"}
 
-// successOf returns the one constructor of a datatype that is no failure, or nil. The failures are
+// SuccessOf returns the one constructor of a datatype that is no failure, or nil. The failures are
 // those marked {:throws}, or else those that IsFailure tests for, or else those named like one.
-func successOf(decl *syntax.Decl) *syntax.Variant {
+func SuccessOf(decl *syntax.Decl) *syntax.Variant {
 	fails := func(v syntax.Variant) bool { return slices.Contains(failureNames, v.Name) }
 	tested, negated := failureTest(decl)
 	switch {
@@ -74,12 +74,12 @@ func (b *Builder) Fallible(c Callable) *Fallible {
 		return nil
 	}
 	t, decl := b.unaliased(b.closed(outs[0].Type, c.Decl, nil))
-	if decl == nil || decl.Kind != syntax.Datatype || successOf(decl) == nil {
+	if decl == nil || decl.Kind != syntax.Datatype || SuccessOf(decl) == nil {
 		return nil
 	}
 	f := &Fallible{Type: written(t), decl: decl, value: &syntax.Type{Kind: syntax.Tuple}}
 	for _, variant := range decl.Variants {
-		constructor, isSuccess := Constructor{Name: variant.Name}, variant.Name == successOf(decl).Name
+		constructor, isSuccess := Constructor{Name: variant.Name}, variant.Name == SuccessOf(decl).Name
 		for _, field := range variant.Fields {
 			closed := b.closed(field.Type, decl, t.Args)
 			constructor.Fields = append(constructor.Fields, Field{field.Name, written(closed)})
@@ -131,7 +131,7 @@ var successFlags = map[string]bool{
 // flaggedLayout pairs a fallible type with `{ ok: true, … } | { ok: false, … }`. It reports false for
 // any other pair of types.
 func (b *Builder) flaggedLayout(decl *syntax.Decl, objects hints) (l layout, isFlagged bool, err error) {
-	success := successOf(decl)
+	success := SuccessOf(decl)
 	at := slices.IndexFunc(objects.first().Properties, func(p typescript.Property) bool {
 		_, isFlag := successFlags[names.Fold(p.Name)]
 		return isFlag && memberWith(objects, p.Name, true) != nil && memberWith(objects, p.Name, false) != nil

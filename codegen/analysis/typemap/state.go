@@ -27,7 +27,7 @@ func (b *Builder) stateOf(t *syntax.Type) State {
 		}
 		t, decl = next, b.lookUpType(nil, next.Name)
 	}
-	if decl == nil || decl.Kind == syntax.AbstractType || successOf(decl) != nil || b.IsReference(t, nil) {
+	if decl == nil || decl.Kind == syntax.AbstractType || SuccessOf(decl) != nil || b.IsReference(t, nil) {
 		return State{}
 	}
 	return State{written(t), decl}

@@ -85,3 +85,6 @@ func (p *Program) modulesNeededBy(module *Decl) []*Decl {
 	}
 	return slices.DeleteFunc(needed, func(d *Decl) bool { return d == nil || d == p.Root })
 }
+
+// IsStandard reports whether a declaration is one of Dafny's standard library.
+func (d *Decl) IsStandard() bool { return d.Library && d.File().Path == libraryFile }

@@ -79,9 +79,7 @@ type generator struct {
 	classes []*class
 }
 
-// Source generates a folder. What is wrong with the source, its model or a tool becomes the
-// manifest's Failure; an error means that the context has ended.
-func Source(ctx context.Context, request Request) (*Folder, error) {
+func newGenerator(request Request) *generator {
 	g := &generator{
 		Request: request, files: map[string][]byte{}, inputs: map[string]string{},
 		models: map[string]*Model{}, links: map[*syntax.Decl]string{}, standsFor: map[*syntax.Decl][]*syntax.Decl{},
@@ -92,6 +90,13 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 		Functions: map[string]manifest.Function{}, Callees: map[string]manifest.Function{},
 		DafnyFlags: request.Dialect, Libraries: request.Libraries,
 	}
+	return g
+}
+
+// Source generates a folder. What is wrong with the source, its model or a tool becomes the
+// manifest's Failure; an error means that the context has ended.
+func Source(ctx context.Context, request Request) (*Folder, error) {
+	g := newGenerator(request)
 	failure := cmp.Or(g.generate(ctx), g.addAmbientFiles())
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

@@ -39,7 +39,8 @@ type Source struct {
 	deployed string
 	code     *Code
 	reach    *reach
-	private  []string // the functions that are no targets because they are not exported
+	private  []string            // the functions that are no targets because they are not exported
+	shipped  map[string]*Shipped // by the deployed module, or by ""
 }
 
 // Resolve returns the absolute form of a path that the manifest gives relative to the harness.

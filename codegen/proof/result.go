@@ -1,0 +1,123 @@
+package proof
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"xcheck/codegen/proof/relate"
+	"xcheck/codegen/proof/symbolic"
+	"xcheck/driver/data/jsvalue"
+	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
+	"xcheck/js/tree"
+)
+
+// Result is an Answer with the detail that only `xcheck prove` shows.
+type Result struct {
+	manifest.Answer
+	// IsVacuous is set where no input meets the preconditions.
+	IsVacuous bool
+	// IsExhausted is set where more effort might give a proof.
+	IsExhausted bool
+	// Operations counts those that could make an unsafe integer, and Open lists the ones that may.
+	Operations int
+	Open       []Code
+	// Unreached are the conditions that went only one way within the bounds.
+	Unreached []Code
+}
+
+// Code is an expression of the JavaScript.
+type Code struct {
+	Text     string
+	Location report.Location
+}
+
+var equivalences = map[relate.Kind]report.Equivalence{
+	relate.Equal: report.Equal, relate.EqualWhileSafe: report.EqualWhileSafe,
+	relate.EqualUpToSize: report.EqualUpToSize, relate.Unknown: report.Undecided,
+}
+
+func unknown(reason string, at report.Location) (r Result) {
+	r.Equivalence, r.Reason, r.Location = report.Undecided, reason, at
+	return r
+}
+
+func (p *Prover) word(r Request, o relate.Outcome) Result {
+	code := func(nodes []*tree.Node) (all []Code) {
+		for _, n := range nodes {
+			all = append(all, Code{n.String(), r.Shipped.Locate(n.Offset)})
+		}
+		return all
+	}
+	result := Result{
+		IsVacuous: o.IsVacuous, Operations: len(o.Operations), Open: code(o.MayOverflow), Unreached: code(o.Unreached),
+	}
+	result.Equivalence, result.Size = equivalences[o.Kind], o.Size
+	if o.Obstacle != nil {
+		result.Reason, result.Location = reasonOf(o), p.locate(r, o.Obstacle.At)
+		result.IsExhausted = o.Obstacle.Kind == symbolic.Exhausted
+	}
+	if o.Kind != relate.Unknown {
+		result.Domain, result.Assumptions = domainOf(r, o), p.assumptionsOf(r, o)
+	}
+	types := p.source.Manifest.Types
+	for _, w := range o.Witnesses {
+		input := manifest.SolvedInput{
+			Args: []jsvalue.Value{}, Overflows: w.Reason == relate.Overflow, Location: r.Shipped.Locate(w.Offset),
+		}
+		for i, arg := range value.CloneAll(w.Args) {
+			types.Dedupe(r.Target.Params[i].Type, &arg)
+			input.Args = append(input.Args, types.Formal(r.Target.Params[i].Type, arg))
+		}
+		result.Inputs = append(result.Inputs, input)
+	}
+	return result
+}
+
+func reasonOf(o relate.Outcome) string {
+	switch stop := o.Obstacle; {
+	case o.IsVacuous:
+		return "No input meets its requires."
+	case stop.Kind == symbolic.Exhausted:
+		return "The proof ended at " + stop.Reason + "."
+	case stop.Kind == symbolic.Differs:
+		return "The solver could not rule out " + stop.Reason + "."
+	case stop.At.InModel:
+		return "A proof cannot follow the model through " + stop.Reason + "."
+	}
+	return "A proof cannot follow the JavaScript through " + o.Obstacle.Reason + "."
+}
+
+func domainOf(r Request, o relate.Outcome) string {
+	domain := "all inputs of safe integers"
+	if r.MaxInt != nil {
+		domain = fmt.Sprintf("all inputs of integers within ±%v", r.MaxInt)
+	}
+	if o.Kind == relate.EqualUpToSize {
+		rounds := symbolic.Bounds{Size: o.Size}.Rounds()
+		domain += fmt.Sprintf(", up to a length of %d and %d rounds of a loop or recursion", o.Size, rounds)
+	}
+	if o.MayOverflow != nil {
+		domain += ", while what it computes stays safe"
+	}
+	return domain
+}
+
+func (p *Prover) assumptionsOf(r Request, o relate.Outcome) (all []string) {
+	if o.NeedsStack {
+		all = append(all, "the stack is deep enough, which large inputs exhaust")
+	}
+	if r.Target.Instantiations != nil {
+		all = append(all, strings.Join(r.Target.Instantiations, ", "))
+	}
+	if o.SkipsOnLoad {
+		all = append(all, "the module loads, and the code that then runs leaves the built-ins as they are")
+	}
+	isAdded := func(assumption string) bool { return strings.Contains(assumption, "more requires in the .dfy") }
+	if at := slices.IndexFunc(r.Target.Assumptions, isAdded); at >= 0 {
+		all = append(all, r.Target.Assumptions[at])
+	}
+	return all
+}

@@ -1,0 +1,42 @@
+package bundle
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// GetterOf names the export that Readable adds for a top-level name. It is a function that returns the thing.
+func GetterOf(binding string) string { return "__xcheck_" + binding }
+
+// Readable returns the code of a module for a proof to read. That is the file itself if it is JavaScript
+// that needs no other file of the project, and no Bindings are asked for. Otherwise it is a bundle with a
+// source map, in which installed packages are still imports.
+func Readable(path string, o Options) ([]byte, error) {
+	if o.Bindings == nil && slices.Contains([]string{".js", ".mjs", ".cjs"}, filepath.Ext(path)) {
+		if inputs, err := Inputs(path); err == nil && len(inputs) == 1 {
+			return os.ReadFile(path)
+		}
+	}
+	options, err := optionsFor(path)
+	if err != nil {
+		return nil, err
+	}
+	var getters strings.Builder
+	for _, name := range o.Bindings {
+		if identifier.MatchString(name) && !slices.Contains(unbindable, name) {
+			fmt.Fprintf(&getters, "\n;export const %s = () => %s;", GetterOf(name), name)
+		}
+	}
+	options.Packages = api.PackagesExternal
+	options.Sourcemap, options.SourcesContent = api.SourceMapInline, api.SourcesContentExclude
+	options.SourceRoot = "file:///"
+	missing := func(api.OnResolveArgs) api.OnResolveResult { return api.OnResolveResult{External: true} }
+	options.Plugins = []api.Plugin{resolver(missing), amend(options.EntryPoints[0], getters.String(), o)}
+	built, err := build(options)
+	return built.Code, err
+}
