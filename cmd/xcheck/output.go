@@ -13,20 +13,20 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/output"
+	"xcheck/driver/host/regression"
 	"xcheck/driver/host/render"
-	"xcheck/templates/tests"
 )
 
 // outputFlags say how verdicts are shown and kept.
 type outputFlags struct {
-	Details    bool          `help:"Show every target and finding in full."`
-	SARIF      reportFile    `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
-	JUnit      reportFile    `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
-	HTML       reportFile    `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
-	Markdown   reportFile    `placeholder:"FILE" help:"Write a short report in Markdown, as for a pull request."`
-	LCOV       reportFile    `name:"lcov" placeholder:"FILE" help:"Write the JavaScript's coverage in lcov's format."`
-	EmitTests  string        `placeholder:"DIR" help:"Write a regression test for each finding."`
-	TestRunner *tests.Runner `enum:"node,vitest,jest" placeholder:"node|vitest|jest" help:"The runner of those tests (default the one in package.json, else node)."`
+	Details    bool               `help:"Show every target and finding in full."`
+	SARIF      reportFile         `name:"sarif" placeholder:"FILE" help:"Write SARIF 2.1.0."`
+	JUnit      reportFile         `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	HTML       reportFile         `name:"html" placeholder:"FILE" help:"Write one self-contained page."`
+	Markdown   reportFile         `placeholder:"FILE" help:"Write a short report in Markdown, as for a pull request."`
+	LCOV       reportFile         `name:"lcov" placeholder:"FILE" help:"Write the JavaScript's coverage in lcov's format."`
+	EmitTests  string             `placeholder:"DIR" help:"Write a regression test for each finding that fails the run."`
+	TestRunner *regression.Runner `enum:"node,vitest,jest" placeholder:"node|vitest|jest" help:"The runner of those tests (default the one in package.json, else node)."`
 
 	namesPassing bool // as render.Style has it
 }
@@ -87,9 +87,6 @@ func (f outputFlags) check(others ...reportFile) (err error) {
 		}
 		isTaken[path] = true
 	}
-	if f.EmitTests != "" {
-		err = errors.Join(err, render.CheckTests(f.EmitTests))
-	}
 	return err
 }
 
@@ -109,7 +106,10 @@ func (f outputFlags) publish(result *report.Run, document any, earlier error) er
 		err = errors.Join(err, format.file.write(format.kind, func(w io.Writer) error { return format.render(w, result) }))
 	}
 	if f.EmitTests != "" {
-		_, testsErr := render.Tests(f.EmitTests, given(f.TestRunner), result)
+		remarks, testsErr := regression.Write(f.EmitTests, given(f.TestRunner), result)
+		for _, remark := range remarks {
+			fmt.Fprintln(os.Stderr, jsvalue.Printable(remark))
+		}
 		err = errors.Join(err, testsErr)
 	}
 	style, log := render.StyleFor(os.Stdout, f.Details), os.Stdout

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/driver/data/jsvalue"
+
 	"github.com/evanw/esbuild/pkg/api"
 )
 
@@ -22,19 +24,10 @@ function __xcheckExpose(name, read) {
   Object.defineProperty(__xcheck, name, { get, enumerable: true, configurable: true });
 }`
 
-var (
-	identifier = regexp.MustCompile(`^[\pL\p{Nl}_$][\pL\p{Nl}\p{Nd}\p{Mn}\p{Mc}_$]*$`)
-	// No module can bind these, or else the bundle binds them for every module.
-	unbindable = strings.Fields(`arguments await break case catch class const continue debugger default
-		delete do else enum eval export exports extends false finally for function if implements import
-		in instanceof interface let module new null package private protected public require return
-		static super switch this throw true try typeof var void while with yield`)
-)
-
 func exposures(bindings []string) string {
 	var text strings.Builder
 	for _, name := range bindings {
-		if identifier.MatchString(name) && !slices.Contains(unbindable, name) {
+		if jsvalue.CanBind(name) {
 			fmt.Fprintf(&text, "\n;__xcheckExpose(%s, () => typeof %s === \"undefined\" ? void 0 : %[2]s);", quote(name), name)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/driver/data/jsvalue"
+
 	"github.com/evanw/esbuild/pkg/api"
 )
 
@@ -24,7 +26,7 @@ func NewPruner(path string, o Options) (*Pruner, error) {
 	}
 	var exports strings.Builder
 	for i, name := range o.Bindings {
-		if !identifier.MatchString(name) || slices.Contains(unbindable, name) {
+		if !jsvalue.CanBind(name) {
 			return nil, fmt.Errorf("%s binds no %s", filepath.Base(path), name)
 		}
 		fmt.Fprintf(&exports, "\n;export const __xcheck%d = () => %s;", i, name)

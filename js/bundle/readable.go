@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/driver/data/jsvalue"
+
 	"github.com/evanw/esbuild/pkg/api"
 )
 
@@ -28,7 +30,7 @@ func Readable(path string, o Options) ([]byte, error) {
 	}
 	var getters strings.Builder
 	for _, name := range o.Bindings {
-		if identifier.MatchString(name) && !slices.Contains(unbindable, name) {
+		if jsvalue.CanBind(name) {
 			fmt.Fprintf(&getters, "\n;export const %s = () => %s;", GetterOf(name), name)
 		}
 	}

@@ -229,7 +229,8 @@ type Issue struct {
 	Call    string   `json:"call,omitempty"`
 	Prelude []string `json:"prelude,omitempty"`
 	// Program is Call as statements, for a class or reducer: the first call, and the others up to the one that fails.
-	Program []string `json:"program,omitempty"`
+	Program  []string  `json:"program,omitempty"`
+	Scenario *Scenario `json:"scenario,omitempty"`
 
 	ModelResult string         `json:"modelResult,omitempty"` // in Dafny's notation
 	ModelValue  *jsvalue.Value `json:"modelValue,omitempty"`  // in its JavaScript shape; BigInt or Rational where no double holds it

@@ -47,7 +47,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 	if s.Target.Object != nil {
 		w.narrowToCall(&issue, f)
 	}
-	issue.Summary = w.summary(&issue, f)
+	issue.Summary, issue.Scenario = w.summary(&issue, f), w.scenario(&issue, f)
 	return issue
 }
 

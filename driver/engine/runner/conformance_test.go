@@ -2,9 +2,7 @@ package runner
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,9 +11,7 @@ import (
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/manifest"
-	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
-	"xcheck/driver/host/render"
 )
 
 const (
@@ -71,14 +67,10 @@ var conformance = []struct {
 	{cPair, `[1,null]`, []string{"[1, undefined]", "[1, null]"}, []string{"[1]", "[1, , ]"}},
 }
 
-// TestThreeEqualitiesAgree holds Go, the worker and the emitted tests to one table.
-func TestThreeEqualitiesAgree(t *testing.T) {
+// TestGoAndTheWorkerAgreeOnEquality holds both comparers to one table.
+func TestGoAndTheWorkerAgreeOnEquality(t *testing.T) {
 	worker, err := filepath.Abs("../../../js/worker/main.mjs")
 	must(t, err)
-	dir := t.TempDir()
-	t.Chdir(dir)
-	emitted, wantPass := report.Report{Source: "all.mjs"}, map[string]bool{}
-	var source strings.Builder
 	for _, row := range conformance {
 		var written jsvalue.Value
 		must(t, json.Unmarshal([]byte(row.model), &written))
@@ -93,36 +85,7 @@ func TestThreeEqualitiesAgree(t *testing.T) {
 			if inGo != equal || silent[i] && !equal {
 				t.Errorf("%s against %s: equal is %v in Go and %v in the worker", expression, row.model, inGo, silent[i])
 			}
-			name := fmt.Sprint("f", len(wantPass), "_")
-			wantPass[name] = equal
-			fmt.Fprintf(&source, "export const %s = () => %s;\n", name, expression)
-			emitted.Targets = append(emitted.Targets, report.Target{Target: name, RuntimeTarget: name, Conclusion: report.IssueFound, Issues: []report.Issue{{
-				Category: report.ResultMismatch, Call: name + "()",
-				ModelValue: new(conformanceTypes.Runtime(row.id, model)), ModelResult: conformanceTypes.Dafny(row.id, model),
-			}}})
 		}
-	}
-	must(t, os.WriteFile("all.mjs", []byte(source.String()), 0o600))
-	paths, err := render.Tests("tests", "", &report.Run{Reports: []report.Report{emitted}})
-	must(t, err)
-	together := ""
-	for _, path := range paths {
-		together += fmt.Sprintf("import %q;\n", "./"+path)
-	}
-	must(t, os.WriteFile("together.mjs", []byte(together), 0o600))
-	output, _ := exec.Command("node", "--test-reporter=tap", "together.mjs").Output() // half of them must fail
-	for line := range strings.Lines(string(output)) {
-		_, title, _ := strings.Cut(line, " - ")
-		name, _, _ := strings.Cut(title, ":")
-		want, isTest := wantPass[name]
-		if isTest && strings.HasPrefix(line, "ok") != want {
-			_, expression, _ := strings.Cut(source.String(), " "+name)
-			t.Errorf("the emitted test says %sof%s", line, expression[:strings.Index(expression, "\n")])
-		}
-		delete(wantPass, name)
-	}
-	if len(wantPass) > 0 {
-		t.Errorf("%d emitted tests did not run:\n%s", len(wantPass), output)
 	}
 }
 

@@ -154,6 +154,7 @@ func (p *Plan) identify(t *Task, target *report.Target) error {
 	dir, err := casefile.Dir()
 	for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
 		for i := range issues {
+			t.resolveImports(issues[i].Scenario)
 			c := casefile.New(&heading, target, &issues[i])
 			issues[i].ID, issues[i].Replay = c.ID, p.replayCommand(t, c.ID)
 			if dir != "" {
