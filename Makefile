@@ -5,6 +5,7 @@ EXAMPLES := testdata/examples
 VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/survey verdicts
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+SCOPE := @xcheck
 
 .PHONY: build tools test long lint demo examples record cases corpus bench dist
 
@@ -77,6 +78,6 @@ dist:
 		cp -R README.md CHANGELOG.md docs dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 	done
-	node js/npm/pack.mjs $(VERSION) dist $(PLATFORMS)
+	node js/npm/pack.mjs $(SCOPE) $(VERSION) dist $(PLATFORMS)
 	rm -r $(PLATFORMS:%=dist/xcheck-$(VERSION)-%)
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz *.tgz > SHA256SUMS

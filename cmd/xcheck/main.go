@@ -19,7 +19,7 @@ import (
 	"xcheck/driver/host/cache"
 )
 
-const version = "0.3.0"
+const version = "0.4.0"
 
 const description = `Checks that shipped JavaScript behaves like its verified Dafny model.
 

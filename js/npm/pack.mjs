@@ -1,11 +1,11 @@
-// Packs the npm packages of a release: `node pack.mjs VERSION DIST PLATFORM...`.
-// Each platform's folder in DIST holds its executable. The package `xcheck` picks among them.
+// Packs the npm packages of a release: `node pack.mjs SCOPE VERSION DIST PLATFORM...`.
+// Each platform's folder in DIST holds its executable. The package SCOPE/cli picks among them.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const [version, dist, ...platforms] = process.argv.slice(2);
+const [scope, version, dist, ...platforms] = process.argv.slice(2);
 const description = "Checks that shipped JavaScript behaves like its verified Dafny model";
 
 /** @type {(fields: object, files: string[]) => void} */
@@ -21,9 +21,12 @@ function pack(fields, files) {
 const optionalDependencies = {};
 for (const platform of platforms) {
   const [os, cpu] = platform.replace("amd64", "x64").split("-");
-  const name = `xcheck-${os}-${cpu}`;
+  const name = `${scope}/cli-${os}-${cpu}`;
   optionalDependencies[name] = version;
   pack({ name, os: [os], cpu: [cpu], preferUnplugged: true }, [join(dist, `xcheck-${version}-${platform}`, "xcheck")]);
 }
 const beside = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
-pack({ name: "xcheck", bin: { xcheck: "xcheck.mjs" }, engines: { node: ">=20" }, optionalDependencies }, ["xcheck.mjs", "../../README.md", "../../docs"].map(beside));
+pack(
+  { name: `${scope}/cli`, bin: { xcheck: "xcheck.mjs" }, engines: { node: ">=20" }, optionalDependencies },
+  ["xcheck.mjs", "../../README.md", "../../CHANGELOG.md", "../../docs"].map(beside),
+);

@@ -5,7 +5,9 @@ import { createRequire } from "node:module";
 import { constants } from "node:os";
 
 const NOT_CHECKED = 2;
-const platformPackage = `xcheck-${process.platform}-${process.arch}`;
+const require = createRequire(import.meta.url);
+const manifest = "./package.json"; // which pack.mjs writes
+const platformPackage = `${require(manifest).name}-${process.platform}-${process.arch}`;
 
 /** @type {(message: string) => never} */
 function fail(message) {
@@ -16,7 +18,7 @@ function fail(message) {
 /** @returns {string} */
 function executable() {
   try {
-    return createRequire(import.meta.url).resolve(`${platformPackage}/xcheck`);
+    return require.resolve(`${platformPackage}/xcheck`);
   } catch {
     return fail(`the package ${platformPackage} is not installed. Install again without omitting optional dependencies, on Linux or macOS.`);
   }
