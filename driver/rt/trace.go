@@ -39,6 +39,11 @@ func intStep(x numeric.Int, operator byte, y numeric.Int) numeric.Int {
 		return result
 	}
 	traceInt(x, operator, y, result)
+	if operator == '/' && !x.IsSafe() && x.IsDouble() && y.Sign() > 0 { // which JavaScript writes with Math.floor
+		if floor, isRounded := RoundedFloor(Int{x}, Int{y}); isRounded {
+			return floor.n
+		}
+	}
 	if rounding {
 		return roundInt(result)
 	}

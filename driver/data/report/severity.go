@@ -12,7 +12,8 @@ const (
 	// Medium is for an input outside the model's types that passes requires, and on which the call
 	// throws, hangs or breaks an ensures clause.
 	Medium Severity = "medium"
-	// Low is for an extreme number or size, or an input outside the model's types that does no harm.
+	// Low is for a number or size that is extreme for the domain. Under --strict it is also for an input
+	// outside the model's types that does no harm.
 	Low Severity = "low"
 )
 

@@ -5,7 +5,8 @@
 //  3. The budget: every input of a small domain, or else a sample (cover.go).
 //  4. Further cases, while the search is still learning. They are not counted.
 //  5. Cases for the branches of the JavaScript itself. They are not counted either.
-//  6. Boundary inputs, which only one of the two languages can hold.
+//  6. Ordinary variations of the inputs that have failed only with large numbers (ordinary.go).
+//  7. Boundary inputs, which only one of the two languages can hold.
 //
 // Each case goes through a stream to Node. Those that fail are sorted into buckets (review.go), from
 // which package triage makes findings.
@@ -53,8 +54,7 @@ type Config struct {
 	Result   *job.LaneResult
 	Progress func(cases int)
 
-	// OrdinaryOnly leaves out the inputs on which any finding would be low.
-	OrdinaryOnly bool
+	Attempt policy.Attempt
 	// IsScreened says that an earlier check has found no endless loop among the first inputs.
 	IsScreened bool
 }
@@ -89,7 +89,7 @@ type Campaign struct {
 func New(config Config) *Campaign {
 	s := config.Subject
 	c := &Campaign{
-		Stopper: config.Gate.NewStopper(config.Check.Name), IsScreened: config.IsScreened,
+		Stopper: config.Gate.NewStopper(config.Check.Name, config.Attempt), IsScreened: config.IsScreened,
 		config: config, subject: s, search: s.NewSearch(!config.Check.Compares), tally: newTally(s.Target),
 	}
 	lanes, budget := s.Job.LaneCount(), s.Job.Settings.Budget()
@@ -110,10 +110,10 @@ func New(config Config) *Campaign {
 
 // Run sends every case, and writes the counts into the lane's result. The failures are there even with an error.
 func (c *Campaign) Run() (Failures, error) {
-	err := c.runPhases(c.saved, c.screen, c.cover)
-	if err == nil {
-		c.tally.budgetSpent = true
-		err = c.runPhases(c.extend, c.explore, c.boundary)
+	err := c.runPhases(c.saved, c.screen, c.cover, c.extend, c.explore, c.seekOrdinary)
+	atBoundary := err == nil
+	if atBoundary {
+		err = c.runPhases(c.boundary)
 	}
 	if errors.Is(err, execute.ErrStopped) {
 		err = nil
@@ -123,7 +123,7 @@ func (c *Campaign) Run() (Failures, error) {
 	failures := Failures{Buckets: c.reviewer.buckets, History: &c.stream.History, LostProcess: c.stream.Losses() > 0}
 	if last := c.stream.Stopped; last != nil {
 		failures.Stop = &policy.Stop{
-			InClause: last.Has(runner.Rejected), AfterBudget: c.tally.budgetSpent, DroppedBatch: c.stream.DroppedBatch,
+			InClause: last.Has(runner.Rejected), AtBoundary: atBoundary, DroppedBatch: c.stream.DroppedBatch,
 		}
 	}
 	return failures, err
@@ -152,7 +152,7 @@ func (c *Campaign) offer(found *search.Case, role execute.Role) error {
 }
 
 func (c *Campaign) submit(call *execute.Call) error {
-	if c.config.OrdinaryOnly && (call.Rounded != nil || c.subject.Space.Magnitude(call.Args) != space.Ordinary) {
+	if c.config.Attempt.OrdinaryOnly && (call.Rounded != nil || c.subject.Space.Magnitude(call.Args) != space.Ordinary) {
 		c.arena.Reset()
 		return nil
 	}

@@ -38,14 +38,13 @@ func (c *Campaign) cover() error {
 		limit = min(s.Job.Settings.Cases, limit)
 	}
 	listing, listed := s.Space.List(min(listingLimit, max(100*limit, 100_000)))
-	listed = listed && s.Lane == 0 && !c.config.OrdinaryOnly && acceptsAtMost(s, listing, limit)
+	listed = listed && s.Lane == 0 && !c.config.Attempt.OrdinaryOnly && acceptsAtMost(s, listing, limit)
 	if listed && listing.Count() <= s.Job.Settings.Budget() {
 		err := c.enumerate(listing)
 		if err != nil {
 			return err
 		}
 		if c.tally.exhaustive {
-			c.tally.budgetSpent = true
 			return c.repeat(listing)
 		}
 		listed = false

@@ -107,7 +107,7 @@ func (r *reviewer) file(f *check.Failure, position int) {
 	in, event := r.subject.Space, f.Seen.Event
 	w := Witness{
 		Category: f.Category, Args: f.Args, Rank: shrink.RankOf(in, f.Args), Position: position, Event: event,
-		Undecided: f.Undecided,
+		Severity: f.Severity, Undecided: f.Undecided,
 	}
 	magnitude := in.Magnitude(f.Args)
 	hasUndefined := slices.ContainsFunc(in.Places(f.Args, nil), space.Place.IsExplicitUndefined)
@@ -116,7 +116,10 @@ func (r *reviewer) file(f *check.Failure, position int) {
 		r.buckets.add(key, w)
 		return
 	}
-	key += r.examiner.Sort(f)
+	w.kind = fmt.Sprint(f.Category, r.examiner.Sort(f))
+	isInDomain := f.Seen.Call.Rounded == nil && f.Seen.Call.Role != execute.Outside
+	w.isLarge, w.isInexact = isInDomain && magnitude != space.Ordinary && !event.IsCostly(), f.Trace.Inexact != nil
+	key += w.kind
 	// An accepted failure must never stand for one that is not.
 	switch {
 	case !r.gate.MayAccept(f.Category):
@@ -136,7 +139,7 @@ func (r *reviewer) file(f *check.Failure, position int) {
 
 // fileUnrepresentable keeps an accepted input that JavaScript cannot hold.
 func (r *reviewer) fileUnrepresentable(args []value.Value) {
-	w := Witness{Category: report.InputDomain, Args: args, Rank: shrink.RankOf(r.subject.Space, args)}
+	w := Witness{Category: report.InputDomain, Severity: report.Low, Args: args, Rank: shrink.RankOf(r.subject.Space, args)}
 	r.buckets.add(string(w.Category), w)
 }
 

@@ -22,7 +22,7 @@ const (
 // screen ends the campaign if one of its first inputs leads to a hang that fails every gate. A sequence of
 // calls is left to the search, since its hang mostly follows a wrong result that says more.
 func (c *Campaign) screen() error {
-	isWorthIt := c.subject.Target.Object == nil && !c.config.OrdinaryOnly && c.Stopper.OneLossDecides()
+	isWorthIt := c.subject.Target.Object == nil && !c.config.Attempt.OrdinaryOnly && c.Stopper.OneLossDecides()
 	if !c.config.Node.HasCopy() || c.IsScreened || !isWorthIt {
 		return nil
 	}

@@ -19,9 +19,8 @@ type tally struct {
 	distinct                                           distinctSet
 	calls                                              check.Calls
 
-	exhaustive  bool // every input of the domain ran
-	budgetSpent bool // the counted cases have all run
-	cutShort    bool // they were too costly for that
+	exhaustive bool // every input of the domain ran
+	cutShort   bool // the counted cases were too costly to run them all
 
 	// For a class or reducer: the operations that have been sent, and their calls in the counted cases.
 	object        *manifest.Object

@@ -157,9 +157,11 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 }
 
 func severity(s *subject.Subject, f *Failure) report.Severity {
+	ranOut := f.Seen.Event.Has(runner.StackOverflow | runner.TimedOut)
 	return policy.Severity(policy.Failure{
 		Category: f.Category, Rounded: f.Seen.Call.Rounded != nil, Outside: f.Seen.Call.Role == execute.Outside,
-		Magnitude: s.Space.Magnitude(f.Args), EarlierCalls: f.EarlierCalls, Steps: f.Steps,
+		Magnitude: s.Space.Magnitude(f.Args), EarlierCalls: f.EarlierCalls,
+		RanOut: ranOut, HasCountingNumber: ranOut && s.Space.HasCountingNumber(f.Args), Steps: f.Steps,
 	})
 }
 

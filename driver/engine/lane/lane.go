@@ -52,13 +52,15 @@ func Run(program model.Program, j *job.Job, number int, spare *runner.Spare, pro
 
 func (l *lane) run() (first error) {
 	j := l.subject.Job
-	switch {
-	case !l.subject.Space.Inhabited():
+	if !l.subject.Space.Inhabited() {
 		return &report.Obstacle{
 			ReasonCode: report.NoAcceptedInput,
 			Reason:     "A parameter's type has no finite value.",
 			NextStep:   "Give the recursive type a variant or an optional field in which it ends.",
 		}
+	}
+	l.subject.LearnFloors()
+	switch {
 	case j.Replay != nil:
 		return l.replay(*j.Replay)
 	case j.OverflowSearch != nil:
@@ -68,7 +70,7 @@ func (l *lane) run() (first error) {
 	}
 	for _, name := range j.Checks() {
 		l.result.Checks = append(l.result.Checks, name)
-		err := l.runCheck(check.New(l.subject, name), false)
+		err := l.runCheck(check.New(l.subject, name), policy.Attempt{})
 		if err == nil {
 			l.result.Completed = append(l.result.Completed, name)
 		}
@@ -82,13 +84,13 @@ func (l *lane) node(c *check.Check) execute.Node {
 }
 
 // runCheck takes the cases of one check through all the stages. The error says why the check is not whole.
-func (l *lane) runCheck(c *check.Check, ordinaryOnly bool) error {
+func (l *lane) runCheck(c *check.Check, attempt policy.Attempt) error {
 	executor := execute.NewExecutor(l.node(c))
 	defer executor.Release()
 	examiner := triage.New(triage.NewLab(l.subject, c, l.gate, executor), l.result.Warn)
 	search := campaign.New(campaign.Config{
 		Subject: l.subject, Check: c, Gate: l.gate, Node: l.node(c), Examiner: examiner, Heir: executor,
-		Result: &l.result, Progress: l.progress, OrdinaryOnly: ordinaryOnly, IsScreened: l.isScreened,
+		Result: &l.result, Progress: l.progress, Attempt: attempt, IsScreened: l.isScreened,
 	})
 	failures, searchErr := search.Run()
 	l.isScreened = search.IsScreened
@@ -108,12 +110,15 @@ func (l *lane) runCheck(c *check.Check, ordinaryOnly bool) error {
 	}
 	obstacle, isObstacle := errors.AsType[*report.Obstacle](err)
 	wasStopped := isObstacle && obstacle.ReasonCode == report.SearchStopped
-	if wasStopped && !ordinaryOnly && search.Stopper.RetriesOnOrdinaryInputs() {
+	next, isNeeded := search.Stopper.Again(job.AnyFails([]job.LaneResult{l.result}), wasStopped)
+	if !isNeeded {
+		return err
+	}
+	if next.OrdinaryOnly {
 		l.result.Warn("Calls that hung or ended the process stopped the first search. A second one left out " +
 			"extreme inputs, whose findings pass the gate.")
-		return l.runCheck(c, true)
 	}
-	return err
+	return l.runCheck(c, next)
 }
 
 func (l *lane) write(f *triage.Finding) job.Finding {

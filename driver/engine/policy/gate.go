@@ -41,9 +41,10 @@ func (g Gate) Standing(f Finding) job.Standing {
 	return job.Fails
 }
 
-// IsNote reports whether the findings of a category are only notes.
+// IsNote reports whether the findings of a category are only notes: an input that just one of the two
+// languages can hold, and that does no harm.
 func (g Gate) IsNote(category report.Category) bool {
-	return category == report.InputDomain && !g.isStrict
+	return (category == report.InputDomain || category == report.ProofDomainGap) && !g.isStrict
 }
 
 // Stops reports whether a severity fails the run, unless its finding is accepted.
@@ -51,6 +52,9 @@ func (g Gate) Stops(severity report.Severity) bool { return severity.Reaches(g.f
 
 // Accepts reports whether xcheck.toml accepts a finding.
 func (g Gate) Accepts(f Finding) bool { return slices.Contains(g.accepted[f.Category], f.Cause) }
+
+// Fails reports whether a finding fails the run.
+func (g Gate) Fails(f Finding) bool { return g.Standing(f) == job.Fails }
 
 // IsDecisive reports whether a finding fails the run whatever fail-on is.
 func (g Gate) IsDecisive(f Finding) bool { return !g.Accepts(f) && f.Severity == report.High }

@@ -32,9 +32,19 @@ type Sighting struct {
 	IsEndlessRecursion bool
 }
 
+// Attempt says how a check is searched. The zero value is its first attempt.
+type Attempt struct {
+	// IsPatient says that no failure is taken to fail the run before it has been confirmed.
+	IsPatient bool
+	// OrdinaryOnly leaves out the inputs on which any finding would be low.
+	OrdinaryOnly bool
+}
+
 // Stopper follows the failures of one search, and says when more work would not change the exit status.
+// It goes by failures that have not been confirmed yet, so Again has the last word.
 type Stopper struct {
 	gate          Gate
+	attempt       Attempt
 	acceptsLosses bool
 
 	decisive, endlessRecursions int
@@ -42,11 +52,11 @@ type Stopper struct {
 	low                         [space.Extreme + 1]int
 }
 
-// NewStopper returns the stopper for a search of one check.
-func (g Gate) NewStopper(check report.Check) *Stopper {
+// NewStopper returns the stopper for one attempt at a check.
+func (g Gate) NewStopper(check report.Check, attempt Attempt) *Stopper {
 	ofLosses := []report.Category{report.RuntimeTimeout, report.RuntimeThrew, report.PostconditionViolation}
 	isAccepted := func(category report.Category) bool { return category.Check() == check && g.MayAccept(category) }
-	return &Stopper{gate: g, acceptsLosses: slices.ContainsFunc(ofLosses, isAccepted)}
+	return &Stopper{gate: g, attempt: attempt, acceptsLosses: slices.ContainsFunc(ofLosses, isAccepted)}
 }
 
 // Note takes in a failure.
@@ -57,7 +67,7 @@ func (s *Stopper) Note(seen Sighting) {
 	// Whether these causes apply shows only once the witness has been run alone.
 	mayBeState := slices.ContainsFunc(s.gate.accepted[seen.Category], cause.NeedsRerun) ||
 		s.gate.MayAccept(report.OptionalPresence)
-	if seen.MayBeAccepted || mayBeState || seen.Severity != report.High {
+	if s.attempt.IsPatient || seen.MayBeAccepted || mayBeState || seen.Severity != report.High {
 		return
 	}
 	s.decisive++
@@ -92,7 +102,7 @@ func (s *Stopper) MaxLosses() int {
 
 // OneLossDecides reports whether a hang on a small, cheap input fails the run, so that a second one is
 // not worth its wait.
-func (s *Stopper) OneLossDecides() bool { return !s.acceptsLosses }
+func (s *Stopper) OneLossDecides() bool { return !s.acceptsLosses && !s.attempt.IsPatient }
 
 // SparesLosses reports whether the run fails in any case, so that no hang or death is worth waiting for.
 func (s *Stopper) SparesLosses() bool { return !s.acceptsLosses && s.hasWrongAnswer }
@@ -100,14 +110,27 @@ func (s *Stopper) SparesLosses() bool { return !s.acceptsLosses && s.hasWrongAns
 // TrustsSeverity reports whether a high failure is decisive without a look at its cause.
 func (s *Stopper) TrustsSeverity() bool { return len(s.gate.accepted) == 0 }
 
-// RetriesOnOrdinaryInputs reports whether a search that was stopped may yet give a verdict. Hangs on
-// extreme numbers are common, and must not keep a gate that lets them pass from deciding.
-func (s *Stopper) RetriesOnOrdinaryInputs() bool { return s.decisive == 0 && !s.gate.Stops(report.Low) }
+// Again says whether the check needs another attempt, given whether any of its findings fails the run, and
+// whether hangs or deaths have kept it from its end.
+//
+// Work that was saved for a failure which then did not fail the run is made up for. And hangs on extreme
+// numbers, which are common, must not keep a gate that lets them pass from deciding.
+func (s *Stopper) Again(fails, wasStopped bool) (next Attempt, isNeeded bool) {
+	switch {
+	case fails:
+		return next, false
+	case s.decisive > 0:
+		return Attempt{IsPatient: true, OrdinaryOnly: s.attempt.OrdinaryOnly}, true
+	}
+	next = Attempt{IsPatient: s.attempt.IsPatient, OrdinaryOnly: true}
+	return next, wasStopped && !s.attempt.OrdinaryOnly && !s.gate.Stops(report.Low)
+}
 
 // Stop says how a search ended early.
 type Stop struct {
-	InClause     bool // the call that ended it hung in a clause, and not in the function
-	AfterBudget  bool // the counted cases had all run
+	InClause bool // the call that ended it hung in a clause, and not in the function
+	// AtBoundary says that only boundary inputs were left, of which none can give a high failure.
+	AtBoundary   bool
 	DroppedBatch bool // a batch filled the heap, and its call is not known
 }
 
@@ -115,9 +138,9 @@ type Stop struct {
 // failure of a call was confirmed. It returns an obstacle, or a warning, or neither.
 func Unfinished(stop Stop, isExplained bool) (obstacle *report.Obstacle, warning string) {
 	switch {
-	case isExplained && stop.AfterBudget && !stop.DroppedBatch:
+	case isExplained && stop.AtBoundary && !stop.DroppedBatch:
 		return nil, ""
-	case stop.InClause && stop.AfterBudget:
+	case stop.InClause && stop.AtBoundary:
 		return nil, "The search stopped early, because a clause is too slow to evaluate."
 	case stop.InClause:
 		return &report.Obstacle{

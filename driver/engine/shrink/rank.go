@@ -52,9 +52,12 @@ var simpleChars = []rune("abcdefghijklA0 éÉ\uff5e😀")
 var simpleDoubles = []float64{0.5, -0.5, 1.5}
 
 // RankOf ranks an input. Different inputs of one space have different ranks.
-func RankOf(of *space.Space, args []value.Value) Rank { return rankOf(of.Places(args, nil), nil) }
+func RankOf(of *space.Space, args []value.Value) Rank {
+	return rankOf(of, args, of.Places(args, nil), nil)
+}
 
-func rankOf(places []space.Place, leaves []numeric.Int) Rank {
+// rankOf is given the places of the input, and memory for the leaves.
+func rankOf(of *space.Space, args []value.Value, places []space.Place, leaves []numeric.Int) Rank {
 	r := Rank{leaves: leaves}
 	count := func(n int) { r.leaves = append(r.leaves, numeric.IntOf(int64(n))) }
 	for _, p := range places {
@@ -87,6 +90,9 @@ func rankOf(places []space.Place, leaves []numeric.Int) Rank {
 			count(v.Tag)
 			count(len(v.Items))
 		}
+	}
+	if of.HasFloors() {
+		r.magnitude = of.Magnitude(args)
 	}
 	return r
 }

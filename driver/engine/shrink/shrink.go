@@ -125,7 +125,7 @@ func (s *shrinker) attempt(edit func(places []space.Place)) bool {
 func (s *shrinker) judge(candidate []value.Value) Verdict {
 	s.Space.Conform(candidate, s.Precision)
 	s.edited = s.Space.Places(candidate, s.edited[:0])
-	rank := rankOf(s.edited, s.leaves[:0])
+	rank := rankOf(s.Space, candidate, s.edited, s.leaves[:0])
 	s.leaves = rank.leaves
 	if rank.Cmp(s.rank) >= 0 {
 		return Passes

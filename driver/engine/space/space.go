@@ -82,7 +82,7 @@ type Space struct {
 
 	relations []relation
 	relater   relater
-	places    []Place // kept only for its memory
+	floors    map[position]float64 // see floors.go
 }
 
 // New returns the space of a signature.

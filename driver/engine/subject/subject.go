@@ -43,6 +43,22 @@ func New(program model.Program, j *job.Job, lane int) *Subject {
 	return s
 }
 
+// floorWork bounds the search from which the space learns its floors.
+const floorWork = 1_000_000
+
+// LearnFloors lets the space see which numbers requires admits only in large sizes. The seed has no part in it.
+func (s *Subject) LearnFloors() {
+	drawn := s.newSearch(s.Target.ContractOnly != "", numeric.NewRandom(0, 0))
+	s.Space.LearnFloors(func() []value.Value {
+		for drawn.Work() < floorWork {
+			if found := drawn.NextCheap(nil); found != nil {
+				return found.Args
+			}
+		}
+		return nil
+	})
+}
+
 func (s *Subject) domain() space.Domain {
 	if s.Job.Replay != nil {
 		return space.Domain{}
@@ -52,13 +68,17 @@ func (s *Subject) domain() space.Domain {
 
 // NewSearch starts the lane's search from its beginning. With guideOnly, the model gives no results.
 func (s *Subject) NewSearch(guideOnly bool) *search.Search {
+	// The peer reads seeds modulo 2^32.
+	return s.newSearch(guideOnly, numeric.NewRandom(uint64(uint32(s.Job.Settings.Seed)), uint64(s.Lane)))
+}
+
+func (s *Subject) newSearch(guideOnly bool, random *numeric.Random) *search.Search {
 	config := search.Config{
-		Target:   search.Function{Space: s.Space, Machine: s.Machine, Result: s.Target.Result},
-		Clauses:  len(s.Target.Requires),
-		Literals: s.Target.Literals,
-		Object:   s.Target.Object,
-		// The peer reads seeds modulo 2^32.
-		Random:    numeric.NewRandom(uint64(uint32(s.Job.Settings.Seed)), uint64(s.Lane)),
+		Target:    search.Function{Space: s.Space, Machine: s.Machine, Result: s.Target.Result},
+		Clauses:   len(s.Target.Requires),
+		Literals:  s.Target.Literals,
+		Object:    s.Target.Object,
+		Random:    random,
 		GuideOnly: guideOnly,
 	}
 	for _, producer := range s.Job.Producers {

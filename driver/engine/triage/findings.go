@@ -22,7 +22,12 @@ func (f Finding) ForGate() policy.Finding {
 	return policy.Finding{Category: f.Category, Cause: f.Diagnosis.Cause, Severity: f.Severity}
 }
 
-// findings keeps the smallest witness of each category and cause.
+// cmp returns a negative number if f has the better witness: the more severe, and then the simpler.
+func (f Finding) cmp(other Finding) int {
+	return cmp.Or(f.Severity.Cmp(other.Severity), f.EarlierCalls-other.EarlierCalls, f.Rank.Cmp(other.Rank))
+}
+
+// findings keeps the best witness of each category and cause.
 type findings []Finding
 
 func (all findings) has(test func(Finding) bool) bool { return slices.ContainsFunc(all, test) }
@@ -33,7 +38,7 @@ func (all *findings) add(f Finding) {
 	})
 	if at < 0 {
 		*all = append(*all, f)
-	} else if cmp.Or(cmp.Compare(f.EarlierCalls, (*all)[at].EarlierCalls), f.Rank.Cmp((*all)[at].Rank)) < 0 {
+	} else if f.cmp((*all)[at]) < 0 {
 		(*all)[at] = f
 	}
 }

@@ -32,7 +32,7 @@ func (t *Triage) trace(u execute.Untraced) error {
 		}
 		return len(event.Console) > 0
 	}
-	if t.found.has(func(f Finding) bool { return isAlike(f.Seen.Event) }) {
+	if t.found.has(func(f Finding) bool { return isAlike(f.Seen.Event) && t.fails(f) }) {
 		return nil
 	}
 	// Each try repeats thousands of calls and waits for a timeout, and the run fails in any case.
@@ -69,7 +69,9 @@ func (t *Triage) pursueState(w campaign.Witness, earlier subject.Case) error {
 	if w.Event.IsCostly() {
 		return t.trace(execute.Untraced{Event: w.Event, Calls: calls})
 	}
-	isAlike := func(f Finding) bool { return f.Category == w.Category && (f.EarlierCalls > 0 || f.Varies) }
+	isAlike := func(f Finding) bool {
+		return f.Category == w.Category && (f.EarlierCalls > 0 || f.Varies) && f.Severity.Reaches(w.Severity)
+	}
 	if t.found.has(isAlike) || t.pursueSchedule(calls, w.Category) {
 		return nil
 	}
@@ -77,14 +79,7 @@ func (t *Triage) pursueState(w campaign.Witness, earlier subject.Case) error {
 	if !ok || alone.Status != check.Judged {
 		return nil // a closer look shows that the input says nothing
 	}
-	call, _ := t.lab.check.Prepare(w.Args, model.MaxFuel)
-	seen := execute.Alone(&call, &w.Event)
-	seen.Varies = true
-	j, err := t.lab.check.Judge(seen, check.Thorough)
-	if f, failed := j.Failure(w.Category); failed {
-		t.found.add(t.explain(f))
-	}
-	return err
+	return t.takeAsSeen(w, true)
 }
 
 // pursueSchedule reports whether the last of some calls fails, and then makes a finding of the

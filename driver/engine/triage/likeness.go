@@ -30,13 +30,14 @@ func (l *Lab) likeness(start *check.Failure, in execute.Isolation) Likeness {
 }
 
 // Find is the one gate of all shrinking. It returns the candidate's failure that is still the same one.
-// That has the witness's category, and its cause once the witness itself shows one. A failure that is not
-// accepted never shrinks into one that is.
+// That has the witness's category, is no less severe, and has its cause once the witness itself shows one.
+// A failure that is not accepted never shrinks into one that is.
 func (like Likeness) Find(candidate *check.Judgement) (same check.Failure, isFound bool) {
 	start := like.start
 	for i := range candidate.Failures {
 		switch f := &candidate.Failures[i]; {
 		case f.Category != start.Category || f.Returned != start.Returned || f.Undecided && !start.Undecided:
+		case !f.Severity.Reaches(start.Severity):
 		case f.StackOverflow && start.Seen.Event.Has(runner.Died): // it would hide the death
 		case like.diagnosis.Firm && like.lab.diagnose(f).Cause != like.diagnosis.Cause:
 		case like.isUnaccepted && like.lab.mayBeAccepted(f):

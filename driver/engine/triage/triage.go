@@ -16,6 +16,7 @@ import (
 	"xcheck/driver/engine/campaign"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
+	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/policy"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/shrink"
@@ -49,7 +50,7 @@ func (t *Triage) MayBeAccepted(f *check.Failure) bool { return t.lab.mayBeAccept
 // Run returns the findings. The error says why they may not be all.
 func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle error) {
 	buckets := failures.Buckets
-	slices.SortStableFunc(buckets, func(a, b *campaign.Bucket) int { return a.Smallest[0].Rank.Cmp(b.Smallest[0].Rank) })
+	slices.SortStableFunc(buckets, func(a, b *campaign.Bucket) int { return a.Smallest[0].Cmp(b.Smallest[0]) })
 	// Costly failures come last, since a graver finding can spare looking at them.
 	for _, isCostly := range []bool{false, true} {
 		for _, bucket := range buckets {
@@ -68,7 +69,7 @@ func (t *Triage) unfinished(stop *policy.Stop) error {
 	if stop == nil {
 		return nil
 	}
-	isExplained := t.found.has(func(f Finding) bool { return f.Category != report.InputDomain })
+	isExplained := t.found.has(func(f Finding) bool { return f.Category != report.InputDomain && !t.gate.IsNote(f.Category) })
 	obstacle, warning := policy.Unfinished(*stop, isExplained)
 	if warning != "" {
 		t.warn(warning)
@@ -84,6 +85,9 @@ func (t *Triage) examine(bucket *campaign.Bucket, history *execute.History) (obs
 		if w.Category == report.InputDomain {
 			t.found.add(t.explain(unrepresentable(t.subject, w.Args)))
 			break
+		}
+		if t.gate.IsNote(w.Category) {
+			return t.takeAsSeen(w, false)
 		}
 		// A second witness is worth little when each look at it costs a timeout or a process.
 		if w.Event.IsCostly() && t.found.has(func(f Finding) bool { return t.standsFor(f, &w) }) {
@@ -107,15 +111,30 @@ func (t *Triage) examine(bucket *campaign.Bucket, history *execute.History) (obs
 	return obstacle
 }
 
-// standsFor reports whether a finding makes a costly witness needless. One that ended in another way does
-// so only if it fails the run, since the witness might.
+// standsFor reports whether a finding makes a costly witness needless. One that passes the gate does so
+// only for an overflow of the stack like its own, since a hang or a death may shrink to a graver one.
 func (t *Triage) standsFor(f Finding, w *campaign.Witness) bool {
 	ended := f.Seen.Event.Flags
-	return ended.IsCostly() && f.Category == w.Category && !t.gate.Accepts(f.ForGate()) &&
-		(ended.EndsLike(w.Event.Flags) || t.gate.Stops(f.Severity))
+	isAlike := ended.EndsLike(w.Event.Flags) && !ended.IsLoss() && f.Severity.Reaches(w.Severity)
+	return ended.IsCostly() && f.Category == w.Category && (t.fails(f) || isAlike && !t.gate.Accepts(f.ForGate()))
 }
 
+func (t *Triage) fails(f Finding) bool { return t.gate.Fails(f.ForGate()) }
+
 func (t *Triage) isDecisive(f Finding) bool { return t.gate.IsDecisive(f.ForGate()) }
+
+// takeAsSeen makes a finding of a witness without running it again. That is all that a note is worth, and
+// all that can be done for a failure which varies.
+func (t *Triage) takeAsSeen(w campaign.Witness, varies bool) error {
+	call, _ := t.lab.check.Prepare(w.Args, model.MaxFuel)
+	seen := execute.Alone(&call, &w.Event)
+	seen.Varies = varies
+	j, err := t.lab.check.Judge(seen, check.Thorough)
+	if f, failed := j.Failure(w.Category); failed {
+		t.found.add(t.explain(f))
+	}
+	return err
+}
 
 // pursue shrinks a witness, confirms it and explains it. It reports false when the witness
 // does not fail alone.
@@ -168,7 +187,7 @@ func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 	if !ok && smallest.Seen.Event.Has(runner.TimedOut) {
 		final, ok = t.lab.confirmLonger(smallest, start.Args, in)
 	}
-	if !ok || final.Category != start.Category {
+	if !ok || final.Category != start.Category || !final.Severity.Reaches(start.Severity) {
 		final, ok = t.lab.confirm(start, in)
 	}
 	if ok {
@@ -185,7 +204,7 @@ func (t *Triage) isAlreadyExplained(start *check.Failure, in execute.Isolation) 
 	}
 	own := t.explain(*start)
 	return own.Diagnosis.Firm && t.found.has(func(f Finding) bool {
-		return f.Category == own.Category && f.Diagnosis.Cause == own.Diagnosis.Cause && f.Rank.Cmp(own.Rank) <= 0
+		return f.Category == own.Category && f.Diagnosis.Cause == own.Diagnosis.Cause && f.cmp(own) <= 0
 	})
 }
 
