@@ -77,6 +77,13 @@ class Batch {
   unmet = [];
   /** The clause being evaluated, from 1, negative for requires, and 0 during the call. */
   clause = 0;
+  /**
+   * What the call printed, where that had to be taken before clauses ran.
+   * @type {string | undefined}
+   */
+  output;
+  /** Where the expected result of the case lies, or 0 if its arguments have changed. */
+  expected = 0;
   /** Whether the call returned a promise. */
   promised = false;
   /**
@@ -100,9 +107,10 @@ class Batch {
     this.timeout = slots[HEADER.timeout];
     const mode = (this.mode = slots[HEADER.mode]);
     this.checksContract = (mode & MODE.contract) !== 0;
-    this.reportsAll = (mode & MODE.detail) !== 0;
+    this.seesEffects = !this.checksContract || (mode & MODE.whole) !== 0;
+    this.reportsAll = (mode & (MODE.detail | MODE.whole)) !== 0;
     /** Whether output is charged to single calls. */
-    this.listens = (mode & (MODE.listen | MODE.detail)) !== 0;
+    this.listens = (mode & (MODE.listen | MODE.detail | MODE.whole)) !== 0;
     // Cases start only within this slice, so one that the watchdog stops has had its whole time.
     this.slice = this.timeout < 1000 ? this.timeout >> 3 : 125;
     this.lastStart = now() + this.slice;
@@ -114,6 +122,7 @@ class Batch {
    * @param {Reply} [event]
    */
   advance(event) {
+    this.output = undefined;
     if (event) this.events[this.events.length] = event;
     this.slot += this.slots[this.slot];
     this.done++;
@@ -129,6 +138,7 @@ class Batch {
         this.report(FLAG.rejected, undefined);
         continue;
       }
+      if (checksContract && this.listens) takeOutput(); // that of the clauses
       const params = (this.params = codec.params(this.slot + 1));
       if (shares) share(params);
       seen.random = seen.clock = seen.token = seen.freezing = pending.work = pending.timer = false;
@@ -148,7 +158,7 @@ class Batch {
           return;
         }
       } catch (thrown) {
-        this.report(FLAG.threw, thrown);
+        this.fail(thrown);
         continue;
       }
       this.judge(result);
@@ -187,19 +197,15 @@ class Batch {
   }
 
   /**
-   * Compares a result with the expected one, and remembers an object.
-   * @param {number} expected its position
+   * Remembers an object that a call has returned.
    * @param {unknown} result
+   * @param {boolean} agrees whether it is the expected one
    */
-  agrees(expected, result) {
-    const { target } = this;
-    const agrees = target.codec.agrees(expected, result);
-    if (typeof result === "object" && !target.copiesResults && (agrees || this.reportsAll)) {
-      this.earlierSlot = expected;
-      this.earlierSnapshot = agrees ? undefined : snapshot(result);
-      this.earlier = result;
-    }
-    return agrees;
+  remember(result, agrees) {
+    if (typeof result !== "object" || this.target.copiesResults) return;
+    this.earlierSlot = this.expected;
+    this.earlierSnapshot = agrees ? undefined : snapshot(result);
+    this.earlier = result;
   }
 
   changedEarlier() {
@@ -208,34 +214,54 @@ class Batch {
     return earlierSnapshot ? !earlierSnapshot.equals(snapshot(earlier)) : !this.target.codec.agrees(this.earlierSlot, earlier);
   }
 
+  /** @returns {number} the flags for what the call has done to its arguments, and to the result before it */
+  effects() {
+    const { target, slot } = this;
+    let flags = 0;
+    this.expected = 0;
+    try {
+      if (this.earlier !== undefined && this.changedEarlier()) flags = FLAG.changedEarlier;
+      const closely = this.mode & MODE.detail || (target.closeLooks > 0 && this.slots[slot] <= SMALL_CASE && target.closeLooks-- > 0);
+      this.expected = target.codec.unchanged(slot + 1, this.params, closely ? tampering : seen.freezing ? isFrozen : undefined);
+    } catch {
+      // A getter or a trap threw, and will again when the value is described.
+    }
+    return this.expected > 0 ? flags : flags | FLAG.mutated;
+  }
+
+  /** @param {unknown} thrown */
+  fail(thrown) {
+    const { token } = seen;
+    const effects = this.seesEffects ? this.effects() : 0;
+    seen.token = token;
+    this.report(FLAG.threw | effects, thrown);
+  }
+
   /** @param {unknown} returned */
   judge(returned) {
-    if (seen.exit !== "") return this.report(FLAG.threw, undefined);
-    const { target, params, slot, reportsAll } = this;
-    const result = target.outcome(returned, params);
-    let flags = FLAG.returned;
-    let quiet = false;
+    if (seen.exit !== "") return this.fail(undefined);
+    const { target } = this;
+    const result = target.outcome(returned, this.params);
     const { token } = seen; // only what the function itself did to a token excuses it
-    if (this.checksContract) {
-      quiet = this.holds(target.contract.ensures, 1, result) && this.unmet.length === 0;
-    } else {
-      let isIntact = false;
+    let effects = 0;
+    let quiet = false;
+    if (this.seesEffects) {
+      effects = this.effects();
       try {
-        const changedEarlier = this.earlier !== undefined && this.changedEarlier();
-        if (changedEarlier) flags |= FLAG.changedEarlier;
-        const closely = reportsAll || (target.closeLooks > 0 && this.slots[slot] <= SMALL_CASE && target.closeLooks-- > 0);
-        const expected = target.codec.unchanged(slot + 1, params, closely ? tampering : seen.freezing ? isFrozen : undefined);
-        isIntact = expected > 0;
-        quiet = isIntact && this.agrees(expected, result) && !changedEarlier && !(this.listens && hasOutput());
-        quiet &&= target.returns !== (this.promised ? "value" : "promise");
+        const agrees = this.expected > 0 && target.codec.agrees(this.expected, result);
+        this.remember(result, agrees);
+        quiet = agrees && effects === 0 && !(this.listens && hasOutput()) && target.returns !== (this.promised ? "value" : "promise");
       } catch {
-        // A getter or a trap threw, and will again when the value is described.
+        // As in effects.
       }
-      if (!isIntact) flags |= FLAG.mutated;
+    }
+    if (this.checksContract) {
+      if (this.listens) this.output = takeOutput();
+      quiet = this.holds(target.contract.ensures, 1, result) && this.unmet.length === 0;
     }
     seen.token = token;
-    if (quiet && !reportsAll) this.advance();
-    else this.report(flags, result);
+    if (quiet && !this.reportsAll) this.advance();
+    else this.report(FLAG.returned | effects, result);
   }
 
   /**
@@ -246,7 +272,7 @@ class Batch {
   report(flags, value) {
     flags |= (seen.random ? FLAG.random : 0) | (seen.clock ? FLAG.clock : 0) | (seen.token ? FLAG.token : 0);
     if (flags & FLAG.returned) flags |= this.promised ? FLAG.promised : 0;
-    else this.earlier = undefined; // or the next call would be blamed for what this one did
+    else this.earlier = undefined; // or the next call might be blamed for what this one did
     let values = new Reply();
     try {
       if (flags & FLAG.returned) describe(values, value);
@@ -261,8 +287,8 @@ class Batch {
     event.number(flags & FLAG.threw ? flags | classify(value) : flags);
     event.append(values);
     event.string(flags & FLAG.threw ? seen.exit || errorText(value) : "");
-    event.string(flags & FLAG.threw && this.reportsAll ? stackText(value) : "");
-    event.string(this.listens ? takeOutput() : "");
+    event.string(flags & FLAG.threw && this.mode & MODE.detail ? stackText(value) : "");
+    event.string(this.output ?? (this.listens ? takeOutput() : ""));
     event.string(missingPackage());
     event.number(this.unmet.length / 2);
     for (let d = 0; d < this.unmet.length; d++) event.number(this.unmet[d]);
@@ -272,7 +298,7 @@ class Batch {
 
   /** Goes on after a promise has ended. */
   resume() {
-    if (this.ending === FLAG.threw) this.report(FLAG.threw, this.settled);
+    if (this.ending === FLAG.threw) this.fail(this.settled);
     else if (this.ending === FLAG.returned) this.judge(this.settled);
     this.run();
   }
@@ -321,6 +347,7 @@ class Batch {
     if (this.listens) {
       await turn(pending.timer);
       seen.exit ||= pending.error;
+      if (pending.error) takeOutput(); // which only stands for that error
     }
     done();
   }

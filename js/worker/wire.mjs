@@ -46,6 +46,7 @@ export const MODE = Object.freeze({
   listen: 32,
   fewVisits: 64,
   onlyVisits: 128,
+  whole: 256,
 });
 
 export const FLAG = Object.freeze({

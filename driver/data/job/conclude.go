@@ -225,8 +225,11 @@ func coverage(target *manifest.Target, reached map[int]bool) *report.Coverage {
 	return c
 }
 
-// distinctFindings keeps the smallest witness of each category and cause, by precedence and then
-// the most severe first.
+// MostUnexplained is how many unexplained findings of one category a target reports.
+const MostUnexplained = 3
+
+// distinctFindings keeps the smallest witness of each category, cause and signature, by precedence and
+// then the most severe first.
 func distinctFindings(lanes []LaneResult) (distinct []Finding) {
 	var all []Finding
 	for _, lane := range lanes {
@@ -244,9 +247,13 @@ func distinctFindings(lanes []LaneResult) (distinct []Finding) {
 		)
 	})
 	for _, finding := range all {
-		if !slices.ContainsFunc(distinct, func(f Finding) bool {
-			return f.Issue.Category == finding.Issue.Category && f.Issue.Cause == finding.Issue.Cause
-		}) {
+		alike, isKnown := 0, false
+		for _, f := range distinct {
+			if f.Issue.Category == finding.Issue.Category && f.Issue.Cause == finding.Issue.Cause {
+				alike, isKnown = alike+1, isKnown || f.Issue.Signature == finding.Issue.Signature
+			}
+		}
+		if !isKnown && alike < MostUnexplained {
 			distinct = append(distinct, finding)
 		}
 	}

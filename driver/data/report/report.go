@@ -202,14 +202,16 @@ func (c Category) Check() Check {
 
 // Issue is one distinct finding, with its smallest witness.
 type Issue struct {
-	ID         string   `json:"id"`
-	Category   Category `json:"category"`
-	Cause      string   `json:"cause"`
-	Severity   Severity `json:"severity,omitempty"`
-	Summary    string   `json:"summary"`        // one sentence on what was seen
-	Diagnosis  string   `json:"diagnosis"`      // the observation behind the cause
-	Resolution string   `json:"resolution"`     // what to do
-	Line       int      `json:"line,omitempty"` // of the construct at fault, else of the function
+	ID       string   `json:"id"`
+	Category Category `json:"category"`
+	Cause    string   `json:"cause"`
+	Severity Severity `json:"severity,omitempty"`
+	// Signature names the branches that the witness of an unexplained finding takes.
+	Signature  string `json:"signature,omitempty"`
+	Summary    string `json:"summary"`        // one sentence on what was seen
+	Diagnosis  string `json:"diagnosis"`      // the observation behind the cause
+	Resolution string `json:"resolution"`     // what to do
+	Line       int    `json:"line,omitempty"` // of the construct at fault, else of the function
 
 	Args        []jsvalue.Value `json:"args"` // model values; JavaScript values for a contract issue
 	ParamNames  []string        `json:"paramNames"`

@@ -72,7 +72,7 @@ func (c *Campaign) explore() error {
 			return nil
 		}
 		for _, found := range cases {
-			err := c.offer(&found, execute.Uncounted)
+			err := c.offer(&found, execute.Proposed)
 			if err != nil {
 				return err
 			}

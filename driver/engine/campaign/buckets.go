@@ -14,6 +14,11 @@ const (
 	maxBuckets = 32
 	// witnessesKept is how many of a bucket's smallest failures are shrunk.
 	witnessesKept = 2
+	// The samples of a bucket are its first failures, and then up to mostSamples that may take other branches.
+	firstSamples = 64
+	mostSamples  = 2000
+	// largestSample is in parts. A large input takes too many branches to tell anything.
+	largestSample = 300
 )
 
 // Witness is a failing input, as the search met it.
@@ -42,13 +47,33 @@ func (w Witness) Cmp(other Witness) int {
 type Bucket struct {
 	Smallest []Witness
 	First    Witness // the one with the fewest calls before it
-	key      string
+	// Samples are further failures, among which triage looks for other faults.
+	Samples []Witness
+
+	key string
+	// smallestOnPath has the parts of the smallest sample for each path through the model.
+	smallestOnPath map[uint64]int
+}
+
+// sample keeps a failure if it may show another fault. isProposed says that it was made for a branch of
+// the JavaScript.
+func (b *Bucket) sample(w Witness, modelPath uint64, isProposed bool) {
+	smallest, isKnown := b.smallestOnPath[modelPath]
+	isWanted := len(b.Samples) < firstSamples || isProposed || !isKnown || w.Rank.Parts < smallest
+	if !isWanted || len(b.Samples) >= mostSamples || w.Rank.Parts > largestSample || w.Event.IsCostly() {
+		return
+	}
+	if !isKnown || w.Rank.Parts < smallest {
+		b.smallestOnPath[modelPath] = w.Rank.Parts
+	}
+	w.Args, w.Event = value.CloneAll(w.Args), runner.Event{Flags: w.Event.Flags}
+	b.Samples = append(b.Samples, w)
 }
 
 type buckets []*Bucket
 
-// add keeps none of the witness's values.
-func (all *buckets) add(key string, w Witness) {
+// add keeps none of the witness's values. It returns the bucket, or nil if there is no room for another.
+func (all *buckets) add(key string, w Witness) *Bucket {
 	at := slices.IndexFunc(*all, func(b *Bucket) bool { return b.key == key })
 	standsForIt := func(b *Bucket) bool {
 		best := &b.Smallest[0]
@@ -56,12 +81,12 @@ func (all *buckets) add(key string, w Witness) {
 			best.Severity.Reaches(w.Severity)
 	}
 	if at < 0 && len(*all) >= maxBuckets && slices.ContainsFunc(*all, standsForIt) {
-		return
+		return nil
 	}
 	if at < 0 {
 		w.Args = value.CloneAll(w.Args)
-		*all = append(*all, &Bucket{key: key, Smallest: []Witness{w}, First: w})
-		return
+		*all = append(*all, &Bucket{key: key, Smallest: []Witness{w}, First: w, smallestOnPath: map[uint64]int{}})
+		return (*all)[len(*all)-1]
 	}
 	b := (*all)[at]
 	at, known := slices.BinarySearchFunc(b.Smallest, w, Witness.Cmp)
@@ -70,6 +95,11 @@ func (all *buckets) add(key string, w Witness) {
 		b.Smallest = slices.Insert(b.Smallest, at, w)
 		b.Smallest = b.Smallest[:min(len(b.Smallest), witnessesKept)]
 	}
+	return b
+}
+
+func (all buckets) has(category report.Category) bool {
+	return slices.ContainsFunc(all, func(b *Bucket) bool { return b.First.Category == category })
 }
 
 // onlyLarge returns witnesses of each kind of failure that has shown only on large inputs.

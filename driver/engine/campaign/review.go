@@ -73,8 +73,8 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 			call = &own
 		}
 	}
-	r.tally.noteUnevaluated(event.Unmet)
 	if position%sampledShare != 0 && r.maySkip(call, event) {
+		r.tally.noteUnevaluated(event.Unmet)
 		r.tally.count(call.Role, check.Judged)
 		return nil
 	}
@@ -82,10 +82,9 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 	if err != nil {
 		return err
 	}
+	r.tally.noteUnevaluated(judgement.Event.Unmet)
 	for i := range judgement.Failures {
-		if judgement.Status != check.Rejected {
-			r.file(&judgement.Failures[i], position)
-		}
+		r.file(&judgement.Failures[i], position)
 	}
 	couldNotTell := len(event.Unmet) > 0 && !event.Unmet[0].False
 	if judgement.Status != check.Rejected || r.subject.Target.ModelJudgesInputs() || couldNotTell {
@@ -99,7 +98,9 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 func (r *reviewer) maySkip(call *execute.Call, event *runner.Event) bool {
 	isDrawn := call.Role == execute.Counted || call.Role == execute.Uncounted && call.Rounded == nil
 	magnitude := func() space.Magnitude { return r.subject.Space.Magnitude(call.Args) }
-	return isDrawn && event.Flags&^runner.Mutated == runner.Returned && r.stopper.MaySkip(magnitude)
+	showsNewEffect := event.Has(runner.Mutated) && !r.buckets.has(report.InputMutation) ||
+		len(event.Console) > 0 && !r.buckets.has(report.ConsoleOutput)
+	return isDrawn && event.Flags&^runner.Mutated == runner.Returned && !showsNewEffect && r.stopper.MaySkip(magnitude)
 }
 
 // file puts a failure into its bucket, and tells the policy of it.
@@ -130,7 +131,9 @@ func (r *reviewer) file(f *check.Failure, position int) {
 		w.accepted = r.examiner.MayBeAccepted(f)
 		key = fmt.Sprint(key, w.accepted)
 	}
-	r.buckets.add(key, w)
+	if bucket := r.buckets.add(key, w); bucket != nil && !r.gate.IsNote(f.Category) {
+		bucket.sample(w, f.ModelPath, f.Seen.Call.Role == execute.Proposed)
+	}
 	r.stopper.Note(policy.Sighting{
 		Category: f.Category, Severity: f.Severity, Magnitude: magnitude, MayBeAccepted: w.accepted,
 		IsCostly: event.IsCostly(), IsEndlessRecursion: f.StackOverflow && in.IsSmall(f.Args),

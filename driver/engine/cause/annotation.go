@@ -25,11 +25,11 @@ var annotationCauses = []cause{
 		advice:  "Remove `//@ skip` and prove the function with the statement, or move the statement to the caller.",
 	},
 	{
-		label: "false-assumption",
+		label: falseAssumption,
 		suspect: func(f *finding) bool {
 			return f.Category == report.PostconditionViolation && f.has(construct.Assumption)
 		},
 		test:   blames(possible, construct.Assumption, "is taken on trust by the proof, and nothing makes it true when the code runs."),
-		advice: "Turn the assumption into a `requires` clause or a check in the code.",
+		advice: falseAssumptionAdvice,
 	},
 }

@@ -34,11 +34,12 @@ type Symptoms struct {
 	// ChangedEarlier is set when all that is wrong is a change to the result of the call before.
 	ChangedEarlier bool
 
-	Mutated    bool
 	UsedRandom bool
 	UsedClock  bool
 	// Clause is the first false ensures clause of a contract finding, from 1.
 	Clause int
+	// BreaksOwnClause is set when the model gives the same result, although that clause is proved of it.
+	BreaksOwnClause bool
 	// EarlierCalls counts the calls without which the finding does not occur.
 	EarlierCalls int
 	// Varies is set when fresh workers give different answers to the same calls.

@@ -12,6 +12,9 @@ const (
 	nondeterminism = "nondeterminism"
 	hiddenState    = "hidden-state"
 	sharedResult   = "shared-result"
+
+	falseAssumption       = "false-assumption"
+	falseAssumptionAdvice = "Turn the assumption into a `requires` clause or a check in the code."
 )
 
 // runCauses show in how the call went, whatever its input.
@@ -54,6 +57,13 @@ var runCauses = []cause{
 			return evidence{strength: firm, observation: "The call is right in a fresh process, and wrong after " + calls + "."}
 		},
 		advice: "Pass what the module remembers between calls as a parameter, or stop sharing it.",
+	},
+	{
+		label:   falseAssumption,
+		suspect: func(f *finding) bool { return f.BreaksOwnClause },
+		test: settled("The model gives the same result, so the proof of the clause rests on an axiom or an assumption "+
+			"that is false on this input.", construct.Assumption),
+		advice: falseAssumptionAdvice,
 	},
 	{
 		label:   "argument-mutation",

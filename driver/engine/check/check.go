@@ -37,7 +37,8 @@ type oracle interface {
 	covers(c *execute.Call) bool
 	// mode returns how the worker runs the calls of a role.
 	mode(role execute.Role) runner.Mode
-	// judge fills in a failure that has no category yet. It leaves it without one if the call passes.
+	// judge fills in a failure that has no category yet, by the result or the lack of one. It leaves it
+	// without a category if that is right.
 	judge(f *Failure, orders Orders) Status
 	// gap says why a search that found nothing shows nothing, if the check has a reason of its own.
 	gap(calls Calls, warn func(string)) *report.Obstacle
@@ -52,28 +53,35 @@ type Check struct {
 
 	subject *subject.Subject
 	oracle  oracle
+	// readsEffects is unset only where the differential check follows, which reports them.
+	readsEffects bool
 }
 
 // New returns the check that answers for a name on a target.
 func New(s *subject.Subject, name report.Check) *Check {
 	hasOneResult := s.Target.ContractOnly == ""
-	switch {
-	case s.Target.ModelContract && (!hasOneResult || name == report.Contract && len(s.Target.Ensures) > 0):
-		return &Check{Name: name, subject: s, oracle: newPostconditions(s)}
-	case name == report.Contract:
-		return SourceContract(s)
+	isCompared := slices.Contains(s.Job.Checks(), report.Differential)
+	if name == report.Differential && (hasOneResult || isCompared && !s.Target.ModelContract) {
+		return Differential(s)
 	}
-	return Differential(s)
+	// Such a check also answers for the differential one when a side effect is replayed.
+	c := &Check{Name: name, subject: s, readsEffects: name == report.Differential || !isCompared}
+	if s.Target.ModelContract && (!hasOneResult || len(s.Target.Ensures) > 0) {
+		c.oracle = newPostconditions(s)
+	} else {
+		c.oracle = contract{subject: s, isAlone: c.readsEffects}
+	}
+	return c
 }
 
 // Differential returns the check that JavaScript gives the model's result, and does nothing else.
 func Differential(s *subject.Subject) *Check {
-	return &Check{Name: report.Differential, Compares: true, subject: s, oracle: differential{s}}
+	return &Check{Name: report.Differential, Compares: true, subject: s, oracle: differential{s}, readsEffects: true}
 }
 
-// SourceContract returns the check that the source's clauses hold of what JavaScript returns.
+// SourceContract returns the check that the source's clauses hold of what JavaScript returns, and of no more.
 func SourceContract(s *subject.Subject) *Check {
-	return &Check{Name: report.Contract, subject: s, oracle: contract{s}}
+	return &Check{Name: report.Contract, subject: s, oracle: contract{subject: s}}
 }
 
 // Mode returns how the worker runs the calls of a role.
@@ -138,11 +146,20 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 	if f.Returned {
 		f.Runtime = s.Types.FromRuntime(s.Target.Result, event.Result)
 	}
-	status := c.oracle.judge(&f, orders)
+	j := Judgement{Status: c.oracle.judge(&f, orders)}
+	j.Symptoms, j.Freedom, j.Event = f.Symptoms, f.Freedom, f.Seen.Event
+	if j.Status == Rejected {
+		return j, nil
+	}
+	if f.Category != "" {
+		f.Undecided = j.Status == Undecided
+		j.Failures = append(j.Failures, f)
+	}
+	if c.readsEffects {
+		j.Failures = withEffects(s, f, j.Failures)
+	}
 	switch {
-	case f.Category == "":
-		return Judgement{Status: status, Symptoms: f.Symptoms, Freedom: f.Freedom, Event: *event}, nil
-	case f.Category == report.ProofDomainGap:
+	case len(j.Failures) == 0 || f.Category == report.ProofDomainGap:
 	case event.Missing != "":
 		return Judgement{}, &report.Obstacle{
 			ReasonCode: report.ImportFailed,
@@ -150,10 +167,12 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 			NextStep:   "Install the project's packages.",
 		}
 	case event.Has(runner.OpenedToken) || usedStandIn(s, &seen):
-		return Judgement{Status: Opaque, Event: *event}, nil
+		return Judgement{Status: Opaque, Event: j.Event}, nil
 	}
-	f.Undecided, f.Severity = status == Undecided, severity(s, &f)
-	return Judgement{Status: status, Symptoms: f.Symptoms, Freedom: f.Freedom, Event: *event, Failures: []Failure{f}}, nil
+	for i := range j.Failures {
+		j.Failures[i].Severity, j.Symptoms = severity(s, &j.Failures[i]), j.Failures[0].Symptoms
+	}
+	return j, nil
 }
 
 func severity(s *subject.Subject, f *Failure) report.Severity {
@@ -202,7 +221,12 @@ func Steps() int {
 }
 
 // noteRun records how the model's latest run went, as evidence of a failure's cause.
-func (f *Failure) noteRun() { f.Trace, f.Steps = rt.Traced(), Steps() }
+func (f *Failure) noteRun() {
+	f.Trace, f.Steps, f.ModelPath = rt.Traced(), Steps(), 0
+	for _, probe := range rt.Touched() {
+		f.ModelPath += mix(uint64(probe))
+	}
+}
 
 // noteGuidance is noteRun for a check that does not compare.
 func (f *Failure) noteGuidance(s *subject.Subject) {

@@ -6,46 +6,103 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/data/value"
 	"xcheck/driver/engine/execute"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/subject"
+	"xcheck/driver/rt"
 )
 
-// contract has the worker evaluate the source's clauses on what JavaScript returns.
-type contract struct{ subject *subject.Subject }
+// contract has the worker evaluate the source's clauses on what JavaScript returns. A clause means what it
+// means in the model, though. So on an input that the model holds, the compiled clause has the last word.
+type contract struct {
+	subject *subject.Subject
+	// isAlone says that no comparison follows. Go must then see every call, since a wrong result may meet a
+	// clause that is evaluated in doubles, and since effects count.
+	isAlone bool
+}
 
 func (contract) covers(c *execute.Call) bool { return c.Rounded == nil }
 
 func (c contract) mode(role execute.Role) runner.Mode {
+	mode := runner.Contract
 	if role != execute.Outside && c.subject.Target.ModelJudgesInputs() {
-		return runner.Contract | runner.ModelAccepted
+		mode |= runner.ModelAccepted
 	}
-	return runner.Contract
+	if role != execute.Outside && c.isAlone {
+		mode |= runner.Whole
+	}
+	return mode
 }
 
 func (c contract) judge(f *Failure, _ Orders) Status {
 	event, isOutside := &f.Seen.Event, f.Seen.Call.Role == execute.Outside
-	if event.Has(runner.Rejected) {
-		return Rejected
-	}
-	firstFalse := slices.IndexFunc(event.Unmet, func(unmet runner.UnmetClause) bool { return unmet.False })
-	if firstFalse >= 0 {
-		f.Clause = event.Unmet[firstFalse].Clause
-	}
-	if f.Clause > 0 {
-		f.ClauseText = c.subject.Target.Contract.Ensures[f.Clause-1].Text
-	}
 	switch {
+	case event.Has(runner.Rejected):
+		return Rejected
 	case isOutside && event.Has(runner.Refused): // the right answer
-	case f.Clause > 0 || !f.Returned:
+		return Judged
+	case !f.Returned:
 		f.Category = report.PostconditionViolation
-	case isOutside:
-		f.Category = report.ProofDomainGap
+	case isOutside || !c.judgeByModel(f):
+		c.judgeByJavaScript(f)
 	}
-	if f.Category != "" && !isOutside {
+	if f.Category == "" && isOutside {
+		f.Category = report.ProofDomainGap
+	} else if f.Category != "" && !isOutside {
 		f.noteGuidance(c.subject)
 	}
 	return Judged
+}
+
+func (c contract) judgeByJavaScript(f *Failure) {
+	for _, unmet := range f.Seen.Event.Unmet {
+		if unmet.False && unmet.Clause > 0 {
+			breach{unmet.Clause, isFalse}.blame(f, c.subject.Target.Contract.Ensures[unmet.Clause-1].Text)
+			return
+		}
+	}
+}
+
+// judgeByModel reports whether a compiled clause is false. It strikes from the event what JavaScript said of
+// the clauses that the model has settled.
+func (c contract) judgeByModel(f *Failure) bool {
+	s, event := c.subject, &f.Seen.Event
+	compiled, written := len(s.Target.Ensures), len(s.Target.Contract.Ensures)
+	result, isValue := s.ModelValue(f.Runtime)
+	if !isValue || s.Target.Stale || !s.Target.ModelJudgesInputs() || compiled < written {
+		return false
+	}
+	settled := map[int]bool{}
+	for i := range compiled {
+		if !c.modelSpeaks(i, f.Args, result) {
+			continue
+		}
+		switch verdict := askModel(s, i, f.Args, result); verdict {
+		case holds:
+			settled[i+1] = true
+		case isFalse, isFalseOfModel:
+			breach{i + 1, verdict}.blame(f, s.Target.EnsuresText(i))
+			return true
+		}
+	}
+	// Where the model has clauses of its own too, nothing says which is which.
+	event.Unmet = slices.DeleteFunc(slices.Clone(event.Unmet), func(unmet runner.UnmetClause) bool {
+		return settled[unmet.Clause] && (compiled == written || len(settled) == compiled)
+	})
+	return false
+}
+
+// modelSpeaks reports whether a compiled clause says more than JavaScript's. It does not where it may read an
+// arbitrary value, nor for a theorem, which is about the JavaScript that it calls. There it only keeps the
+// clause's own rounding out.
+func (c contract) modelSpeaks(clause int, args []value.Value, result value.Value) bool {
+	if c.subject.Target.ContractOnly == "" {
+		return true
+	}
+	c.subject.Machine.Ensures(clause, args, result)
+	_, isInexact := rt.TraceSummary()
+	return isInexact
 }
 
 func (c contract) gap(calls Calls, warn func(string)) *report.Obstacle {

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
@@ -50,10 +48,6 @@ func (d differential) judge(f *Failure, orders Orders) (status Status) {
 	if !f.Returned && choices > 0 && mayBeDisallowed(s, f, orders) {
 		return Undecided
 	}
-	mutation := mutation(s, f)
-	f.Mutated = mutation != nil
-	changedEarlier := event.Has(runner.ChangedEarlier)
-	hasEffect := f.Mutated || changedEarlier || len(f.Console) > 0
 	switch isRounded := f.Seen.Call.Rounded != nil; {
 	case isRounded && f.Difference != nil:
 		f.Category = report.RepresentationMismatch
@@ -63,14 +57,8 @@ func (d differential) judge(f *Failure, orders Orders) (status Status) {
 		f.Category = report.RuntimeTimeout
 	case !f.Returned:
 		f.Category = report.RuntimeThrew
-	case f.Difference != nil && (status == Judged || !hasEffect):
+	case f.Difference != nil:
 		f.Category = report.ResultMismatch
-	case changedEarlier:
-		f.Category, f.Difference, status, f.ChangedEarlier = report.ResultMismatch, nil, Judged, true
-	case f.Mutated:
-		f.Category, f.Difference, status = report.InputMutation, mutation, Judged
-	case len(f.Console) > 0:
-		f.Category, f.Difference, status = report.ConsoleOutput, nil, Judged
 	}
 	return status
 }
@@ -114,19 +102,4 @@ func (d differential) resultDifference(f *Failure) *value.Difference {
 	}
 	f.Runtime, f.WrongType = value.Value{Tag: value.Foreign, Text: shown}, true
 	return &value.Difference{Path: "result", Type: s.Target.Result, Model: f.Model, Runtime: f.Runtime}
-}
-
-// mutation returns the first change to an argument that the model leaves as it was.
-func mutation(s *subject.Subject, f *Failure) *value.Difference {
-	for i, after := range f.Seen.Event.After {
-		if slices.Contains(s.Target.Changed(), i) {
-			continue
-		}
-		param := s.Target.Params[i]
-		difference := s.Change(param.Type, f.Seen.Call.Sent()[i], after, param.Name)
-		if difference != nil {
-			return difference
-		}
-	}
-	return nil
 }

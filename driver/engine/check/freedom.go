@@ -45,8 +45,8 @@ func byClauses(s *subject.Subject, f *Failure, freedom model.Freedom) model.Free
 		return model.Forbidden
 	}
 	clauses := newPostconditions(s)
-	switch firstFalse, _ := clauses.firstFalse(f.Args, result); {
-	case firstFalse > 0:
+	switch breach, _ := clauses.firstFalse(f.Args, result); {
+	case breach.clause > 0:
 		return model.Forbidden
 	case freedom == model.Varying && len(clauses.unevaluated) == 0:
 		return model.Allowed
@@ -54,12 +54,14 @@ func byClauses(s *subject.Subject, f *Failure, freedom model.Freedom) model.Free
 	return freedom
 }
 
+// mix scatters a number, so that a sum of such is a hash that ignores order.
+func mix(n uint64) uint64 {
+	high, low := bits.Mul64(n+1, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
 // contentsHash is a hash of the numbers, characters and variants in a value, whatever their order.
 func contentsHash(types value.Table, id value.ID, v value.Value) (sum uint64) {
-	mix := func(n uint64) uint64 {
-		high, low := bits.Mul64(n+1, 0x9e3779b97f4a7c15)
-		return high ^ low
-	}
 	for _, r := range v.Text {
 		sum += mix(uint64(r))
 	}

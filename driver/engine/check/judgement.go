@@ -28,6 +28,8 @@ type Failure struct {
 	Compared bool
 	// ClauseText is the clause that Symptoms.Clause numbers.
 	ClauseText string
+	// ModelPath is a hash of the branches that the model took, where its run was needed.
+	ModelPath uint64
 
 	// Undecided says that a choice of the model which was not tried may allow what JavaScript did.
 	Undecided bool
@@ -46,9 +48,6 @@ type Judgement struct {
 	Event    runner.Event
 }
 
-// Passes reports whether the call was judged, and nothing is wrong with it.
-func (j *Judgement) Passes() bool { return j.Status == Judged && len(j.Failures) == 0 }
-
 // Failure returns the failure of a category. For want of that it returns the first, unless that is only a
 // side effect and a graver one was wanted. Any will do for the empty category. None is undecided.
 func (j *Judgement) Failure(wanted report.Category) (Failure, bool) {
@@ -56,7 +55,7 @@ func (j *Judgement) Failure(wanted report.Category) (Failure, bool) {
 	for i := range j.Failures {
 		f := &j.Failures[i]
 		switch {
-		case f.Undecided || j.Status == Rejected:
+		case f.Undecided:
 		case f.Category == wanted:
 			return *f, true
 		case first == nil:
@@ -68,6 +67,9 @@ func (j *Judgement) Failure(wanted report.Category) (Failure, bool) {
 	}
 	return *first, true
 }
+
+// IsEffect reports whether the failure is in what the call did besides giving its result.
+func (f *Failure) IsEffect() bool { return isEffect(f.Category) }
 
 func isEffect(category report.Category) bool {
 	return category == report.InputMutation || category == report.ConsoleOutput

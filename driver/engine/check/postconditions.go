@@ -10,7 +10,6 @@ import (
 	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/subject"
-	"xcheck/driver/rt"
 )
 
 // postconditions is the contract check of a hand-written model: its compiled ensures clauses judge
@@ -31,66 +30,44 @@ func (postconditions) mode(execute.Role) runner.Mode { return 0 }
 
 func (c postconditions) judge(f *Failure, _ Orders) (status Status) {
 	s := c.subject
-	standsForFailure := threwForFailure(s.Target, f)
 	result, isValue := value.Value{}, false
 	if f.Returned {
 		result, isValue = s.ModelValue(f.Runtime)
 	}
+	var first breach
 	switch {
-	case standsForFailure:
-		f.Clause, status = c.firstFalse(f.Args, model.Failure(f.Error))
+	case threwForFailure(s.Target, f):
+		first, status = c.firstFalse(f.Args, model.Failure(f.Error))
 	case isValue && s.Machine.Admits(result):
-		f.Clause, status = c.firstFalse(f.Args, result)
+		first, status = c.firstFalse(f.Args, result)
 	default:
 		f.Category = report.PostconditionViolation
 	}
-	if f.Clause > 0 {
-		f.Category, f.ClauseText = report.PostconditionViolation, s.Target.Ensures[f.Clause-1].Text
+	if first.clause > 0 {
+		first.blame(f, s.Target.Ensures[first.clause-1].Text)
 	}
 	if f.Category != "" {
 		f.noteGuidance(s)
-		return status
-	}
-	// Side effects are for the differential check to find, unless this one takes its place.
-	mutation := mutation(s, f)
-	switch {
-	case s.Target.ContractOnly == "" || standsForFailure:
-	case mutation != nil:
-		f.Category, f.Difference, f.Mutated = report.InputMutation, mutation, true
-	case len(f.Console) > 0:
-		f.Category = report.ConsoleOutput
 	}
 	return status
 }
 
-// firstFalse returns the first clause, from 1, that is false of a result, or 0.
-//
-// A result within the tolerance of the model's own is right. And a proved clause that is false even of the
-// model's own result depends on something that values do not show, such as which array is which.
-func (c postconditions) firstFalse(args []value.Value, result value.Value) (clause int, status Status) {
-	s := c.subject
-	for i := range s.Target.Ensures {
-		holds, evaluated := s.Machine.Ensures(i, args, result)
-		if !evaluated || s.Target.Ensures[i].Skipped != "" {
+// firstFalse returns the first clause that is false of a result, if any. The status is Rejected if there is
+// none, but one that values cannot decide.
+func (c postconditions) firstFalse(args []value.Value, result value.Value) (first breach, status Status) {
+	for i := range c.subject.Target.Ensures {
+		switch verdict := askModel(c.subject, i, args, result); verdict {
+		case holds:
+		case unknown:
 			c.unevaluated[i]++
-			continue
-		}
-		if holds {
-			continue
-		}
-		own, outcome := s.Machine.Run(args, rt.Options{})
-		if outcome.Status != model.Done {
-			return i + 1, status
-		}
-		holds, evaluated = s.Machine.Ensures(i, args, own)
-		if evaluated && !holds && !s.Job.Unverified {
+		case needsIdentity:
 			c.unevaluated[i]++
 			status = Rejected
-		} else if !holds || s.Differ(own, result) != nil {
-			return i + 1, status
+		default:
+			return breach{i + 1, verdict}, Judged
 		}
 	}
-	return 0, status
+	return first, status
 }
 
 func (c postconditions) gap(calls Calls, warn func(string)) (never *report.Obstacle) {

@@ -147,7 +147,9 @@ func (e *Executor) Comparisons(inputs ...[]value.Value) ([][]comparison.Comparis
 	if !e.node.HasCopy() {
 		return nil, false
 	}
-	return e.workers[UsualStack].Trace(e.node.batchOf(inputs...))
+	worker := e.workers[UsualStack]
+	worker.Timeout = e.node.Subject.Job.Settings.Timeout
+	return worker.Trace(e.node.batchOf(inputs...))
 }
 
 const (

@@ -18,6 +18,7 @@ type Role uint8
 const (
 	Counted   Role = iota // one of the reported cases
 	Uncounted             // a further case, beyond the budget
+	Proposed              // a further case, for a branch of the JavaScript
 	Saved                 // a case from the corpus
 	Outside               // an input that the model cannot hold
 )

@@ -16,7 +16,7 @@ import (
 )
 
 func (w writer) addComparison(issue *report.Issue, f *triage.Finding) {
-	result, sent := w.target.Result, w.subject.Encode(f.Seen.Call.Sent(), w.types.Runtime)
+	result := w.target.Result
 	issue.ModelResult = w.types.Dafny(result, f.Model)
 	issue.ModelDisplay = cmp.Or(w.outcomeText(f.Model), w.types.Display(result, f.Model))
 	issue.ModelFails, issue.ModelVaries = model.IsFailure(f.Model), f.ModelVaries && f.Category == report.ResultMismatch
@@ -52,6 +52,12 @@ func (w writer) addComparison(issue *report.Issue, f *triage.Finding) {
 			issue.RepresentationLosses = append(issue.RepresentationLosses, loss.Loss)
 		}
 	}
+	w.addSpelling(issue, f)
+}
+
+// addSpelling gives the arguments as JavaScript got them, where the model's values do not tell.
+func (w writer) addSpelling(issue *report.Issue, f *triage.Finding) {
+	sent := w.subject.Encode(f.Seen.Call.Sent(), w.types.Runtime)
 	reread, err := w.subject.FromFormal(issue.Args)
 	if err != nil || !slices.EqualFunc(w.subject.Encode(reread, w.types.Runtime), sent, jsvalue.Equal) {
 		issue.RuntimeArgs = sent

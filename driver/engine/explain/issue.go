@@ -32,7 +32,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 	issue := report.Issue{
 		Category: f.Category, Severity: f.Severity, Extreme: s.Space.Magnitude(f.Args) == space.Extreme,
 		Cause: f.Diagnosis.Cause, Diagnosis: f.Diagnosis.Observation, Resolution: f.Diagnosis.Advice,
-		Line: cmp.Or(f.Diagnosis.Line, s.Target.Line),
+		Line: cmp.Or(f.Diagnosis.Line, s.Target.Line), Signature: f.Signature,
 	}
 	w.addInput(&issue, f)
 	if f.Category == report.InputDomain {
@@ -93,6 +93,10 @@ func (w writer) addOutcome(issue *report.Issue, f *triage.Finding) {
 		w.addComparison(issue, f)
 	default:
 		w.addEffects(issue, f)
+		w.addSpelling(issue, f)
+		if f.Difference != nil {
+			issue.Difference = w.difference(f.Difference)
+		}
 	}
 }
 
@@ -120,7 +124,7 @@ func (w writer) addEffects(issue *report.Issue, f *triage.Finding) {
 	}
 	sent := w.subject.Encode(f.Seen.Call.Sent(), w.types.Runtime)
 	issue.MutationBefore, issue.MutationAfter, issue.Console = sent, sent, append([]string{}, f.Console...)
-	if f.Mutated {
+	if f.Category == report.InputMutation {
 		issue.MutationAfter = f.Seen.Event.After
 	}
 }

@@ -23,7 +23,11 @@ func TestSeverity(t *testing.T) {
 		"an ordinary input":         {Failure{Category: mismatch}, high},
 		"a large number":            {Failure{Category: mismatch, Magnitude: space.Large}, low},
 		"an unsafe number":          {Failure{Category: mismatch, Magnitude: space.Extreme}, low},
-		"many steps":                {Failure{Category: mismatch, Steps: space.OrdinaryCount}, low},
+		"many steps":                {Failure{Category: mismatch, HasCountingNumber: true, Steps: 1e6}, high},
+		"a number that only counts": {Failure{Category: report.RuntimeThrew, RanOut: true, HasCountingNumber: true, Steps: 1e4}, low},
+		"a long run on small input": {Failure{Category: report.RuntimeThrew, RanOut: true, Steps: 1e6}, high},
+		"a hang in a short run":     {Failure{Category: report.RuntimeTimeout, RanOut: true, HasCountingNumber: true, Steps: 99}, high},
+		"a fraction, and large":     {Failure{Category: report.PostconditionViolation, Outside: true, Magnitude: space.Large}, low},
 		"many earlier calls":        {Failure{Category: mismatch, EarlierCalls: space.OrdinaryCount}, low},
 		"an input that rounds":      {Failure{Category: report.RepresentationMismatch, Rounded: true}, low},
 		"an input that no one has":  {Failure{Category: report.InputDomain}, low},
@@ -54,6 +58,8 @@ func TestStanding(t *testing.T) {
 		"another category":         {job.Job{Accepted: accepting(report.RuntimeThrew, "x")}, Finding{mismatch, "x", high}, job.Fails},
 		"an input that no one has": {job.Job{}, Finding{report.InputDomain, "x", low}, job.Note},
 		"the same, when strict":    {job.Job{Settings: job.Settings{Strict: true}}, Finding{report.InputDomain, "x", low}, job.Fails},
+		"a harmless fraction":      {job.Job{}, Finding{report.ProofDomainGap, "x", low}, job.Note},
+		"strict, but lenient":      {job.Job{Settings: job.Settings{Strict: true, FailOn: high}}, Finding{report.ProofDomainGap, "x", low}, job.Passes},
 		"the same, in a replay":    {job.Job{Replay: &job.Case{}}, Finding{report.InputDomain, "x", low}, job.Fails},
 	} {
 		if got := GateOf(&test.Job).Standing(test.Finding); got != test.want {
@@ -82,13 +88,38 @@ func TestStopping(t *testing.T) {
 		"a flood of low failures":     {nil, large, ReadInFull + 1, answers{maySkip: true}},
 		"the same, with an exception": {accepting(mismatch, "x"), large, ReadInFull + 1, answers{}},
 	} {
-		s := GateOf(&job.Job{Accepted: test.accepted}).NewStopper(report.Differential)
+		s := GateOf(&job.Job{Accepted: test.accepted}).NewStopper(report.Differential, Attempt{})
 		for range test.times {
 			s.Note(test.seen)
 		}
 		got := answers{s.ExpectsFailure(), s.SparesLosses(), s.HasEnough(), s.MaySkip(func() space.Magnitude { return space.Large })}
 		if got != test.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestAgain(t *testing.T) {
+	patient, ordinary := Attempt{IsPatient: true}, Attempt{OrdinaryOnly: true}
+	for name, test := range map[string]struct {
+		failOn                     report.Severity
+		attempt                    Attempt
+		seen                       report.Severity
+		fails, wasStopped, isAgain bool
+		want                       Attempt
+	}{
+		"a failing run":                    {failOn: high, seen: high, fails: true, wasStopped: true},
+		"a failure that did not hold":      {seen: high, isAgain: true, want: patient},
+		"nor in the patient attempt":       {attempt: patient, seen: high},
+		"low hangs under a lenient gate":   {failOn: high, seen: low, wasStopped: true, isAgain: true, want: ordinary},
+		"more of them on ordinary inputs":  {failOn: high, attempt: ordinary, seen: low, wasStopped: true},
+		"accepted hangs under a full gate": {seen: low, wasStopped: true},
+		"a whole search":                   {failOn: high, seen: low},
+	} {
+		s := GateOf(&job.Job{Settings: job.Settings{FailOn: test.failOn}}).NewStopper(report.Differential, test.attempt)
+		s.Note(Sighting{Category: mismatch, Severity: test.seen})
+		if next, isAgain := s.Again(test.fails, test.wasStopped); isAgain != test.isAgain || isAgain && next != test.want {
+			t.Errorf("%s: got %+v, %v", name, next, isAgain)
 		}
 	}
 }
@@ -100,11 +131,11 @@ func TestUnfinished(t *testing.T) {
 		want        report.ReasonCode
 	}{
 		"before the cases had run":     {Stop{}, true, report.SearchStopped},
-		"after them":                   {Stop{AfterBudget: true}, true, ""},
-		"with a batch that is lost":    {Stop{AfterBudget: true, DroppedBatch: true}, true, report.SearchStopped},
-		"with nothing confirmed":       {Stop{AfterBudget: true}, false, report.WorkerFailed},
+		"at the boundary":              {Stop{AtBoundary: true}, true, ""},
+		"with a batch that is lost":    {Stop{AtBoundary: true, DroppedBatch: true}, true, report.SearchStopped},
+		"with nothing confirmed":       {Stop{AtBoundary: true}, false, report.WorkerFailed},
 		"in a clause":                  {Stop{InClause: true}, false, report.UnsupportedClause},
-		"in a clause, after the cases": {Stop{InClause: true, AfterBudget: true}, false, ""},
+		"in a clause, at the boundary": {Stop{InClause: true, AtBoundary: true}, false, ""},
 	} {
 		obstacle, _ := Unfinished(test.Stop, test.isExplained)
 		if obstacle == nil && test.want != "" || obstacle != nil && obstacle.ReasonCode != test.want {

@@ -56,6 +56,7 @@ const (
 	// there, under a lower limit.
 	FewVisits
 	OnlyVisits
+	Whole // with Contract: report every call, with its effects
 )
 
 // Flags say what a call did.

@@ -40,7 +40,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
 		wireTable("MODE", map[string]Mode{
 			"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen,
-			"fewVisits": FewVisits, "onlyVisits": OnlyVisits,
+			"fewVisits": FewVisits, "onlyVisits": OnlyVisits, "whole": Whole,
 		}),
 		wireTable("FLAG", map[string]Flags{
 			"returned": Returned, "threw": Threw, "timedOut": TimedOut, "mutated": Mutated, "random": UsedRandom, "clock": UsedClock,

@@ -64,7 +64,7 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 	if s.call(args, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
 		return nil, false
 	}
-	s.places = s.space.Places(args, s.places[:0])
+	s.places = withoutTableKeys(s.space.Places(args, s.places[:0]))
 	first, found := s.pick(s.places, func(p space.Place) bool {
 		return p.IsNumber() && !p.Packed || isFreeText(p) && !p.UTF16
 	})
@@ -78,6 +78,20 @@ func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
 		}
 	}
 	return args, true
+}
+
+// withoutTableKeys leaves out the argument lists by which drawn functions look up their results. The code is
+// never given those.
+func withoutTableKeys(places []space.Place) []space.Place {
+	kept := places[:0]
+	for i := 0; i < len(places); i++ {
+		if places[i].ID == space.NoID {
+			i += len(places[i].Collect(nil)) - 1
+		} else {
+			kept = append(kept, places[i])
+		}
+	}
+	return kept
 }
 
 func (s *Search) outsideValue(p space.Place) value.Value {

@@ -15,6 +15,9 @@ type Finding struct {
 	check.Failure
 	Diagnosis cause.Diagnosis
 	Rank      shrink.Rank
+	// Signature names the branches that the witness of an unexplained finding takes, which path lists.
+	Signature string
+	path      path
 }
 
 // ForGate returns what the policy looks at.

@@ -78,7 +78,8 @@ func (l *Lab) needsExplicitUndefined(f *check.Failure, fuel int, in execute.Isol
 		return false
 	}
 	again, ok := l.observeWithin(fuel, f.Seen.Case.WithLast(omitted), in)
-	return ok && again.Passes()
+	still, fails := again.Failure(f.Category)
+	return ok && again.Status == check.Judged && (!fails || still.IsEffect())
 }
 
 // failing is Observe for a case that is expected to fail. It picks a failure as check.Judgement.Failure does.

@@ -14,6 +14,8 @@ type Likeness struct {
 	lab          *Lab
 	diagnosis    cause.Diagnosis
 	isUnaccepted bool
+	// isNew, if set, keeps a witness off the paths of the findings so far.
+	isNew func(path) bool
 }
 
 // Like returns the likeness of a failure, whatever its cause.
@@ -41,6 +43,7 @@ func (like Likeness) Find(candidate *check.Judgement) (same check.Failure, isFou
 		case f.StackOverflow && start.Seen.Event.Has(runner.Died): // it would hide the death
 		case like.diagnosis.Firm && like.lab.diagnose(f).Cause != like.diagnosis.Cause:
 		case like.isUnaccepted && like.lab.mayBeAccepted(f):
+		case like.isNew != nil && !like.isNew(like.lab.pathsOf(f.Args)[0]):
 		default:
 			return *f, true
 		}

@@ -28,7 +28,7 @@ func (t *Triage) Replay(saved job.Case) ([]Finding, error) {
 	if ok && failed {
 		f, _ = t.lab.confirm(f, in)
 	}
-	ok = ok && j.Status == check.Judged
+	ok = ok && (failed || j.Status == check.Judged)
 	_, isInexact := t.subject.Space.Rounded(calls.Last())
 	if isInexact && (saved.Category == report.InputDomain || len(j.Failures) == 0) {
 		ok = t.subject.Accepts(calls.Last(), model.MaxFuel)

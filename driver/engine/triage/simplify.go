@@ -32,7 +32,12 @@ type simplifier struct {
 
 // shrink simplifies the last call of a failure.
 func (s *simplifier) shrink(start check.Failure, in execute.Isolation) check.Failure {
-	like, event, fuel := s.lab.likeness(&start, in), &start.Seen.Event, model.MaxFuel
+	return s.shrinkLike(s.lab.likeness(&start, in), in)
+}
+
+func (s *simplifier) shrinkLike(like Likeness, in execute.Isolation) check.Failure {
+	start := *like.start
+	event, fuel := &start.Seen.Event, model.MaxFuel
 	if !event.IsCostly() {
 		fuel = min(max(fuelGrowth*start.Seen.Call.Fuel, leastShrinkFuel), model.MaxFuel)
 	}

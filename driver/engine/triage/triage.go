@@ -3,7 +3,8 @@
 //  1. The smallest witnesses of each bucket are run again alone.
 //  2. One that fails alone is shrunk (simplify.go), confirmed on a new instance of the module, and given a cause.
 //  3. One that does not may need earlier calls, which history.go looks for.
-//  4. Of the findings with one category and cause, the simplest is kept.
+//  4. Of the findings with one category and cause, the best is kept.
+//  5. Failures without a cause are told apart by their branches (branches.go).
 //
 // It reaches JavaScript only through an Executor, which its tests replace.
 package triage
@@ -14,6 +15,7 @@ import (
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/engine/campaign"
+	"xcheck/driver/engine/cause"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
 	"xcheck/driver/engine/model"
@@ -61,6 +63,9 @@ func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle erro
 	}
 	for _, untraced := range failures.History.Untraced {
 		obstacle = cmp.Or(obstacle, t.trace(untraced))
+	}
+	for _, category := range report.Categories {
+		t.separate(category, buckets)
 	}
 	return t.found, cmp.Or(t.lab.Err, obstacle, t.unfinished(failures.Stop))
 }
@@ -202,7 +207,7 @@ func (t *Triage) isAlreadyExplained(start *check.Failure, in execute.Isolation) 
 	if len(t.found) == 0 || start.Seen.Event.IsCostly() || in.Repeats > 0 {
 		return false
 	}
-	own := t.explain(*start)
+	own := Finding{Failure: *start, Diagnosis: t.lab.diagnose(start), Rank: shrink.RankOf(t.subject.Space, start.Args)}
 	return own.Diagnosis.Firm && t.found.has(func(f Finding) bool {
 		return f.Category == own.Category && f.Diagnosis.Cause == own.Diagnosis.Cause && f.cmp(own) <= 0
 	})
@@ -220,6 +225,11 @@ func (t *Triage) reproduce(w campaign.Witness, in execute.Isolation) (check.Fail
 	return t.lab.failing(subject.Alone(w.Args), in.Confirming(), w.Category)
 }
 
-func (t *Triage) explain(f check.Failure) Finding {
-	return Finding{Failure: f, Diagnosis: t.lab.diagnose(&f), Rank: shrink.RankOf(t.subject.Space, f.Args)}
+func (t *Triage) explain(failure check.Failure) Finding {
+	f := Finding{Failure: failure, Diagnosis: t.lab.diagnose(&failure), Rank: shrink.RankOf(t.subject.Space, failure.Args)}
+	if f.Diagnosis.Cause == cause.Unexplained {
+		f.path = t.lab.pathsOf(failure.Seen.Call.Sent())[0]
+		f.Signature = signature(t.subject, f.path)
+	}
+	return f
 }

@@ -20,7 +20,7 @@ const maxUndecided = 4
 // is none, and no choice that was tried changes the result, the target cannot be called clean.
 func (t *Triage) decide(w campaign.Witness) (campaign.Witness, error) {
 	j, _ := t.lab.Observe(subject.Alone(w.Args), execute.Isolation{})
-	if len(j.Failures) == 0 {
+	if len(j.Failures) == 0 || j.Failures[0].IsEffect() {
 		return w, nil
 	}
 	last := j.Failures[0]
