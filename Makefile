@@ -22,10 +22,11 @@ test: tools
 	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/host/')
 	go test -timeout 20m -race ./driver/host/...
 
-# What is too slow for every change: fuzzing, and the tests of the benchmarks.
+# What is too slow for every change: fuzzing, the tests of the benchmarks, and more seeds.
 long: tools
 	.ci/fuzz
 	go test -tags long ./cmd/bench
+	go test -tags long -timeout 20m ./driver/engine/lane -run Stopping
 
 lint: tools
 	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/*/*.go); \

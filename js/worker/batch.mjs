@@ -12,7 +12,7 @@ import { classify, describe, errorText, stackText } from "./describe.mjs";
 import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
 import { mutant } from "./mutants.mjs";
 import { pending, turn } from "./pending.mjs";
-import { share } from "./standins.mjs";
+import { drawing, share } from "./standins.mjs";
 import { tampering } from "./tampering.mjs";
 import { FLAG, HEADER, MODE } from "./wire.mjs";
 
@@ -131,6 +131,7 @@ class Batch {
   /** Runs cases until the slice ends or one returns a promise. */
   run() {
     const { target: { codec, call }, count, lastStart, checksContract } = this;
+    drawing.forClauses = false; // a timeout may have left it set
     const shares = (this.mode & MODE.shared) !== 0;
     while (!this.awaits && this.done < count && (this.done === 0 || now() <= lastStart)) {
       mutant.visits = 0;
@@ -173,7 +174,9 @@ class Batch {
    */
   holds(clauses, sign, result) {
     if (clauses.length === 0) return true;
+    drawing.forClauses = true;
     const params = this.target.codec.params(this.slot + 1);
+    drawing.forClauses = false;
     let holds = true;
     for (let c = 0; c < clauses.length && holds; c++) {
       this.clause = sign * (c + 1);
@@ -214,6 +217,17 @@ class Batch {
     return earlierSnapshot ? !earlierSnapshot.equals(snapshot(earlier)) : !this.target.codec.agrees(this.earlierSlot, earlier);
   }
 
+  /**
+   * Whether a call of a sequence has changed what an earlier one returned.
+   * @param {any} results
+   * @param {boolean} agrees whether they were the expected ones when they were returned
+   */
+  changedOwn(results, agrees) {
+    const { later } = results;
+    if (later === undefined || (agrees && this.target.codec.agrees(this.expected, later))) return false;
+    return !snapshot(later).equals(snapshot(results));
+  }
+
   /** @returns {number} the flags for what the call has done to its arguments, and to the result before it */
   effects() {
     const { target, slot } = this;
@@ -250,6 +264,7 @@ class Batch {
       try {
         const agrees = this.expected > 0 && target.codec.agrees(this.expected, result);
         this.remember(result, agrees);
+        if (target.copiesResults && this.changedOwn(result, agrees)) effects |= FLAG.changedOwn;
         quiet = agrees && effects === 0 && !(this.listens && hasOutput()) && target.returns !== (this.promised ? "value" : "promise");
       } catch {
         // As in effects.
@@ -277,9 +292,10 @@ class Batch {
     try {
       if (flags & FLAG.returned) describe(values, value);
       if (flags & FLAG.mutated) describe(values, this.params, true);
+      if (flags & FLAG.changedOwn) describe(values, /** @type {any} */ (value).later);
     } catch (thrown) {
       values = new Reply();
-      flags = (flags & ~(FLAG.returned | FLAG.mutated)) | FLAG.threw;
+      flags = (flags & ~(FLAG.returned | FLAG.mutated | FLAG.changedOwn)) | FLAG.threw;
       value = thrown;
     }
     const event = new Reply();

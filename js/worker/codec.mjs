@@ -9,7 +9,8 @@ import { OPTIONAL } from "./wire.mjs";
  * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
  * @typedef {{
  *   kind: string, name?: string, bigint?: boolean, date?: boolean, elem?: number, key?: number, items?: number[],
- *   container?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
+ *   container?: string, collection?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
+ *   promises?: boolean, closed?: boolean, others?: string[],
  * }} Type
  *
  * @typedef {object} Codec reads the slots that were loaded, from a position
@@ -111,10 +112,10 @@ class Writer {
           : fill("new Map()", `mapSet(o, ${this.build(type.key)}, ${elem()})`);
       case "function":
         // Results are built anew for each call, since the caller may change them.
-        return `const n = F[i++], at = [i], table = [${elem()}];
+        return `const delays = ${type.promises ? "F[i++]" : '""'}, n = F[i++], at = [i], table = [${elem()}];
           for (let k = 1; k < 2 * n; k += 2) { table[k] = ${this.buildAll(type.items)}; at[k + 1] = i; table[k + 1] = ${elem()}; }
           const slots = F;
-          return tabulated(table, (entry) => {
+          return tabulated(table, delays, (entry) => {
             const f0 = F, i0 = i;
             F = slots; i = at[entry];
             const result = ${elem()};
@@ -240,7 +241,10 @@ class Writer {
     // V8 knows the prototype for nothing once it has read a field.
     checks.push(type.form === "class" ? IS_INSTANCE : IS_PLAIN);
     if (strict) checks.push("keys(v).length === n");
-    return `let n = ${count}; return ${checks.join(" && ")};`;
+    const declared = [...(type.tagField ? [type.tagField] : []), ...fields.map((field) => field.name), ...(type.others ?? [])];
+    const isExtra = ["true", ...declared.map((key) => `key !== ${quote(key)}`)].join(" && ");
+    const closing = type.closed && !strict ? `for (const key in v) if (${isExtra}) return false;` : "";
+    return `${closing} let n = ${count}; return ${checks.join(" && ")};`;
   }
 }
 

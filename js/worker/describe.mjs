@@ -136,10 +136,10 @@ export function describe(reply, root, areArguments = false) {
       reply.number(KIND.token);
       return reply.number(builtins.mapGet(tokenIds, value));
     }
-    const table = type === "function" && builtins.weakGet(tables, value);
-    if (table) {
-      reply.number(KIND.function);
-      return list(table);
+    const drawn = type === "function" && builtins.weakGet(tables, value);
+    if (drawn) {
+      text(KIND.function, drawn.delays);
+      return list(drawn.table);
     }
     if (type !== "object") return text(KIND.other, `a ${type}`);
     const tampered = areArguments && tampering(value);

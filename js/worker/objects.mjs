@@ -80,6 +80,22 @@ function failed(thrown) {
 }
 
 /**
+ * Whether a result is in the model a value that no later call can change.
+ * @param {import("./codec.mjs").Type[]} table
+ * @param {number} id
+ */
+function isLasting(table, id) {
+  const reached = new Set([id]);
+  for (const part of reached) { // a Set also yields what is added on the way
+    const { elem, key, items = [], variants = [], form, collection } = table[part];
+    if (form === "class" || collection === "array" || collection === "array2") return false;
+    for (const inner of [elem, key, ...items, ...variants.flatMap(({ fields = [] }) => fields.map(({ type }) => type))]) if (inner) reached.add(inner);
+  }
+  return true;
+}
+
+/**
+ * The list of results has copies. Its property `later`, if any, is the same list with the objects themselves.
  * @param {import("./codec.mjs").Type[]} table
  * @param {{ params?: { type: number }[], result: number }} signature
  * @param {ObjectTarget} object
@@ -114,19 +130,29 @@ export function player(table, { params = [], result }, { makers, members, reduce
       before += "states[states.length] = object;"; // which stays if the step fails
       performed = `states[states.length - 1] = ${performed}`;
     }
-    const step = results[k].fields ? `results[k] = { $call: ${tag}, result: snapshot(${performed}) };` : `${performed}; results[k] = { $call: ${tag} };`;
+    const [result] = results[k].fields ?? [];
+    let step = result ? `results[k] = { $call: ${tag}, result: snapshot(returned = ${performed}) };` : `${performed}; results[k] = { $call: ${tag} };`;
+    if (result && !reducer && isLasting(table, result.type)) {
+      // A public field is the object's own to change. A method or a getter hands its result out.
+      const isHandedOut = member.access === "property" ? `!hasOwn(object, ${tag})` : "true";
+      step += ` if (typeof returned === "object" && returned !== null && ${isHandedOut}) (later ??= [])[k] = { $call: ${tag}, result: returned };`;
+    }
     return `case ${tag}: ${before} ${member.throws ? `try { ${step} } catch (thrown) { results[k] = failed(thrown); }` : step} break;`;
   });
-  return new Function("snapshot", "failed", "Results", "entry", `"use strict";
+  return new Function("snapshot", "failed", "Results", "hasOwn", "entry", `"use strict";
     ${functions.map((_, k) => `const function${k} = entry[${k}];`).join(" ")}
     return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}(p) => {
-      let object, back, call = p[0];
+      let object, back, returned, later, call = p[0];
       switch (call.$call) { ${making.join("\n")} }
       const calls = p[1], results = new Results(calls.length), states = [object], changed = [];
       for (let k = 0; k < calls.length; k++) {
         call = calls[k];
         switch (call.$call) { ${using.join("\n")} }
       }
+      if (later) {
+        for (let k = 0; k < calls.length; k++) later[k] ??= results[k];
+        results.later = later;
+      }
       return results;
-    };`).bind(undefined, snapshot, failed, builtins.Array);
+    };`).bind(undefined, snapshot, failed, builtins.Array, builtins.hasOwn);
 }

@@ -15,10 +15,13 @@ const tokens = new Map();
 export const tokenIds = new Map();
 
 /**
- * The default result, then each argument list and its result, of a drawn function.
- * @type {WeakMap<object, unknown[]>}
+ * What each drawn function is made of. The table has the default result, then each argument list and its result.
+ * @type {WeakMap<object, { table: unknown[], delays: string }>}
  */
 export const tables = new WeakMap();
+
+/** A clause reads a drawn function as the model does, so while this is set none is made to return promises. */
+export const drawing = { forClauses: false };
 
 /**
  * Gives the one object that stands for an opaque value. Code that looks inside it needs a real
@@ -99,17 +102,25 @@ function alike(a, b) {
 
 /**
  * @param {unknown[]} table as in `tables`
+ * @param {string} delays as driver/data/value has them, or "" if it returns no promise
  * @param {(entry: number) => unknown} result builds a fresh result from a position in the table
  * @returns {Function}
  */
-export function tabulated(table, result) {
-  const drawn = (/** @type {unknown[]} */ ...args) => {
+export function tabulated(table, delays, result) {
+  const lookUp = (/** @type {unknown[]} */ ...args) => {
     for (let entry = 1; entry < table.length; entry += 2) {
       if (every(/** @type {unknown[]} */ (table[entry]), (item, position) => alike(item, args[position]))) return result(entry + 1);
     }
     return result(0);
   };
-  builtins.weakSet(tables, drawn, table);
+  let calls = 0;
+  // A report writes this out in the same steps, so that its promises settle in the same order.
+  const delayed = async (/** @type {unknown[]} */ ...args) => {
+    for (let turns = +delays[calls++ % delays.length]; turns > 0; turns--) await null;
+    return lookUp(...args);
+  };
+  const drawn = delays === "" || drawing.forClauses ? lookUp : delayed;
+  builtins.weakSet(tables, drawn, { table, delays });
   return drawn;
 }
 

@@ -66,6 +66,7 @@ export const FLAG = Object.freeze({
   refused: 8192,
   changedEarlier: 16384,
   promised: 32768,
+  changedOwn: 65536,
 });
 
 export const KIND = Object.freeze({

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"xcheck/numeric"
 )
@@ -84,6 +85,10 @@ func (d *decoder) tagged(object Value) Value {
 		fallback, ok := object.Property("default")
 		d.require(ok, `a function lacks its "default"`)
 		v.Items = append([]Value{d.value(fallback)}, d.entriesKeyedBy(object, Array)...)
+		if _, isAsync := object.Property("delays"); isAsync {
+			v.Text = d.field(object, "delays", String).Text
+			d.require(v.Text != "" && strings.Trim(v.Text, "0123456789") == "", "the delays of a function are not digits")
+		}
 	case Other:
 		v.Text = d.field(object, "text", String).Text
 	}

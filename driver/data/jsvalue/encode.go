@@ -73,6 +73,9 @@ func appendTaggedFields(out []byte, v Value) []byte {
 		}
 	case Function:
 		out = appendJSON(appendKey(out, "default"), v.Items[0])
+		if v.Text != "" {
+			out = appendField(out, "delays", v.Text)
+		}
 		return appendEntries(out, pairs(v.Items[1:]))
 	case Other:
 		return appendField(out, "text", v.Text)

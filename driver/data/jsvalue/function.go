@@ -21,10 +21,19 @@ func displayFunction(v Value) string {
 		fmt.Fprintf(&body, "%s ? %s : ", allOf(tests), Display(row[1]))
 	}
 	result := body.String() + Display(v.Items[0])
+	head := "(" + strings.Join(params, ", ") + ") => "
+	if strings.Trim(v.Text, "0") != "" {
+		const delayed = "((delays, calls = 0) => async %s{ for (let turns = delays[calls++ %% delays.length]; turns > 0; " +
+			"turns--) await null; return %s; })([%s])"
+		return fmt.Sprintf(delayed, head, result, strings.Join(strings.Split(v.Text, ""), ", "))
+	}
 	if strings.HasPrefix(result, "{") {
 		result = "(" + result + ")"
 	}
-	return "(" + strings.Join(params, ", ") + ") => " + result
+	if v.Text != "" {
+		head = "async " + head
+	}
+	return head + result
 }
 
 func allOf(tests []string) string {

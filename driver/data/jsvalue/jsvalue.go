@@ -29,7 +29,7 @@ const (
 	Map      // Items alternate key and value
 	Object   // Items alternate a String key and its value; Text names a class other than Object, and Bool says that its constructor ran
 	Token    // Int: an opaque value that xcheck passed in
-	Function // a drawn function: Items[0] is its default result, then alternate an Array of arguments and its result
+	Function // a drawn function: Items[0] is its default result, then alternate an Array of arguments and its result; if it is async, Text is as value.Value.Delays
 	Other    // Text describes what has no encoding: a symbol, a function, a cycle, a part past the size limit; with Bool, it is shown as it is
 	Rational // Real; only the model has these
 )
@@ -44,6 +44,11 @@ type Value struct {
 	Text   string
 	Length int
 	Items  []Value
+}
+
+// HoldsData reports whether a value is more than undefined or a function.
+func (v Value) HoldsData() bool {
+	return v.Kind != Undefined && v.Kind != Function && (v.Kind != Other || v.Text != "a function")
 }
 
 // OfSparse returns a Sparse, unless no array could have that length and those indices.

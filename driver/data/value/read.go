@@ -25,6 +25,13 @@ func (t Table) FromDeclared(id ID, js jsvalue.Value) Value {
 	return reader{Table: t, notation: runtime, declared: true}.read(id, js)
 }
 
+// FromClosed is FromRuntime for a result. An object with a property that its Closed type lacks is then
+// Foreign too. It also returns the quoted name of the first such property, if there is one.
+func (t Table) FromClosed(id ID, js jsvalue.Value) (v Value, extra string) {
+	v = reader{Table: t, notation: runtime, extra: &extra}.read(id, js)
+	return v, extra
+}
+
 // FromFormal reads an input that Formal wrote, and any other spelling of it. An undefined field
 // is omitted where its type allows that. It fails unless the value Fits.
 func (t Table) FromFormal(id ID, js jsvalue.Value) (Value, error) {
@@ -51,6 +58,7 @@ type reader struct {
 	Table
 	notation notation
 	declared bool
+	extra    *string // set by FromClosed
 }
 
 func foreign(js jsvalue.Value) Value { return Value{Tag: Foreign, Text: jsvalue.Display(js)} }
@@ -100,7 +108,11 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 		}
 	case Function:
 		if js.Kind == jsvalue.Function {
-			return r.collection(id, js)
+			function := r.collection(id, js)
+			if typ.Promises && function.Tag != Foreign {
+				function.SetDelays(js.Text)
+			}
+			return function
 		}
 	}
 	return foreign(js)
@@ -229,6 +241,12 @@ func (r reader) data(typ *Type, js jsvalue.Value) Value {
 	if v.Tag < 0 {
 		return foreign(js)
 	}
+	if r.extra != nil {
+		if name, hasExtra := typ.extraProperty(v.Tag, js); hasExtra {
+			*r.extra = cmp.Or(*r.extra, jsvalue.Quote(name))
+			return foreign(js)
+		}
+	}
 	for _, field := range typ.Variants[v.Tag].Fields {
 		property, present := js.Property(field.Name)
 		item := r.read(field.Type, property)
@@ -238,6 +256,22 @@ func (r reader) data(typ *Type, js jsvalue.Value) Value {
 		v.Items = append(v.Items, item)
 	}
 	return v
+}
+
+// extraProperty finds a property with data that a plain object of a Closed type should not have. An instance
+// of a class may keep what it likes behind an interface.
+func (typ *Type) extraProperty(variant int, object jsvalue.Value) (name string, isFound bool) {
+	if !typ.Closed || object.Text != "" {
+		return "", false
+	}
+	for entry := range slices.Chunk(object.Items, 2) {
+		name, held := entry[0].Text, entry[1]
+		isField := slices.ContainsFunc(typ.Variants[variant].Fields, func(f Field) bool { return f.Name == name })
+		if !isField && name != typ.TagField && !slices.Contains(typ.Others, name) && held.HoldsData() {
+			return name, true
+		}
+	}
+	return "", false
 }
 
 // variantTagged returns the variant whose tag is === to the one given, or −1.

@@ -119,6 +119,14 @@ type Type struct {
 	// fields are set, since the method under test is one that the constructor gives them.
 	Constructed bool `json:"constructed,omitempty"`
 
+	// Promises marks a Function that the source declares to return a promise.
+	Promises bool `json:"promises,omitempty"`
+
+	// Closed marks a Record or Tagged type of which the source declares every property. A result may then have
+	// none but the tag, its variant's fields, and Others.
+	Closed bool     `json:"closed,omitempty"`
+	Others []string `json:"others,omitempty"`
+
 	// Generic marks an Int that stands for a type parameter. The code cannot compute with it,
 	// so only small values are drawn.
 	Generic bool `json:"generic,omitempty"`

@@ -1,6 +1,10 @@
 package value
 
-import "xcheck/numeric"
+import (
+	"cmp"
+
+	"xcheck/numeric"
+)
 
 // Value is one value of a Type, which says how to read it. The zero Value is false, 0, the empty
 // string or collection, and an Optional that is undefined.
@@ -17,6 +21,7 @@ import "xcheck/numeric"
 //	Data      Tag is the variant, Items its fields
 //	Token     Int, a small identity
 //	Function  Items[0] is the default result; then alternate a Tuple of arguments and its result
+//	          Where it Promises, Text has its Delays
 //
 // Two tags mark what JavaScript can hold and the model cannot: see Double and Foreign.
 type Value struct {
@@ -33,3 +38,17 @@ const (
 	// Foreign tags a JavaScript result of the wrong shape. Text shows it.
 	Foreign = -2
 )
+
+// Delays returns, for a Function that Promises, a digit for each call in turn: how many turns of the queue of
+// promises go by before it settles. The digits repeat.
+func (v Value) Delays() string { return cmp.Or(v.Text, noDelay) }
+
+const noDelay = "0"
+
+// SetDelays undoes Delays.
+func (v *Value) SetDelays(digits string) {
+	v.Text = digits
+	if digits == noDelay {
+		v.Text = ""
+	}
+}

@@ -89,7 +89,11 @@ func (w writer) write(id ID, v Value) jsvalue.Value {
 	case Token:
 		return jsvalue.Value{Kind: jsvalue.Token, Int: v.Int}
 	case Function:
-		return w.collection(jsvalue.Function, id, v)
+		function := w.collection(jsvalue.Function, id, v)
+		if typ.Promises {
+			function.Text = v.Delays()
+		}
+		return function
 	case Void:
 	}
 	return jsvalue.Value{Kind: jsvalue.Undefined}

@@ -16,8 +16,11 @@ import (
 // NoCall stands for the first call, which makes the object or state, in place of a later one's position.
 const NoCall = -1
 
-// ArgumentName is the variable that holds an argument which the calls change.
-const ArgumentName = "argument"
+// The variables that hold an argument, and an earlier result, which the calls change.
+const (
+	ArgumentName = "argument"
+	EarlierName  = "earlier"
+)
 
 var identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
 
@@ -139,6 +142,13 @@ func (p Program) Statements(end int) (lines []string) {
 	for position := NoCall; position < max(end, 0); position++ {
 		lines = append(lines, p.statement(position))
 	}
+	return lines
+}
+
+// Keeping writes all the calls, and keeps the result of the one at a position.
+func (p Program) Keeping(position int) []string {
+	lines := p.Statements(len(p.Calls()))
+	lines[position-NoCall] = fmt.Sprintf("const %s = %s;", EarlierName, p.expression(position))
 	return lines
 }
 

@@ -31,8 +31,10 @@ type Symptoms struct {
 	StackOverflow bool
 	// WrongType is set when the result is not of the type that the source declares.
 	WrongType bool
-	// ChangedEarlier is set when all that is wrong is a change to the result of the call before.
+	// ChangedEarlier is set when all that is wrong is a change to the result of an earlier call.
 	ChangedEarlier bool
+	// ExtraField is set when all that is wrong is a property that the result should not have. It is quoted.
+	ExtraField string
 
 	UsedRandom bool
 	UsedClock  bool

@@ -37,8 +37,17 @@ var runCauses = []cause{
 	{
 		label:   sharedResult,
 		suspect: func(f *finding) bool { return f.ChangedEarlier },
-		test:    settled("The call returns the right result, and changes an object that the call before it returned."),
-		advice:  "Return a new object from each call, in place of one that the module keeps and fills again.",
+		test:    settled("The call returns the right result, and changes an object that an earlier call returned."),
+		advice:  "Return a new object from each call, in place of one that the module or the instance keeps and changes.",
+	},
+	{
+		label:   "extra-field",
+		suspect: func(f *finding) bool { return f.ExtraField != "" },
+		test: func(f *finding) evidence {
+			const sentence = "The result has the property %s, which neither the model nor the declared type has."
+			return evidence{strength: firm, observation: fmt.Sprintf(sentence, f.ExtraField)}
+		},
+		advice: "Copy the fields that are meant, in place of spreading or passing on the whole object. Or declare the property.",
 	},
 	{
 		label:   "result-type",

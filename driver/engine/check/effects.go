@@ -11,7 +11,8 @@ import (
 )
 
 // withEffects appends a failure for each thing that a call did besides ending: a change to an earlier result,
-// a change to an argument, and output. The judgement of how it ended is given, and may have no category.
+// a field that its result should not have, a change to an argument, and output.
+// The judgement of how it ended is given, and may have no category.
 func withEffects(s *subject.Subject, ending Failure, failures []Failure) []Failure {
 	call, event := &ending.Seen.Call, &ending.Seen.Event
 	// The effects on a rounded input are those of the input that it rounds to, and a call that was cut off
@@ -19,14 +20,28 @@ func withEffects(s *subject.Subject, ending Failure, failures []Failure) []Failu
 	if call.Rounded != nil || call.Role == execute.Outside || event.IsCostly() {
 		return failures
 	}
-	add := func(category report.Category, difference *value.Difference) {
+	add := func(category report.Category, difference *value.Difference) *Failure {
 		f := ending
-		f.Category, f.Difference, f.ChangedEarlier = category, difference, category == report.ResultMismatch
+		f.Category, f.Difference = category, difference
 		f.Undecided, f.WrongType, f.Clause, f.BreaksOwnClause = false, false, 0, false
 		failures = append(failures, f)
+		return &failures[len(failures)-1]
 	}
-	if event.Has(runner.ChangedEarlier) && (ending.Category != report.ResultMismatch || ending.Undecided) {
-		add(report.ResultMismatch, nil)
+	switch {
+	case ending.Category == report.ResultMismatch && !ending.Undecided: // a call has one failure of a category
+	case event.Has(runner.ChangedEarlier):
+		add(report.ResultMismatch, nil).ChangedEarlier = true
+	case event.Has(runner.ChangedOwn):
+		later := s.Types.FromRuntime(s.Target.Result, event.Later)
+		if difference := s.Differ(ending.Runtime, later); difference != nil {
+			f := add(report.ResultMismatch, difference)
+			f.ChangedEarlier, f.Model, f.Runtime, f.Result = true, ending.Runtime, later, event.Later
+		}
+	case ending.Returned && s.HasClosedResult:
+		if closed, extra := s.Types.FromClosed(s.Target.Result, ending.Result); extra != "" {
+			f := add(report.ResultMismatch, s.Differ(ending.Runtime, closed))
+			f.ExtraField, f.Runtime = extra, closed
+		}
 	}
 	if difference := mutation(s, &ending.Seen); difference != nil {
 		add(report.InputMutation, difference)

@@ -33,7 +33,7 @@ func (w writer) addComparison(issue *report.Issue, f *triage.Finding) {
 		if d.Path == "result" {
 			issue.ResultDisplay = issue.Difference.Runtime
 		}
-		if f.Category != report.InputMutation && f.Seen.Call.Rounded == nil {
+		if f.Category != report.InputMutation && f.Seen.Call.Rounded == nil && f.ExtraField == "" {
 			w.addProof(issue, f)
 		}
 	}

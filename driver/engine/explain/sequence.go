@@ -31,6 +31,11 @@ func (w writer) narrowToCall(issue *report.Issue, f *triage.Finding) {
 		lines, outcome := p.EndingAt(position)
 		issue.Program = append(lines, outcome+";")
 	}
+	if f.ChangedEarlier {
+		lines := p.Keeping(position)
+		issue.Call = p.Invoked(append(slices.Clone(lines), "return "+calltext.EarlierName+";"))
+		issue.Program = append(lines, calltext.EarlierName+";")
+	}
 	if f.Category == report.InputDomain {
 		return
 	}

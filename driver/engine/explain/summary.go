@@ -55,6 +55,12 @@ func (w writer) summary(issue *report.Issue, f *triage.Finding) string {
 		}
 		return "JavaScript " + failure + " on an input that meets requires."
 	}
+	if f.ExtraField != "" {
+		return fmt.Sprintf("JavaScript's result carries a field that the %s model's lacks.", verified)
+	}
+	if f.ChangedEarlier && f.Difference != nil {
+		return "JavaScript changes an object that an earlier call returned, which in the model never changes."
+	}
 	if f.ChangedEarlier {
 		return "JavaScript changes the object that the call before it returned, which in the model never changes."
 	}

@@ -130,7 +130,7 @@ func TestContracts(t *testing.T) {
 		{"true", contract(digit, "return x;", "ensures: ["+holds+"]"), clean, ""},
 		{"false", contract(digit, "return x;", "ensures: ["+holds+", (_, r) => r < 4]"), violated + "f(4)", `"postconditionText":"second"`},
 		{"throw", contract(digit, "if (x === 2) throw 1; return x;", "ensures: []"), violated + "f(2)", "on an input that meets requires"},
-		{"arguments as they were", contract(digits, "return x.splice(0);", "ensures: [([x], r) => r.length === x.length]"), clean, ""},
+		{"arguments as they were", contract(digits, "return x.splice(0);", "ensures: [([x], r) => r.length === x.length]"), "input-mutation/argument-mutation f([0])", ""},
 		{"gap", contract(integer, "return x;", "requires: [([x]) => x > 0 && x < 1 || Number.isInteger(x)], ensures: ["+holds+"]", wholeDomain, onlySmall),
 			"proof-domain-gap/negative-zero f(-0)\nproof-domain-gap/fractional-input f(0.5)", `"postconditionsSatisfied":true`},
 		{"the model answers", contract(digit, "return x;", "ensures: [([x], r) => r === $.call('ghost', x)]"), violated + "f(7)", ""},

@@ -9,7 +9,7 @@
 //	array, Set, Map         a count and the parts
 //	optional                a value.Spelling, or 3 and the value
 //	datatype                the variant, unless there is only one, and the fields
-//	function                a count, the default result, and each argument list with its result
+//	function                any delays, a count, the default result, and each argument list with its result
 //
 // The worker compares with those slots itself, and answers only for the cases that differ.
 package runner
@@ -136,6 +136,9 @@ func (b *Batch) write(id value.ID, v *value.Value) {
 		}
 		b.writeFields(t.Variants[v.Tag].Fields, v.Items)
 	case value.Function:
+		if t.Promises {
+			addText(&b.frame, v.Delays())
+		}
 		b.frame.Add(float64(len(v.Items) / 2))
 		b.write(t.Elem, &v.Items[0])
 		for i := 1; i < len(v.Items); i += 2 {

@@ -76,6 +76,9 @@ func (d *decoder) value(id value.ID) (v value.Value) {
 		}
 		parts = len(t.Variants[v.Tag].Fields)
 	case value.Function:
+		if t.Promises {
+			v.SetDelays(d.text())
+		}
 		parts = 1 + 2*d.count()
 	case value.Void:
 	}

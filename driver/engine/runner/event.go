@@ -15,6 +15,7 @@ type Event struct {
 	Flags
 	Result  jsvalue.Value
 	After   []jsvalue.Value // the parameters after the call, when Mutated
+	Later   jsvalue.Value   // the results of a sequence as they were at its end, with ChangedOwn
 	Error   string
 	Stack   string
 	Console []string
@@ -50,6 +51,9 @@ func readEvent(r *node.Reader) Event {
 	}
 	if e.Has(Mutated) {
 		e.After = readValue(r, 0).Items
+	}
+	if e.Has(ChangedOwn) {
+		e.Later = readValue(r, 0)
 	}
 	e.Error, e.Stack = readText(r), readText(r)
 	e.Console, e.Missing = readLines(r), readText(r)
@@ -104,9 +108,9 @@ func readValue(r *node.Reader, depth int) jsvalue.Value {
 			r.Fail()
 		}
 		return sparse
-	case jsvalue.Object, jsvalue.Array:
+	case jsvalue.Object, jsvalue.Array, jsvalue.Function:
 		v.Text = readText(r)
-	case jsvalue.Set, jsvalue.Map, jsvalue.Function:
+	case jsvalue.Set, jsvalue.Map:
 	default:
 		r.Fail()
 	}

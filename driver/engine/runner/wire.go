@@ -82,6 +82,7 @@ const (
 
 	ChangedEarlier // it changed the object that the call before it returned
 	Promised       // it returned a promise, whose outcome the event gives
+	ChangedOwn     // a later call of a sequence changed an earlier one's result; Event.Later tells
 
 	// Go sets the rest, since the worker cannot report its own end.
 

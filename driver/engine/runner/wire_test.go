@@ -46,6 +46,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 			"returned": Returned, "threw": Threw, "timedOut": TimedOut, "mutated": Mutated, "random": UsedRandom, "clock": UsedClock,
 			"token": OpenedToken, "rejected": Rejected, "idle": idle, "stackOverflow": StackOverflow, "typeError": TypeError,
 			"notCallable": NotCallable, "noPrivateField": NoPrivateField, "refused": Refused, "changedEarlier": ChangedEarlier, "promised": Promised,
+			"changedOwn": ChangedOwn,
 		}),
 		wireTable("KIND", map[string]jsvalue.Kind{
 			"undefined": jsvalue.Undefined, "null": jsvalue.Null, "boolean": jsvalue.Bool, "number": jsvalue.Number, "bigint": jsvalue.BigInt,

@@ -186,6 +186,9 @@ func (g *generator) composite(n *space.Node, into *value.Value) {
 		count = len(n.Parts[into.Tag])
 	case value.Function:
 		count = 1 + 2*g.length(n)
+		if n.Promises {
+			into.SetDelays(g.delays())
+		}
 	default:
 		count = n.Width() * g.length(n)
 	}
@@ -194,6 +197,18 @@ func (g *generator) composite(n *space.Node, into *value.Value) {
 		g.Fill(n.Part(into, i), &into.Items[i])
 	}
 	g.space.DropRepeats(space.Place{Node: n, Value: into})
+}
+
+// mostDelays is after how many calls the delays of a drawn function repeat, at the latest.
+const mostDelays = 5
+
+// delays draws the order in which the promises of a function settle.
+func (g *generator) delays() string {
+	digits := make([]byte, g.Between(1, mostDelays))
+	for i := range digits {
+		digits[i] = byte('0' + g.Below(10))
+	}
+	return string(digits)
 }
 
 func (g *generator) length(n *space.Node) int {

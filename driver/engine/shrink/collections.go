@@ -41,12 +41,36 @@ func remove(p space.Place, start, end int) {
 	}
 }
 
+// settleSooner drops or lowers one of the delays of a drawn function.
+func (s *shrinker) settleSooner(place int) bool {
+	was := *s.places[place].Value
+	if !s.places[place].Promises {
+		return false
+	}
+	try := func(digits string) bool {
+		sooner := was
+		sooner.SetDelays(digits)
+		return s.replace(place, sooner)
+	}
+	for i := range len(was.Text) {
+		if try(was.Text[:i] + was.Text[i+1:]) {
+			return true
+		}
+		for digit := byte('0'); digit < was.Text[i]; digit++ {
+			if try(was.Text[:i] + string(digit) + was.Text[i+1:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // removeElements deletes runs of elements, the longest first.
 func (s *shrinker) removeElements(place int) bool {
 	p := s.places[place]
 	if p.Kind == value.Function {
 		for entry := 1; entry < len(p.Value.Items); entry += 2 {
-			if s.replace(place, value.Value{Items: slices.Delete(slices.Clone(p.Value.Items), entry, entry+2)}) {
+			if s.replace(place, value.Value{Text: p.Value.Text, Items: slices.Delete(slices.Clone(p.Value.Items), entry, entry+2)}) {
 				return true
 			}
 		}

@@ -86,6 +86,13 @@ func rankOf(of *space.Space, args []value.Value, places []space.Place, leaves []
 			count(slices.Index(p.Absent, value.Spelling(v.Tag)))
 		case p.Kind == value.Optional:
 			count(len(p.Absent))
+		case p.Promises:
+			r.Parts += len(v.Text)
+			count(len(v.Items))
+			count(len(v.Text))
+			for _, digit := range v.Text {
+				count(int(digit))
+			}
 		default:
 			count(v.Tag)
 			count(len(v.Items))

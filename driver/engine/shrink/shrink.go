@@ -62,7 +62,7 @@ type shrinker struct {
 func Minimize(args []value.Value, options Options) []value.Value {
 	s := &shrinker{Options: options, tried: map[string]bool{}}
 	s.adopt(value.CloneAll(args))
-	cheap := []func(int) bool{s.levelLong, s.simplify, s.removeElements, s.lowerNumber, s.lowerDuplicates, s.simplifyText, s.hoist}
+	cheap := []func(int) bool{s.levelLong, s.simplify, s.removeElements, s.lowerNumber, s.lowerDuplicates, s.simplifyText, s.hoist, s.settleSooner}
 	costly := []func(int) bool{s.simplifyTokens, s.removeInStep, s.removeCall, s.mergeNeighbours, s.reorder, s.moveValue, s.balanceFactors, s.scanNumber}
 	if options.Coarse {
 		costly = nil

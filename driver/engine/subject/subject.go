@@ -24,6 +24,8 @@ type Subject struct {
 	Space   *space.Space
 	Machine *model.Machine
 	Lane    int
+	// HasClosedResult says that some part of the result has a Closed type.
+	HasClosedResult bool
 
 	program model.Program
 	helpers []*model.Machine
@@ -33,6 +35,8 @@ type Subject struct {
 func New(program model.Program, j *job.Job, lane int) *Subject {
 	s := &Subject{Job: j, Target: &j.Target, Types: j.Types, Lane: lane, program: program}
 	s.Space = space.New(j.Types, j.Target.Signature, j.Target.Facts, s.domain())
+	isClosed := func(id value.ID) bool { return j.Types[id].Closed }
+	s.HasClosedResult = slices.ContainsFunc(j.Types.Reach(j.Target.Result), isClosed)
 	if !j.Target.ModelJudgesInputs() {
 		program.Target.Requires = nil
 	}

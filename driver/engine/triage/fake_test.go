@@ -162,7 +162,7 @@ func (b bench) witness(x, y int, earlier ...int) campaign.Witness {
 	if err != nil || len(j.Failures) == 0 {
 		b.Fatalf("f(%d, %d) does not fail: %v", x, y, err)
 	}
-	return campaign.Witness{Category: j.Failures[0].Category, Args: args, Event: event, Rank: shrink.RankOf(b.subject.Space, args)}
+	return campaign.Witness{Category: j.Failures[0].Category, Severity: j.Failures[0].Severity, Args: args, Event: event, Rank: shrink.RankOf(b.subject.Space, args)}
 }
 
 // run gives each witness a bucket of its own.

@@ -152,3 +152,17 @@ func TestShrinkingEndsWhenTheModelIsCostly(t *testing.T) {
 		t.Errorf("a try on a cheap witness got %d fuel", most)
 	}
 }
+
+// The deep recursion on a large number is low, and ranks as simpler since its second argument is 0.
+func TestShrinkingNeverLowersTheSeverity(t *testing.T) {
+	overflows := runner.Event{Flags: runner.Threw | runner.StackOverflow}
+	b := newBench(t, faulty(func(c fakeCall) bool { return c.x >= 20_000 }, overflows), modelled(func(x, y int) {
+		for i := 0; i < x && y == 0; i++ {
+			rt.Branch(1)
+		}
+	}))
+	b.run(b.witness(50_000, 9))
+	if len(b.found) != 1 || b.found[0].Severity != report.High || number(b.found[0].Args[1]) != 1 {
+		t.Errorf("got %+v", b.found)
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !long
+
+package lane
+
+const stoppingSeeds = 24
