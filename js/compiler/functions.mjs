@@ -2,7 +2,7 @@
 // codegen/source/typescript/function.go documents the result.
 
 import { lineOf, walk } from "./program.mjs";
-import { isUnresolved } from "./types.mjs";
+import { isThenable, isUnresolved } from "./types.mjs";
 import { ts } from "./typescript.mjs";
 
 /** @import TS from "typescript" */
@@ -209,9 +209,7 @@ export function describeSignature(checker, signature, table, withResult = true) 
   });
   if (!table || !withResult) return { params };
   const returned = signature.getReturnType();
-  // A type parameter might be a promise, but is none for the numbers that stand in for it.
-  const isThenable = (returned.isUnion() ? returned.types : [returned]).some((part) => part.getProperty("then"));
-  const awaited = (isThenable && checker.getAwaitedType(returned)) || returned;
+  const awaited = (isThenable(returned) && checker.getAwaitedType(returned)) || returned;
   const { declaration } = signature;
   const inferred = !declaration || !(declaration.type ?? ts.getJSDocReturnType(declaration));
   // `T | Promise<T>` says nothing of which a caller gets.

@@ -14,6 +14,7 @@ import { ts } from "./typescript.mjs";
  * @property {number} [key]
  * @property {number} [elem]
  * @property {number[]} [items]
+ * @property {boolean} [async]
  * @property {{ name: string, optional: boolean, type: number }[]} [properties]
  */
 
@@ -45,6 +46,12 @@ export const TYPED_ARRAY = /^(Buffer|(Big)?(Int|Uint|Float)(8|16|32|64)(Clamped)
  * @type {(type: TS.Type) => boolean}
  */
 export const isUnresolved = (type) => ["error", "unresolved"].includes(/** @type {{ intrinsicName?: string }} */ (type).intrinsicName ?? "");
+
+/**
+ * A type parameter might be a promise, but is none for the numbers that stand in for it.
+ * @type {(type: TS.Type) => boolean}
+ */
+export const isThenable = (type) => (type.isUnion() ? type.types : [type]).some((part) => part.getProperty("then"));
 
 export class TypeTable {
   /** @type {Entry[]} */
@@ -136,7 +143,9 @@ export class TypeTable {
     const [signature] = type.getCallSignatures();
     if (signature) {
       const items = signature.parameters.map((parameter) => refer(checker.getTypeOfSymbol(parameter)));
-      return { kind: "function", items, elem: refer(checker.getAwaitedType(signature.getReturnType()) ?? checker.getAnyType()) };
+      const returned = signature.getReturnType();
+      const elem = refer(checker.getAwaitedType(returned) ?? checker.getAnyType());
+      return { kind: "function", items, elem, async: isThenable(returned) };
     }
     const isBuiltIn = type.symbol?.flags & ts.SymbolFlags.Interface &&
       type.symbol.declarations?.some((declaration) => this.program.isSourceFileDefaultLibrary(declaration.getSourceFile()));

@@ -1,6 +1,7 @@
 package typemap
 
 import (
+	"fmt"
 	"slices"
 
 	"xcheck/codegen/dafny/syntax"
@@ -116,7 +117,8 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	if err != nil {
 		return 0, err
 	}
-	key := t.String() + layout.identity()
+	isClosed, others := layout.closure(spelled.properties())
+	key := fmt.Sprint(t, layout.identity(), isClosed, others)
 	if id, ok := b.known[key]; ok {
 		return id, nil
 	}
@@ -125,6 +127,7 @@ func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.
 	defer delete(b.open, id)
 
 	shape := value.Type{Kind: value.Data, Model: b.Table[id].Model, Name: layout.name, Form: layout.form, TagField: layout.tagField}
+	shape.Closed, shape.Others = isClosed, others
 	var constructors []Constructor
 	for i, variant := range variants(decl) {
 		if variant.Ghost || slices.ContainsFunc(variant.Fields, func(field syntax.Param) bool { return field.Ghost }) {

@@ -175,6 +175,25 @@ func (all hints) strings() []string {
 	return members
 }
 
+// properties lists, sorted, the names that a union of plain object types declares. It is empty where the
+// type admits others too.
+func (all hints) properties() (names []string) {
+	_, present := all.optional()
+	if !present.are(typescript.Object) {
+		return nil
+	}
+	for _, member := range present[0].Members() {
+		if member.Key != nil || member.Name != "" {
+			return nil
+		}
+		for _, property := range member.Properties {
+			names = append(names, property.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func isAbsent(t *typescript.Type) bool {
 	return t.Kind == typescript.Null || t.Kind == typescript.Undefined
 }

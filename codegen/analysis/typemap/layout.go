@@ -44,6 +44,22 @@ func (l layout) identity() string {
 	return text
 }
 
+// closure says whether the source declares every property of the type, and which of them some variant lacks.
+func (l layout) closure(declared []string) (isClosed bool, others []string) {
+	if len(declared) == 0 || l.form != value.Record && l.form != value.Tagged {
+		return false, nil
+	}
+	for _, name := range declared {
+		lacks := func(v variantLayout) bool {
+			return !slices.ContainsFunc(v.properties, func(p property) bool { return p.name == name })
+		}
+		if name != l.tagField && slices.ContainsFunc(l.variants, lacks) {
+			others = append(others, name)
+		}
+	}
+	return true, others
+}
+
 // DafnyName returns the name that lsc gives to a name of the source.
 func DafnyName(info *lsc.Info, name string) string {
 	emitted, ok := info.Dafny.EmittedNames[name]

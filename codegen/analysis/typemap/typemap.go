@@ -159,6 +159,7 @@ func (b *Builder) of(t *syntax.Type, spelled hints) (value.ID, error) {
 		shape.Items, err = b.each(t.Args, spelled)
 	case value.Function:
 		last := len(t.Args) - 1
+		shape.Promises = spelled.first().Async
 		shape.Items, err = b.each(t.Args[:last], spelled)
 		if err == nil {
 			shape.Elem, err = b.of(t.Args[last], spelled.element())

@@ -26,7 +26,7 @@ const (
 	Set       TypeKind = "set"       // Elem
 	Map       TypeKind = "map"       // Key and Elem
 	Object    TypeKind = "object"    // Properties; Key and Elem for an index signature; Name for a class
-	Func      TypeKind = "function"  // Items are the parameters, and Elem is the result
+	Func      TypeKind = "function"  // Items are the parameters, and Elem is the result; Async if that is promised
 	Union     TypeKind = "union"     // Items
 	Named     TypeKind = "named"     // Name, which was not resolved
 	Other     TypeKind = "other"     // has no spelling; Name for a type of TypeScript's library, such as Date
@@ -45,6 +45,7 @@ type Type struct {
 	Key, Elem  *Type
 	Items      []*Type
 	Properties []Property
+	Async      bool
 
 	position int // in the script's table, until resolve has replaced this reference
 }

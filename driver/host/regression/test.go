@@ -100,6 +100,8 @@ func (t *test) checkCall() {
 		}
 	case issue.ModelFails || issue.Category == report.InputDomain:
 		t.checkThrow(call)
+	case issue.Cause == "extra-field" && !isPlain(*issue.ModelValue, t.target.Tolerance):
+		t.checkResult(call, *issue.RuntimeResult, mayRefuse, t.expectOther) // part by part, the field would be overlooked
 	case issue.ModelValue != nil && !issue.ModelVaries:
 		t.checkResult(call, *issue.ModelValue, mayRefuse, t.expectValue)
 	case issue.RuntimeResult != nil && (issue.ModelVaries || issue.Category == report.PostconditionViolation):

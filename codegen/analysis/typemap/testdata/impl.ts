@@ -26,3 +26,6 @@ export declare function defaulted(n: number): number;
 import { make } from "./missing";
 export { lost } from "./missing";
 export const lostResult = (n: number) => make(n);
+export declare function callbacks(now: (n: number) => number, later: (n: number) => Promise<number>): number;
+type Priced = { unit_price: number; note?: string };
+export declare function wider(line: Priced & { id: string }, open: Priced & Record<string, unknown>): Priced;

@@ -26,3 +26,5 @@ function tupled(a: int, b: string): int
 function defaulted(n: int, step: int := 1): int
 function lost(n: int): int
 function lostResult(n: int): Shape
+function callbacks(now: int -> int, later: int -> int): int
+function wider(line: Line, open: Line): Line
