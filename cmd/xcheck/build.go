@@ -7,9 +7,12 @@ import (
 	"os"
 
 	"xcheck/codegen/workflow/builder"
+	"xcheck/codegen/workflow/guard"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/config"
 	"xcheck/driver/host/render"
+	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/stored"
 )
 
@@ -54,9 +57,18 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		var guards *guard.Summary
+		var guardsErr error
+		if settings.Guards != "" && summary.Differences == nil { // they are made from the harness
+			selection := schedule.Options{Harness: o.Harness, Config: settings, Scope: schedule.All, Flags: config.Options{NoVerify: c.Common.NoVerify}}
+			guards, guardsErr = guard.Run(ctx, guard.Options{Select: selection, Out: settings.Guards, Check: c.Check})
+		}
 		switch {
 		case c.Common.JSON:
-			err = report.Encode(os.Stdout, summary)
+			err = report.Encode(os.Stdout, struct {
+				builder.Summary
+				Guards *guard.Summary `json:"guards,omitempty"`
+			}{summary, guards})
 		case c.Check:
 			for _, source := range summary.Sources {
 				if source.FailsBuild() {
@@ -67,10 +79,16 @@ func (c *buildCommand) Run(ctx context.Context) error {
 		default:
 			printBuilt(summary, o.Harness)
 		}
-		if err != nil {
+		if err = errors.Join(err, guardsErr); err != nil {
 			return err
 		}
-		return exitCode(summary.ExitCode())
+		if guards == nil {
+			return exitCode(summary.ExitCode())
+		}
+		if !c.Common.JSON {
+			printGuards(guards, settings.Guards, c.Check)
+		}
+		return exitCode(max(summary.ExitCode(), guards.ExitCode()))
 	})
 }
 

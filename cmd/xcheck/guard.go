@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -16,7 +17,7 @@ import (
 type guardCommand struct {
 	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Only these sources, or those in these directories."`
 
-	Out        string   `required:"" placeholder:"DIR" help:"The folder for the guards."`
+	Out        string   `placeholder:"DIR" help:"The folder for the guards (default the one that xcheck.toml names)."`
 	Ensures    bool     `help:"Check results and ensures clauses too, as a test might."`
 	Check      bool     `help:"Write nothing, and exit 1 if the guards are out of date."`
 	Compare    bool     `help:"Then test that each guard accepts exactly what the compiled model accepts."`
@@ -42,6 +43,9 @@ func (c *guardCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Out = cmp.Or(c.Out, settings.Guards); c.Out == "" {
+		return errors.New(`name the folder for the guards with --out, or with guards = "FOLDER" in xcheck.toml`)
+	}
 	selection := schedule.Options{Harness: c.Harness, Paths: c.Paths, Config: settings, Scope: schedule.All}
 	selection.Flags = config.Options{Cases: int(c.Cases), AllowStale: c.AllowStale, NoVerify: c.NoVerify}
 	return withCache(ctx, func() error {
@@ -52,33 +56,16 @@ func (c *guardCommand) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		code := report.ExitClean
 		if c.JSON {
 			err = report.Encode(os.Stdout, summary)
 		} else {
-			c.print(summary)
+			printGuards(summary, c.Out, c.Check)
 		}
-		for _, a := range summary.Agreement {
-			if a.Obstacle != nil {
-				code = report.ExitNotChecked
-			}
-			for _, d := range a.Differences {
-				if d.Severity != report.Low || !d.ModelAccepts {
-					code = max(code, report.ExitIssue)
-				}
-			}
-		}
-		switch {
-		case !summary.IsWhole():
-			code = report.ExitNotChecked
-		case summary.Differences != nil:
-			code = report.ExitIssue
-		}
-		return cmp.Or(err, error(exitCode(code)))
+		return cmp.Or(err, error(exitCode(summary.ExitCode())))
 	})
 }
 
-func (c *guardCommand) print(summary *guard.Summary) {
+func printGuards(summary *guard.Summary, folder string, isCheck bool) {
 	const indent = "          "
 	for _, source := range summary.Sources {
 		switch {
@@ -93,7 +80,11 @@ func (c *guardCommand) print(summary *guard.Summary) {
 				if gap.Waiver != "" {
 					gap.NextStep = "Waived: " + gap.Waiver
 				}
-				printLines(os.Stdout, indent, fmt.Sprintf("%s, line %d: %s", f.Target, f.Line, gap.Reason), gap.NextStep)
+				place := f.Target
+				if f.Line > 0 {
+					place += fmt.Sprint(", line ", f.Line)
+				}
+				printLines(os.Stdout, indent, place+": "+gap.Reason, gap.NextStep)
 			}
 		}
 	}
@@ -109,7 +100,7 @@ func (c *guardCommand) print(summary *guard.Summary) {
 			printLines(os.Stdout, "", fmt.Sprintf("%-9s %s: %s (%s): %.400s", "differs", a.Target, verdict, d.Severity, d.Call))
 		}
 	}
-	if c.Check {
-		printDifferences(summary.Differences, c.Out, "run `xcheck guard` without --check")
+	if isCheck {
+		printDifferences(summary.Differences, folder, "run the command without --check")
 	}
 }

@@ -1,6 +1,6 @@
 // Copies from a source the top-level declarations that some names need, for a module in another folder.
 //
-// A guard's clauses call the source's helpers, which may be private. Functions are always copied, so
+// A guard needs the source's externs and default values, which may be private. Functions are always copied, so
 // that their steps can be counted. What else the source exports is imported from it.
 
 import { dirname, relative, resolve } from "node:path";

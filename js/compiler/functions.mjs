@@ -38,7 +38,7 @@ export const isAmbient = (declaration) =>
  * @param {TS.SourceFile} source
  * @returns {Map<string, TS.Symbol>} the values that the source exports, by name
  */
-function exportsOf(checker, source) {
+export function exportsOf(checker, source) {
   // The checker gives the symbol only of an ES module; the binder gives CommonJS one too.
   const module = /** @type {{ symbol?: TS.Symbol }} */ (source).symbol;
   const assigned = module?.exports?.get(ts.InternalSymbolName.ExportEquals);

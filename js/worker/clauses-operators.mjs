@@ -34,7 +34,7 @@ const collective = {
   "-": (a, b) => new Set([...a].filter((item) => !has(b, item))),
   "*": (a, b) => new Set([...a].filter((item) => has(b, item))),
   "<=": (a, b) => (a instanceof Set ? [...a].every((item) => has(b, item)) : same(a, b.slice(0, a.length))),
-  "<": (a, b) => collective["<="](a, b) && !same(a, b),
+  "<": (a, b) => apply("<=", a, b) && !same(a, b),
 };
 
 /** @type {(operator: string, a: any, b?: any) => unknown} */
@@ -42,11 +42,18 @@ export function apply(operator, a, b) {
   if (operator === ">" || operator === ">=") return apply(operator.replace(">", "<"), b, a);
   // The proof orders no absent value, while JavaScript reads null as 0.
   if ((operator === "<" || operator === "<=") && (a == null || b == null)) return false;
-  if (isComposite(a)) return collective[operator](a, b);
+  if (isComposite(a)) return operation(collective, operator)(a, b);
   const types = [typeof a, typeof b];
   if (types.includes("bigint") && types.includes("number")) {
     const convert = Number.isInteger(a) || Number.isInteger(b) ? BigInt : Number;
-    return scalar[operator](convert(a), convert(b));
+    return operation(scalar, operator)(convert(a), convert(b));
   }
-  return scalar[operator](a, b);
+  return operation(scalar, operator)(a, b);
+}
+
+/** @type {(table: typeof scalar, operator: string) => (a: any, b: any) => unknown} */
+function operation(table, operator) {
+  const found = table[operator];
+  if (!found) throw new TypeError(`${operator} has no meaning for these values`);
+  return found;
 }

@@ -1,4 +1,5 @@
 // Equality and containers as the proof reads them: by contents, whichever object holds them.
+import { byCharacters, charactersOf } from "./clauses-text.mjs";
 import { tokenIds } from "./standins.mjs";
 
 /**
@@ -21,10 +22,10 @@ const entries = (map) => (map instanceof Map ? [...map] : Object.entries(map));
  */
 export const keys = (container) => (isList(container) ? [...container] : entries(container).map(([key]) => key));
 
-/** @type {(container: any) => number} */
-export function size(container) {
-  if (container instanceof Map || container instanceof Set) return container.size;
-  return isList(container) ? container.length : Object.keys(container).length;
+/** @type {(value: unknown) => unknown} the other way to spell an integer or an absent value */
+function twinOf(value) {
+  if (value == null) return value === null ? undefined : null;
+  return typeof value === "bigint" && Number.isSafeInteger(Number(value)) ? Number(value) : Number.isInteger(value) ? BigInt(Number(value)) : value;
 }
 
 /**
@@ -50,8 +51,14 @@ export function scalars(whole, kind) {
   return [...parts].filter((part) => (Number.isInteger(part) || typeof part === "bigint") && (kind !== "nat" || Number(part) >= 0));
 }
 
-/** @param {Record<string, Record<string, Shape>>} shapes */
-export function containers(shapes) {
+/**
+ * @param {Record<string, Record<string, Shape>>} shapes
+ * @param {boolean} [codePoints] whether the model's characters are those, and not code units
+ */
+export function containers(shapes, codePoints) {
+  /** @type {(container: any) => any} */
+  const indexable = (container) => (codePoints && typeof container === "string" ? charactersOf(container) : container);
+
   /**
    * Within contents NaN equals itself, as it does for `includes`.
    * @type {(a: any, b: any, shape?: Shape) => boolean}
@@ -61,10 +68,11 @@ export function containers(shapes) {
     if (a == null || b == null) return a == b;
     if (typeof a === "bigint" || typeof b === "bigint") return (typeof a === "number" || typeof b === "number") && a == b;
     if (!isComposite(a) || !isComposite(b) || Array.isArray(a) !== Array.isArray(b)) return false;
+    if (a instanceof Date || b instanceof Date) return a instanceof Date && b instanceof Date && a.getTime() === b.getTime();
     const inner = Array.isArray(shape) ? /** @type {Shape} */ (shape[0]) : null;
     if (Array.isArray(a)) return a.length === b.length && a.findIndex((item, i) => !alike(item, b[i], inner)) < 0;
     if (a instanceof Set) return keys(a).every((item) => has(b, item, inner)) && keys(b).every((item) => has(a, item, inner));
-    if (typeof shape === "string") return Object.entries(shapes[shape]).every(([field, part]) => alike(a[field], b[field], part));
+    if (typeof shape === "string") return Object.entries(shapes[shape] ?? {}).every(([field, part]) => alike(a[field], b[field], part));
     // An absent property and one that holds nothing are the same record.
     return [...keys(a), ...keys(b)].every((key) => alike(get(a, key), get(b, key), inner));
   }
@@ -74,17 +82,18 @@ export function containers(shapes) {
     if (typeof container === "string") return container.includes(item);
     if (container instanceof Map || container instanceof Set) {
       if (container.has(item)) return true;
-      if (typeof item === "string") return false;
+      if (!isComposite(item)) return container.has(twinOf(item));
     } else if (!Array.isArray(container)) {
       return Object.hasOwn(container, item);
     }
-    return keys(container).some((other) => alike(other, item, shape));
+    return (Array.isArray(container) ? container : keys(container)).some((other) => alike(other, item, shape));
   }
 
   /** @type {(container: any, key: any) => unknown} */
   function get(container, key) {
-    if (!(container instanceof Map)) return Object.hasOwn(container, key) ? container[key] : undefined;
-    return container.has(key) ? container.get(key) : entries(container).find(([other]) => alike(other, key))?.[1];
+    if (!(container instanceof Map)) return Object.hasOwn(container, key) ? indexable(container)[key] : undefined;
+    if (container.has(key)) return container.get(key);
+    return isComposite(key) ? entries(container).find(([other]) => alike(other, key))?.[1] : container.get(twinOf(key));
   }
 
   /** @type {(map: any, key: unknown) => [unknown, unknown][]} */
@@ -95,11 +104,13 @@ export function containers(shapes) {
    * @type {Record<string, (container: any, args: any[], shape: Shape) => unknown>}
    */
   const methods = {
-    includes: (list, [item, from], shape) => has(list.slice(from), item, shape),
+    includes: (list, [item, from], shape) => has(from ? list.slice(from) : list, item, shape),
     indexOf: (list, [item, from = 0], shape) =>
       typeof list === "string" ? list.indexOf(item, from) : keys(list).findIndex((other, i) => i >= from && alike(other, item, shape)),
     push: (list, items) => [...list, ...items],
     unshift: (list, items) => [...items, ...list],
+    toAsciiLowerCase: (/** @type {string} */ text) => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()),
+    toAsciiUpperCase: (/** @type {string} */ text) => text.replace(/[a-z]+/g, (letters) => letters.toUpperCase()),
     pop: (list) => list.at(-1),
     shift: (list) => list[0],
     sort: (list, [order]) => [...list].sort(order),
@@ -117,8 +128,25 @@ export function containers(shapes) {
     /** @type {(a: unknown, b: unknown, shape?: Shape) => boolean} */
     same: (a, b, shape) => !Number.isNaN(a) && alike(a, b, shape),
     /** @type {(container: any, name: string, args: unknown[], shape?: Shape) => unknown} */
-    method: (container, name, args, shape) =>
-      Object.hasOwn(methods, name) ? methods[name](container, args, shape) : container[name](...args),
+    method(container, name, args, shape) {
+      const table = codePoints && typeof container === "string" && Object.hasOwn(byCharacters, name) ? byCharacters : methods;
+      return Object.hasOwn(table, name) ? table[name]?.(container, args, shape) : container[name](...args);
+    },
+    /** @type {(items: unknown[], shape?: Shape) => Set<unknown>} */
+    set(items, shape) {
+      const set = new Set();
+      for (const item of items) if (!has(set, item, shape)) set.add(item);
+      return set;
+    },
+    /** @type {(container: any) => number} */
+    size(container) {
+      if (container instanceof Map || container instanceof Set) return container.size;
+      return isList(container) ? indexable(container).length : Object.keys(container).length;
+    },
+    /** @type {(value: any, field: string) => unknown} a length or size, of a value whose type is not known */
+    measure(value, field) {
+      return typeof value === "string" ? indexable(value).length : (value[field] ?? keys(value).length);
+    },
     /** @type {(a: unknown[], b: unknown[], shape?: Shape) => boolean} */
     perm(a, b, shape) {
       const left = [...b];

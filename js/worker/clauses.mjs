@@ -1,8 +1,10 @@
 // Loads a harness's contracts.mjs, and gives it the support object `$`. Harnesses are checked in,
-// so what `$` offers under one format never changes.
+// so `$` may gain members but never loses one.
+import { numbers } from "./clauses-numbers.mjs";
 import { apply } from "./clauses-operators.mjs";
+import { paired } from "./clauses-pairs.mjs";
 import { exists, forall, range, sample } from "./clauses-quantifiers.mjs";
-import { containers, members, scalars, size } from "./clauses-values.mjs";
+import { containers, members, scalars } from "./clauses-values.mjs";
 
 /**
  * A clause throws when it cannot be evaluated.
@@ -28,8 +30,9 @@ export async function loadContract(url, targetName, scope) {
   /** @type {Record<string, unknown>} */
   const helpers = Object.create(null); // finding one costs more than most calls of it
   const targets = file.default({
-    ...containers(file.shapes),
-    ...{ size, apply, forall, exists, members, scalars, range, sample },
+    ...containers(file.shapes, file.codePoints),
+    ...numbers(false, file.codePoints),
+    ...{ apply, forall, exists, members, scalars, range, sample, paired },
     constant: (/** @type {string} */ name) => scope.binding(name) ?? scope.ask(name, []),
     /** @type {(name: string, ...args: unknown[]) => unknown} */
     call(name, ...args) {

@@ -7,7 +7,7 @@ import _ "embed"
 const RuntimeName = "xcheck-guard.ts"
 
 // Runtime is the first half of that file. The second is the worker's own code for clauses, which
-// declares the names that this one lacks.
+// takes the place of this one's imports.
 //
 //go:embed runtime.ts
 var Runtime string

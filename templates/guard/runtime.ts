@@ -1,3 +1,6 @@
+import { numbers } from "../../js/worker/clauses-numbers.mjs";
+import { paired } from "../../js/worker/clauses-pairs.mjs";
+import { containers, members, scalars } from "../../js/worker/clauses-values.mjs";
 /** What a guard throws. The caller has left the domain for which the function was proved. */
 export class ContractError extends Error {
   override readonly name = "ContractError";
@@ -8,6 +11,8 @@ export class ContractError extends Error {
   readonly path: (string | number)[];
   /** The text of the clause that is false. */
   readonly clause: string | undefined;
+  /** The values of that clause's `forall` variables for which it is false. */
+  readonly counterexample: Record<string, unknown>;
 
   constructor(contract: Contract, problem: Problem) {
     const line = problem.clause?.line ?? contract.line;
@@ -17,6 +22,7 @@ export class ContractError extends Error {
     this.line = line;
     this.path = problem.path;
     this.clause = problem.clause?.text;
+    this.counterexample = Object.fromEntries(problem.counterexample ?? []);
   }
 }
 
@@ -34,6 +40,7 @@ export interface Problem {
   message: string;
   path: (string | number)[];
   clause?: Clause;
+  counterexample?: [name: string, value: unknown][];
 }
 
 export type Check = (value: any, depth: number) => Problem | undefined;
@@ -53,6 +60,10 @@ export interface Contract {
   /** Takes the arguments apart as the function does, into the parameters of its model. */
   params: (...args: any[]) => unknown[];
   types: [name: string, check: Check][];
+  /** The positions of the arguments that are functions, and the check of what each returns. */
+  callbacks?: [position: number, check: Check][];
+  /** Whether the function returns a promise, and so reports a failure by rejecting it. */
+  async?: boolean;
   requires: Clause[];
   result?: Check;
   ensures?: Clause[];
@@ -60,6 +71,7 @@ export interface Contract {
 
 let partsLeft = 0;
 let stepsLeft = 0;
+let counterexample: [name: string, value: unknown][] = [];
 
 export function expected(what: string): Problem {
   return { message: `must be ${what}`, path: [] };
@@ -105,59 +117,41 @@ export function step(...copied: unknown[]): void {
   if (stepsLeft < 0) throw new RangeError(`it takes more than ${limits.steps} steps`);
 }
 
-/**
- * An integer beyond the safe ones, which a clause has computed. It compares as a bigint, and equal
- * ones are one object. Any other use of it throws, and so refuses the input.
- */
-class Wide {
-  static readonly made = new Map<bigint, Wide>();
-  readonly integer: bigint;
-
-  constructor(integer: bigint) {
-    this.integer = integer;
-  }
-
-  valueOf(): bigint {
-    return this.integer;
-  }
-}
-
-/** Makes an operation exact on integers. Its other operands, such as strings and fractions, are left to JavaScript. */
-function exactly(operation: (a: any, b: any) => any, a: unknown, b: unknown): unknown {
-  const isInteger = (value: unknown) => value instanceof Wide || Number.isSafeInteger(value);
-  if (!isInteger(a) || !isInteger(b)) return operation(a, b);
-  const integer: bigint = operation(BigInt(a as number), BigInt(b as number));
-  if (Number.isSafeInteger(Number(integer))) return Number(integer);
-  stepsLeft -= integer.toString(16).length ** 2; // so that repeated squaring ends
-  step();
-  if (!Wide.made.has(integer)) Wide.made.set(integer, new Wide(integer));
-  return Wide.made.get(integer);
-}
-
-const fits = (result: unknown) => typeof result !== "number" || Math.abs(result) <= Number.MAX_SAFE_INTEGER;
-const areSimple = (a: unknown, b: unknown) => typeof a !== "object" && typeof b !== "object";
-
-export const plus = (a: any, b: any): any => (areSimple(a, b) && fits(a + b) ? a + b : exactly((x, y) => x + y, a, b));
-export const minus = (a: any, b: any): any => (areSimple(a, b) && fits(a - b) ? a - b : exactly((x, y) => x - y, a, b));
-export const times = (a: any, b: any): any => (areSimple(a, b) && fits(a * b) ? a * b : exactly((x, y) => x * y, a, b));
-
-/** What clauses are written with. It compares by contents, as the proof does. */
-export function support(shapes: Record<string, Record<string, Shape>>): Record<string, (...args: any[]) => any> {
+/** What clauses are written with. It is the contract check's, with steps counted and fractions exact. */
+export function support(shapes: Parameters<typeof containers>[0], codePoints: boolean): Record<string, (...args: any[]) => any> {
   const counted = (operation: (...args: any[]) => unknown) => (...args: any[]) => (step(...args), operation(...args));
-  const some = (values: unknown[], holds: (value: unknown) => unknown) => values.some((value) => (step(), holds(value)));
-  const { has, get, same, method, perm } = containers(shapes);
+  const { has, same, method, perm, set, ...uncounted } = containers(shapes, codePoints);
+  const { compute, decimal } = numbers(true, codePoints);
   return {
+    ...uncounted,
+    ...{ members, paired, decimal, step },
     has: counted(has),
     same: counted(same),
     method: counted(method),
-    perm: (a, b, shape) => (step(...a.map(() => b)), perm(a, b, shape)),
-    apply: counted(apply),
-    get,
-    size,
-    members,
+    set: counted(set),
     scalars: counted(scalars),
-    exists: some,
-    forall: (values, holds) => !some(values, (value) => !holds(value)),
+    perm: (a, b, shape) => (step(...a.map(() => b)), perm(a, b, shape)),
+    compute(operator, a, b) {
+      const result: any = compute(operator, a, b);
+      if (typeof result === "number" || typeof result === "boolean") return result;
+      // So that repeated squaring or doubling ends.
+      const exact = typeof result === "bigint" ? [result] : typeof result?.numerator === "bigint" ? [result.numerator, result.denominator] : [];
+      for (const integer of exact) stepsLeft -= (integer.toString(16).length >> 4) ** 2;
+      step(result);
+      return result;
+    },
+    once(make) {
+      let value: unknown;
+      return () => (value ??= make());
+    },
+    exists: (values, holds) => values.some((value: unknown) => (step(), holds(value))),
+    forall: (values, holds, name) =>
+      values.every((value: unknown) => {
+        step();
+        if (holds(value)) return true;
+        if (name) counterexample.unshift([name, value]);
+        return false;
+      }),
     range(low, high) {
       const length = Math.max(0, Math.floor(high) - Math.ceil(low) + 1);
       if (length > 2 * limits.parts) throw new RangeError(`it ranges over ${length} numbers`);
@@ -170,22 +164,45 @@ export function support(shapes: Record<string, Record<string, Shape>>): Record<s
 /** The most keys of a path that a message shows. */
 const KEYS_SHOWN = 12;
 
-function describe({ message, path, clause }: Problem): string {
-  if (clause) return `\`${clause.text}\` ${message}`;
+function show(value: unknown): string {
+  return typeof value === "string" ? JSON.stringify(value.slice(0, 64)) : typeof value === "object" && value ? "an object" : String(value);
+}
+
+function describe({ message, path, clause, counterexample = [] }: Problem): string {
+  const values = counterexample.map(([name, value]) => `${name} = ${show(value)}`).join(", ");
+  if (clause) return `\`${clause.text}\` ${message}${values && ` for ${values}`}`;
   const keys = path.slice(1, KEYS_SHOWN).map((key) => (/^[A-Za-z_$][\w$]{0,63}$/.test(`${key}`) ? `.${key}` : `[${JSON.stringify(key).slice(0, 64)}]`));
   return `${path[0] ?? "the arguments"}${keys.join("")}${path.length > KEYS_SHOWN ? "…" : ""} ${message}`;
 }
 
 function firstFalse(clauses: Clause[], params: unknown[], result: unknown): Problem | undefined {
-  if (Wide.made.size > 0) Wide.made.clear();
   for (const clause of clauses) {
+    if (counterexample.length > 0) counterexample = [];
     try {
-      if (!clause.holds(params, result)) return { message: "is false", path: [], clause };
+      if (!clause.holds(params, result)) return { message: "is false", path: [], clause, counterexample };
     } catch (error) {
       return { message: `cannot be evaluated: ${error instanceof Error ? error.message : "it throws"}`, path: [], clause };
     }
   }
   return undefined;
+}
+
+/** Returns the arguments with each callback in a wrapper, since the proof trusts what a callback returns. */
+function withCheckedCallbacks(contract: Contract, args: unknown[]): unknown[] {
+  if (!contract.callbacks) return args;
+  const checked = [...args];
+  for (const [position, check] of contract.callbacks) {
+    const callback = args[position];
+    if (typeof callback !== "function") continue;
+    checked[position] = function (this: unknown, ...given: unknown[]) {
+      const result = callback.apply(this, given);
+      partsLeft = limits.parts;
+      const problem = at(`${contract.arguments[position]}()`, check(result, 0));
+      if (problem) throw new ContractError(contract, problem);
+      return result;
+    };
+  }
+  return checked;
 }
 
 function checkArguments(contract: Contract, args: unknown[]): Problem | undefined {
@@ -215,8 +232,10 @@ function checkResult(contract: Contract, args: unknown[], result: unknown): unkn
 
 /** Returns a function that checks its arguments, and then calls the original. */
 export function guard<F extends (...args: any[]) => unknown>(original: F, contract: Contract): F {
-  return function (this: unknown, ...args: unknown[]) {
+  return function (this: unknown, ...given: unknown[]) {
+    const args = withCheckedCallbacks(contract, given);
     const problem = checkArguments(contract, args);
+    if (problem && contract.async) return Promise.reject(new ContractError(contract, problem));
     if (problem) throw new ContractError(contract, problem);
     const result = original.apply(this, args);
     if (!contract.result) return result;
@@ -242,7 +261,8 @@ export function schema<F extends (...args: any[]) => unknown>(contract: Contract
       version: 1,
       vendor: "xcheck",
       validate(value) {
-        const args = Array.isArray(value) ? value : isObject(value) ? byName(value) : undefined;
+        const given = Array.isArray(value) ? value : isObject(value) ? byName(value) : undefined;
+        const args = given && withCheckedCallbacks(contract, given);
         const problem = args ? checkArguments(contract, args) : expected("an array or an object");
         if (!problem) return { value: args as Parameters<F> };
         const [name, ...inner] = problem.path;

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 
 func (c *clause) call(e *lsc.Expr) string {
 	switch fn := e.Fn; {
+	case fn.Kind == "field" && c.standalone != nil && c.isFree(fn.Obj) && c.File.Origins[fn.Obj.Name+"."+fn.Field].Path != "":
+		return c.helperCall(fn.Obj.Name+"."+fn.Field, e)
 	case fn.Kind == "field":
 		return c.methodCall(fn.Obj, fn.Field, e.Args)
 	case !c.isFree(fn):
@@ -20,26 +23,50 @@ func (c *clause) call(e *lsc.Expr) string {
 		return c.at(e.Args[0], precedenceAtom) // the proof has one kind of integer
 	case fn.Name == "String":
 		return "String(" + commas(c.each(e.Args...)) + ")"
+	case fn.Name == "__setFromArray": // the rest are lsc's names for what bodies do
+		return support("set", append(c.each(e.Args...), c.shapeArgument(c.elementType(e.Args[0]))...)...)
+	case fn.Name == "MaxOfSeq", fn.Name == "MinOfSeq":
+		return fmt.Sprintf("%s.reduce((a, b) => $.compute(%q, a, b))", c.at(e.Args[0], precedenceAtom), strings.ToLower(fn.Name[:3]))
+	case c.standalone != nil:
+		return c.helperCall(fn.Name, e)
 	}
 	c.free[e.Fn.Name] = true
-	if c.typed {
-		return c.helper(e.Fn.Name) + "(" + commas(c.helperArguments(e.Fn.Name, e.Args)) + ")"
-	}
 	return support("call", append([]string{jsvalue.Quote(e.Fn.Name)}, c.helperArguments(e.Fn.Name, e.Args)...)...)
 }
 
+// helperCall calls the translation of a function or, if the model has no body for it, the function itself.
+func (c *clause) helperCall(name string, e *lsc.Expr) string {
+	home, ownName := c.homeOf(name)
+	if home == nil {
+		return c.at(e.Fn, precedenceAtom) + "(" + commas(c.helperArguments(name, e.Args)) + ")"
+	}
+	// A clause passes the model's flat parameters, and a body those of TypeScript.
+	if raw := home.Extract.Function(ownName); c.isBody && raw != nil && slices.ContainsFunc(raw.TSParams, func(param lsc.TSParam) bool {
+		return param.Kind != "simple" || param.Defaults != nil && len(e.Args) < len(raw.TSParams)
+	}) {
+		return c.skip("it calls " + name + " with a pattern, a rest parameter or a default value")
+	}
+	callee, _ := c.translated(name)
+	return callee + "(" + commas(c.each(e.Args...)) + ")"
+}
+
 func (c *clause) methodCall(object *lsc.Expr, name string, args []*lsc.Expr) string {
-	if c.isFree(object) && object.Name == "Math" && c.bigints {
-		if name == "floor" && len(args) == 1 && args[0].Op == "/" {
-			name, args = "floor/", []*lsc.Expr{args[0].Left, args[0].Right}
-		}
-		return support("apply", append([]string{jsvalue.Quote(name)}, c.each(args...)...)...)
+	if c.isFree(object) && object.Name == "Math" {
+		return c.mathCall(name, args)
+	}
+	switch {
+	case name == "fromCharCode" && c.codePoints:
+		name = "fromCodePoint"
+	case name == "toLowerCase" && strings.Contains(c.Generated, "function StringToLower("): // later versions have an axiom
+		name = "toAsciiLowerCase"
+	case name == "toUpperCase" && strings.Contains(c.Generated, "function StringToUpper("):
+		name = "toAsciiUpperCase"
 	}
 	receiver, codes := c.at(object, precedenceAtom), c.each(args...)
 	ty := c.present(object.Ty)
-	isNamespace := c.isFree(object) && ty.Kind == "unknown"
+	isNamespace := c.isFree(object) && ty.Kind == "unknown" && c.constant(object.Name) == nil
 	switch shape := c.shapeArgument(c.elementType(object)); {
-	case isNamespace || ty.Kind == "string" || declaredFields(c.declaration(ty)) != nil || object.Name == "this":
+	case isNamespace || declaredFields(c.declaration(ty)) != nil || object.Name == "this":
 		return receiver + member(name) + "(" + commas(codes) + ")"
 	case name == "has" && len(args) == 1:
 		return support(name, slices.Concat([]string{receiver}, codes, shape)...)
@@ -54,14 +81,14 @@ func (c *clause) methodCall(object *lsc.Expr, name string, args []*lsc.Expr) str
 func (c *clause) helperArguments(name string, args []*lsc.Expr) []string {
 	codes := c.each(args...)
 	typed, raw := c.Info.Function(name), c.Extract.Function(name)
-	if typed == nil || raw == nil || !c.file.Values[name] || len(args) != len(typed.Params) {
+	if typed == nil || raw == nil || !c.File.Values[name] || len(args) != len(typed.Params) {
 		return codes
 	}
 	byName := map[string]string{}
 	for i, param := range typed.Params {
 		byName[param.Name] = c.spell(args[i], param, sortsInPlace(raw, param.Name))
 	}
-	written := c.file.Functions[name].Params
+	written := c.File.Functions[name].Params
 	var arranged []string
 	for i, param := range raw.TSParams {
 		var entries []string
@@ -90,7 +117,7 @@ func (c *clause) spell(arg *lsc.Expr, param lsc.Param, copied bool) string {
 	switch ty := c.resolve(param.Ty); {
 	case ty.Big:
 		return "BigInt(" + c.at(arg, precedenceObject) + ")"
-	case c.bigints && (ty.Kind == "int" || ty.Kind == "nat"):
+	case (ty.Kind == "int" || ty.Kind == "nat") && !c.isPlainInteger(arg):
 		return "Number(" + c.at(arg, precedenceObject) + ")"
 	case ty.Kind == "optional" && ty.Nullish != "both":
 		spelling := param.TSType

@@ -1,16 +1,19 @@
 // Package contract translates a source's requires and ensures clauses into JavaScript.
 //
-// Numbers and strings keep JavaScript's operators. Where the proof and JavaScript differ only in
-// spelling (contents against identity, Map against Record, null against undefined), the code
-// follows the proof, through the support object `$` of js/worker/clauses.mjs.
+// The code means what the clause means in the model: numbers are exact, strings are made of the model's
+// characters, and values are equal by their contents. Where JavaScript's own operators say something else,
+// it calls the support object `$`, which js/worker/clauses.mjs makes for the contract check and
+// templates/guard for guards.
 package contract
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/typescript"
 	"xcheck/driver/data/manifest"
@@ -34,7 +37,7 @@ export const format = 1;
 
 // Generate translates the clauses of every function and method.
 func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
-	m := &module{Metadata: metadata, file: file, free: map[string]bool{}, shapes: map[string]string{}}
+	m := newModule(Source{metadata, file})
 	contracts := Contracts{Targets: map[string]manifest.Contract{}}
 	var body strings.Builder
 	for _, name := range metadata.Info.Names() {
@@ -51,7 +54,8 @@ func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
 		contracts.Targets[name] = contract
 	}
 
-	code := []byte(header + "\n// The declared fields of records, which are all that equality compares.\nexport const shapes = {\n")
+	code := fmt.Appendf([]byte(header), "export const codePoints = %t;\n", m.codePoints)
+	code = append(code, "\n// The declared fields of records, which are all that equality compares.\nexport const shapes = {\n"...)
 	for _, name := range slices.Sorted(maps.Keys(m.shapes)) {
 		code = fmt.Appendf(code, "  %s: %s,\n", propertyKey(name), m.shapes[name])
 	}
@@ -68,11 +72,17 @@ func Generate(metadata *lsc.Metadata, file *typescript.File) Contracts {
 
 // module is what the clauses of a source share.
 type module struct {
-	*lsc.Metadata
-	file   *typescript.File
-	typed  bool              // whether they are written for Typed
-	free   map[string]bool   // the names that clauses use and do not bind
-	shapes map[string]string // by type name
+	Source
+	codePoints bool              // whether the model's characters are those, and not UTF-16 code units
+	free       map[string]bool   // the names that clauses use and do not bind
+	shapes     map[string]string // by type name
+
+	standalone *Standalone // nil for the contract check
+	suffix     string      // sets the names of an imported source's helpers and shapes apart
+}
+
+func newModule(source Source) *module {
+	return &module{Source: source, codePoints: !syntax.DeclaresUTF16(source.Generated), free: map[string]bool{}, shapes: map[string]string{}}
 }
 
 // signature is the head of a clause's function, and the names that it binds.
@@ -119,7 +129,7 @@ func (m *module) list(out *strings.Builder, keyword string, trees []*lsc.Expr, l
 }
 
 // translate pairs lsc's trees with the annotations that they come from.
-func (m *module) translate(trees []*lsc.Expr, lines []string, s signature) []TypedClause {
+func (m *module) translate(trees []*lsc.Expr, lines []string, s signature) []Clause {
 	var texts []string
 	for _, line := range lines {
 		texts = append(texts, conjuncts(line)...)
@@ -127,14 +137,20 @@ func (m *module) translate(trees []*lsc.Expr, lines []string, s signature) []Typ
 	if len(texts) != len(trees) {
 		texts = slices.Repeat([]string{"a part of: " + strings.Join(lines, "; ")}, len(trees))
 	}
-	var clauses []TypedClause
+	var clauses []Clause
 	for i, tree := range trees {
 		c := &clause{module: m, locals: s.locals, bigints: m.usesBigints(tree)}
+		if m.standalone != nil {
+			c.blamed = blamable(tree)
+		}
 		code := fmt.Sprintf("(%s) => %s", s.head, c.at(tree, precedenceArrow))
+		if m.standalone != nil {
+			c.skipped = cmp.Or(c.skipped, m.standalone.whySkipped(c.uses))
+		}
 		if c.skipped != "" {
 			code = "null"
 		}
-		clauses = append(clauses, TypedClause{Text: texts[i], Code: code, Skipped: c.skipped})
+		clauses = append(clauses, Clause{Text: texts[i], Code: code, Skipped: c.skipped})
 	}
 	return clauses
 }

@@ -59,7 +59,7 @@ func (c *clause) domain(quantifier *lsc.Expr) string {
 			return "[" + commas(slices.Compact(lists)) + "].flat()"
 		}
 	}
-	if c.typed || !slices.Contains([]string{"int", "nat", "real", "string"}, ty.Kind) {
+	if c.standalone != nil || !slices.Contains([]string{"int", "nat", "real", "string"}, ty.Kind) {
 		return c.skip("nothing in it bounds " + quantifier.Var)
 	}
 	// A sample can still refute a forall, or bear out an exists.

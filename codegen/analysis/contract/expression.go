@@ -13,8 +13,11 @@ import (
 type clause struct {
 	*module
 	locals  []string
-	bigints bool
-	skipped string // why it cannot be evaluated
+	bigints bool        // whether any integer in it may be a bigint
+	isBody  bool        // whether it is the body of a helper
+	skipped string      // why it cannot be evaluated
+	uses    []string    // the translated helpers
+	blamed  []*lsc.Expr // the quantifiers that name the value for which they are false
 }
 
 // JavaScript's precedences, loosest first. An object literal counts as loosest of all, so that it
@@ -85,27 +88,26 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 	case "str", "bool":
 		return string(e.Value), precedenceAtom
 	case "num":
-		_, finite := e.Value.Number()
-		if !finite {
-			return "Infinity", precedenceAtom
-		}
-		return string(e.Value), precedenceUnary
+		return numberLiteral(e.Value)
 	case "bigint":
 		digits, _ := e.Value.Text()
 		return digits + "n", precedenceUnary
 	case "unop":
+		if e.Op == "-" && !c.is(e.Expr, "int", "nat") {
+			return c.compute("-", &lsc.Expr{Kind: "num", Value: "0"}, e.Expr), precedenceAtom
+		}
 		if e.Expr.Kind == "unop" { // two minus signs would read as one operator
 			return e.Op + c.at(e.Expr, precedenceAtom), precedenceUnary
 		}
 		return e.Op + c.at(e.Expr, precedenceUnary), precedenceUnary
-	case "coerce": // between types that JavaScript spells alike
+	case "coerce", "nonNull": // between types that JavaScript spells alike
 		return c.expression(e.Expr)
 	case "binop":
 		return c.binary(e)
 	case "call":
 		return c.call(e), precedenceAtom
 	case "index":
-		if c.is(e.Obj, "array", "tuple", "string") {
+		if c.is(e.Obj, "array", "tuple") {
 			return c.at(e.Obj, precedenceAtom) + "[" + c.at(e.Idx, precedenceObject) + "]", precedenceAtom
 		}
 		return support("get", c.each(e.Obj, e.Idx)...), precedenceAtom
@@ -127,6 +129,11 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 			items = "new " + class + "(" + items + ")"
 		}
 		return items, precedenceAtom
+	case "emptyCollection":
+		if e.CollectionType == "Map" {
+			return "new Map()", precedenceAtom
+		}
+		return support("set", "["+commas(c.each(e.InitElems...))+"]"), precedenceAtom
 	case "lambda":
 		return c.lambda(e), precedenceArrow
 	case "conditional":
@@ -146,12 +153,30 @@ func (c *clause) expression(e *lsc.Expr) (string, int) {
 	case "tagMatch":
 		return c.tagMatch(e), precedenceArrow
 	case "forall", "exists":
-		body := c.binding([]string{e.Var}, func() string { return c.at(e.Body.Expr, precedenceArrow) })
-		return support(e.Kind, c.domain(e), "("+c.parameter(e.Var)+") => "+body), precedenceAtom
+		args := []string{c.narrowedToPairs(e, c.domain(e)), c.arrow([]string{e.Var}, e.Body)}
+		if slices.Contains(c.blamed, e) {
+			args = append(args, jsvalue.Quote(e.Var))
+		}
+		return support(e.Kind, args...), precedenceAtom
 	case "havoc":
 		return c.skip("it uses an arbitrary value"), precedenceAtom
 	}
 	return c.skip("it has an expression of the unknown kind " + e.Kind), precedenceAtom
+}
+
+// blamable lists the quantifiers of a clause that make all of it false when they are.
+func blamable(e *lsc.Expr) []*lsc.Expr {
+	switch {
+	case e.Kind == "forall":
+		return append(blamable(e.Body.Expr), e)
+	case e.Kind == "someMatch":
+		return append(blamable(e.SomeBody), blamable(e.NoneBody)...)
+	case e.Op == "&&":
+		return append(blamable(e.Left), blamable(e.Right)...)
+	case e.Op == "==>", e.Op == "||":
+		return blamable(e.Right)
+	}
+	return nil
 }
 
 func choice(condition, yes, no string) string { return condition + " ? " + yes + " : " + no }
@@ -171,16 +196,18 @@ func (c *clause) variable(e *lsc.Expr) string {
 	case e.Name == lsc.ResultName || e.Name == "this":
 		return c.skip("it uses " + e.Name + " where there is none")
 	}
-	c.free[e.Name] = true
-	if c.typed {
-		return c.helper(e.Name)
+	if c.standalone == nil {
+		c.free[e.Name] = true
+		return support("constant", jsvalue.Quote(e.Name))
 	}
-	return support("constant", jsvalue.Quote(e.Name))
+	if code, isDefined := c.translated(e.Name); isDefined {
+		return code
+	}
+	return c.sourceValue(e.Name)
 }
 
 func (c *clause) binary(e *lsc.Expr) (string, int) {
 	both := func(kinds ...string) bool { return c.is(e.Left, kinds...) && c.is(e.Right, kinds...) }
-	plain := both("int", "nat", "real") && !c.bigints || both("string")
 	switch e.Op {
 	case "==", "!=": // which lsc keeps only in a comparison with null or undefined
 		return c.at(e.Left, precedenceOrder) + " " + e.Op + " " + c.at(e.Right, precedenceOrder), precedenceEquality
@@ -191,30 +218,37 @@ func (c *clause) binary(e *lsc.Expr) (string, int) {
 	case "in":
 		return support("has", append(c.each(e.Right, e.Left), c.shapeArgument(c.elementType(e.Right))...)...), precedenceAtom
 	case "&&", "||":
+		return c.infix(e)
 	case "===", "!==":
-		if !plain && !both("bool") && !c.is(e.Left, "nullish") && !c.is(e.Right, "nullish") {
-			same := c.same(e.Left, e.Right)
-			if e.Op == "!==" {
-				return "!" + same, precedenceUnary
-			}
-			return same, precedenceAtom
+		isPlain := both("bool") || both("string") || c.isPlainInteger(e.Left) && c.isPlainInteger(e.Right)
+		if isPlain || c.is(e.Left, "nullish") || c.is(e.Right, "nullish") {
+			return c.infix(e)
 		}
-	default:
-		if !plain || precedences[e.Op] == 0 {
-			return support("apply", append([]string{jsvalue.Quote(e.Op)}, c.each(e.Left, e.Right)...)...), precedenceAtom
+		same := c.same(e.Left, e.Right)
+		if e.Op == "!==" {
+			return "!" + same, precedenceUnary
 		}
+		return same, precedenceAtom
 	}
+	return c.arithmetic(e)
+}
+
+// infix keeps JavaScript's own operator.
+func (c *clause) infix(e *lsc.Expr) (string, int) {
 	precedence := precedences[e.Op]
 	return c.at(e.Left, precedence) + " " + e.Op + " " + c.at(e.Right, precedence+1), precedence
 }
 
 // same compares two values by their contents. It tells null from undefined where lsc does.
 func (c *clause) same(left, right *lsc.Expr) string {
+	if c.is(left, "int", "nat", "real") && c.is(right, "int", "nat", "real") {
+		return c.compute("===", left, right)
+	}
 	shape := c.shapeArgument(left.Ty, right.Ty)
 	if c.resolve(left.Ty).Nullish == "" || c.resolve(right.Ty).Nullish == "" {
 		return support("same", append(c.each(left, right), shape...)...)
 	}
-	return fmt.Sprintf("((%s, %s) => a == null ? a === b : %s)(%s)", c.parameter("a"), c.parameter("b"),
+	return fmt.Sprintf("((a, b) => a == null ? a === b : %s)(%s)",
 		support("same", append([]string{"a", "b"}, shape...)...), commas(c.each(left, right)))
 }
 
@@ -224,11 +258,11 @@ func (c *clause) field(e *lsc.Expr) string {
 	declared := slices.ContainsFunc(declaredFields(c.declaration(ty)), func(f lsc.Field) bool { return f.Name == e.Field })
 	measures := e.Field == "length" || e.Field == "size"
 	switch {
-	case declared || e.Field == "length" && (ty.Kind == "array" || ty.Kind == "string"):
+	case declared || e.Field == "length" && ty.Kind == "array":
 	case e.Field == "toNat":
 		return object
 	case measures && (ty.Kind == "unknown" || ty.Kind == "user"):
-		return "(" + object + member(e.Field) + " ?? " + support("size", object) + ")"
+		return support("measure", object, jsvalue.Quote(e.Field))
 	case measures:
 		return support("size", object)
 	case ty.Kind == "map" && e.Field == "keys":
@@ -272,33 +306,4 @@ func (c *clause) tagMatch(e *lsc.Expr) string {
 		code = choice(test, c.at(arm.Body.Expr, precedenceArrow), code)
 	}
 	return code
-}
-
-func (c *clause) lambda(e *lsc.Expr) string {
-	var names, params []string
-	for _, param := range e.Params {
-		if param.Rest || param.DefaultValue != nil {
-			return c.skip("it has a lambda with a default or a rest parameter")
-		}
-		names, params = append(names, param.Name), append(params, c.parameter(param.Name))
-	}
-	return "(" + commas(params) + ") => " + c.binding(names, func() string { return c.block(e.Body.Stmts) })
-}
-
-// block writes as one expression the statements that a pure lambda may have.
-func (c *clause) block(statements []lsc.Stmt) string {
-	if len(statements) == 0 {
-		return "undefined"
-	}
-	first, rest := statements[0], statements[1:]
-	switch first.Kind {
-	case "return":
-		return c.at(first.Value, precedenceArrow)
-	case "let":
-		body := c.binding([]string{first.Name}, func() string { return c.block(rest) })
-		return fmt.Sprintf("((%s) => %s)(%s)", local(first.Name), body, c.at(first.Init, precedenceObject))
-	case "if":
-		return choice(c.at(first.Cond, precedenceOr), c.block(slices.Concat(first.Then, rest)), c.block(slices.Concat(first.Else, rest)))
-	}
-	return c.skip("it has a lambda with a statement of the kind " + first.Kind)
 }

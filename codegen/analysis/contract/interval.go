@@ -130,7 +130,7 @@ func (s *search) solve(sums []sum, inequality sum, name string, side linear.Side
 // returns "" for neither.
 func (s *search) extreme(sums []sum, e *lsc.Expr, side linear.Side, path []string) string {
 	switch {
-	case s.known(e) && (s.bigints || s.is(e, "unknown")):
+	case s.known(e) && !s.isPlainInteger(e):
 		return "Number(" + s.at(e, precedenceObject) + ")"
 	case s.known(e):
 		return s.at(e, precedenceUnary)

@@ -49,10 +49,10 @@ func (m *module) proves(claim membership, assumed []membership) bool {
 	if typed == nil || raw == nil || max(claim.element, claim.haystack) >= len(typed.Params) || len(assumed) == maxAssumed {
 		return false
 	}
-	written := m.file.Functions[claim.function]
+	written := m.File.Functions[claim.function]
 	isInside := func(line int) bool { return written.Line <= line && line <= written.EndLine }
 	isDestructured := func(param lsc.TSParam) bool { return param.Kind != "simple" }
-	if slices.ContainsFunc(m.file.Annotations["skip"], isInside) || slices.ContainsFunc(raw.TSParams, isDestructured) {
+	if slices.ContainsFunc(m.File.Annotations["skip"], isInside) || slices.ContainsFunc(raw.TSParams, isDestructured) {
 		return false // lsc's tree is then not the code that runs
 	}
 	haystack := typed.Params[claim.haystack]
@@ -76,7 +76,7 @@ func (b body) binding(name string, ty lsc.Ty, isPart bool) (body, bool) {
 		b.parts = maps.Clone(b.parts)
 		b.parts[name] = ty
 	}
-	return b, name != b.element && !hidesPart && !b.file.Values[name]
+	return b, name != b.element && !hidesPart && !b.File.Values[name]
 }
 
 // returnsOnlyIfFound reports whether a block can return true only where the element has been found.

@@ -55,10 +55,8 @@ func conjuncts(text string) []string {
 
 var (
 	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	reserved  = strings.Fields(`arguments await break case catch class const continue debugger default delete
-		do else enum eval export extends false finally for function if implements import in instanceof
-		interface let new null package private protected public return static super switch this throw
-		true try typeof var void while with yield undefined Infinity NaN Math Number Array Object String BigInt Map Set`)
+	// needed are the globals that the generated code uses.
+	needed = slices.Concat(globals, []string{"BigInt", "Map", "Set", "Error"})
 )
 
 // local spells a bound name so that it hides nothing that the generated code uses.
@@ -66,7 +64,7 @@ func local(name string) string {
 	switch {
 	case name == lsc.ResultName:
 		return "$result"
-	case slices.Contains(reserved, name):
+	case plainName.MatchString(name) && (!jsvalue.CanBind(name) || slices.Contains(needed, name)):
 		return "$" + name
 	case plainName.MatchString(name):
 		return name

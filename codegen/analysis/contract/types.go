@@ -77,16 +77,17 @@ func (m *module) shapeWithin(ty lsc.Ty, budget int) string {
 	if fields == nil {
 		return anyShape
 	}
-	_, started := m.shapes[declaration.Name]
+	name := declaration.Name + m.suffix
+	_, started := m.shapes[name]
 	if !started {
-		m.shapes[declaration.Name] = anyShape
+		m.shapes[name] = anyShape
 		var entries []string
 		for _, field := range fields {
 			entries = append(entries, propertyKey(field.Name)+": "+m.shape(field.Type))
 		}
-		m.shapes[declaration.Name] = "{ " + strings.Join(entries, ", ") + " }"
+		m.shapes[name] = "{ " + strings.Join(entries, ", ") + " }"
 	}
-	return jsvalue.Quote(declaration.Name)
+	return jsvalue.Quote(name)
 }
 
 // declaredFields lists the properties of a record, or of all variants of a union. A property

@@ -91,6 +91,9 @@ func (d Dialect) UTF16() bool { return slices.Contains(d, utf16Strings) }
 // utf16Header is the line by which lsc says that it verifies a model with utf16Strings.
 var utf16Header = regexp.MustCompile(`(?m)^// lsc options:.*\bstring-semantics=javascript-utf16\b`)
 
+// DeclaresUTF16 reports whether the text that lsc generated for a source has that line.
+func DeclaresUTF16(generated string) bool { return utf16Header.MatchString(generated) }
+
 // UseDialect adds flags to the program's Dialect, and marks the functions that they make ghost.
 func (p *Program) UseDialect(dialect Dialect) {
 	header := p.Text

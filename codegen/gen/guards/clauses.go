@@ -15,14 +15,14 @@ import (
 // list writes the source's clauses of one kind, and returns a gap for each clause, of the source or
 // of the model, that is not among them.
 func (w *writer) list(t manifest.Target, declared typescript.Function, keyword string, modelled []manifest.Clause) (gaps []Gap) {
-	var written []contract.TypedClause
+	var written []contract.Clause
 	if w.Metadata != nil {
 		written = w.clauses.Clauses(t.Name, keyword == "ensures")
 	}
 	fmt.Fprintf(&w.body, "  %s: [\n", keyword)
 	for _, clause := range written {
 		if clause.Skipped != "" {
-			gaps = append(gaps, clauseGap(keyword+" "+clause.Text, clause.Skipped, "Bound each quantifier, and define each helper in the source."))
+			gaps = append(gaps, clauseGap(keyword+" "+clause.Text, clause.Skipped, "Bound each quantifier and define each helper in the source, or check it by hand and waive it."))
 			continue
 		}
 		fmt.Fprintf(&w.body, "    { text: %s, line: %d,\n      holds: %s },\n", jsvalue.Quote(keyword+" "+clause.Text), w.lineOf(keyword, clause.Text, declared, t.Line), clause.Code)

@@ -46,6 +46,15 @@ func (c *checks) part(id value.ID, key, expression string) string {
 	return fmt.Sprintf("$guard.at(%s, %s(%s, depth + 1))", key, c.of(id), expression)
 }
 
+// element checks one element of an array. A hole reads as undefined, but the methods of arrays skip it.
+func (c *checks) element(id value.ID, index string) string {
+	check := c.part(id, index, "value["+index+"]")
+	if c.types[id].Kind != value.Optional {
+		return check
+	}
+	return fmt.Sprintf(`(%s in value ? %s : $guard.at(%[1]s, $guard.expected("an element, not a hole")))`, index, check)
+}
+
 func unless(test, what string) string {
 	return fmt.Sprintf("if (!(%s)) return $guard.expected(%s);", test, jsvalue.Quote(what))
 }
@@ -88,7 +97,7 @@ func (c *checks) body(t value.Type) []string {
 	case value.Tuple:
 		problems := []string{"$guard.tooLarge(1, depth)"}
 		for i, item := range t.Items {
-			problems = append(problems, c.part(item, fmt.Sprint(i), fmt.Sprintf("value[%d]", i)))
+			problems = append(problems, c.element(item, fmt.Sprint(i)))
 		}
 		return []string{unless(fmt.Sprint("Array.isArray(value) && value.length === ", len(t.Items)), fmt.Sprint("an array of length ", len(t.Items))), firstOf(problems...)}
 	case value.Set:
@@ -172,7 +181,7 @@ func (c *checks) sequence(t value.Type) []string {
 	if t.Length > 0 {
 		test, what = fmt.Sprint(test, " && value.length === ", t.Length), fmt.Sprint(what, " of length ", t.Length)
 	}
-	problems := []string{c.part(t.Elem, "i", "value[i]")}
+	problems := []string{c.element(t.Elem, "i")}
 	if t.Collection == value.Array2 {
 		problems = append(problems, `(value[i].length === value[0].length ? undefined : $guard.expected("made of rows of one length"))`)
 	}

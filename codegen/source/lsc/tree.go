@@ -37,8 +37,9 @@ type Expr struct {
 	Override *Expr      `json:"override,omitempty"`
 	Elems    []*Expr    `json:"elems,omitempty"` // arrayLiteral
 
-	InitElems []*Expr `json:"initElems,omitempty"` // emptyCollection
-	TSType    string  `json:"tsType,omitempty"`    // emptyCollection, havoc
+	CollectionType string  `json:"collectionType,omitempty"` // emptyCollection: Map or Set
+	InitElems      []*Expr `json:"initElems,omitempty"`
+	TSType         string  `json:"tsType,omitempty"` // emptyCollection, havoc
 
 	Params []Param `json:"params,omitempty"` // lambda
 	Body   Body    `json:"body,omitzero"`    // lambda, forall, exists
@@ -90,10 +91,12 @@ type Stmt struct {
 
 	Name   string `json:"name,omitempty"` // let, ghostLet
 	TSType string `json:"tsType,omitempty"`
-	Init   *Expr  `json:"init,omitempty"`
-	Target string `json:"target,omitempty"` // assign, ghostAssign
-	Value  *Expr  `json:"value,omitempty"`  // assign, ghostAssign, return
-	Expr   *Expr  `json:"expr,omitempty"`   // expr, switch, assert
+	// Mutable is set for a let that may be assigned to.
+	Mutable bool   `json:"mutable,omitempty"`
+	Init    *Expr  `json:"init,omitempty"`
+	Target  string `json:"target,omitempty"` // assign, ghostAssign
+	Value   *Expr  `json:"value,omitempty"`  // assign, ghostAssign, return
+	Expr    *Expr  `json:"expr,omitempty"`   // expr, switch, assert
 
 	Cond *Expr  `json:"cond,omitempty"` // if, while
 	Then []Stmt `json:"then,omitempty"`
@@ -105,6 +108,8 @@ type Stmt struct {
 
 	Cases       []Case `json:"cases,omitempty"` // switch, tagMatch
 	DefaultBody []Stmt `json:"defaultBody,omitempty"`
+	// Discriminant is the field of Expr that a switch reads, or "" for Expr itself. Format 2 lacks it.
+	Discriminant *string `json:"discriminant,omitempty"`
 
 	Scrutinee   *Expr  `json:"scrutinee,omitempty"` // someMatch, tagMatch
 	SomeBody    []Stmt `json:"someBody,omitempty"`

@@ -63,7 +63,7 @@ func (s *Summary) Compare(ctx context.Context, o schedule.Options) error {
 		for i, t := range plan.Tasks {
 			at := slices.IndexFunc(whole, func(f guards.Function) bool { return f.Target == t.Target.Name })
 			if at >= 0 {
-				fmt.Fprintf(&accepts, "const f%d = (...args) => !guards.%s['~standard'].validate(args).issues;\nexport { f%[1]d as %[3]s };\n", i, whole[at].Schema, t.Target.Export)
+				fmt.Fprintf(&accepts, "const f%d = (...args) => !guards.%s['~standard'].validate(args).issues;\nexport { f%[1]d as %[3]s };\n", i, whole[at].Schema, whole[at].Export)
 				tasks = append(tasks, acceptance(*t, true), acceptance(*t, false))
 			}
 		}

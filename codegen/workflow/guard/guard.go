@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"xcheck/codegen/analysis/contract"
 	"xcheck/codegen/gen/guards"
 	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
@@ -48,8 +49,20 @@ type Source struct {
 	Functions []guards.Function `json:"functions,omitempty"`
 }
 
-// IsWhole reports whether all that the models require is checked or waived.
-func (s *Summary) IsWhole() bool {
+// ExitCode is 2 if something is not checked. Otherwise it is 1 if a guard is out of date or disagrees with its model.
+func (s *Summary) ExitCode() int {
+	if !s.isWhole() || slices.ContainsFunc(s.Agreement, func(a Agreement) bool { return a.Obstacle != nil }) {
+		return report.ExitNotChecked
+	}
+	isFault := func(d Difference) bool { return d.Severity != report.Low || !d.ModelAccepts }
+	if s.Differences != nil || slices.ContainsFunc(s.Agreement, func(a Agreement) bool { return slices.ContainsFunc(a.Differences, isFault) }) {
+		return report.ExitIssue
+	}
+	return report.ExitClean
+}
+
+// isWhole reports whether all that the models require is checked or waived.
+func (s *Summary) isWhole() bool {
 	for _, source := range s.Sources {
 		for _, f := range source.Functions {
 			if slices.ContainsFunc(f.Gaps, func(gap guards.Gap) bool { return gap.Waiver == "" }) {
@@ -70,16 +83,24 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{} // not yet sealed
-	files[template.RuntimeName], err = guards.Runtime(ctx)
+	// A clause may call a function of a source that is not selected.
+	everything, err := schedule.Select(schedule.Options{Harness: o.Select.Harness, Config: o.Select.Config, Scope: schedule.All})
 	if err != nil {
 		return nil, err
 	}
+	imported := func(path string) (source contract.Source, hasModel bool) {
+		at := slices.IndexFunc(everything.Sources(), func(s *schedule.Source) bool { return s.Path == path && s.Obstacle == nil })
+		if at >= 0 {
+			source, _ = read(ctx, everything.Sources()[at]) // one that cannot be read fails when its own turn comes
+		}
+		return source, source.Metadata != nil
+	}
+	files := map[string][]byte{template.RuntimeName: guards.Runtime()} // not yet sealed
 	summary := &Summary{}
 	for _, s := range plan.Sources() {
 		source := Source{Source: s.Name, Obstacle: s.Obstacle}
 		if s.Obstacle == nil {
-			name, text, functions, err := guardSource(ctx, plan, s, out, o.Ensures)
+			name, text, functions, err := guardSource(ctx, plan, s, out, guards.Input{Ensures: o.Ensures, Imported: imported})
 			if err == nil && files[name] != nil {
 				err = fmt.Errorf("another source has the guard %s too", name)
 			}
@@ -106,18 +127,27 @@ func Run(ctx context.Context, o Options) (*Summary, error) {
 	return summary, apply(out, files, differences)
 }
 
-func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, out string, ensures bool) (name string, text []byte, functions []guards.Function, err error) {
+// read returns a source, without Metadata if its model is written by hand.
+func read(ctx context.Context, s *schedule.Source) (source contract.Source, err error) {
+	source.File, err = typescript.Open(ctx, s.Path)
+	if err == nil && !s.Manifest.Plain {
+		source.Metadata, err = generate.Metadata(s.Folder, s.Manifest)
+	}
+	return source, err
+}
+
+func guardSource(ctx context.Context, plan *schedule.Plan, s *schedule.Source, out string, in guards.Input) (
+	name string, text []byte, functions []guards.Function, err error,
+) {
 	// Paths start from the folder that holds the harness, wherever the command is run.
 	inProject := report.Relative(s.Resolve(".."), s.Path)
 	name = strings.ReplaceAll(strings.TrimSuffix(inProject, filepath.Ext(inProject)), "../", "__/") + ".guard.ts"
-	in := guards.Input{Name: inProject, Manifest: s.Manifest, Path: filepath.Join(out, name), Runtime: filepath.Join(out, template.RuntimeName), Ensures: ensures}
-	in.Source, err = typescript.Open(ctx, s.Path)
-	if err == nil && !s.Manifest.Plain {
-		in.Metadata, err = generate.Metadata(s.Folder, s.Manifest)
-	}
+	in.Name, in.Manifest, in.Path, in.Runtime = inProject, s.Manifest, filepath.Join(out, name), filepath.Join(out, template.RuntimeName)
+	source, err := read(ctx, s)
 	if err != nil {
 		return "", nil, nil, err
 	}
+	in.Source, in.Metadata = source.File, source.Metadata
 	text, functions, err = guards.Module(ctx, in)
 	for _, t := range plan.Tasks { // a guard leaves results unchecked because they are proved
 		at := slices.IndexFunc(functions, func(f guards.Function) bool { return f.Target == t.Target.Name })

@@ -18,6 +18,8 @@ type Config struct {
 
 	// Narrowing says which marked sources the file leaves out of the inventory.
 	Narrowing report.Narrowing
+	// Guards is the folder of the guards that a build keeps current, relative to the working directory, or "".
+	Guards string
 
 	dir       string // paths in the file are relative to it
 	defaults  Options

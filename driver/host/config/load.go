@@ -22,6 +22,7 @@ import (
 type file struct {
 	Sources  []string   `toml:"sources"`
 	Exclude  []string   `toml:"exclude"`
+	Guards   string     `toml:"guards"`
 	Defaults optionKeys `toml:"defaults"`
 	Override []struct {
 		scope
@@ -107,7 +108,7 @@ func located(path string, err error) error {
 		for _, fault := range unknown.Errors {
 			line, _ := fault.Position()
 			key, hint := fault.Key(), ""
-			if last := key[len(key)-1]; last == "sources" || last == "exclude" {
+			if last := key[len(key)-1]; last == "sources" || last == "exclude" || last == "guards" {
 				hint = "; it belongs at the top of the file, above every table"
 			}
 			faults = append(faults, fmt.Errorf("%s:%d: unknown key %q%s", path, line, strings.Join(key, "."), hint))
@@ -169,6 +170,9 @@ func (r *reader) require(e entry, ok bool, fault string) {
 
 func (r *reader) config(f *file) *Config {
 	config := &Config{dir: filepath.Dir(r.path), defaults: r.options(entry{"defaults", 0}, f.Defaults)}
+	if config.Guards = f.Guards; f.Guards != "" && !filepath.IsAbs(f.Guards) {
+		config.Guards = filepath.Join(config.dir, f.Guards)
+	}
 	config.Narrowing = report.Narrowing{Sources: r.patterns("sources", f.Sources), Exclude: r.patterns("exclude", f.Exclude)}
 	for _, pattern := range config.Narrowing.Sources { // a slip of the pen must not leave sources out
 		fixed, _, hasWildcard := strings.Cut(pattern, "*")

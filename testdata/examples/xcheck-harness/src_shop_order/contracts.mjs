@@ -2,6 +2,7 @@
 // The requires and ensures clauses of one source. A clause that is null cannot be evaluated.
 
 export const format = 1;
+export const codePoints = true;
 
 // The declared fields of records, which are all that equality compares.
 export const shapes = {
