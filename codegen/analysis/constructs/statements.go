@@ -30,7 +30,10 @@ func (f *finder) block(statements []lsc.Stmt) {
 			}
 		case "if":
 			f.condition(s.Cond)
+			f.noneTag(s)
 		case "switch":
+			f.noneTag(s)
+			f.switchBreaks(s.Nested())
 			for _, arm := range s.Cases {
 				f.literals.Strings = append(f.literals.Strings, arm.Label)
 			}

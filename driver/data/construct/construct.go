@@ -23,6 +23,7 @@ const (
 	IdentityTest     = "identity-test"     // a comparison or look-up of arrays or records
 	LiveIteration    = "live-iteration"    // a loop that changes what it walks
 	LongShift        = "long-shift"        // a shift by a constant of 32 or more
+	NoneTag          = "none-tag"          // a test for the tag "none", which the model's match takes for any tag
 	NumberText       = "number-text"       // a number joined to a string
 	NumericKeys      = "numeric-keys"      // a walk over the keys of a Record with number keys
 	RecordLookup     = "record-lookup"     // a computed key on a plain object
@@ -32,6 +33,7 @@ const (
 	StringMeasure    = "string-measure"    // a string's length, or a position in it
 	StringOrder      = "string-order"      // <, <=, > or >= on strings
 	SurrogateLiteral = "surrogate-literal" // a string literal with half a surrogate pair
+	SwitchBreak      = "switch-break"      // a break that leaves a switch, and in the model the loop around it
 
 	// lsc picks these three translations by the operand's type, and does not see through an alias.
 	AliasCondition = "alias-condition"

@@ -52,9 +52,8 @@ func (s Settings) Domain() string {
 }
 
 var contractWarnings = map[manifest.ContractReason]string{
-	manifest.Havoc:   "The model takes arbitrary values (havoc), so the contract was checked in place of a comparison.",
-	manifest.Extern:  "The model calls a function without a body, so the contract was checked in place of a comparison.",
-	manifest.Theorem: "The body only returns true, so its ensures clauses were evaluated on the JavaScript as well.",
+	manifest.Havoc:  "The model takes arbitrary values (havoc), so the contract was checked in place of a comparison.",
+	manifest.Extern: "The model calls a function without a body, so the contract was checked in place of a comparison.",
 }
 
 // Conclude joins the results of all of a job's lanes, in any order, into the target's verdict. It is
@@ -67,8 +66,8 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 		Domain: j.Settings.Domain(), Stale: j.Target.Stale, FailOn: j.Settings.FailOn,
 		Assumptions: j.Target.Assumptions, Instantiations: j.Target.Instantiations,
 	}
-	if j.Target.ContractOnly != "" {
-		t.Warnings = append(t.Warnings, contractWarnings[j.Target.ContractOnly])
+	if warning := contractWarnings[j.Target.ContractOnly]; warning != "" {
+		t.Warnings = append(t.Warnings, warning)
 	}
 	if j.Settings.Tolerance > 0 && j.Types.Holds(j.Target.Result, value.Real) {
 		t.Tolerance = j.Settings.Tolerance

@@ -7,8 +7,23 @@ import (
 	"xcheck/driver/data/report"
 )
 
-// annotationCauses come from what the source declares to lsc.
+const emptyProof = " The fault is the model's, so the proof may be empty."
+
+// annotationCauses come from what the source declares to lsc, and from what lsc makes of it.
 var annotationCauses = []cause{
+	{
+		label:   "switch-break",
+		suspect: uses(construct.SwitchBreak),
+		test:    blames(fitting, construct.SwitchBreak, "leaves the switch. In the model it leaves the loop around it."+emptyProof),
+		advice:  "Put the rest of the case under an `else`, or write `continue` if nothing follows the switch. Then prove the function again.",
+	},
+	{
+		label:   "none-tag",
+		suspect: uses(construct.NoneTag),
+		test: blames(fitting, construct.NoneTag,
+			"is `case None` in the model, which matches every tag. No input reaches the branches after it."+emptyProof),
+		advice: `Give the tag another name than "none", and prove the function again.`,
+	},
 	{
 		label:   "truthiness",
 		suspect: uses(construct.AliasCondition),

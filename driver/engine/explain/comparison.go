@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
+	"unicode"
 
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
@@ -12,6 +14,7 @@ import (
 	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/space"
 	"xcheck/driver/engine/triage"
+	"xcheck/driver/rt"
 	"xcheck/numeric"
 )
 
@@ -105,10 +108,21 @@ func (w writer) addProof(issue *report.Issue, f *triage.Finding) {
 			issue.Proof = fmt.Sprintf(sentence, proved, clause)
 		case !holds:
 			issue.Proof = fmt.Sprintf("The %s clause `%s` is false of JavaScript's result.", proved, clause)
+			if _, isInexact := rt.TraceSummary(); isInexact || slices.ContainsFunc(append(slices.Clip(issue.Args), f.Result), hasUnusualText) {
+				const sentence = "Read with exact numbers and whole characters, as the proof reads it, the %s clause `%s` " +
+					"does not hold of JavaScript's result."
+				issue.Proof = fmt.Sprintf(sentence, proved, clause)
+			}
 			issue.PostconditionClause, issue.PostconditionText = i+1, clause
 			return
 		}
 	}
+}
+
+// hasUnusualText reports whether a value holds more than ASCII, which the model and JavaScript may count,
+// order or change in case differently.
+func hasUnusualText(v jsvalue.Value) bool {
+	return strings.ContainsFunc(v.Text, func(r rune) bool { return r > unicode.MaxASCII }) || slices.ContainsFunc(v.Items, hasUnusualText)
 }
 
 type loss struct {
