@@ -41,6 +41,7 @@ type commands struct {
 	Init    initCommand    `cmd:"" help:"Find the sources, say what is missing, and write xcheck.toml."`
 	Build   buildCommand   `cmd:"" help:"Verify and compile sources into a harness."`
 	Run     runCommand     `cmd:"" help:"Check the targets of a harness."`
+	Accept  acceptCommand  `cmd:"" help:"Add today's failing findings to xcheck.toml."`
 	Watch   watchCommand   `cmd:"" help:"Build and check again on each save."`
 	Guard   guardCommand   `cmd:"" help:"Write modules that check their callers against the proof."`
 	Mutate  mutateCommand  `cmd:"" help:"Plant faults, to see what the contracts and the search would notice."`

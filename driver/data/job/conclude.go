@@ -248,7 +248,8 @@ func distinctFindings(lanes []LaneResult) (distinct []Finding) {
 	for _, finding := range all {
 		alike, isKnown := 0, false
 		for _, f := range distinct {
-			if f.Issue.Category == finding.Issue.Category && f.Issue.Cause == finding.Issue.Cause {
+			isExcusedAlike := f.Issue.AcceptedWitness == finding.Issue.AcceptedWitness
+			if f.Issue.Category == finding.Issue.Category && f.Issue.Cause == finding.Issue.Cause && isExcusedAlike {
 				alike, isKnown = alike+1, isKnown || f.Issue.Signature == finding.Issue.Signature
 			}
 		}

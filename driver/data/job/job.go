@@ -60,7 +60,8 @@ type Job struct {
 	// Coverage asks which parts of the JavaScript the cases run.
 	Coverage bool `json:"coverage,omitempty"`
 	// Accepted lists, by category, the causes that xcheck.toml accepts for this target.
-	Accepted map[report.Category][]string `json:"accepted,omitempty"`
+	Accepted          map[report.Category][]string `json:"accepted,omitempty"`
+	AcceptedWitnesses []AcceptedWitness            `json:"acceptedWitnesses,omitempty"`
 	// Saved cases are tried first. Those that no longer fit are passed over.
 	Saved []Case `json:"saved,omitempty"`
 	// Replay is the only case to run, when set.

@@ -186,6 +186,9 @@ const (
 	InputDomain            Category = "input-domain"
 )
 
+// Unexplained is the cause of an issue for which xcheck has found none.
+const Unexplained = "unexplained"
+
 // Categories lists the categories by precedence.
 var Categories = []Category{
 	PostconditionViolation, ProofDomainGap, RuntimeTimeout, RuntimeThrew, ResultMismatch,
@@ -273,6 +276,8 @@ type Issue struct {
 	Extreme  bool   `json:"extreme,omitempty"`
 	Replay   string `json:"replay,omitempty"`   // a command to paste
 	Accepted string `json:"accepted,omitempty"` // the reason given in xcheck.toml
+	// AcceptedWitness is a hash of the witness in xcheck.toml whose branches an unexplained issue takes.
+	AcceptedWitness string `json:"acceptedWitness,omitempty"`
 }
 
 // Loss is one number that changed on its way into JavaScript.

@@ -15,7 +15,7 @@ import (
 )
 
 // Unexplained is the cause of a finding for which there is no evidence, or evidence for several.
-const Unexplained = "unexplained"
+const Unexplained = report.Unexplained
 
 // cause is one reason why JavaScript and the model can differ.
 type cause struct {

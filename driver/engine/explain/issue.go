@@ -32,7 +32,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 	issue := report.Issue{
 		Category: f.Category, Severity: f.Severity, Extreme: s.Space.Magnitude(f.Args) == space.Extreme,
 		Cause: f.Diagnosis.Cause, Diagnosis: f.Diagnosis.Observation, Resolution: f.Diagnosis.Advice,
-		Line: cmp.Or(f.Diagnosis.Line, s.Target.Line), Signature: f.Signature,
+		Line: cmp.Or(f.Diagnosis.Line, s.Target.Line), Signature: f.Signature, AcceptedWitness: f.AcceptedWitness,
 	}
 	w.addInput(&issue, f)
 	if f.Category == report.InputDomain {

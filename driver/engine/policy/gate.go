@@ -12,15 +12,19 @@ import (
 
 // Gate is the settings that turn findings into an exit status.
 type Gate struct {
-	failOn   report.Severity
-	accepted map[report.Category][]string
+	failOn    report.Severity
+	accepted  map[report.Category][]string
+	witnesses []job.AcceptedWitness
 	// isStrict makes findings of the inputs that would be notes.
 	isStrict bool
 }
 
 // GateOf returns the gate of a job. A replay is strict, since its one case was asked for.
 func GateOf(j *job.Job) Gate {
-	return Gate{failOn: j.Settings.FailOn, accepted: j.Accepted, isStrict: j.Settings.Strict || j.Replay != nil}
+	return Gate{
+		failOn: j.Settings.FailOn, accepted: j.Accepted, witnesses: j.AcceptedWitnesses,
+		isStrict: j.Settings.Strict || j.Replay != nil,
+	}
 }
 
 // Finding is all that the gate looks at.
@@ -29,6 +33,9 @@ type Finding struct {
 	Cause    string
 	Severity report.Severity
 }
+
+// Excused stands for the cause of an unexplained finding that takes the branches of an accepted witness.
+const Excused = "excused"
 
 // Standing says what a finding does to the run.
 func (g Gate) Standing(f Finding) job.Standing {
@@ -51,7 +58,9 @@ func (g Gate) IsNote(category report.Category) bool {
 func (g Gate) Stops(severity report.Severity) bool { return severity.Reaches(g.failOn) }
 
 // Accepts reports whether xcheck.toml accepts a finding.
-func (g Gate) Accepts(f Finding) bool { return slices.Contains(g.accepted[f.Category], f.Cause) }
+func (g Gate) Accepts(f Finding) bool {
+	return f.Cause == Excused || slices.Contains(g.accepted[f.Category], f.Cause)
+}
 
 // Fails reports whether a finding fails the run.
 func (g Gate) Fails(f Finding) bool { return g.Standing(f) == job.Fails }
@@ -62,5 +71,12 @@ func (g Gate) IsDecisive(f Finding) bool { return !g.Accepts(f) && f.Severity ==
 // AcceptedCauses lists those of a category.
 func (g Gate) AcceptedCauses(category report.Category) []string { return g.accepted[category] }
 
-// MayAccept reports whether any cause of a category is accepted.
-func (g Gate) MayAccept(category report.Category) bool { return len(g.accepted[category]) > 0 }
+// AcceptedWitnesses lists those of a category.
+func (g Gate) AcceptedWitnesses(category report.Category) []job.AcceptedWitness {
+	return slices.DeleteFunc(slices.Clone(g.witnesses), func(w job.AcceptedWitness) bool { return w.Category != category })
+}
+
+// MayAccept reports whether any cause or witness of a category is accepted.
+func (g Gate) MayAccept(category report.Category) bool {
+	return len(g.accepted[category]) > 0 || len(g.AcceptedWitnesses(category)) > 0
+}

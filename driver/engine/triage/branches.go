@@ -177,7 +177,7 @@ const mostSeparations = 6
 func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) {
 	var known []path
 	for _, f := range t.found {
-		if f.Category == category && f.Diagnosis.Cause == cause.Unexplained && !f.Seen.Event.IsCostly() {
+		if f.Category == category && f.Diagnosis.Cause == cause.Unexplained && !f.Seen.Event.IsCostly() && f.AcceptedWitness == "" {
 			known = append(known, f.path)
 		}
 	}
@@ -185,7 +185,9 @@ func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) 
 		return
 	}
 	v, tries := t.lab.newSurvey(category, buckets), 0
-	isNew := func(p path) bool { return !slices.ContainsFunc(known, func(k path) bool { return !v.isApart(p, k) }) }
+	isNew := func(p path) bool {
+		return t.lab.excuseFor(category, p) == "" && !slices.ContainsFunc(known, func(k path) bool { return !v.isApart(p, k) })
+	}
 	// A witness that shrinks to one fault may show yet another, so each gets turns until it is accounted for.
 	for i := 0; i < len(v.witnesses) && tries < mostSeparations && len(known) < job.MostUnexplained; {
 		w := v.witnesses[i]

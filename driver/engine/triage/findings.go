@@ -18,10 +18,15 @@ type Finding struct {
 	// Signature names the branches that the witness of an unexplained finding takes, which path lists.
 	Signature string
 	path      path
+	// AcceptedWitness is the ID of the one that excuses such a finding. It takes the place of the Signature.
+	AcceptedWitness string
 }
 
 // ForGate returns what the policy looks at.
 func (f Finding) ForGate() policy.Finding {
+	if f.AcceptedWitness != "" {
+		return policy.Finding{Category: f.Category, Cause: policy.Excused, Severity: f.Severity}
+	}
 	return policy.Finding{Category: f.Category, Cause: f.Diagnosis.Cause, Severity: f.Severity}
 }
 
@@ -37,7 +42,7 @@ func (all findings) has(test func(Finding) bool) bool { return slices.ContainsFu
 
 func (all *findings) add(f Finding) {
 	at := slices.IndexFunc(*all, func(known Finding) bool {
-		return known.Category == f.Category && known.Diagnosis.Cause == f.Diagnosis.Cause
+		return known.Category == f.Category && known.Diagnosis.Cause == f.Diagnosis.Cause && known.AcceptedWitness == f.AcceptedWitness
 	})
 	if at < 0 {
 		*all = append(*all, f)

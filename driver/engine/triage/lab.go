@@ -29,6 +29,7 @@ type Executor interface {
 
 // Lab runs a case on both sides, and has a check judge it.
 type Lab struct {
+	excused  map[report.Category][]excuse
 	subject  *subject.Subject
 	check    *check.Check
 	gate     policy.Gate
@@ -140,11 +141,6 @@ func (l *Lab) forCauses(f *check.Failure) cause.Subject {
 }
 
 func (l *Lab) diagnose(f *check.Failure) cause.Diagnosis { return l.forCauses(f).Diagnose(f.Symptoms) }
-
-// mayBeAccepted reports whether xcheck.toml accepts a cause that the failure's own evidence allows.
-func (l *Lab) mayBeAccepted(f *check.Failure) bool {
-	return l.gate.MayAccept(f.Category) && l.forCauses(f).Allows(f.Symptoms, l.gate.AcceptedCauses(f.Category))
-}
 
 // experiments implements cause.Experiments: it runs a case with other arguments for its last call.
 type experiments struct {

@@ -66,6 +66,7 @@ func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle erro
 	}
 	for _, category := range report.Categories {
 		t.separate(category, buckets)
+		t.reportAccepted(category)
 	}
 	return t.found, cmp.Or(t.lab.Err, obstacle, t.unfinished(failures.Stop))
 }
@@ -229,7 +230,9 @@ func (t *Triage) explain(failure check.Failure) Finding {
 	f := Finding{Failure: failure, Diagnosis: t.lab.diagnose(&failure), Rank: shrink.RankOf(t.subject.Space, failure.Args)}
 	if f.Diagnosis.Cause == cause.Unexplained {
 		f.path = t.lab.pathsOf(failure.Seen.Call.Sent())[0]
-		f.Signature = signature(t.subject, f.path)
+		if f.AcceptedWitness = t.lab.excuseFor(f.Category, f.path); f.AcceptedWitness == "" {
+			f.Signature = signature(t.subject, f.path)
+		}
 	}
 	return f
 }

@@ -118,7 +118,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		first + "cases = 1\ntime = '1s'":                 `:1: this override table has both`,
 		first + "[[waiver]]\ntarget = 'f'\nreason = ' '": `:3: this waiver table needs a "reason"`,
 		"[[waiver]]\nreason = 'x'":                       `:1: this waiver table needs a "source" or`,
-		"[[accept]]\ntarget = 'f'\nreason = 'x'":         `:1: this accept table needs the finding's "category"`,
+		"[[accept]]\ntarget = 'f'\nreason = 'x'":         `:1: this accept table needs the finding's "cause"`,
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), FileName+want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)

@@ -1,9 +1,13 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 )
 
@@ -13,8 +17,9 @@ type exception struct {
 	reason string
 
 	code     report.ReasonCode // a waiver; empty for any
-	category report.Category   // an accepted finding
+	category report.Category   // an accepted finding; empty for any
 	cause    string
+	witness  *job.AcceptedWitness // where only some unexplained findings are accepted
 }
 
 // Apply marks the waived targets and accepted findings of a run, and lists in it the tables
@@ -76,12 +81,29 @@ func (e exception) waives(unit report.Unit, code report.ReasonCode) bool {
 func (c *Config) Accepted(source string, targets ...string) map[report.Category][]string {
 	causes := map[report.Category][]string{}
 	for _, e := range c.accepted {
-		if slices.ContainsFunc(targets, func(target string) bool { return e.accepts(c.unit(source, target)) }) {
-			causes[e.category] = append(causes[e.category], e.cause)
+		if e.witness != nil || !slices.ContainsFunc(targets, func(target string) bool { return e.accepts(c.unit(source, target)) }) {
+			continue
+		}
+		for _, category := range report.Categories {
+			if cmp.Or(e.category, category) == category {
+				causes[category] = append(causes[category], e.cause)
+			}
 		}
 	}
 	return causes
 }
+
+// AcceptedWitnesses lists those of a target.
+func (c *Config) AcceptedWitnesses(source, target string) (witnesses []job.AcceptedWitness) {
+	for _, e := range c.accepted {
+		if e.witness != nil && e.holds(c.unit(source, target)) {
+			witnesses = append(witnesses, *e.witness)
+		}
+	}
+	return witnesses
+}
+
+func witnessID(written string) string { return fmt.Sprintf("%.10s", manifest.Hash([]byte(written))) }
 
 // accepts reports whether an accepted finding is for the unit. One for a method is for its class too,
 // whose sequences of calls meet the same finding.
@@ -117,7 +139,7 @@ func (c *Config) waive(unit report.Unit, r *report.Report, target *report.Target
 
 func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Target, needed map[string]bool) {
 	for _, e := range c.accepted {
-		lookedFor := target.Conclusion != report.NotChecked && slices.Contains(target.Checks, e.category.Check())
+		lookedFor := target.Conclusion != report.NotChecked && (e.category == "" || slices.Contains(target.Checks, e.category.Check()))
 		if e.hiddenBy(unit, r) || e.holds(unit) && !lookedFor {
 			needed[e.label] = true
 		}
@@ -127,7 +149,8 @@ func (c *Config) accept(unit report.Unit, r *report.Report, target *report.Targe
 		}
 		for _, issues := range [][]report.Issue{target.Issues, target.Notes} {
 			for i, issue := range issues {
-				if issue.Category == e.category && issue.Cause == e.cause {
+				isOfWitness := e.witness == nil || issue.AcceptedWitness == e.witness.ID
+				if cmp.Or(e.category, issue.Category) == issue.Category && issue.Cause == e.cause && isOfWitness {
 					needed[e.label], issues[i].Accepted = true, e.reason
 				}
 			}

@@ -3,6 +3,7 @@ package config
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 )
 
@@ -37,6 +39,7 @@ type file struct {
 		scope
 		Category category `toml:"category"`
 		Cause    string   `toml:"cause"`
+		Witness  string   `toml:"witness"`
 		Reason   string   `toml:"reason"`
 	} `toml:"accept"`
 }
@@ -88,7 +91,12 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	return parse(path, data)
+}
+
+func parse(path string, data []byte) (*Config, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var f file
@@ -194,9 +202,15 @@ func (r *reader) config(f *file) *Config {
 	}
 	for i, a := range f.Accept {
 		e := entry{"accept", i}
-		r.require(e, a.Category.name != "" && a.Cause != "", `needs the finding's "category" and "cause"`)
-		accepted := r.exception(e, a.scope, a.Reason, fmt.Sprintf("the accepted %s (%s)", a.Category.name, a.Cause))
+		r.require(e, a.Cause != "", `needs the finding's "cause"`)
+		accepted := r.exception(e, a.scope, a.Reason, fmt.Sprintf("the accepted %s (%s)", cmp.Or(a.Category.name, "finding"), a.Cause))
 		accepted.category, accepted.cause = a.Category.name, a.Cause
+		if a.Witness != "" {
+			accepted.witness = &job.AcceptedWitness{}
+			r.require(e, json.Unmarshal([]byte(a.Witness), accepted.witness) == nil, `has a "witness" that is not as xcheck accept wrote it`)
+			r.require(e, a.Category.name != "" && a.Cause == report.Unexplained, `has a "witness", and so needs a "category" and the cause "unexplained"`)
+			accepted.witness.ID, accepted.witness.Category = witnessID(a.Witness), a.Category.name
+		}
 		config.accepted = append(config.accepted, accepted)
 	}
 	return config

@@ -111,7 +111,7 @@ func (k Kind) Write(path string, content []byte) error {
 	}
 	err := os.MkdirAll(filepath.Dir(path), 0o777)
 	if err == nil {
-		err = replace(path, k.Sealed(content))
+		err = Replace(path, k.Sealed(content))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -119,14 +119,14 @@ func (k Kind) Write(path string, content []byte) error {
 	return nil
 }
 
-// replace writes through a link, and into a pipe or device, where a rename would destroy them.
-func replace(path string, content []byte) error {
+// Replace stores a file whole or not at all, whatever it held. It writes through a link, and into a pipe or device, where a rename would destroy them.
+func Replace(path string, content []byte) error {
 	info, err := os.Lstat(path)
 	if err != nil || info.Mode().IsRegular() {
 		return renameio.WriteFile(path, content, 0o666)
 	}
 	if linked, err := filepath.EvalSymlinks(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return replace(linked, content)
+		return Replace(linked, content)
 	}
 	return os.WriteFile(path, content, 0o666)
 }

@@ -236,7 +236,8 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
 			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),
-			Accepted: p.Options.Config.Accepted(s.Path, target.Name), Coverage: p.Options.Coverage && p.Options.Replay == nil,
+			Accepted: p.Options.Config.Accepted(s.Path, target.Name), AcceptedWitnesses: p.Options.Config.AcceptedWitnesses(s.Path, target.Name),
+			Coverage: p.Options.Coverage && p.Options.Replay == nil,
 		},
 	}
 	p.judgeModel(t)
