@@ -189,6 +189,9 @@ const (
 // Unexplained is the cause of an issue for which xcheck has found none.
 const Unexplained = "unexplained"
 
+// GuardAdvice ends the Resolution of an issue whose input is outside the model's types.
+const GuardAdvice = "`xcheck guard` writes a module that refuses such an input before the call."
+
 // Categories lists the categories by precedence.
 var Categories = []Category{
 	PostconditionViolation, ProofDomainGap, RuntimeTimeout, RuntimeThrew, ResultMismatch,

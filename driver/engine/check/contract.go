@@ -138,7 +138,7 @@ func (c contract) unevaluatedClause(calls Calls, warn func(string)) (never *repo
 			}
 			if count > 0 && count >= calls.Judged && sign > 0 && never == nil {
 				never = neverEvaluated(clause.Text, why)
-			} else if count > 0 {
+			} else if count > 0 && c.subject.Job.MainCheck() == report.Contract { // else the comparison covers those inputs
 				warn(fmt.Sprintf("The clause `%s %s` could not be evaluated on some inputs%s.", kind, clause.Text, why))
 			}
 		}

@@ -42,7 +42,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 		w.addOutcome(&issue, f)
 	}
 	if issue.Severity == report.Medium && s.Target.Object == nil {
-		issue.Resolution += " `xcheck guard` writes a module that refuses such an input before the call."
+		issue.Resolution += " " + report.GuardAdvice
 	}
 	if s.Target.Object != nil {
 		w.narrowToCall(&issue, f)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"xcheck/driver/data/report"
+	"xcheck/driver/engine/execute"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/triage"
 )
@@ -51,7 +52,7 @@ func (w writer) summary(issue *report.Issue, f *triage.Finding) string {
 				issue.PostconditionText)
 		}
 		if f.Returned {
-			return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", issue.PostconditionText)
+			return brokenClause(issue, f)
 		}
 		return "JavaScript " + failure + " on an input that meets requires."
 	}
@@ -78,4 +79,21 @@ func (w writer) summary(issue *report.Issue, f *triage.Finding) string {
 		return fmt.Sprintf("JavaScript leaves the object in a different state from the %s model.", verified)
 	}
 	return fmt.Sprintf("JavaScript returns a different result from the %s model.", verified)
+}
+
+// maxClauseShown keeps a summary on one line. A longer clause is given whole as the issue's Proof.
+const maxClauseShown = 50
+
+// brokenClause words a false ensures clause. On an input of the model it is read with the model's numbers and
+// strings, so Node itself may find it true.
+func brokenClause(issue *report.Issue, f *triage.Finding) string {
+	clause := issue.PostconditionText
+	if characters := []rune(clause); len(characters) > maxClauseShown {
+		issue.Proof = fmt.Sprintf("The whole clause is `%s`.", clause)
+		clause = string(characters[:maxClauseShown-1]) + "…"
+	}
+	if f.Seen.Call.Role == execute.Outside {
+		return fmt.Sprintf("The clause `ensures %s` is false of what JavaScript returns.", clause)
+	}
+	return fmt.Sprintf("JavaScript's result breaks `ensures %s`, as the proof reads it.", clause)
 }

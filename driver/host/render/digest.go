@@ -68,12 +68,19 @@ func (t *textWriter) causes() {
 	}
 	t.gap()
 	t.line(t.paint(bold, count(len(t.totals.belowGate), "finding")+" below the gate"), t.paint(dim, ", which fail nothing"))
+	isGuardAdvised := false
 	for i, g := range groups {
+		if remedy, advisesGuard := strings.CutSuffix(g.Remedy, " "+report.GuardAdvice); advisesGuard {
+			g.Remedy, isGuardAdvised = remedy, true
+		}
 		if i == maxCauses {
 			t.line("  … and ", count(len(groups)-i, "more cause"))
 			break
 		}
 		t.paragraph("  ", len("    "), jsvalue.Printable(g.String()))
+	}
+	if isGuardAdvised {
+		t.line("  `xcheck guard` writes modules that refuse the inputs of medium findings before the call.")
 	}
 }
 

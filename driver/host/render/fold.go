@@ -31,7 +31,7 @@ func fold(failures []finding) folding {
 	maps.DeleteFunc(folded.families, func(key family, members []finding) bool { return key == "" || len(members) <= maxRepeats })
 	places := map[string][]finding{}
 	for _, f := range failures {
-		folded.hidden[f.issue] = folded.families[familyOf(f.issue)] != nil
+		folded.hidden[f.issue] = folded.families[familyOf(f.issue)] != nil || followsFromMismatch(f)
 		if !folded.hidden[f.issue] && f.issue.Line != 0 && f.issue.Line != f.Line {
 			place := fmt.Sprint(f.Report.Path(), ":", f.issue.Line, " ", f.issue.Cause)
 			places[place] = append(places[place], f)
@@ -47,6 +47,14 @@ func fold(failures []finding) folding {
 		}
 	}
 	return folded
+}
+
+// followsFromMismatch reports whether a broken clause is only the other side of a wrong result that is shown.
+func followsFromMismatch(f finding) bool {
+	return f.issue.Category == report.PostconditionViolation && slices.ContainsFunc(f.Issues, func(other report.Issue) bool {
+		isSameFault := other.Cause == f.issue.Cause && (other.Cause != report.Unexplained || other.PostconditionClause > 0)
+		return other.Category == report.ResultMismatch && isSameFault && f.Fails(other) && other.Severity.Reaches(f.issue.Severity)
+	})
 }
 
 // simplest returns the gravest finding, and of those the one with the shortest call.
