@@ -4,20 +4,18 @@ import (
 	"slices"
 
 	"xcheck/driver/data/job"
+	"xcheck/driver/data/value"
 	"xcheck/driver/rt"
 )
 
 // bind joins a program, which knows its types and functions by name, to the numbers of a job.
 // It returns the job's own number for each probe of the running model.
 func bind(program *Program, j *job.Job) (probes map[int]int) {
-	if program.Converters != nil {
-		program.Bindings = map[int]Binding{}
-	}
-	for id, t := range j.Types {
-		converter, ok := program.Converters[t.Model]
-		if ok {
-			program.Bindings[id] = converter
-		}
+	bindTypes(program, j.Types)
+	for _, sibling := range j.Siblings {
+		other := programIn(sibling.Target.Folder)
+		bindTypes(&other, j.Types)
+		program.Siblings = append(program.Siblings, other)
 	}
 	if j.AsksAcceptance {
 		program.Target = acceptance(program.Target)
@@ -30,6 +28,18 @@ func bind(program *Program, j *job.Job) (probes map[int]int) {
 		probes[j.Target.Branches[i].Probe] = branch.Probe
 	}
 	return probes
+}
+
+func bindTypes(program *Program, types value.Table) {
+	if program.Converters != nil {
+		program.Bindings = map[int]Binding{}
+	}
+	for id, t := range types {
+		converter, ok := program.Converters[t.Model]
+		if ok {
+			program.Bindings[id] = converter
+		}
+	}
 }
 
 // acceptance returns a function that accepts any input, and says whether another one would.

@@ -43,6 +43,10 @@ var process = sync.OnceValue(func() *server {
 
 // Main runs the next job on the standard input, as package job describes.
 func Main(program Program) {
+	if borrowed != nil {
+		*borrowed = program
+		return
+	}
 	s := process()
 	j := *s.peek()
 	s.next = nil
@@ -61,9 +65,28 @@ type Joined struct {
 // runningSource is that of the joined program that runs, or "" in a program that stands alone.
 var runningSource string
 
+// joined holds the programs of this executable, by their folders.
+var joined map[string]Joined
+
+// borrowed is set while Main is to hand over its program, and run nothing.
+var borrowed *Program
+
+// programIn returns another program of this executable. The generated code gives it only to Main.
+func programIn(folder string) (program Program) {
+	other, isJoined := joined[folder]
+	if !isJoined {
+		refuse(fmt.Errorf("the job needs %s too", folder))
+	}
+	borrowed = &program
+	defer func() { borrowed = nil }()
+	other.Main()
+	return program
+}
+
 // ServeJoined hands each job to the program of its folder. With an argument it returns at once, which
 // shows that all the models start.
 func ServeJoined(programs map[string]Joined) {
+	joined = programs
 	for len(os.Args) == 1 {
 		program := programs[process().peek().Folder]
 		runningSource = program.Source

@@ -17,10 +17,15 @@ var visitors = []string{"every", "filter", "find", "findIndex", "findLast", "fin
 var objectReaders = []string{"keys", "values", "entries", "hasOwn"}
 
 func (m *Module) analyse() {
+	m.follow(m.Body, nil, 0)
+	for n := range m.Body.All() {
+		if n.Variable != nil {
+			n.Variable.ownReads = n.Variable.reads
+		}
+	}
 	for _, exported := range m.Exports {
 		exported.reads = 0
 	}
-	m.follow(m.Body, nil, 0)
 	for n := range m.Body.All() {
 		if n.Kind == Declare && n.Kids[0].Variable != nil {
 			markConstant(n.Kids[1], n.Kids[0].Variable.reads)

@@ -28,7 +28,7 @@ func (r *reader) literal(e js.LiteralExpr) *Node {
 	case e.TokenType == js.StringToken:
 		return r.text(text[1 : len(text)-1])
 	case e.TokenType == js.RegExpToken:
-		return r.node(Pattern, "")
+		return r.node(Pattern, text)
 	case text == "true", text == "false", text == "null", text == "this":
 		return r.node(Keyword, text)
 	}

@@ -42,7 +42,7 @@ const (
 	BigInt                  //
 	String                  // Text, in WTF-8
 	Keyword                 // Text is true, false, null or this
-	Pattern                 // a regular expression
+	Pattern                 // the regular expression Text
 	Template                // the Kids joined
 	Array                   // [Kids]
 	Object                  // {Kids}, each a Property or a Spread
@@ -89,6 +89,8 @@ type Variable struct {
 	function *Node // around its declaration; nil at the top level
 	// reads is the number of levels down to which every use only reads what it holds.
 	reads int
+	// ownReads is the same for the uses in its own module.
+	ownReads int
 }
 
 // All yields a node and every node below it.

@@ -8,6 +8,7 @@
 import vm from "node:vm";
 import { builtins } from "./builtins.mjs";
 import { Reply } from "./channel.mjs";
+import { isThenable } from "./company.mjs";
 import { classify, describe, errorText, stackText } from "./describe.mjs";
 import { hasOutput, missingPackage, seen, takeOutput } from "./effects.mjs";
 import { mutant } from "./mutants.mjs";
@@ -26,10 +27,12 @@ import { FLAG, HEADER, MODE } from "./wire.mjs";
  * @property {"value" | "promise" | undefined} returns what the source declares, if that is known
  * @property {boolean} copiesResults as a sequence of calls does, so that no later case can change one
  * @property {Contract} contract
+ * @property {import("./company.mjs").Company} [company] where the module keeps state
  * @property {number} closeLooks how many more cases may be searched for tampering
  */
 
 const { now } = builtins;
+const { abs } = Math;
 
 const isFrozen = (/** @type {object} */ part) => !builtins.isExtensible(part);
 
@@ -86,6 +89,8 @@ class Batch {
   expected = 0;
   /** Whether the call returned a promise. */
   promised = false;
+  /** Whether other calls overlapped it. */
+  isOverlapped = false;
   /**
    * The object that the previous call returned, if it returned one. It must still equal the
    * expected result at `earlierSlot`, or else `earlierSnapshot`.
@@ -124,17 +129,23 @@ class Batch {
   advance(event) {
     this.output = undefined;
     if (event) this.events[this.events.length] = event;
-    this.slot += this.slots[this.slot];
+    this.slot += abs(this.slots[this.slot]);
     this.done++;
   }
 
   /** Runs cases until the slice ends or one returns a promise. */
   run() {
-    const { target: { codec, call }, count, lastStart, checksContract } = this;
+    const { target: { codec, call, company }, count, lastStart, checksContract } = this;
     drawing.forClauses = false; // a timeout may have left it set
     const shares = (this.mode & MODE.shared) !== 0;
     while (!this.awaits && this.done < count && (this.done === 0 || now() <= lastStart)) {
       mutant.visits = 0;
+      if (company && this.slots[this.slot] < 0) {
+        this.promise = company.take(this.slots, this.slot);
+        this.awaits = this.promise !== undefined;
+        if (!this.awaits) this.dismiss();
+        continue;
+      }
       if (checksContract && !this.holds(this.target.contract.requires, -1, undefined)) {
         this.report(FLAG.rejected, undefined);
         continue;
@@ -146,14 +157,14 @@ class Batch {
       seen.exit = pending.error = "";
       let result;
       try {
-        result = /** @type {any} */ (call(params));
+        result = company && (this.isOverlapped = company.waiting.length > 0) ? company.overlap(params) : call(params);
         const { work } = pending;
         if (work) {
           this.leftWork = true;
           this.leftTimer ||= pending.timer;
         }
-        const promised = (this.promised = typeof result === "object" && typeof result?.then === "function");
-        if (promised || (work && this.listens)) {
+        const promised = (this.promised = isThenable(result));
+        if (promised || (work && this.listens) || company?.inFlight) {
           this.awaits = true;
           this.promise = result;
           return;
@@ -164,6 +175,14 @@ class Batch {
       }
       this.judge(result);
     }
+  }
+
+  /** Ends a call that only keeps the target's company. What it has changed or printed is not the target's doing. */
+  dismiss() {
+    takeOutput();
+    this.earlier = undefined;
+    if (this.mode & MODE.detail) this.report(FLAG.returned, undefined);
+    else this.advance();
   }
 
   /**
@@ -233,6 +252,7 @@ class Batch {
     const { target, slot } = this;
     let flags = 0;
     this.expected = 0;
+    if (this.isOverlapped) takeOutput(); // which may be another call's
     try {
       if (this.earlier !== undefined && this.changedEarlier()) flags = FLAG.changedEarlier;
       const closely = this.mode & MODE.detail || (target.closeLooks > 0 && this.slots[slot] <= SMALL_CASE && target.closeLooks-- > 0);
@@ -314,7 +334,8 @@ class Batch {
 
   /** Goes on after a promise has ended. */
   resume() {
-    if (this.ending === FLAG.threw) this.fail(this.settled);
+    if (this.ending !== 0 && this.slots[this.slot] < 0) this.dismiss();
+    else if (this.ending === FLAG.threw) this.fail(this.settled);
     else if (this.ending === FLAG.returned) this.judge(this.settled);
     this.run();
   }
@@ -359,6 +380,8 @@ class Batch {
       this.settled = thrown;
       this.ending = FLAG.threw;
     }
+    const { company } = this.target;
+    if (company?.inFlight) company.inFlight = void (await company.inFlight);
     builtins.clearTimeout(timer);
     if (this.listens) {
       await turn(pending.timer);

@@ -4,6 +4,7 @@ import { CLOSE_LOOKS, runBatch } from "./batch.mjs";
 import { builtins, watchBuiltins } from "./builtins.mjs";
 import { Reply, receive } from "./channel.mjs";
 import { compilerFor } from "./codec.mjs";
+import { Company } from "./company.mjs";
 import { confinementOf } from "./confinement.mjs";
 import { Counters } from "./coverage.mjs";
 import { declareFields, describe, errorText } from "./describe.mjs";
@@ -23,6 +24,8 @@ import { EXIT, FIT, OP } from "./wire.mjs";
  * @property {{ name: string, params?: { type: number }[], result: number, returns?: "value" | "promise",
  *   object?: import("./objects.mjs").ObjectTarget }
  *   & import("./subject.mjs").Calling} target
+ * @property {boolean} keepsState
+ * @property {{ target: Setup["target"], entry: string }[] | null} siblings
  * @property {{ name: string, result: number }[] | null} helpers
  * @property {{ module: string, entry: string, functions?: Record<string, string>, helpers?: string, contracts?: string, instrumented?: string,
  *   counting?: { bundle: string } }} runtime
@@ -89,9 +92,9 @@ function sharedCompiler({ types, signedZero }) {
  * Writes the code that builds a target's arguments and calls it.
  * @param {Setup} setup
  * @param {import("./codec.mjs").Compiler} compile
- * @returns {(module: import("./subject.mjs").Exports) => Pick<import("./batch.mjs").Target, "codec" | "call" | "outcome">}
+ * @returns {(module: import("./subject.mjs").Exports) => import("./company.mjs").Callee & Pick<import("./batch.mjs").Target, "outcome">}
  */
-function binder({ types, target, runtime }, compile) {
+function binder({ types, target, runtime, keepsState }, compile) {
   const receiver = Boolean(target.method);
   const params = (target.params ?? []).map(({ type }) => type);
   /** @type {import("./subject.mjs").Exports} */
@@ -100,13 +103,14 @@ function binder({ types, target, runtime }, compile) {
   const { callOf: callOfFunction, outcome, changed } = caller(target);
   const functions = Object.entries(runtime.functions ?? {});
   const callOf = target.object ? player(types, target, target.object, functions.map(([name]) => name)) : callOfFunction;
+  const stepsOf = target.object && keepsState ? player(types, target, target.object, [], true) : undefined;
   const codec = compile({ params, result: target.result, changed }, prototypeOf);
   return (module) => {
     bound = module;
     // An export of CommonJS may use `this`. A bound class would lose its static methods.
-    const callable = (/** @type {string} */ name) => (module.common ? module.find(name).bind(module.common) : module.find(name));
+    const callable = (/** @type {string} */ name) => (module.common ? module.find(name)?.bind(module.common) : module.find(name));
     const entry = runtime.functions ? functions.map(([, name]) => callable(name)) : target.object ? module.find(runtime.entry) : callable(runtime.entry);
-    return { codec, call: callOf(entry), outcome };
+    return { codec, call: callOf(entry), stepsOf: stepsOf?.(entry), outcome };
   };
 }
 
@@ -140,6 +144,8 @@ async function prepare(setup, loadModule) {
   const { types, target, runtime } = setup;
   // Code is written before the import, which may patch what writing it takes.
   const bind = binder(setup, sharedCompiler(setup));
+  const bindSiblings = (setup.siblings ?? []).map(({ target, entry }) =>
+    binder({ ...setup, target, runtime: { module: runtime.module, entry } }, compilerFor(types, false)));
   const ask = asker(setup);
   const entries = runtime.functions ? Object.values(runtime.functions) : [runtime.entry];
   declareFields(types);
@@ -165,7 +171,9 @@ async function prepare(setup, loadModule) {
       ask,
     });
   }
-  return { ...bind(module), contract, returns: target.returns, copiesResults: Boolean(target.object), closeLooks: CLOSE_LOOKS };
+  const own = bind(module);
+  const company = setup.keepsState ? new Company([own, ...bindSiblings.map((bindSibling) => bindSibling(module))]) : undefined;
+  return { ...own, company, contract, returns: target.returns, copiesResults: Boolean(target.object), closeLooks: CLOSE_LOOKS };
 }
 
 /**

@@ -100,9 +100,10 @@ function isLasting(table, id) {
  * @param {{ params?: { type: number }[], result: number }} signature
  * @param {ObjectTarget} object
  * @param {string[]} functions the names of a reducer's functions
- * @returns {(entry: any) => (params: any[]) => unknown} given the class, or those functions
+ * @param {boolean} [inSteps] whether to write a generator, which pauses before each call after the first
+ * @returns {(entry: any) => (params: any[]) => any} given the class, or those functions
  */
-export function player(table, { params = [], result }, { makers, members, reducer }, functions) {
+export function player(table, { params = [], result }, { makers, members, reducer }, functions, inSteps = false) {
   const variantsOf = (/** @type {number | undefined} */ id) => table[id ?? 0].variants ?? [];
   const [starts, calls, results] = [params[0].type, table[params[1].type].elem, table[result].elem].map(variantsOf);
   /** @type {(variant: import("./codec.mjs").Variant, position: number) => string} */
@@ -141,11 +142,12 @@ export function player(table, { params = [], result }, { makers, members, reduce
   });
   return new Function("snapshot", "failed", "Results", "hasOwn", "entry", `"use strict";
     ${functions.map((_, k) => `const function${k} = entry[${k}];`).join(" ")}
-    return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}(p) => {
+    return ${[...makers, ...members].some(({ async }) => async) ? "async " : ""}function${inSteps ? "*" : ""} (p) {
       let object, back, returned, later, call = p[0];
       switch (call.$call) { ${making.join("\n")} }
       const calls = p[1], results = new Results(calls.length), states = [object], changed = [];
       for (let k = 0; k < calls.length; k++) {
+        ${inSteps ? "yield;" : ""}
         call = calls[k];
         switch (call.$call) { ${using.join("\n")} }
       }

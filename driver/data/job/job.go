@@ -53,6 +53,11 @@ type Job struct {
 	Runtime   Runtime              `json:"runtime"`
 	Lanes     []int                `json:"lanes"` // any share of 0 to LaneCount-1
 
+	// KeepsState is set where the module may remember something from one call of the target to the next.
+	// Siblings are then the other targets that can reach the same state.
+	KeepsState bool      `json:"keepsState,omitempty"`
+	Siblings   []Sibling `json:"siblings,omitempty"`
+
 	// Unverified is set when Dafny has not proved the target's clauses.
 	Unverified bool `json:"unverified,omitempty"`
 	// ModelGap says why agreeing with the model shows nothing: it is stale or unproved. Only Conclude reads it.
@@ -72,6 +77,12 @@ type Job struct {
 	Mutants []int `json:"mutants,omitempty"`
 	// OverflowSearch replaces the checks with a search for an unsafe intermediate integer.
 	OverflowSearch *OverflowSearch `json:"overflowSearch,omitempty"`
+}
+
+// Sibling is another target of a job's source.
+type Sibling struct {
+	Target manifest.Target `json:"target"`
+	Entry  string          `json:"entry"` // as Runtime has it
 }
 
 // Runtime is the JavaScript to run. Paths are absolute.
@@ -102,6 +113,7 @@ type Case struct {
 	Args         []jsvalue.Value   `json:"args"`
 	RuntimeArgs  []jsvalue.Value   `json:"runtimeArgs,omitempty"`
 	EarlierCalls [][]jsvalue.Value `json:"earlierCalls,omitempty"`
+	EarlierSteps []report.Step     `json:"earlierSteps,omitempty"`
 }
 
 // OverflowSearch asks for safe inputs that meet requires and make the model compute an unsafe integer.

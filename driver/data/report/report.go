@@ -231,6 +231,8 @@ type Issue struct {
 	PresencePath         string          `json:"presencePath,omitempty"` // rooted at arg0, arg1…
 	// EarlierCalls are the JavaScript arguments of the calls that must come first.
 	EarlierCalls [][]jsvalue.Value `json:"earlierCalls,omitempty"`
+	// EarlierSteps has one for each of those, unless all are calls of the target that end before the next.
+	EarlierSteps []Step `json:"earlierSteps,omitempty"`
 
 	// Call is the failing call as a JavaScript expression, and Prelude the earlier ones. They
 	// name the function, or its class, by the target's own name.
@@ -288,6 +290,15 @@ type Loss struct {
 	Path         string        `json:"path"`
 	FormalValue  jsvalue.Value `json:"formalValue"`
 	RuntimeValue jsvalue.Value `json:"runtimeValue"`
+}
+
+// Step says how one of the earlier calls of an Issue is made.
+type Step struct {
+	Target string `json:"target,omitempty"` // where it is another one of the source
+	// Overlap is 0 for a call that ends before the next one begins. Any other overlaps the next call of the
+	// issue's target. With 1 it starts just before that, and with 2 just after. For a class it is a second
+	// object, which is made before the step of that number and from then on takes every other step.
+	Overlap int `json:"overlap,omitempty"`
 }
 
 // Difference is the first place at which two values differ, and what each has there.

@@ -31,6 +31,16 @@ type Program struct {
 	Args   []value.Value
 	// Named holds the arguments that are passed as variables, with the name of each.
 	Named map[*value.Value]string
+	// Beside holds the other objects of the class that are used at the same time.
+	Beside []Other
+
+	variable string // of the object, where it is one of those
+}
+
+// Other is the calls on a second object. It is made after Lead steps of the first, and then they take turns.
+type Other struct {
+	Args []value.Value
+	Lead int
 }
 
 // Calls returns the calls after the first.
@@ -62,6 +72,8 @@ func stateName(number int) string { return fmt.Sprint("state", number) }
 // subject names the object after its class, or else the state that the call at a position takes.
 func (p Program) subject(position int) string {
 	switch {
+	case p.variable != "":
+		return p.variable
 	case p.Target.Object.Reducer && position == NoCall:
 		return stateName(0)
 	case p.Target.Object.Reducer:
@@ -137,10 +149,22 @@ func (p Program) statement(position int) string {
 	return call + ";"
 }
 
+// othersBefore writes the steps of the other objects that come just before the call at a position.
+func (p Program) othersBefore(position int) (lines []string) {
+	for i, other := range p.Beside {
+		name := "other" + strings.TrimPrefix(p.subject(NoCall), "the") + strings.Repeat("Too", i)
+		its := Program{Types: p.Types, Target: p.Target, Args: other.Args, variable: name}
+		if at := position - other.Lead; at >= NoCall && at < len(its.Calls()) {
+			lines = append(lines, its.statement(at))
+		}
+	}
+	return lines
+}
+
 // Statements writes the first call, and the others before a position.
 func (p Program) Statements(end int) (lines []string) {
 	for position := NoCall; position < max(end, 0); position++ {
-		lines = append(lines, p.statement(position))
+		lines = append(append(lines, p.othersBefore(position)...), p.statement(position))
 	}
 	return lines
 }
@@ -148,7 +172,7 @@ func (p Program) Statements(end int) (lines []string) {
 // Keeping writes all the calls, and keeps the result of the one at a position.
 func (p Program) Keeping(position int) []string {
 	lines := p.Statements(len(p.Calls()))
-	lines[position-NoCall] = fmt.Sprintf("const %s = %s;", EarlierName, p.expression(position))
+	lines[len(p.Statements(position+1))-1] = fmt.Sprintf("const %s = %s;", EarlierName, p.expression(position))
 	return lines
 }
 
@@ -156,7 +180,7 @@ func (p Program) Keeping(position int) []string {
 // its result, or a list of that and of the arguments that it may change.
 func (p Program) EndingAt(position int) (lines []string, outcome string) {
 	call, operation, fields := p.At(position)
-	lines = p.Statements(position)
+	lines = append(p.Statements(position), p.othersBefore(position)...)
 	if operation.Modified == nil {
 		return lines, p.expression(position)
 	}

@@ -72,9 +72,13 @@ func (b *Bucket) sample(w Witness, modelPath uint64, isProposed bool) {
 
 type buckets []*Bucket
 
+func (all buckets) index(key string) int {
+	return slices.IndexFunc(all, func(b *Bucket) bool { return b.key == key })
+}
+
 // add keeps none of the witness's values. It returns the bucket, or nil if there is no room for another.
 func (all *buckets) add(key string, w Witness) *Bucket {
-	at := slices.IndexFunc(*all, func(b *Bucket) bool { return b.key == key })
+	at := all.index(key)
 	standsForIt := func(b *Bucket) bool {
 		best := &b.Smallest[0]
 		return best.Category == w.Category && best.accepted == w.accepted && best.Undecided == w.Undecided &&

@@ -9,7 +9,7 @@
 //  7. Boundary inputs, which only one of the two languages can hold.
 //
 // Each case goes through a stream to Node. Those that fail are sorted into buckets (review.go), from
-// which package triage makes findings.
+// which package triage makes findings. Where the module keeps state, a second campaign follows (mix.go).
 package campaign
 
 import (
@@ -36,6 +36,8 @@ type Examiner interface {
 	Sort(f *check.Failure) string
 	// MayBeAccepted reports whether xcheck.toml accepts a cause that the failure's own evidence allows.
 	MayBeAccepted(f *check.Failure) bool
+	// FailsAlone reports whether a failure stays without the calls of other targets and those that overlap it.
+	FailsAlone(f *check.Failure) bool
 	// ConfirmHang is given an input on which the instrumented copy runs away. If that leads to a hang
 	// which fails every gate, it keeps the finding and returns its event.
 	ConfirmHang(args []value.Value) *runner.Event
@@ -102,7 +104,7 @@ func New(config Config) *Campaign {
 	}
 	c.reviewer = &reviewer{
 		subject: s, check: config.Check, gate: config.Gate, stopper: c.Stopper, examiner: config.Examiner,
-		tally: c.tally, progress: config.Progress,
+		tally: c.tally, progress: config.Progress, isMixed: config.Node.IsMixed,
 	}
 	c.stream = execute.NewStream(config.Node, c.reviewer, config.Check.Compares, c.Stopper.MaxLosses())
 	return c

@@ -28,6 +28,7 @@ type reviewer struct {
 	examiner Examiner
 	tally    *tally
 	progress func(cases int)
+	isMixed  bool
 
 	buckets    buckets
 	latestLoss *runner.Event
@@ -37,13 +38,16 @@ func (r *reviewer) Review(finished *execute.Batch, events []runner.Event) (stop 
 	before := r.tally.cases
 	for i := range finished.Len() {
 		hasEvent := len(events) > 0 && events[0].Index == i
-		if role := finished.Role(i); !hasEvent && role != execute.Outside {
+		if role := finished.Role(i); !hasEvent && role != execute.Outside && role != execute.Company {
 			r.tally.count(role, check.Judged)
 			continue
 		}
 		event := &runner.Event{Flags: runner.Returned}
 		if hasEvent {
 			event, events = &events[0], events[1:]
+		}
+		if finished.Role(i) == execute.Company {
+			continue
 		}
 		err = r.reviewCall(finished.Call(i), event, finished.First+i)
 		if err != nil {
@@ -131,6 +135,9 @@ func (r *reviewer) file(f *check.Failure, position int) {
 		w.accepted = r.examiner.MayBeAccepted(f)
 		key = fmt.Sprint(key, w.accepted)
 	}
+	if r.isMixed && (event.IsCostly() || !r.examiner.FailsAlone(f)) {
+		key += " in company"
+	}
 	if bucket := r.buckets.add(key, w); bucket != nil && !r.gate.IsNote(f.Category) {
 		bucket.sample(w, f.ModelPath, f.Seen.Call.Role == execute.Proposed)
 	}
@@ -149,7 +156,7 @@ func (r *reviewer) fileUnrepresentable(args []value.Value) {
 func (r *reviewer) SparesLosses() bool { return r.stopper.SparesLosses() }
 
 func (r *reviewer) GoesOn(inFlight *execute.Batch, events []runner.Event, losses int) bool {
-	if losses >= r.stopper.MaxLosses() {
+	if losses >= r.stopper.MaxLosses() || inFlight.Role(events[len(events)-1].Index) == execute.Company {
 		return false
 	}
 	if !r.stopper.OneLossDecides() {
@@ -157,7 +164,7 @@ func (r *reviewer) GoesOn(inFlight *execute.Batch, events []runner.Event, losses
 	}
 	// The batch has not been reviewed yet, so the policy does not know of its failures.
 	isWrongAnswer := func(event runner.Event) bool {
-		if event.IsCostly() || !r.stopper.TrustsSeverity() {
+		if event.IsCostly() || !r.stopper.TrustsSeverity() || inFlight.Role(event.Index) == execute.Company {
 			return false
 		}
 		judgement, _ := r.check.Judge(execute.Alone(inFlight.Call(event.Index), &event), check.Quick)

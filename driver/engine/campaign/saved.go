@@ -19,6 +19,10 @@ func (c *Campaign) saved() error {
 			continue
 		}
 		for i, step := range calls {
+			if step.IsCompany() {
+				c.stream.AddCompany(step)
+				continue
+			}
 			call, ok := c.config.Check.Prepare(step.Args, model.MaxFuel)
 			if i == len(calls)-1 && call.Role != execute.Outside {
 				call.Role = execute.Saved

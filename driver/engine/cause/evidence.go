@@ -44,6 +44,8 @@ type Symptoms struct {
 	BreaksOwnClause bool
 	// EarlierCalls counts the calls without which the finding does not occur.
 	EarlierCalls int
+	// Overlapped says that one of those is in flight with it, or is the use of a second object.
+	Overlapped bool
 	// Varies is set when fresh workers give different answers to the same calls.
 	Varies bool
 }

@@ -59,11 +59,16 @@ var runCauses = []cause{
 		label:   hiddenState,
 		suspect: func(f *finding) bool { return f.EarlierCalls > 0 },
 		test: func(f *finding) evidence {
-			calls := fmt.Sprint(f.EarlierCalls, " earlier calls")
-			if f.EarlierCalls == 1 {
-				calls = "an earlier call"
+			when := fmt.Sprint("after ", f.EarlierCalls, " earlier calls")
+			switch {
+			case f.Overlapped && f.Target.Object != nil:
+				when = "while a second object is in use"
+			case f.Overlapped:
+				when = "while another call is in flight"
+			case f.EarlierCalls == 1:
+				when = "after an earlier call"
 			}
-			return evidence{strength: firm, observation: "The call is right in a fresh process, and wrong after " + calls + "."}
+			return evidence{strength: firm, observation: "The call is right in a fresh process, and wrong " + when + "."}
 		},
 		advice: "Pass what the module remembers between calls as a parameter, or stop sharing it.",
 	},

@@ -141,7 +141,7 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 		Args: seen.Call.Args, Model: *seen.Call.Result, EarlierCalls: len(seen.Case) - 1, Varies: seen.Varies,
 		Returned: event.Has(runner.Returned), Result: event.Result, Error: event.Error, Console: event.Console,
 		UsedRandom: event.Has(runner.UsedRandom), UsedClock: event.Has(runner.UsedClock),
-		StackOverflow: event.Has(runner.StackOverflow),
+		StackOverflow: event.Has(runner.StackOverflow), Overlapped: len(seen.Case.BesideLast()) > 0,
 	}}
 	if f.Returned {
 		f.Runtime = s.Types.FromRuntime(s.Target.Result, event.Result)

@@ -16,7 +16,7 @@ import (
 type counter struct{ worker *runner.Worker }
 
 func newCounter(n Node, maxLosses int) *counter {
-	if !n.Subject.Job.Coverage || n.Subject.Job.Runtime.Counting == nil {
+	if !n.Subject.Job.Coverage || n.Subject.Job.Runtime.Counting == nil || n.IsMixed {
 		return nil
 	}
 	worker := n.newWorker()

@@ -91,7 +91,11 @@ func (e *Executor) run(calls subject.Case, last Call, in Isolation) ([]runner.Ev
 	worker := e.workerFor(last, in)
 	e.batch.Reset()
 	for _, step := range calls {
-		e.batch.Add(step.Args, nil)
+		if step.IsCompany() {
+			e.batch.AddCompany(step.Callee, step.Overlap, step.Args)
+		} else {
+			e.batch.Add(step.Args, nil)
+		}
 	}
 	mode := runner.Detail | e.node.Mode(last.Role)
 	if in.Shared {

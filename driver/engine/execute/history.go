@@ -55,7 +55,8 @@ func (h *History) Before(position int) (calls subject.Case) {
 func stepsOf(batch *runner.Batch, first, end int) (calls subject.Case) {
 	for index := max(first, 0); index < min(end, batch.Len()); index++ {
 		args, _ := batch.Case(index)
-		calls = append(calls, subject.Step{Args: args})
+		callee, overlap := batch.Company(index)
+		calls = append(calls, subject.Step{Args: args, Callee: callee, Overlap: overlap})
 	}
 	return calls
 }

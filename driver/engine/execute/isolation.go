@@ -39,8 +39,8 @@ func (in Isolation) Confirming() Isolation {
 
 // ToRepeat returns the least isolation in which a case is likely to do the same again.
 func ToRepeat(earlierCalls int, did runner.Flags) Isolation {
-	if earlierCalls > 0 {
-		return Isolation{Fresh: true}
+	if isPlain := did.Has(runner.Returned) && !did.UsesChance(); earlierCalls > 0 {
+		return Isolation{Fresh: true, MayReuseProcess: isPlain, Returned: isPlain}
 	}
 	in := Isolation{Unguarded: did.Has(runner.Returned), Returned: did.Has(runner.Returned)}
 	if did.Has(runner.StackOverflow) {

@@ -21,6 +21,7 @@ const (
 	Proposed              // a further case, for a branch of the JavaScript
 	Saved                 // a case from the corpus
 	Outside               // an input that the model cannot hold
+	Company               // a step of a schedule that is not judged
 )
 
 // LongRun is the fuel past which the model's run on an input counts as long.
@@ -77,6 +78,9 @@ type Node struct {
 	Mode func(Role) runner.Mode
 	// Spare, if set, keeps processes from one target to the next.
 	Spare *runner.Spare
+	// IsMixed says that the calls are not the target's alone. What each prints is then told apart, and
+	// coverage is not measured.
+	IsMixed bool
 }
 
 func (n Node) newWorker() *runner.Worker {
@@ -87,7 +91,7 @@ func (n Node) newWorker() *runner.Worker {
 
 // NewBatch returns an empty batch for the subject's calls.
 func (n Node) NewBatch() *runner.Batch {
-	return runner.NewBatch(n.Subject.Types, &n.Subject.Target.Signature)
+	return runner.NewBatch(n.Subject.Types, &n.Subject.Target.Signature, n.Subject.Job.Siblings...)
 }
 
 // batchOf encodes some inputs, without results.

@@ -7,6 +7,7 @@ import (
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/runner"
+	"xcheck/driver/engine/subject"
 )
 
 const (
@@ -107,6 +108,9 @@ func NewStream(n Node, reviewer Reviewer, sendsResults bool, maxLosses int) *Str
 		filling:  &Batch{encoded: n.NewBatch(), whole: map[int]*Call{}},
 		inFlight: &Batch{encoded: n.NewBatch(), whole: map[int]*Call{}},
 	}
+	if n.IsMixed {
+		s.Mode |= runner.Listen
+	}
 	s.worker.Spare, s.worker.Options.Brief = n.Spare, n.isBrief()
 	s.worker.GoesOn = func(events []runner.Event) bool { return reviewer.GoesOn(s.inFlight, events, s.worker.Losses) }
 	s.worker.DropsFullHeap = reviewer.SparesLosses
@@ -127,6 +131,12 @@ func (s *Stream) Add(c *Call) (slots []float64, units []uint16) {
 	}
 	b.calls = append(b.calls, sentCall{c.Role, int32(c.Fuel)})
 	return b.encoded.LastArguments(slotCount, unitCount)
+}
+
+// AddCompany puts a call that is not judged in the next batch.
+func (s *Stream) AddCompany(step subject.Step) {
+	s.filling.encoded.AddCompany(step.Callee, step.Overlap, step.Args)
+	s.filling.calls = append(s.filling.calls, sentCall{role: Company})
 }
 
 // SendIfFull sends the next batch, if it is large enough.

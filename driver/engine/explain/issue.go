@@ -24,6 +24,8 @@ type writer struct {
 	subject *subject.Subject
 	target  *manifest.Target
 	types   value.Table
+	// asExported names the other functions of a schedule as JavaScript does.
+	asExported bool
 }
 
 // Issue returns a finding without its ID and replay command, which the host adds.
@@ -44,6 +46,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 	if issue.Severity == report.Medium && s.Target.Object == nil {
 		issue.Resolution += " " + report.GuardAdvice
 	}
+	w.addSchedule(&issue, f.Seen.Case)
 	if s.Target.Object != nil {
 		w.narrowToCall(&issue, f)
 	}
@@ -64,10 +67,6 @@ func (w writer) addInput(issue *report.Issue, f *triage.Finding) {
 		if len(argument.Params) == 1 && slices.Contains(w.target.Modified, argument.Params[0]) {
 			issue.ModifiedArguments = append(issue.ModifiedArguments, i)
 		}
-	}
-	for _, step := range f.Seen.Case.Earlier() {
-		issue.EarlierCalls = append(issue.EarlierCalls, w.subject.Encode(step.Args, w.types.Runtime))
-		issue.Prelude = append(issue.Prelude, w.callText(step.Args))
 	}
 }
 

@@ -24,26 +24,29 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 		await = "await "
 	}
 
-	// A test calls a function as JavaScript names it, which a hand-written model may not.
-	entry := w.subject.Job.Runtime.Entry
-	if root, _, _ := strings.Cut(entry, "."); w.target.Object == nil && w.target.Method == "" && jsvalue.CanBind(root) {
-		w.target = new(*w.target)
-		w.target.Name = entry
-	}
+	w.target, w.asExported = exportedAs(w.target, w.subject.Job.Runtime.Entry), true
 
 	var s *report.Scenario
 	if w.target.Object != nil {
 		s = programScenario(issue)
 	} else {
 		s = calltext.Scenario(w.types, w.target, args, issue.Category == report.InputMutation)
+		if beside := f.Seen.Case.BesideLast(); beside != nil {
+			await, s.Call = "await ", w.together(s.Call, beside)
+		}
 		s.Call = await + s.Call
 	}
 	if f.Seen.Event.Has(runner.TimedOut) {
 		s.Deadline = w.subject.Job.Settings.Timeout.Milliseconds()
 	}
 	var earlier []string
-	for _, step := range f.Seen.Case.Earlier() {
-		earlier = append(earlier, await+w.callText(step.Args))
+	turns := f.Seen.Case.Turns()
+	for _, turn := range turns[:len(turns)-1] {
+		if turn.Beside != nil || turn.Callee > 0 && w.callee(turn.Step).Returns != manifest.ReturnsValue {
+			earlier = append(earlier, "await "+w.turnText(turn))
+		} else {
+			earlier = append(earlier, await+w.turnText(turn))
+		}
 	}
 	if issue.Cause == "shared-result" && earlier != nil {
 		s.Setup = append(s.Setup, "const earlier = ["+strings.Join(earlier, ", ")+"];", "const earlierAsItWas = structuredClone(earlier);")
@@ -63,8 +66,22 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 	if !w.target.Object.IsReducer() && w.target.Method == "" {
 		s.Imports[w.target.Name] = ""
 	}
+	for _, step := range f.Seen.Case {
+		if callee := w.callee(step); step.Callee > 0 && callee.Method == "" {
+			s.Imports[callee.Name] = ""
+		}
+	}
 	addClasses(s.Imports, slices.Concat(w.subject.Encode(args, w.types.Runtime), slices.Concat(issue.EarlierCalls...)))
 	return s
+}
+
+// exportedAs names a function as JavaScript does, which a hand-written model may not.
+func exportedAs(target *manifest.Target, entry string) *manifest.Target {
+	if root, _, _ := strings.Cut(entry, "."); target.Object == nil && target.Method == "" && jsvalue.CanBind(root) {
+		target = new(*target)
+		target.Name = entry
+	}
+	return target
 }
 
 // programScenario takes the program of a class or reducer, whose last statement is an expression.

@@ -18,7 +18,7 @@ const marker = "  // ← here"
 // narrowToCall narrows an issue from all the calls to the first that differs. Where no result
 // differs, shrinking has left the call at fault as the last.
 func (w writer) narrowToCall(issue *report.Issue, f *triage.Finding) {
-	p := calltext.Program{Types: w.types, Target: w.target, Args: f.Args}
+	p := w.program(f.Args, f.Seen.Case.BesideLast())
 	if f.Seen.Call.Rounded != nil {
 		p.Args = f.Seen.Call.Rounded
 	}

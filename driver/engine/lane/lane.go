@@ -96,6 +96,13 @@ func (l *lane) runCheck(c *check.Check, attempt policy.Attempt) error {
 	l.isScreened = search.IsScreened
 
 	findings, triageErr := examiner.Run(failures)
+	// A further hang is not worth its wait where one is expected to fail the run.
+	hasHung := failures.LostProcess && search.Stopper.ExpectsFailure()
+	if searchErr == nil && triageErr == nil && !hasHung && l.mixes(c) {
+		var mixed campaign.Failures
+		mixed, searchErr = search.Mix()
+		findings, triageErr = examiner.Run(mixed)
+	}
 	for _, f := range findings {
 		finding := l.write(&f)
 		if c.Compares && !failures.LostProcess && failures.Stop == nil {
@@ -119,6 +126,12 @@ func (l *lane) runCheck(c *check.Check, attempt policy.Attempt) error {
 			"extreme inputs, whose findings pass the gate.")
 	}
 	return l.runCheck(c, next)
+}
+
+// mixes reports whether a check goes on to calls that have company.
+func (l *lane) mixes(c *check.Check) bool {
+	j := l.subject.Job
+	return j.KeepsState && !j.AsksAcceptance && l.subject.Lane == 0 && c.Name == j.MainCheck()
 }
 
 func (l *lane) write(f *triage.Finding) job.Finding {

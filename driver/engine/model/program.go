@@ -16,6 +16,8 @@ type Program struct {
 	Bindings  map[int]Binding // by value.ID, in a harness of format 1
 	// Converters holds the same by the Model name of each type.
 	Converters map[string]Binding
+	// Siblings are those of the job. Package harness sets them.
+	Siblings []Program
 }
 
 // Function is a compiled function with its clauses.

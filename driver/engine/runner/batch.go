@@ -11,6 +11,9 @@
 //	datatype                the variant, unless there is only one, and the fields
 //	function                any delays, a count, the default result, and each argument list with its result
 //
+// A call that only keeps the target's company has its length negated, then its callee and its overlap as
+// subject.Step has them, and then its arguments.
+//
 // The worker compares with those slots itself, and answers only for the cases that differ.
 package runner
 
@@ -18,6 +21,7 @@ import (
 	"math"
 	"slices"
 
+	"xcheck/driver/data/job"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
@@ -28,6 +32,7 @@ import (
 type Batch struct {
 	types     value.Table
 	signature *manifest.Signature
+	siblings  []job.Sibling
 	frame     node.Frame
 	starts    []position
 	inexact   bool
@@ -36,8 +41,8 @@ type Batch struct {
 type position struct{ slot, unit int }
 
 // NewBatch returns an empty batch.
-func NewBatch(types value.Table, signature *manifest.Signature) *Batch {
-	b := &Batch{types: types, signature: signature}
+func NewBatch(types value.Table, signature *manifest.Signature, siblings ...job.Sibling) *Batch {
+	b := &Batch{types: types, signature: signature, siblings: siblings}
 	b.Reset()
 	return b
 }
@@ -51,7 +56,7 @@ func (b *Batch) Reset() {
 // Clone returns a batch of the same cases, in memory of its own.
 func (b *Batch) Clone() *Batch {
 	frame := node.Frame{Slots: slices.Clone(b.frame.Slots), Text: slices.Clone(b.frame.Text)}
-	return &Batch{types: b.types, signature: b.signature, frame: frame, starts: slices.Clone(b.starts)}
+	return &Batch{types: b.types, signature: b.signature, siblings: b.siblings, frame: frame, starts: slices.Clone(b.starts)}
 }
 
 // HoldsLastResult reports whether the case that was added last has its expected result with it.
@@ -90,6 +95,24 @@ func (b *Batch) Add(args []value.Value, expected *value.Value) (slots, units int
 	}
 	b.frame.Slots[start.slot] = float64(len(b.frame.Slots) - start.slot)
 	return result.slot - start.slot - 1, result.unit - start.unit
+}
+
+// AddCompany appends a call that is not judged.
+func (b *Batch) AddCompany(callee, overlap int, args []value.Value) {
+	start := b.end()
+	b.starts = append(b.starts, start)
+	b.frame.Slots = append(b.frame.Slots, 0, float64(callee), float64(overlap))
+	for i, param := range b.paramsOf(callee) {
+		b.write(param.Type, &args[i])
+	}
+	b.frame.Slots[start.slot] = float64(start.slot - len(b.frame.Slots))
+}
+
+func (b *Batch) paramsOf(callee int) []manifest.Param {
+	if callee == 0 {
+		return b.signature.Params
+	}
+	return b.siblings[callee-1].Target.Params
 }
 
 // LastArguments returns the encoded arguments of the case that was added last, given what Add returned.

@@ -13,15 +13,28 @@ import (
 // where the batch holds none.
 func (b *Batch) Case(index int) (args []value.Value, expected *value.Value) {
 	d := decoder{Batch: b, position: b.starts[index]}
-	d.slot++ // its length
-	args = make([]value.Value, len(b.signature.Params))
-	for i, param := range b.signature.Params {
+	callee, _ := b.Company(index)
+	isCompany := d.next() < 0
+	if isCompany {
+		d.slot += 2
+	}
+	args = make([]value.Value, len(b.paramsOf(callee)))
+	for i, param := range b.paramsOf(callee) {
 		args[i] = d.value(param.Type)
 	}
-	if d.count() == 1 {
+	if !isCompany && d.count() == 1 {
 		expected = new(d.value(b.signature.Result))
 	}
 	return args, expected
+}
+
+// Company reads back the rest of what AddCompany was given. Both are 0 for any other call.
+func (b *Batch) Company(index int) (callee, overlap int) {
+	slots := b.frame.Slots[b.starts[index].slot:]
+	if slots[0] > 0 {
+		return 0, 0
+	}
+	return int(slots[1]), int(slots[2])
 }
 
 // decoder is the reverse of Batch.write.

@@ -87,7 +87,7 @@ func (w *Worker) Run(batch *Batch, mode Mode) (Outcome, error) {
 // Send starts a batch, so that the caller can prepare the next one before Finish.
 func (w *Worker) Send(batch *Batch, mode Mode) error {
 	if w.prints {
-		mode |= listen
+		mode |= Listen
 	}
 	w.exchange = exchange{batch: batch, mode: mode, room: bulkFloor + bulkFactor*batch.Size()}
 	return w.request()

@@ -51,7 +51,7 @@ const (
 	Shared                         // pass equal arrays and records as one object
 	ModelAccepted                  // the model accepts these inputs, so go on past a requires that cannot be evaluated
 	Unguarded                      // run without the watchdog, which costs a thread; a hang then costs the process
-	listen                         // look for output after each call, not only after the last
+	Listen                         // look for output after each call, not only after the last
 	// FewVisits ends a call that comes by the mutant very often. With OnlyVisits, the unchanged code runs
 	// there, under a lower limit.
 	FewVisits

@@ -39,7 +39,7 @@ func TestWireConstantsOfTheWorker(t *testing.T) {
 		wireTable("SLOT", map[string]int{"string": stringMark}),
 		wireTable("OPTIONAL", map[string]value.Spelling{"null": value.Null, "omitted": value.Omitted, "present": present}),
 		wireTable("MODE", map[string]Mode{
-			"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": listen,
+			"contract": Contract, "detail": Detail, "shared": Shared, "modelAccepted": ModelAccepted, "unguarded": Unguarded, "listen": Listen,
 			"fewVisits": FewVisits, "onlyVisits": OnlyVisits, "whole": Whole,
 		}),
 		wireTable("FLAG", map[string]Flags{

@@ -84,7 +84,7 @@ func (w *Worker) launch() (process *node.Process, err error) {
 	setup, err := json.Marshal(map[string]any{
 		"types": j.Types, "target": j.Target, "helpers": j.Helpers, "runtime": j.Runtime,
 		"signedZero": j.Settings.SignedZero, "contract": w.Contract, "counters": w.Coverage.counterCount(), "reusable": w.origin != nil,
-		"sourceMaps": w.Options.SourceMaps,
+		"sourceMaps": w.Options.SourceMaps, "keepsState": j.KeepsState, "siblings": j.Siblings,
 	})
 	if err != nil {
 		process.Stop()

@@ -33,15 +33,45 @@ func (s *Subject) FromFormal(args []jsvalue.Value) ([]value.Value, error) {
 // Read returns the calls of a saved case.
 func (s *Subject) Read(c job.Case) (Case, error) {
 	var calls Case
-	for _, earlier := range c.EarlierCalls {
-		args, ok := fromRuntime(s.Types, s.Target.Params, earlier)
-		if !ok {
-			return nil, errMisfit
+	for i, args := range c.EarlierCalls {
+		var how report.Step
+		if i < len(c.EarlierSteps) {
+			how = c.EarlierSteps[i]
 		}
-		calls = append(calls, Step{Args: args})
+		step, err := s.readStep(args, how)
+		if err != nil {
+			return nil, err
+		}
+		calls = append(calls, step)
 	}
 	last, err := s.readLast(c)
 	return append(calls, Step{Args: last}), err
+}
+
+func (s *Subject) readStep(args []jsvalue.Value, how report.Step) (Step, error) {
+	isNamed := func(sibling job.Sibling) bool { return sibling.Target.Name == how.Target }
+	step := Step{Callee: slices.IndexFunc(s.Job.Siblings, isNamed) + 1, Overlap: how.Overlap}
+	if how.Target != "" && step.Callee == 0 {
+		return step, fmt.Errorf("it calls %s, which can no longer be called", how.Target)
+	}
+	callee, isRead := s.Callee(step.Callee), false
+	step.Args, isRead = fromRuntime(s.Types, callee.Target.Params, args)
+	switch {
+	case !isRead || step.Overlap < 0 || step.Overlap > 0 && !s.MayOverlap(step.Callee):
+		return step, errMisfit
+	case step.IsCompany() && !callee.Admits(step.Args):
+		return step, errors.New("the model does not accept one of its earlier calls")
+	}
+	return step, nil
+}
+
+// MayOverlap reports whether a call of a callee can overlap one of the target: a class can have a second
+// object, and two functions can be in flight together.
+func (s *Subject) MayOverlap(callee int) bool {
+	if s.Target.Object != nil {
+		return callee == 0 && !s.Target.Object.IsReducer()
+	}
+	return s.Callee(callee).Target.Object == nil
 }
 
 func (s *Subject) readLast(c job.Case) ([]value.Value, error) {

@@ -29,11 +29,13 @@ type Subject struct {
 
 	program model.Program
 	helpers []*model.Machine
+	// siblings are made when they are first needed.
+	siblings map[int]*Subject
 }
 
 // New joins a job to its compiled model.
 func New(program model.Program, j *job.Job, lane int) *Subject {
-	s := &Subject{Job: j, Target: &j.Target, Types: j.Types, Lane: lane, program: program}
+	s := &Subject{Job: j, Target: &j.Target, Types: j.Types, Lane: lane, program: program, siblings: map[int]*Subject{}}
 	s.Space = space.New(j.Types, j.Target.Signature, j.Target.Facts, s.domain())
 	isClosed := func(id value.ID) bool { return j.Types[id].Closed }
 	s.HasClosedResult = slices.ContainsFunc(j.Types.Reach(j.Target.Result), isClosed)
@@ -45,6 +47,18 @@ func New(program model.Program, j *job.Job, lane int) *Subject {
 		s.helpers = append(s.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
 	}
 	return s
+}
+
+// Callee returns the subject of a Step's callee. A sibling's serves only to draw, accept and write its inputs.
+func (s *Subject) Callee(callee int) *Subject {
+	if callee == 0 {
+		return s
+	}
+	if s.siblings[callee] == nil {
+		j := job.Job{Types: s.Types, Target: s.Job.Siblings[callee-1].Target, Settings: s.Job.Settings, Replay: s.Job.Replay}
+		s.siblings[callee] = New(s.program.Siblings[callee-1], &j, s.Job.LaneCount()+callee)
+	}
+	return s.siblings[callee]
 }
 
 // floorWork bounds the search from which the space learns its floors.
@@ -123,6 +137,15 @@ func fits(types value.Table, params []manifest.Param, args []value.Value) bool {
 // Accepts reports whether the model finds, within some fuel, that an input meets requires.
 func (s *Subject) Accepts(args []value.Value, fuel int) bool {
 	return s.Machine.Accept(args, rt.Options{Fuel: fuel}).Status == model.Done
+}
+
+// Admits reports whether a real caller may pass an input: the model accepts it, and JavaScript holds it exactly.
+func (s *Subject) Admits(args []value.Value) bool {
+	if s.IsOutside(args) {
+		return false
+	}
+	_, isInexact := s.Space.Rounded(args)
+	return !isInexact && s.Accepts(args, model.MaxFuel)
 }
 
 // Rules say when two results are equal.

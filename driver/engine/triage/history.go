@@ -2,7 +2,8 @@
 //
 //  1. The calls before the failing one are made again in a new process.
 //  2. Runs of them are dropped, ever shorter, while the failure stays.
-//  3. The arguments of those that remain are shrunk, and then those of the last.
+//  3. Those that remain are made simpler: they overlap less, and their arguments are shrunk.
+//  4. The arguments of the last are shrunk, first together with equal ones of the others.
 
 package triage
 
@@ -41,7 +42,8 @@ func (t *Triage) trace(u execute.Untraced) error {
 	}
 	events := t.lab.runEach(u.Calls)
 	if at := slices.IndexFunc(events, isAlike); at >= 0 {
-		if t.pursue(campaign.Witness{Args: u.Calls[at].Args, Event: events[at]}) || t.pursueSchedule(u.Calls[:at+1], "") {
+		w := campaign.Witness{Args: u.Calls[at].Args, Event: events[at]}
+		if u.Calls[at].IsCompany() || t.pursue(w) || t.pursueSchedule(u.Calls[:at+1], "") {
 			return nil
 		}
 	}
@@ -85,29 +87,62 @@ func (t *Triage) pursueState(w campaign.Witness, earlier subject.Case) error {
 // pursueSchedule reports whether the last of some calls fails, and then makes a finding of the
 // shortest and simplest such case.
 func (t *Triage) pursueSchedule(calls subject.Case, wanted report.Category) bool {
-	in := execute.Isolation{Fresh: true}
-	f, ok := t.lab.failing(calls, in.Confirming(), wanted)
+	f, ok := t.lab.failing(calls, execute.Isolation{}.Confirming(), wanted)
 	if !ok {
 		return false
 	}
-	f = t.simplifier.simplestCalls(t.simplifier.fewestCalls(f))
-	smaller, ok := t.lab.confirm(t.simplifier.shrink(f, in), in)
+	in := execute.ToRepeat(1, f.Seen.Event.Flags)
+	f = t.simplifier.fewestCalls(f)
+	if f.Seen.Event.IsCostly() && t.lab.companyFailsAlone(f.Seen.Case) {
+		return true // which is a finding of that target
+	}
+	f = t.simplifier.simplestCalls(t.simplifier.shrinkTogether(t.simplifier.leastOverlap(f)))
+	smaller := t.simplifier.shrink(f, in)
+	if t.subject.Target.Object != nil { // the calls on a second object were needed only to keep in step
+		smaller = t.simplifier.simplestCalls(t.simplifier.leastOverlap(smaller))
+	}
+	smaller, ok = t.lab.confirm(smaller, in)
 	if ok && smaller.Category == f.Category {
 		f = smaller
 	}
 	// The earlier calls are blamed only if this very input passes without them.
-	alone, fails := t.lab.failing(subject.Alone(f.Args), in.Confirming(), f.Category)
-	if fails {
+	if alone, fails := t.lab.alone(&f); fails {
 		f = alone
 	}
 	t.found.add(t.explain(f))
 	return true
 }
 
+// alone looks for a failure without its earlier calls.
+func (l *Lab) alone(f *check.Failure) (check.Failure, bool) {
+	return l.failing(subject.Alone(f.Args), toRepeat(f).Confirming(), f.Category)
+}
+
+func (l *Lab) failsAlone(f *check.Failure) bool {
+	_, fails := l.alone(f)
+	return fails
+}
+
+// companyFailsAlone reports whether the calls that overlap the last hang or end the process by themselves.
+func (l *Lab) companyFailsAlone(calls subject.Case) bool {
+	var alone subject.Case
+	for _, step := range calls {
+		if step.Overlap > 0 {
+			alone = append(alone, subject.Step{Args: step.Args, Callee: step.Callee})
+		}
+	}
+	return alone != nil && slices.ContainsFunc(l.runEach(alone), func(e runner.Event) bool { return e.IsCostly() })
+}
+
 // failsAfter reports whether a failure stays after other earlier calls, and then takes those.
 func (s *simplifier) failsAfter(earlier subject.Case, f *check.Failure) bool {
-	candidate, ok := s.lab.Observe(earlier.Then(f.Args), execute.Isolation{}.Confirming())
-	same, isSame := Like(f).Find(&candidate)
+	return s.failsIn(earlier.Then(f.Args), f)
+}
+
+// failsIn reports whether a failure stays in another case, and then takes that.
+func (s *simplifier) failsIn(calls subject.Case, f *check.Failure) bool {
+	candidate, ok := s.lab.Observe(calls, toRepeat(f).Confirming())
+	same, isSame := Likeness{start: f, lab: s.lab}.Find(&candidate)
 	if ok && isSame {
 		*f = same
 	}
@@ -140,18 +175,72 @@ func (s *simplifier) simplestCalls(f check.Failure) check.Failure {
 	isSpent := s.lab.Allowance(MaxShrinkStarts)
 	for i := 0; i < f.EarlierCalls && !isSpent(); i++ {
 		try := func(args []value.Value) shrink.Verdict {
-			call, ok := s.lab.check.Prepare(args, model.MaxFuel)
-			if !ok || call.Rounded != nil {
-				return shrink.Rejected
-			}
-			earlier := slices.Clone(f.Seen.Case.Earlier())
-			earlier[i].Args = args
-			if s.failsAfter(earlier, &f) {
-				return shrink.Fails
-			}
-			return shrink.Passes
+			calls := slices.Clone(f.Seen.Case)
+			calls[i].Args = args
+			return s.tryCase(calls, &f)
 		}
-		shrink.Minimize(f.Seen.Case[i].Args, shrink.Options{Space: s.subject.Space, Try: try, Stop: isSpent})
+		step := f.Seen.Case[i]
+		shrink.Minimize(step.Args, shrink.Options{Space: s.subject.Callee(step.Callee).Space, Try: try, Stop: isSpent})
+	}
+	return f
+}
+
+// tryCase is failsIn for a case with new arguments, which the models may not accept.
+func (s *simplifier) tryCase(calls subject.Case, f *check.Failure) shrink.Verdict {
+	isRefused := func(step subject.Step) bool {
+		if step.IsCompany() {
+			return !s.subject.Callee(step.Callee).Admits(step.Args)
+		}
+		call, ok := s.lab.check.Prepare(step.Args, model.MaxFuel)
+		return !ok || call.Rounded != nil
+	}
+	switch {
+	case slices.ContainsFunc(calls, isRefused):
+		return shrink.Rejected
+	case s.failsIn(calls, f):
+		return shrink.Fails
+	}
+	return shrink.Passes
+}
+
+// leastOverlap has each call that overlaps another end before that one, or else start as early as it can.
+func (s *simplifier) leastOverlap(f check.Failure) check.Failure {
+	isSpent := s.lab.Allowance(MaxShrinkStarts)
+	for i := range f.EarlierCalls {
+		for overlap := 0; overlap < f.Seen.Case[i].Overlap && !isSpent(); overlap++ {
+			calls := slices.Clone(f.Seen.Case)
+			calls[i].Overlap = overlap
+			s.failsIn(calls, &f)
+		}
+	}
+	return f
+}
+
+// shrinkTogether shrinks the arguments of the last call, and keeps those of earlier calls equal to them that
+// are so. Calls that meet in a cache meet only while their keys are equal.
+func (s *simplifier) shrinkTogether(f check.Failure) check.Failure {
+	start, params := f.Seen.Case, s.subject.Target.Params
+	following := func(args []value.Value) (calls subject.Case, hasFollower bool) {
+		for _, step := range start.Earlier() {
+			step.Args = slices.Clone(step.Args)
+			for i, param := range s.subject.Callee(step.Callee).Target.Params {
+				for k, own := range params {
+					if s.subject.Types.AreAlike(param.Type, own.Type) && s.subject.Types.Equal(own.Type, step.Args[i], start.Last()[k]) {
+						step.Args[i], hasFollower = args[k], true
+						break
+					}
+				}
+			}
+			calls = append(calls, step)
+		}
+		return calls.Then(args), hasFollower
+	}
+	if _, hasFollower := following(f.Args); hasFollower {
+		try := func(args []value.Value) shrink.Verdict {
+			calls, _ := following(args)
+			return s.tryCase(calls, &f)
+		}
+		shrink.Minimize(f.Args, shrink.Options{Space: s.subject.Space, Try: try, Stop: s.lab.Allowance(MaxShrinkStarts)})
 	}
 	return f
 }

@@ -49,7 +49,13 @@ func (t *Triage) Sort(f *check.Failure) string { return t.lab.forCauses(f).Sort(
 // MayBeAccepted implements campaign.Examiner.
 func (t *Triage) MayBeAccepted(f *check.Failure) bool { return t.lab.mayBeAccepted(f) }
 
-// Run returns the findings. The error says why they may not be all.
+// FailsAlone implements campaign.Examiner.
+func (t *Triage) FailsAlone(f *check.Failure) bool {
+	_, fails := t.lab.failing(subject.Alone(f.Args), toRepeat(f), f.Category)
+	return fails
+}
+
+// Run returns the findings, with those of any earlier call. The error says why they may not be all.
 func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle error) {
 	buckets := failures.Buckets
 	slices.SortStableFunc(buckets, func(a, b *campaign.Bucket) int { return a.Smallest[0].Cmp(b.Smallest[0]) })

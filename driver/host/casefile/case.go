@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"xcheck/driver/data/job"
@@ -62,6 +63,7 @@ func inputOf(issue *report.Issue) job.Case {
 		Args:         append([]jsvalue.Value{}, issue.Args...), // no arguments are [], not null
 		RuntimeArgs:  issue.RuntimeArgs,
 		EarlierCalls: issue.EarlierCalls,
+		EarlierSteps: issue.EarlierSteps,
 	}
 }
 
@@ -91,6 +93,9 @@ func witness(input job.Case) string {
 	parts := []string{text}
 	for _, call := range input.EarlierCalls {
 		parts = append(parts, jsvalue.Compact(call...))
+	}
+	for _, step := range input.EarlierSteps {
+		parts = append(parts, step.Target+" "+strconv.Itoa(step.Overlap))
 	}
 	return strings.Join(parts, "\x00")
 }

@@ -14,6 +14,9 @@ func (t *Task) resolveImports(s *report.Scenario) {
 	for i, operation := range t.Target.Object.Functions() {
 		reachable[operation.Name] = t.functions[i]
 	}
+	for _, sibling := range t.Job.Siblings {
+		reachable[sibling.Entry] = reachable[topName(sibling.Target)]
+	}
 	if !t.Target.Object.IsReducer() {
 		reachable[topName(t.Target)], reachable[t.Job.Runtime.Entry] = t, t
 	}

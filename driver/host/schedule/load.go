@@ -64,6 +64,7 @@ func (p *Plan) LoadCode(ctx context.Context) {
 			t.Obstacle = obstacleOf(err)
 		}
 	}
+	parallel.Each(groups, p.Options.Jobs, p.findSiblings)
 	if p.Options.Changed {
 		parallel.Each(p.ready(), p.Options.Jobs, (*Task).recall)
 		keepOneLoading(p.Tasks)

@@ -232,7 +232,7 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
 	t := &Task{
 		Source: s, Target: target,
-		export: cmp.Or(options.Entries[target.Name], options.Entries[topName(target)]),
+		export: exportGiven(options, target),
 		Job: job.Job{
 			Folder: target.Folder, Types: s.Manifest.Types, Target: target, Helpers: s.Manifest.Helpers,
 			Settings: options.Settings(), Unverified: !s.Verification.Proves(target.Name),

@@ -79,7 +79,7 @@ var word = regexp.MustCompile(`[\pL\pN_$]+`)
 func (t *Task) targetKey() string {
 	settings := t.settingsKey()
 	digests, _ := t.Source.reach.digests()
-	if settings == "" || digests[t.Target.Name] == "" || t.reachedCode() == nil {
+	if settings == "" || t.Job.Siblings != nil || digests[t.Target.Name] == "" || t.reachedCode() == nil {
 		return ""
 	}
 	return cache.Key(settings, digests[t.Target.Name], string(t.reachedCode()))
