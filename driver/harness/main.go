@@ -20,7 +20,7 @@ const (
 	// Nearly all garbage dies at once and the live heap is a few megabytes, so rare collections are cheap.
 	gcPercent = 1000
 	// memoryLimit makes them frequent again when a model holds much.
-	memoryLimit   = 1 << 30
+	memoryLimit   = 512 << 20
 	progressEvery = 100 * time.Millisecond
 )
 

@@ -59,6 +59,8 @@ class Batch {
   /** @type {Reply[]} */
   events = [];
   done = 0;
+  /** The milliseconds that the cases have taken, without the watchdog's own. */
+  took = 0;
   slot = HEADER.size;
   /** @type {any[]} */
   params = [];
@@ -334,10 +336,12 @@ class Batch {
 
   /** Goes on after a promise has ended. */
   resume() {
+    const start = now();
     if (this.ending !== 0 && this.slots[this.slot] < 0) this.dismiss();
     else if (this.ending === FLAG.threw) this.fail(this.settled);
     else if (this.ending === FLAG.returned) this.judge(this.settled);
     this.run();
+    this.took += now() - start;
   }
 
   /** @returns {boolean} whether resume ended in time */
@@ -365,6 +369,7 @@ class Batch {
    * @param {(value?: unknown) => void} done
    */
   async settle(done) {
+    const start = now();
     let steps = 0;
     /** @type {NodeJS.Timeout | undefined} */
     let timer;
@@ -388,6 +393,7 @@ class Batch {
       seen.exit ||= pending.error;
       if (pending.error) takeOutput(); // which only stands for that error
     }
+    this.took += now() - start;
     done();
   }
 
@@ -408,7 +414,7 @@ class Batch {
 /**
  * @param {Target} target
  * @param {import("./channel.mjs").Slots} slots
- * @param {Reply} reply gets the number of cases done, the output that no event holds, and the events
+ * @param {Reply} reply gets the number of cases done, their time, the output that no event holds, and the events
  */
 export async function runBatch(target, slots, reply) {
   mutant.active = slots[HEADER.mutant];
@@ -417,6 +423,7 @@ export async function runBatch(target, slots, reply) {
   await batch.complete();
   if (batch.leftWork && !batch.listens) await turn(batch.leftTimer);
   reply.number(batch.done);
+  reply.number(batch.took);
   reply.string(takeOutput());
   for (let e = 0; e < batch.events.length; e++) reply.append(batch.events[e]);
 }

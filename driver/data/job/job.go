@@ -79,12 +79,6 @@ type Job struct {
 	OverflowSearch *OverflowSearch `json:"overflowSearch,omitempty"`
 }
 
-// Sibling is another target of a job's source.
-type Sibling struct {
-	Target manifest.Target `json:"target"`
-	Entry  string          `json:"entry"` // as Runtime has it
-}
-
 // Runtime is the JavaScript to run. Paths are absolute.
 type Runtime struct {
 	Node        string `json:"node"`
@@ -105,6 +99,12 @@ type Runtime struct {
 	Instrumented string `json:"instrumented,omitempty"`
 	// Counting is the copy of Module that shows which code runs, if one could be made.
 	Counting *Counting `json:"counting,omitempty"`
+}
+
+// Sibling is another target of a job's source.
+type Sibling struct {
+	Target manifest.Target `json:"target"`
+	Entry  string          `json:"entry"` // as Runtime has it
 }
 
 // Case is one input, as an Issue records it.

@@ -49,6 +49,7 @@ const (
 	MissingExport      ReasonCode = "missing-export"
 	NoAcceptedInput    ReasonCode = "no-accepted-input"
 	NoContract         ReasonCode = "no-contract"
+	BudgetSpent        ReasonCode = "budget-spent"
 	MostlySkipped      ReasonCode = "mostly-skipped"
 	ModelFailed        ReasonCode = "model-failed"
 	UndecidedOrder     ReasonCode = "undecided-order"

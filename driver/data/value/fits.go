@@ -7,6 +7,11 @@ import (
 	"xcheck/driver/data/wtf8"
 )
 
+// AreAlike reports whether a value of one type has the form of a value of another, though it may not fit its bounds.
+func (t Table) AreAlike(a, b ID) bool {
+	return a == b || t[a].Kind == t[b].Kind && (t[a].Kind == Int || t[a].Kind == String)
+}
+
 // Fits reports whether v is an input that both the model's type and TypeScript's admit.
 func (t Table) Fits(id ID, v Value) bool {
 	return t[id].admits(&v) && t.everyPart(id, v, func(t Table, id ID, part *Value) bool { return t.Fits(id, *part) })

@@ -132,11 +132,6 @@ type Type struct {
 	Generic bool `json:"generic,omitempty"`
 }
 
-// AreAlike reports whether a value of one type has the form of a value of another, though it may not fit its bounds.
-func (t Table) AreAlike(a, b ID) bool {
-	return a == b || t[a].Kind == t[b].Kind && (t[a].Kind == Int || t[a].Kind == String)
-}
-
 // Variant is one constructor of a Data type.
 type Variant struct {
 	Name   string  `json:"name"`             // Dafny's constructor

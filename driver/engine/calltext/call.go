@@ -44,6 +44,18 @@ func Of(types value.Table, target *manifest.Target, args []value.Value) string {
 	return text
 }
 
+// longestBrief is in characters.
+const longestBrief = 300
+
+// Brief is Of for a sentence, in which a long call is cut short.
+func Brief(types value.Table, target *manifest.Target, args []value.Value) string {
+	text := []rune(Of(types, target, args))
+	if len(text) <= longestBrief {
+		return string(text)
+	}
+	return fmt.Sprintf("%s… (%d more characters)", string(text[:longestBrief]), len(text)-longestBrief)
+}
+
 // argumentText arranges parameters, which it can ask for by position as text or as values.
 func argumentText(arguments []manifest.Argument, literal func(int) string, runtime func(int) jsvalue.Value) string {
 	var shown []string

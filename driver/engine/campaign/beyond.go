@@ -3,6 +3,8 @@
 package campaign
 
 import (
+	"cmp"
+
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
@@ -38,13 +40,13 @@ func (c *Campaign) extend() error {
 	spent := c.search.Spent
 	defer func() { c.search.Spent = spent }()
 	// The more branches a function has, the longer the wait for its next one.
-	quiet := c.budget / quietShare * max(len(branches), fewBranches) / fewBranches
+	quiet := c.wanted / quietShare * max(len(branches), fewBranches) / fewBranches
 	work := c.search.Work()
 	endOfLearning, endOfRare := work+costliestExtension*max(work, LeastWork/100), work+max(work/2, LeastWork/100)
-	for attempt := 0; attempt < min(longestExtension*c.budget, mostAttempts) && c.search.Fault == nil; attempt++ {
+	for attempt := 0; attempt < min(longestExtension*c.wanted, mostAttempts) && c.search.Fault == nil; attempt++ {
 		if attempt%64 == 0 {
 			learning := c.search.RunsSinceNewBranch() < quiet && c.search.Work() < endOfLearning
-			hasRare := c.search.LeastTaken(branches)*rareShare < c.budget && c.search.Work() < endOfRare
+			hasRare := c.search.LeastTaken(branches)*rareShare < c.wanted && c.search.Work() < endOfRare
 			if !learning && !hasRare {
 				break
 			}
@@ -102,9 +104,8 @@ func (c *Campaign) boundary() (err error) {
 	default:
 		c.stream.Mode, attempt = c.config.Check.Mode(execute.Outside), c.attemptOutside
 	}
-	limit := c.search.Work() + LeastWork/4
-	for i := 0; i < boundaryAttempts && c.search.Work() <= limit && err == nil; i++ {
-		err = attempt()
+	for i := 0; i < boundaryAttempts && err == nil; i++ {
+		err = cmp.Or(attempt(), c.pace.afterAttempt())
 		c.arena.Reset()
 	}
 	return err

@@ -2,13 +2,13 @@
 //
 //  1. Saved cases from the corpus.
 //  2. A few inputs that are screened for endless loops (screen.go).
-//  3. The budget: every input of a small domain, or else a sample (cover.go).
+//  3. The counted cases: every input of a small domain, or else a sample (cover.go).
 //  4. Further cases, while the search is still learning. They are not counted.
 //  5. Cases for the branches of the JavaScript itself. They are not counted either.
 //  6. Ordinary variations of the inputs that have failed only with large numbers (ordinary.go).
 //  7. Boundary inputs, which only one of the two languages can hold.
 //
-// Each case goes through a stream to Node. Those that fail are sorted into buckets (review.go), from
+// Each phase ends early if it spends its share of the budget (pace.go). Each case goes through a stream to Node. Those that fail are sorted into buckets (review.go), from
 // which package triage makes findings. Where the module keeps state, a second campaign follows (mix.go).
 package campaign
 
@@ -84,7 +84,8 @@ type Campaign struct {
 	reviewer *reviewer
 	tally    *tally
 	arena    value.Arena // holds the values of one attempt at a case
-	budget   int         // of cases
+	wanted   int         // counted cases
+	pace     *pace
 }
 
 // New returns a campaign that has not started.
@@ -94,28 +95,33 @@ func New(config Config) *Campaign {
 		Stopper: config.Gate.NewStopper(config.Check.Name, config.Attempt), IsScreened: config.IsScreened,
 		config: config, subject: s, search: s.NewSearch(!config.Check.Compares), tally: newTally(s.Target),
 	}
-	lanes, budget := s.Job.LaneCount(), s.Job.Settings.Budget()
-	c.budget = budget / lanes
-	if s.Lane < budget%lanes {
-		c.budget++
+	lanes, cases := s.Job.LaneCount(), s.Job.Settings.Budget()
+	c.wanted = cases / lanes
+	if s.Lane < cases%lanes {
+		c.wanted++
 	}
 	if s.Target.ContractOnly == manifest.Theorem && config.Check.Compares {
-		c.budget = min(c.budget, theoremCases)
+		c.wanted = min(c.wanted, theoremCases)
 	}
 	c.reviewer = &reviewer{
 		subject: s, check: config.Check, gate: config.Gate, stopper: c.Stopper, examiner: config.Examiner,
 		tally: c.tally, progress: config.Progress, isMixed: config.Node.IsMixed,
 	}
 	c.stream = execute.NewStream(config.Node, c.reviewer, config.Check.Compares, c.Stopper.MaxLosses())
+	c.pace = &pace{budget: s.Budget, stream: c.stream}
+	c.reviewer.pace = c.pace
 	return c
 }
 
 // Run sends every case, and writes the counts into the lane's result. The failures are there even with an error.
 func (c *Campaign) Run() (Failures, error) {
-	err := c.runPhases(c.saved, c.screen, c.cover, c.extend, c.explore, c.seekOrdinary)
+	err := c.runPhases(
+		phase{c.saved, noLimit}, phase{c.screen, noLimit}, phase{c.cover, noLimit},
+		phase{c.extend, wholeShare}, phase{c.explore, minorShare}, phase{c.seekOrdinary, halfShare},
+	)
 	atBoundary := err == nil
 	if atBoundary {
-		err = c.runPhases(c.boundary)
+		err = c.runPhases(phase{c.boundary, minorShare})
 	}
 	if errors.Is(err, execute.ErrStopped) {
 		err = nil
@@ -131,10 +137,17 @@ func (c *Campaign) Run() (Failures, error) {
 	return failures, err
 }
 
-func (c *Campaign) runPhases(phases ...func() error) error {
+// phase is one source of cases, with the size of its share of the budget.
+type phase struct {
+	run   func() error
+	share float64
+}
+
+func (c *Campaign) runPhases(phases ...phase) error {
 	for _, phase := range phases {
-		err := phase()
-		if err == nil {
+		c.pace.begin(phase.share)
+		err := phase.run()
+		if err == nil || errors.Is(err, errSpent) {
 			err = c.stream.Drain()
 		}
 		if err != nil {
@@ -150,18 +163,20 @@ func (c *Campaign) offer(found *search.Case, role execute.Role) error {
 		return c.submit(&execute.Call{Args: found.Args, Result: found.Result, Fuel: found.Fuel, Role: role})
 	}
 	c.arena.Reset()
-	return nil
+	return c.pace.afterAttempt()
 }
 
 func (c *Campaign) submit(call *execute.Call) error {
 	if c.config.Attempt.OrdinaryOnly && (call.Rounded != nil || c.subject.Space.Magnitude(call.Args) != space.Ordinary) {
-		c.arena.Reset()
-		return nil
+		return c.offer(nil, call.Role)
 	}
 	slots, units := c.stream.Add(call)
 	c.tally.noteSent(call, slots, units)
 	c.arena.Reset()
-	return c.stream.SendIfFull()
+	if err := c.stream.SendIfFull(); err != nil {
+		return err
+	}
+	return c.pace.afterCall(call.Role)
 }
 
 func (c *Campaign) isMainCheck() bool { return c.config.Check.Name == c.subject.Job.MainCheck() }

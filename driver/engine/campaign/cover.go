@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"errors"
 	"time"
 
 	"xcheck/driver/data/job"
@@ -19,11 +20,9 @@ const (
 	listingLimit    = 4 * exhaustiveLimit
 	// exhaustiveWork is the fuel that an enumeration may use: a few seconds.
 	exhaustiveWork = 300_000_000
-	// workPerCase bounds a search whose cases are costly or hard to come by, and fruitlessWorkPerCase one
-	// that has found no case at all.
-	workPerCase          = 20_000
+	// fruitlessWorkPerCase bounds a search that has found no case at all.
 	fruitlessWorkPerCase = 6000
-	// LeastWork is what a search may take however few its cases are.
+	// LeastWork is about a second of drawing inputs.
 	LeastWork = 100_000_000
 	// hopelessOpaque cases that all needed a real value in place of an opaque one end the search.
 	hopelessOpaque = 2000
@@ -45,13 +44,17 @@ func (c *Campaign) cover() error {
 			return err
 		}
 		if c.tally.exhaustive {
-			return c.repeat(listing)
+			return c.runPhases(phase{func() error { return c.repeat(listing) }, minorShare / 4})
 		}
 		listed = false
 	}
 	// Sampling comes first for a larger domain: it is quicker to a finding, and shows the cost.
-	err := c.runPhases(c.sample)
-	if err != nil || !listed || c.Stopper.ExpectsFailure() || c.tally.skipped+c.search.Spent > 0 {
+	share := float64(wholeShare)
+	if s.Job.Settings.Time > 0 {
+		share = noLimit
+	}
+	err := c.runPhases(phase{c.sample, share})
+	if err != nil || !listed || c.tally.cutShort || c.Stopper.ExpectsFailure() || c.tally.skipped+c.search.Spent > 0 {
 		return err
 	}
 	if c.search.Work()/max(c.tally.cases, 1) > 8*exhaustiveWork/listing.Count() {
@@ -84,13 +87,14 @@ func acceptsAtMost(s *subject.Subject, listing *space.Listing, limit int) bool {
 // enumerate runs the whole domain. The claim holds only if no case was skipped.
 func (c *Campaign) enumerate(listing *space.Listing) error {
 	t := c.tally
-	sampled, skipped, limit := t.cases, t.skipped, c.search.Work()+exhaustiveWork+50*listing.Count()
-	complete := true
+	sampled, skipped, complete := t.cases, t.skipped, true
+	c.pace.begin(listingShare)
 	for index := 0; index < listing.Count() && complete; index++ {
 		found, status := c.search.Try(listing.At(index, &c.arena), &c.arena)
-		complete = (status == model.Done || status == model.Rejected) && c.search.Work() < limit
-		err := c.offer(found, execute.Counted)
-		if err != nil {
+		complete = status == model.Done || status == model.Rejected
+		if err := c.offer(found, execute.Counted); errors.Is(err, errSpent) {
+			complete = complete && index == listing.Count()-1
+		} else if err != nil {
 			return err
 		}
 	}
@@ -110,8 +114,7 @@ func (c *Campaign) repeat(listing *space.Listing) error {
 	if c.tally.cases == 0 || c.Stopper.ExpectsFailure() || c.stream.Losses() > 0 {
 		return nil
 	}
-	limit := c.search.Work() + LeastWork/10
-	for turn := 0; turn < max(repeatedCalls, listing.Count()) && c.search.Work() < limit; turn++ {
+	for turn := range max(repeatedCalls, listing.Count()) {
 		args := listing.At(listing.Count()-1-turn%listing.Count(), &c.arena)
 		err := c.offer(c.search.Again(args, &c.arena), execute.Uncounted)
 		if err != nil {
@@ -127,24 +130,24 @@ func (c *Campaign) sample() error {
 	if j.Settings.Time > 0 {
 		deadline = time.Now().Add(j.Settings.Time / time.Duration(len(j.Lanes)*len(j.Checks())))
 	}
-	limit := c.search.Work() + max(c.budget*workPerCase, LeastWork)
-	fruitlessWork := max(c.budget, job.DefaultCases) * fruitlessWorkPerCase
+	fruitlessWork := max(c.wanted, job.DefaultCases) * fruitlessWorkPerCase
 	for attempt := 0; c.search.Fault == nil; attempt++ {
 		switch work := c.search.Work(); {
 		case t.cases == 0 && t.opaque >= hopelessOpaque:
 			return nil
 		case !deadline.IsZero():
-			if attempt%64 == 0 && time.Now().After(deadline) && (t.offered > 0 || work > fruitlessWork) {
+			if attempt%16 == 0 && time.Until(deadline) < c.stream.Backlog() && (t.offered > 0 || work > fruitlessWork) {
 				return nil
 			}
-		case t.offered >= c.budget:
+		case t.offered >= c.wanted:
 			return nil
-		case work > limit || t.offered == 0 && work > fruitlessWork:
+		case t.offered == 0 && work > fruitlessWork:
 			t.cutShort = true
 			return nil
 		}
 		err := c.offer(c.search.Next(&c.arena), execute.Counted)
 		if err != nil {
+			t.cutShort = errors.Is(err, errSpent) && t.offered < c.wanted
 			return err
 		}
 	}

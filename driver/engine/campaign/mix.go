@@ -5,6 +5,7 @@
 package campaign
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -57,7 +58,7 @@ func (c *Campaign) Mix() (Failures, error) {
 		campaign: mixed, subject: s, kinds: kinds, searches: map[int]*search.Search{0: mixed.search},
 		random: numeric.NewRandom(uint64(uint32(s.Job.Settings.Seed)), 0),
 	}
-	err := mixed.runPhases(m.run)
+	err := mixed.runPhases(phase{m.run, halfShare})
 	mixed.stream.Close(config.Heir, err == nil)
 	config.Heir.Release() // since a witness is first tried alone
 	if errors.Is(err, execute.ErrStopped) {
@@ -88,7 +89,7 @@ func kindsOfCompany(s *subject.Subject) (kinds []subject.Step) {
 
 func (m *mixer) run() (err error) {
 	var call *execute.Call
-	for range min(max(m.campaign.budget/mixedShare, leastMixed), mostMixed) {
+	for range min(max(m.campaign.wanted/mixedShare, leastMixed), mostMixed) {
 		// The same input again shows whether the company has spoilt what the module kept of it.
 		if call == nil || !m.random.OneIn(4) {
 			call = m.draw(0)
@@ -97,18 +98,11 @@ func (m *mixer) run() (err error) {
 			m.addCompany(call.Args)
 			err = m.campaign.submit(call)
 		}
-		if err != nil || m.work() > LeastWork/10 {
+		if err = cmp.Or(err, m.campaign.pace.afterAttempt()); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (m *mixer) work() (work int) {
-	for _, drawn := range m.searches {
-		work += drawn.Work()
-	}
-	return work
 }
 
 // draw returns an ordinary call that the model accepts, or nil.

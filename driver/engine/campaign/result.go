@@ -38,7 +38,8 @@ func (c *Campaign) record() {
 		r.Distinct = t.cases
 	}
 	if t.cutShort && t.cases > 0 {
-		r.Warn("The search stopped short of its cases, because they are costly to run or to find.")
+		const sentence = "The search spent its budget on %d of %d cases, which are costly to find or to run."
+		r.Warn(fmt.Sprintf(sentence, t.cases, c.wanted))
 	}
 }
 
@@ -51,7 +52,7 @@ func (c *Campaign) Gap() *report.Obstacle {
 	ofCheck := cmp.Or(c.config.Check.Gap(t.calls, c.config.Result.Warn), t.unperformedOperation())
 	switch fault, patched := c.search.Fault, c.stream.Patched(); {
 	case fault != nil:
-		call, why := calltext.Of(s.Types, s.Target, fault.Args), scratchPlace.ReplaceAllString(fault.Panic, "")
+		call, why := calltext.Brief(s.Types, s.Target, fault.Args), scratchPlace.ReplaceAllString(fault.Panic, "")
 		return &report.Obstacle{
 			ReasonCode: report.ModelFailed,
 			Reason:     fmt.Sprintf("The model failed on %s: %s.", call, why),
@@ -79,7 +80,14 @@ func (c *Campaign) Gap() *report.Obstacle {
 	case ofCheck != nil:
 		return ofCheck
 	}
-	return t.tooFew(c.search.Spent, c.config.Result.Warn)
+	if few := t.tooFew(c.search.Spent, c.config.Result.Warn); few != nil || !t.cutShort || t.cases >= min(fewCases, c.wanted) {
+		return few
+	}
+	return &report.Obstacle{
+		ReasonCode: report.BudgetSpent,
+		Reason:     fmt.Sprintf("Its cases are so costly to find or to run that the budget paid for only %d.", t.cases),
+		NextStep:   "Bound the inputs with a requires clause or --max-int, or give it longer with --time.",
+	}
 }
 
 // tooFew says why the cases are too few for a verdict, if they are. The model ran out of fuel on spent inputs.

@@ -29,6 +29,7 @@ type reviewer struct {
 	tally    *tally
 	progress func(cases int)
 	isMixed  bool
+	pace     *pace
 
 	buckets    buckets
 	latestLoss *runner.Event
@@ -82,7 +83,11 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 		r.tally.count(call.Role, check.Judged)
 		return nil
 	}
-	judgement, err := r.check.Judge(execute.Alone(call, event), check.Quick)
+	orders := check.Quick
+	if r.pace.share.IsWorkSpent() {
+		orders = 0 // a call that only other choices could excuse is then skipped
+	}
+	judgement, err := r.check.Judge(execute.Alone(call, event), orders)
 	if err != nil {
 		return err
 	}

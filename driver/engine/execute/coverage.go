@@ -81,8 +81,12 @@ func (s *Stream) Execution() job.Execution {
 	return s.counter.worker.Coverage.Execution
 }
 
-// leastPassing is how many passing inputs a witness must be set against.
-const leastPassing = 20
+const (
+	// leastPassing is how many passing inputs a witness must be set against.
+	leastPassing = 20
+	// contrastShare is the share of the budget in which they are sought.
+	contrastShare = 1.0 / 8
+)
 
 // Contrast returns the JavaScript that a witness runs and that none of some other calls runs, if any.
 func (n Node) Contrast(witness []value.Value, others []Call) *job.Contrast {
@@ -98,22 +102,33 @@ func (n Node) Contrast(witness []value.Value, others []Call) *job.Contrast {
 			batch.Add(c.Args, c.Result)
 		}
 		outcome, err := worker.Run(batch, 0)
+		n.pay(batch, outcome)
 		ok = err == nil && worker.Running()
 		for _, event := range outcome.Events {
 			positions, ok = append(positions, event.Index), ok && !event.IsCostly()
 		}
 		return positions, ok
 	}
-	passing := slices.Clone(others)
-	failing, ok := failures(passing)
-	for _, position := range slices.Backward(failing) {
-		passing = slices.Delete(passing, position, position+1)
+	var passing []Call
+	share := n.Subject.Budget.Share(contrastShare)
+	for size := leastPassing; len(others) > 0 && !share.IsSpent(); size *= 2 {
+		some := others[:min(size, len(others))]
+		failing, ok := failures(some)
+		if !ok {
+			return nil
+		}
+		for position, call := range some {
+			if !slices.Contains(failing, position) {
+				passing = append(passing, call)
+			}
+		}
+		others = others[len(some):]
 	}
-	if !ok || len(passing) < leastPassing {
+	if len(passing) < leastPassing {
 		return nil
 	}
 	takeExecution(worker)
-	failing, ok = failures(passing)
+	failing, ok := failures(passing)
 	if !ok || failing != nil {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/subject"
 	"xcheck/js/node"
@@ -105,6 +106,7 @@ func (e *Executor) run(calls subject.Case, last Call, in Isolation) ([]runner.Ev
 		mode |= runner.Unguarded
 	}
 	outcome, err := worker.Run(e.batch, mode)
+	e.node.pay(e.batch, outcome)
 	if in.Fresh && in.Returned && slices.ContainsFunc(outcome.Events, mayShowStack) {
 		in.Returned = false
 		return e.run(calls, last, in)
@@ -120,6 +122,7 @@ func (e *Executor) workerFor(last Call, in Isolation) *runner.Worker {
 	if in.Fresh {
 		worker.Release()
 		e.starts++
+		e.node.Subject.Budget.Spent.Work += budget.PerStart
 		if !in.MayReuseProcess {
 			worker.Spare = nil
 		}
@@ -153,7 +156,7 @@ func (e *Executor) Comparisons(inputs ...[]value.Value) ([][]comparison.Comparis
 	}
 	worker := e.workers[UsualStack]
 	worker.Timeout = e.node.Subject.Job.Settings.Timeout
-	return worker.Trace(e.node.batchOf(inputs...))
+	return e.node.trace(worker, inputs)
 }
 
 const (

@@ -6,7 +6,11 @@
 package execute
 
 import (
+	"time"
+
+	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/subject"
 )
@@ -102,6 +106,26 @@ func (n Node) batchOf(inputs ...[]value.Value) *runner.Batch {
 	}
 	return batch
 }
+
+// pay books a batch that has been run, and returns its wait.
+func (n Node) pay(batch *runner.Batch, outcome runner.Outcome) time.Duration {
+	account := n.Subject.Budget
+	account.Spent.Work += budget.PerRequest + budget.PerSlot*(batch.Size()+outcome.Size)
+	return account.NoteCalls(outcome.Done, outcome.Took)
+}
+
+// trace has a worker run some inputs on the instrumented copy, and books that.
+func (n Node) trace(worker *runner.Worker, inputs [][]value.Value) ([][]comparison.Comparison, bool) {
+	batch, slots := n.batchOf(inputs...), 0
+	logs, ok := worker.Trace(batch)
+	for _, log := range logs {
+		slots += slotsPerComparison * len(log)
+	}
+	n.pay(batch, runner.Outcome{Size: slots})
+	return logs, ok
+}
+
+const slotsPerComparison = 7
 
 // longSearch cases repay the optimisation of all the code that they run.
 const longSearch = 200_000

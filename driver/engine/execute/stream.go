@@ -3,6 +3,7 @@ package execute
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/value"
@@ -11,8 +12,8 @@ import (
 )
 
 const (
-	// Batches start small, so that a target which hangs or fails at once wastes little.
-	firstBatch  = 32
+	// FirstBatch is small, so that a target which hangs or fails at once wastes little.
+	FirstBatch  = 32
 	batchGrowth = 8
 	// UsualBatch is the size at which they stay in a short run.
 	UsualBatch = 2048
@@ -97,6 +98,9 @@ type Stream struct {
 	filling, inFlight *Batch
 	limit, sent       int
 	patched           string
+	// The calls that have come back, with their waits and the size of their events.
+	done, eventSize int
+	wait            time.Duration
 }
 
 // NewStream returns a stream that starts Node with its first batch. With sendsResults, the model's results
@@ -104,7 +108,7 @@ type Stream struct {
 func NewStream(n Node, reviewer Reviewer, sendsResults bool, maxLosses int) *Stream {
 	s := &Stream{
 		Mode: n.Mode(Counted), node: n, reviewer: reviewer, worker: n.newWorker(), counter: newCounter(n, maxLosses),
-		sendsResults: sendsResults, limit: firstBatch,
+		sendsResults: sendsResults, limit: FirstBatch,
 		filling:  &Batch{encoded: n.NewBatch(), whole: map[int]*Call{}},
 		inFlight: &Batch{encoded: n.NewBatch(), whole: map[int]*Call{}},
 	}
@@ -141,11 +145,26 @@ func (s *Stream) AddCompany(step subject.Step) {
 
 // SendIfFull sends the next batch, if it is large enough.
 func (s *Stream) SendIfFull() error {
-	if len(s.filling.calls) < s.limit && s.filling.encoded.Size() < batchSlots {
+	if len(s.filling.calls) < s.limit && s.filling.encoded.Size() < batchSlots && s.hasRoom() {
 		return nil
 	}
 	s.limit = min(batchGrowth*s.limit, max(UsualBatch, s.sent/batchShare), fullBatch)
 	return s.flush()
+}
+
+// hasRoom reports whether the events of the next batch are likely to fit, with one more call. Without the
+// model's results, every call sends its own back.
+func (s *Stream) hasRoom() bool {
+	const margin = 8
+	return s.sendsResults || s.filling.Len()*s.eventSize <= s.done*runner.BulkFloor/margin
+}
+
+// WaitPerCall returns how long a call has kept the stream waiting, on average.
+func (s *Stream) WaitPerCall() time.Duration { return s.wait / time.Duration(max(s.done, 1)) }
+
+// Backlog returns how long the calls that have been added will still take.
+func (s *Stream) Backlog() time.Duration {
+	return time.Duration(s.filling.Len()+s.inFlight.Len()) * s.WaitPerCall()
 }
 
 // flush waits for the batch in flight, starts the one that was filled, and only then looks at the
@@ -160,6 +179,8 @@ func (s *Stream) flush() (err error) {
 		}
 		finished.calls = finished.calls[:outcome.Done]
 		s.History.note(finished, outcome)
+		s.done, s.eventSize = s.done+outcome.Done, s.eventSize+outcome.Size
+		s.wait += s.node.pay(finished.encoded, outcome)
 	}
 	s.inFlight, s.filling = s.filling, finished
 	if outcome.CutBy != nil {
@@ -209,7 +230,7 @@ func (s *Stream) Patched() string {
 
 // Comparisons returns those that the instrumented copy makes on each input. No batch may be in flight.
 func (s *Stream) Comparisons(inputs [][]value.Value) ([][]comparison.Comparison, bool) {
-	logs, ok := s.worker.Trace(s.node.batchOf(inputs...))
+	logs, ok := s.node.trace(s.worker, inputs)
 	if !s.worker.Running() {
 		s.History.restarts = append(s.History.restarts, s.sent)
 	}

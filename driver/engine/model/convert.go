@@ -20,6 +20,8 @@ type converter struct {
 	fields   []any     // a stack, so that nested datatypes need no allocation
 	// isPlainInt marks the integer types that need no binding. Most values have one, so they get a short path.
 	isPlainInt []bool
+	// parts counts those that have been converted, either way, in this run.
+	parts int
 }
 
 // outsideType is the panic of a value that breaks the constraint of its subset type or newtype.
@@ -51,6 +53,7 @@ func (c *converter) toModel(id value.ID, v *value.Value) any {
 }
 
 func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value) any {
+	c.parts += len(v.Items) + len(v.Text)
 	//exhaustive:enforce
 	switch t.Kind {
 	case value.Bool:
@@ -204,6 +207,7 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		into.Int = from.(rt.Int).Exact()
 		return
 	}
+	c.parts++
 	t, binding := &c.types[id], &c.bindings[id]
 	if binding.Widen != nil {
 		from = binding.Widen(from)

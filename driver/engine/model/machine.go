@@ -5,6 +5,7 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/rt"
 )
 
@@ -51,8 +52,8 @@ type Machine struct {
 	// GoesOn, if set, is asked after each call of a sequence that runs under other choices.
 	GoesOn func(position int, result value.Value) bool
 
-	// FuelUsed is the sum over all runs.
-	FuelUsed int
+	// Cost gets the work of all runs.
+	Cost *budget.Cost
 	// Panic describes the latest run that ended as Panicked or NoBody.
 	Panic string
 }
@@ -64,6 +65,7 @@ func NewMachine(types value.Table, bindings map[int]Binding, function Function, 
 		function:  function,
 		signature: signature,
 		args:      make([]any, len(signature.Params)),
+		Cost:      new(budget.Cost),
 	}
 	if signature.Object != nil {
 		m.bindMembers()
@@ -76,7 +78,8 @@ func (m *Machine) finish(outcome *Outcome, fuel int) {
 	if outcome.Fuel == 0 {
 		outcome.Fuel = min(fuel-rt.Fuel(), fuel)
 	}
-	m.FuelUsed += outcome.Fuel
+	m.Cost.Work += outcome.Fuel + budget.PerRun + budget.PerPart*m.parts
+	m.parts = 0
 	thrown := recover()
 	if thrown == nil {
 		return

@@ -17,6 +17,14 @@ const (
 	Steady                   // too many choices to try; those tried all give one result, not this one
 )
 
+// The runs of one Allows end after leastChoosingWork, and workPerChoosing for each that its limit permits,
+// or else after mostChoosingWork.
+const (
+	leastChoosingWork = 500_000
+	workPerChoosing   = 4000
+	mostChoosingWork  = 20_000_000
+)
+
 // Allows reruns the model under other choices, at most limit times in order and as often at
 // random, until it gives a result that is wanted. usual is its result without choices.
 func (m *Machine) Allows(args []value.Value, usual value.Value, limit int, wanted func(value.Value) bool) Freedom {
@@ -30,10 +38,9 @@ func (m *Machine) Allows(args []value.Value, usual value.Value, limit int, wante
 		position++
 		return path[position-1].taken
 	}
-	verdict, complete, fuel := Steady, true, 50*MaxFuel
+	verdict, complete, end := Steady, true, m.Cost.Work+min(leastChoosingWork+limit*workPerChoosing, mostChoosingWork)
 	gives := func(choose func(int) int) bool {
 		result, outcome := m.Run(args, rt.Options{Choose: choose})
-		fuel -= outcome.Fuel
 		if outcome.Status != Done {
 			complete = false
 			return false
@@ -43,7 +50,7 @@ func (m *Machine) Allows(args []value.Value, usual value.Value, limit int, wante
 		}
 		return wanted(result)
 	}
-	for run := 0; run < limit && fuel > 0; run++ {
+	for run := 0; run < limit && m.Cost.Work < end; run++ {
 		position = 0
 		if gives(inOrder) {
 			return Allowed
@@ -60,7 +67,7 @@ func (m *Machine) Allows(args []value.Value, usual value.Value, limit int, wante
 		path[len(path)-1].taken++
 	}
 	random := numeric.NewRandom(0, 0)
-	for run := 0; run < limit && fuel > 0; run++ {
+	for run := 0; run < limit && m.Cost.Work < end; run++ {
 		if gives(random.Below) {
 			return Allowed
 		}

@@ -2,6 +2,7 @@ package mutants
 
 import (
 	"encoding/binary"
+	"time"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/campaign"
@@ -20,6 +21,8 @@ const (
 
 	firstBatch  = 4
 	batchGrowth = 3
+	// waitShare is the share of the budget after which slow code gets no more cases.
+	waitShare = 1.0 / 8
 )
 
 // batch is some calls with their encoding.
@@ -40,12 +43,17 @@ type cases struct {
 	left     int // of the budget
 	seen     map[string]bool
 	batches  []*batch
+	// wait is what the unchanged code has taken on them. Each mutant that survives takes as long again.
+	wait time.Duration
 }
 
 // at returns a batch, which it draws if it is the next one, or nil when the budget is spent.
 func (c *cases) at(position int) *batch {
 	if position < len(c.batches) {
 		return c.batches[position]
+	}
+	if !c.subject.Budget.Share(waitShare).Affords(c.wait) {
+		return nil
 	}
 	size := firstBatch
 	for range position {

@@ -286,6 +286,7 @@ func (t *tester) passing(calls []execute.Call) ([]execute.Call, error) {
 	for _, mode := range t.modes {
 		for cut := true; cut; {
 			outcome, err := t.module.Run(0, t.cases.encode(calls).encoded, mode)
+			t.cases.wait += t.subject.Budget.NoteCalls(outcome.Done, outcome.Took)
 			if err != nil {
 				return nil, err
 			}

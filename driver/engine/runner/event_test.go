@@ -33,7 +33,7 @@ func TestImpossibleRepliesAreBroken(t *testing.T) {
 		"no such requires":      {unmet(-2), true},
 		"clause zero":           {unmet(0), true},
 	} {
-		reader := node.Frame{Slots: append([]float64{1, 0}, test.event...)}.Reader()
+		reader := node.Frame{Slots: append([]float64{1, 0, 0}, test.event...)}.Reader()
 		if readReply(reader, 0, 1, clauses); (reader.Err() != nil) != test.broken {
 			t.Errorf("%s: the error is %v", name, reader.Err())
 		}

@@ -29,9 +29,9 @@ const (
 	// maxRetriedFailures bounds the cases that are retried. A hang that needs earlier calls passes every
 	// retry, and must not cost a timeout each time it comes.
 	maxRetriedFailures = 10
-	// The events of a batch may take bulkFloor slots and units, and bulkFactor times its own size.
+	// The events of a batch may take BulkFloor slots and units, and bulkFactor times its own size.
 	// Only results far larger than the model's take more, and they would fill the memory.
-	bulkFloor  = 1 << 20
+	BulkFloor  = 1 << 20
 	bulkFactor = 32
 )
 
@@ -45,6 +45,9 @@ type Outcome struct {
 	// Untraced holds a hang or death that no case repeated in a new process, and output that came
 	// before anyone listened. Their Index means nothing.
 	Untraced []Event
+	// Took is the time of the calls that ended, and Size the slots and units of their events.
+	Took time.Duration
+	Size int
 }
 
 // IsDropped reports whether the batch was given up whole.
@@ -69,6 +72,7 @@ type exchange struct {
 // reply is the answer to one request.
 type reply struct {
 	done      int
+	took      time.Duration
 	events    []Event
 	output    []string
 	failure   *Event        // the hang or death that ended it, which done and events leave out
@@ -89,7 +93,7 @@ func (w *Worker) Send(batch *Batch, mode Mode) error {
 	if w.prints {
 		mode |= Listen
 	}
-	w.exchange = exchange{batch: batch, mode: mode, room: bulkFloor + bulkFactor*batch.Size()}
+	w.exchange = exchange{batch: batch, mode: mode, room: BulkFloor + bulkFactor*batch.Size()}
 	return w.request()
 }
 
@@ -141,14 +145,14 @@ func (w *Worker) request() error {
 func (e *exchange) patience() time.Duration { return e.wait + e.wait/4 + slack }
 
 func (e *exchange) accept(got reply) {
-	e.Done += got.done
+	e.Done, e.Took = e.Done+got.done, e.Took+got.took
 	if e.output == nil {
 		e.output = got.output
 	}
 	for _, event := range got.events {
 		e.Events = append(e.Events, event)
-		e.room -= event.size
-		if e.room < 0 && e.mode&Detail == 0 {
+		e.Size += event.size
+		if e.Size > e.room && e.mode&Detail == 0 {
 			e.Done, e.CutBy = event.Index+1, &event
 			return
 		}
@@ -247,7 +251,7 @@ func deathEvent(index int, death *node.Death) *Event {
 
 // readReply reads the answer to a request for count cases from first.
 func readReply(r *node.Reader, first, count int, clauses *manifest.Contract) reply {
-	got := reply{done: int(r.Number()), output: readLines(r)}
+	got := reply{done: int(r.Number()), took: time.Duration(r.Number()) * time.Millisecond, output: readLines(r)}
 	if got.done < 1 || got.done > count {
 		r.Fail()
 	}

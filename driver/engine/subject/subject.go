@@ -9,6 +9,7 @@ import (
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/search"
 	"xcheck/driver/engine/space"
@@ -23,6 +24,7 @@ type Subject struct {
 	Types   value.Table
 	Space   *space.Space
 	Machine *model.Machine
+	Budget  *budget.Budget
 	Lane    int
 	// HasClosedResult says that some part of the result has a Closed type.
 	HasClosedResult bool
@@ -35,18 +37,31 @@ type Subject struct {
 
 // New joins a job to its compiled model.
 func New(program model.Program, j *job.Job, lane int) *Subject {
-	s := &Subject{Job: j, Target: &j.Target, Types: j.Types, Lane: lane, program: program, siblings: map[int]*Subject{}}
+	return newSubject(program, j, lane, budget.New(j))
+}
+
+func newSubject(program model.Program, j *job.Job, lane int, account *budget.Budget) *Subject {
+	s := &Subject{
+		Job: j, Target: &j.Target, Types: j.Types, Budget: account, Lane: lane,
+		program: program, siblings: map[int]*Subject{},
+	}
 	s.Space = space.New(j.Types, j.Target.Signature, j.Target.Facts, s.domain())
 	isClosed := func(id value.ID) bool { return j.Types[id].Closed }
 	s.HasClosedResult = slices.ContainsFunc(j.Types.Reach(j.Target.Result), isClosed)
 	if !j.Target.ModelJudgesInputs() {
 		program.Target.Requires = nil
 	}
-	s.Machine = model.NewMachine(j.Types, program.Bindings, program.Target, j.Target.Signature)
+	s.Machine = s.newMachine(program.Target, j.Target.Signature)
 	for i, helper := range j.Helpers {
-		s.helpers = append(s.helpers, model.NewMachine(j.Types, program.Bindings, program.Helpers[i], helper))
+		s.helpers = append(s.helpers, s.newMachine(program.Helpers[i], helper))
 	}
 	return s
+}
+
+func (s *Subject) newMachine(function model.Function, signature manifest.Signature) *model.Machine {
+	machine := model.NewMachine(s.Types, s.program.Bindings, function, signature)
+	machine.Cost = &s.Budget.Spent
+	return machine
 }
 
 // Callee returns the subject of a Step's callee. A sibling's serves only to draw, accept and write its inputs.
@@ -56,7 +71,7 @@ func (s *Subject) Callee(callee int) *Subject {
 	}
 	if s.siblings[callee] == nil {
 		j := job.Job{Types: s.Types, Target: s.Job.Siblings[callee-1].Target, Settings: s.Job.Settings, Replay: s.Job.Replay}
-		s.siblings[callee] = New(s.program.Siblings[callee-1], &j, s.Job.LaneCount()+callee)
+		s.siblings[callee] = newSubject(s.program.Siblings[callee-1], &j, s.Job.LaneCount()+callee, s.Budget)
 	}
 	return s.siblings[callee]
 }
@@ -103,7 +118,7 @@ func (s *Subject) newSearch(guideOnly bool, random *numeric.Random) *search.Sear
 		index := slices.IndexFunc(s.program.Producers, func(f model.Function) bool { return f.Name == producer.Name })
 		inputs := space.New(s.Types, producer.Signature, producer.Facts, s.domain())
 		if index >= 0 && producer.ContractOnly == "" && inputs.Inhabited() {
-			machine := model.NewMachine(s.Types, s.program.Bindings, s.program.Producers[index], producer.Signature)
+			machine := s.newMachine(s.program.Producers[index], producer.Signature)
 			function := search.Function{Space: inputs, Machine: machine, Result: producer.Result}
 			config.Producers = append(config.Producers, function)
 		}

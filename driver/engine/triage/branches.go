@@ -181,7 +181,7 @@ func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) 
 			known = append(known, f.path)
 		}
 	}
-	if known == nil {
+	if known == nil || t.hasSpent() {
 		return
 	}
 	v, tries := t.lab.newSurvey(category, buckets), 0
@@ -194,6 +194,9 @@ func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) 
 		if !isNew(v.paths[i]) {
 			i++
 			continue
+		}
+		if t.hasSpent() {
+			return
 		}
 		tries++
 		f, ok := t.pursueApart(w, isNew)

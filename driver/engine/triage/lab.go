@@ -6,6 +6,7 @@ import (
 	"xcheck/driver/data/comparison"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/cause"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
@@ -34,6 +35,8 @@ type Lab struct {
 	check    *check.Check
 	gate     policy.Gate
 	executor Executor
+	// share is what triage may spend of the budget. There is no limit before it begins.
+	share budget.Share
 	// Err is the first fault, after which nothing is observed.
 	Err error
 }
@@ -59,8 +62,12 @@ func (l *Lab) observeWithin(fuel int, c subject.Case, in execute.Isolation) (j c
 	}
 	var repeats []execute.Observation
 	repeats, l.Err = l.executor.Run(c, last, in)
+	orders := check.Thorough
+	if l.share.IsWorkSpent() {
+		orders = check.Quick
+	}
 	for i := 0; i < len(repeats) && len(j.Failures) == 0 && l.Err == nil; i++ {
-		j, l.Err = l.check.Judge(repeats[i], check.Thorough)
+		j, l.Err = l.check.Judge(repeats[i], orders)
 	}
 	if len(j.Failures) > 0 && !in.Shared && l.needsExplicitUndefined(&j.Failures[0], fuel, in) {
 		j.Failures[0].Category, j.Symptoms.Category = report.OptionalPresence, report.OptionalPresence
@@ -107,22 +114,23 @@ func (l *Lab) confirm(seen check.Failure, in execute.Isolation) (f check.Failure
 	return f, ok
 }
 
-// A shrinking ends after this many calls that hang, this many new instances of the module, or this much fuel.
+// A shrinking ends after this many calls that hang, this many new instances of the module, or this much work.
 // A sum in a loop shrinks toward small terms and millions of turns, and each try then takes all the fuel of a case.
 const (
 	maxShrinkLosses = 4
 	// MaxShrinkStarts is the usual argument of Lab.Allowance.
 	MaxShrinkStarts = 30
-	maxShrinkFuel   = 10 * model.MaxFuel
+	maxShrinkWork   = 10 * model.MaxFuel
 )
 
 // Allowance returns a test of whether the experiments from now on have cost enough.
 func (l *Lab) Allowance(starts int) (isSpent func() bool) {
-	before, lastFuel := l.executor.Cost(), l.subject.Machine.FuelUsed+maxShrinkFuel
+	spent := &l.subject.Budget.Spent
+	before, lastWork, share := l.executor.Cost(), spent.Work+maxShrinkWork, l.share.Half()
 	return func() bool {
 		now := l.executor.Cost()
 		return l.Err != nil || now.Losses-before.Losses >= maxShrinkLosses || now.Starts-before.Starts >= starts ||
-			l.subject.Machine.FuelUsed >= lastFuel
+			spent.Work >= lastWork || share.IsSpent()
 	}
 }
 

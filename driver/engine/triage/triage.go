@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"xcheck/driver/data/report"
+	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/campaign"
 	"xcheck/driver/engine/cause"
 	"xcheck/driver/engine/check"
@@ -58,11 +59,13 @@ func (t *Triage) FailsAlone(f *check.Failure) bool {
 // Run returns the findings, with those of any earlier call. The error says why they may not be all.
 func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle error) {
 	buckets := failures.Buckets
+	t.lab.share = t.subject.Budget.Share(1)
+	defer func() { t.lab.share = budget.Share{} }()
 	slices.SortStableFunc(buckets, func(a, b *campaign.Bucket) int { return a.Smallest[0].Cmp(b.Smallest[0]) })
 	// Costly failures come last, since a graver finding can spare looking at them.
 	for _, isCostly := range []bool{false, true} {
 		for _, bucket := range buckets {
-			if bucket.Smallest[0].Event.IsCostly() == isCostly {
+			if bucket.Smallest[0].Event.IsCostly() == isCostly && !t.hasSpent() {
 				obstacle = cmp.Or(obstacle, t.examine(bucket, failures.History))
 			}
 		}
@@ -75,6 +78,16 @@ func (t *Triage) Run(failures campaign.Failures) (found []Finding, obstacle erro
 		t.reportAccepted(category)
 	}
 	return t.found, cmp.Or(t.lab.Err, obstacle, t.unfinished(failures.Stop))
+}
+
+// hasSpent reports whether the remaining failures may go without a look. Short of a finding that fails the run,
+// they are still looked at, though not shrunk.
+func (t *Triage) hasSpent() bool {
+	if !t.lab.share.IsSpent() || !t.found.has(t.fails) {
+		return false
+	}
+	t.warn("The budget ran out before every failure had been looked at, so there may be more findings.")
+	return true
 }
 
 func (t *Triage) unfinished(stop *policy.Stop) error {

@@ -143,9 +143,9 @@ func TestShrinkingEndsWhenTheModelIsCostly(t *testing.T) {
 		}))
 		start, _ := b.lab.failing(subject.Alone(input(1<<50, 1<<50)), execute.Isolation{}, "")
 		b.simplifier.shrink(start, execute.Isolation{})
-		return b.subject.Machine.FuelUsed, mostForOneTry
+		return b.subject.Budget.Spent.Work, mostForOneTry
 	}
-	if used, _ := shrink(model.MaxFuel / 2); used < maxShrinkFuel || used > maxShrinkFuel+2*model.MaxFuel {
+	if used, _ := shrink(model.MaxFuel / 2); used < maxShrinkWork || used > maxShrinkWork+2*model.MaxFuel {
 		t.Errorf("a costly witness took %d fuel in all", used)
 	}
 	if _, most := shrink(1); most != leastShrinkFuel {

@@ -35,7 +35,7 @@ func (t *Triage) decide(w campaign.Witness) (campaign.Witness, error) {
 	case last.Freedom == model.Steady:
 		return w, &report.Obstacle{
 			ReasonCode: report.UndecidedOrder,
-			Reason: "JavaScript and the model differ on " + calltext.Of(t.subject.Types, t.subject.Target, last.Args) +
+			Reason: "JavaScript and the model differ on " + calltext.Brief(t.subject.Types, t.subject.Target, last.Args) +
 				", but the model may go through it in too many orders to try them all.",
 			NextStep: "No order that was tried did more than rearrange the model's result, so look at this input by hand.",
 		}
@@ -45,7 +45,7 @@ func (t *Triage) decide(w campaign.Witness) (campaign.Witness, error) {
 
 // untilDecided shrinks an undecided failure, and stops at the first that is decided.
 func (s *simplifier) untilDecided(start check.Failure) check.Failure {
-	like, last, tries := Like(&start), start, 0
+	like, last, tries, isSpent := Like(&start), start, 0, s.lab.Allowance(MaxShrinkStarts)
 	try := func(args []value.Value) shrink.Verdict {
 		candidate, ok := s.lab.Observe(subject.Alone(args), execute.Isolation{})
 		if candidate.Freedom != model.Forbidden {
@@ -60,7 +60,7 @@ func (s *simplifier) untilDecided(start check.Failure) check.Failure {
 	}
 	shrink.Minimize(start.Args, shrink.Options{
 		Space: s.subject.Space, Precision: space.Precision(start.Seen.Call.Rounded != nil), Try: try,
-		Stop: func() bool { return !last.Undecided || tries > maxUndecided },
+		Stop: func() bool { return !last.Undecided || tries > maxUndecided || isSpent() },
 	})
 	return last
 }
