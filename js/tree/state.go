@@ -36,16 +36,17 @@ func (m *Module) States() States {
 			}
 		}
 	}
+	isOfTopLevel := func(n *Node) bool { return n.Variable != nil && n.Variable.function == nil && !m.isCommon(n) }
 	for n := range m.Body.All() {
 		if n.Kind == Named {
 			lasting[n.Declares[0]] = true
 		}
-		if v := n.Variable; v != nil && v.function == nil && !m.isCommon(n) && (v.IsReassigned || !lasting[v]) {
+		if v := n.Variable; isOfTopLevel(n) && (v.IsReassigned || !lasting[v]) {
 			s.holders[v] = true
 		}
 		for _, target := range n.Targets() {
-			if v := holderOf(target).Variable; target.Kind == Member && v != nil && v.function == nil && !m.isCommon(holderOf(target)) {
-				s.holders[v] = true
+			if holder := holderOf(target); holder != target && isOfTopLevel(holder) {
+				s.holders[holder.Variable] = true
 			}
 		}
 	}
@@ -98,15 +99,17 @@ func isLasting(n *Node, reads int) bool {
 	case Named, Member, Binary, Conditional, Spread, Property:
 		return areAll(n.Kids, reads)
 	case Class:
-		return !slices.ContainsFunc(n.Kids, func(kid *Node) bool { return kid.Kind == Other || kid.IsStatic && kid.Text == "field" })
+		isStatic := func(kid *Node) bool { return kid.Kind == Other || kid.IsStatic && kid.Text == "field" }
+		return !slices.ContainsFunc(n.Kids, isStatic)
 	case Array, Object:
 		return reads > 0 && !slices.ContainsFunc(n.Kids, usesThis) && areAll(n.Kids, reads-1)
 	case New:
 		// An entry of a Map is a list that nobody gets.
-		return reads > 0 && (n.Kids[0].IsGlobal("Set") && areAll(n.Kids[1:], 1) || n.Kids[0].IsGlobal("Map") && areAll(n.Kids[1:], 2))
+		class, args := n.Kids[0], n.Kids[1:]
+		return reads > 0 && (class.IsGlobal("Set") && areAll(args, 1) || class.IsGlobal("Map") && areAll(args, 2))
 	case Call:
 		callee := holderOf(n.Kids[0])
-		givesPrimitive := callee.Variable == nil && slices.Contains([]string{"Math", "Number", "BigInt", "String", "Symbol"}, callee.Text)
+		givesPrimitive := slices.ContainsFunc([]string{"Math", "Number", "BigInt", "String", "Symbol"}, callee.IsGlobal)
 		return givesPrimitive || callsObject(n, "freeze") && isLasting(n.Kids[1], max(reads, 1))
 	}
 	return false

@@ -7,7 +7,7 @@ import (
 
 func TestTheStateThatAnExportReaches(t *testing.T) {
 	for _, c := range []struct{ top, body, want string }{
-		{"const K = 2 ** 10, M = Math.floor(K / 3); let unused = 0; export const g = () => unused++;", "return K + M", ""},
+		{"const K = 2 ** 10, M = Math.floor(K / 3); let n = 0; export const g = () => n++;", "return K + M", ""},
 		{"export const T = { a: 1 }, S = new Set([1]), D = new Map([[1, 2]]);", "return S.has(T.a) && D.get(1)", ""},
 		{"const T = Object.freeze({ a: 1 }), R = /a/i;", "return R.test('') && T", ""},
 		{"const helper = (n) => { let sum = n; return () => sum++; };", "return helper(1)()", ""},

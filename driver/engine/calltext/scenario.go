@@ -57,7 +57,8 @@ func Scenario(types value.Table, target *manifest.Target, args []value.Value, ke
 }
 
 func isMutable(v jsvalue.Value) bool {
-	return slices.Contains([]jsvalue.Kind{jsvalue.Array, jsvalue.Sparse, jsvalue.Set, jsvalue.Map, jsvalue.Object}, v.Kind)
+	kinds := []jsvalue.Kind{jsvalue.Array, jsvalue.Sparse, jsvalue.Set, jsvalue.Map, jsvalue.Object}
+	return slices.Contains(kinds, v.Kind)
 }
 
 // testNames are those that a test has other uses for.
@@ -69,7 +70,7 @@ func variableName(target *manifest.Target, param int) string {
 	switch {
 	case param == 0 && target.Method != "":
 		return "receiver"
-	case !jsvalue.CanBind(name) || slices.Contains(testNames, name) || slices.Contains(strings.Split(target.Name, "."), name):
+	case !jsvalue.CanBind(name) || slices.Contains(slices.Concat(testNames, strings.Split(target.Name, ".")), name):
 		return fmt.Sprint(ArgumentName, param+1)
 	}
 	return name

@@ -8,8 +8,9 @@
 //  6. Ordinary variations of the inputs that have failed only with large numbers (ordinary.go).
 //  7. Boundary inputs, which only one of the two languages can hold.
 //
-// Each phase ends early if it spends its share of the budget (pace.go). Each case goes through a stream to Node. Those that fail are sorted into buckets (review.go), from
-// which package triage makes findings. Where the module keeps state, a second campaign follows (mix.go).
+// A phase ends early if it spends its share of the budget (pace.go). Each case goes through a stream to Node.
+// Those that fail are sorted into buckets (review.go), from which package triage makes findings. Where the
+// module keeps state, a second campaign follows (mix.go).
 package campaign
 
 import (
@@ -167,7 +168,8 @@ func (c *Campaign) offer(found *search.Case, role execute.Role) error {
 }
 
 func (c *Campaign) submit(call *execute.Call) error {
-	if c.config.Attempt.OrdinaryOnly && (call.Rounded != nil || c.subject.Space.Magnitude(call.Args) != space.Ordinary) {
+	isOrdinary := func() bool { return call.Rounded == nil && c.subject.Space.Magnitude(call.Args) == space.Ordinary }
+	if c.config.Attempt.OrdinaryOnly && !isOrdinary() {
 		return c.offer(nil, call.Role)
 	}
 	slots, units := c.stream.Add(call)

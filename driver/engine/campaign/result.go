@@ -61,8 +61,9 @@ func (c *Campaign) Gap() *report.Obstacle {
 	case patched != "":
 		return &report.Obstacle{
 			ReasonCode: report.PatchedBuiltins,
-			Reason:     "The code changed the built-in " + patched + ", so later calls did not run as they would alone.",
-			NextStep:   "Remove the change. A write through a key such as __proto__ is a common source.",
+			Reason: "The code changed the built-in " + patched +
+				", so later calls did not run as they would alone.",
+			NextStep: "Remove the change. A write through a key such as __proto__ is a common source.",
 		}
 	case t.opaque > t.cases && s.Target.Method != "":
 		return &report.Obstacle{
@@ -74,13 +75,15 @@ func (c *Campaign) Gap() *report.Obstacle {
 	case t.opaque > t.cases:
 		return &report.Obstacle{
 			ReasonCode: report.OpaqueInput,
-			Reason:     "The code looks inside an argument whose type the model leaves opaque, so xcheck cannot make one.",
-			NextStep:   "Give the parameter a type that LemmaScript models, or declare one with //@ declare-type.",
+			Reason: "The code looks inside an argument whose type the model leaves opaque, " +
+				"so xcheck cannot make one.",
+			NextStep: "Give the parameter a type that LemmaScript models, or declare one with //@ declare-type.",
 		}
 	case ofCheck != nil:
 		return ofCheck
 	}
-	if few := t.tooFew(c.search.Spent, c.config.Result.Warn); few != nil || !t.cutShort || t.cases >= min(fewCases, c.wanted) {
+	few := t.tooFew(c.search.Spent, c.config.Result.Warn)
+	if few != nil || !t.cutShort || t.cases >= min(fewCases, c.wanted) {
 		return few
 	}
 	return &report.Obstacle{

@@ -154,7 +154,8 @@ func (r *reviewer) file(f *check.Failure, position int) {
 
 // fileUnrepresentable keeps an accepted input that JavaScript cannot hold.
 func (r *reviewer) fileUnrepresentable(args []value.Value) {
-	w := Witness{Category: report.InputDomain, Severity: report.Low, Args: args, Rank: shrink.RankOf(r.subject.Space, args)}
+	rank := shrink.RankOf(r.subject.Space, args)
+	w := Witness{Category: report.InputDomain, Severity: report.Low, Args: args, Rank: rank}
 	r.buckets.add(string(w.Category), w)
 }
 

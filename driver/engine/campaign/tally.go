@@ -30,7 +30,8 @@ type tally struct {
 
 func newTally(target *manifest.Target) *tally {
 	return &tally{
-		calls: check.Calls{Unevaluated: map[int]int{}}, object: target.Object, performed: map[*manifest.Operation]bool{},
+		calls:  check.Calls{Unevaluated: map[int]int{}},
+		object: target.Object, performed: map[*manifest.Operation]bool{},
 	}
 }
 

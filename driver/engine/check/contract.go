@@ -123,7 +123,8 @@ func (c contract) gap(calls Calls, warn func(string)) *report.Obstacle {
 	return &report.Obstacle{
 		ReasonCode: report.NoContract,
 		Reason:     "Only the contract check ran, and the source has no ensures clause, so no result was examined.",
-		NextStep:   "Add an ensures clause to the source, or compare with the model too: --checks contract,differential.",
+		NextStep: "Add an ensures clause to the source, or compare with the model too: " +
+			"--checks contract,differential.",
 	}
 }
 
@@ -138,7 +139,7 @@ func (c contract) unevaluatedClause(calls Calls, warn func(string)) (never *repo
 			}
 			if count > 0 && count >= calls.Judged && sign > 0 && never == nil {
 				never = neverEvaluated(clause.Text, why)
-			} else if count > 0 && c.subject.Job.MainCheck() == report.Contract { // else the comparison covers those inputs
+			} else if count > 0 && c.subject.Job.MainCheck() == report.Contract { // or the comparison covers them
 				warn(fmt.Sprintf("The clause `%s %s` could not be evaluated on some inputs%s.", kind, clause.Text, why))
 			}
 		}

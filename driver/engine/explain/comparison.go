@@ -108,8 +108,10 @@ func (w writer) addProof(issue *report.Issue, f *triage.Finding) {
 			issue.Proof = fmt.Sprintf(sentence, proved, clause)
 		case !holds:
 			issue.Proof = fmt.Sprintf("The %s clause `%s` is false of JavaScript's result.", proved, clause)
-			if _, isInexact := rt.TraceSummary(); isInexact || slices.ContainsFunc(append(slices.Clip(issue.Args), f.Result), hasUnusualText) {
-				const sentence = "Read with exact numbers and whole characters, as the proof reads it, the %s clause `%s` " +
+			_, isInexact := rt.TraceSummary()
+			if isInexact || slices.ContainsFunc(append(slices.Clip(issue.Args), f.Result), hasUnusualText) {
+				const sentence = "Read with exact numbers and whole characters, as the proof reads it, " +
+					"the %s clause `%s` " +
 					"does not hold of JavaScript's result."
 				issue.Proof = fmt.Sprintf(sentence, proved, clause)
 			}
@@ -122,7 +124,8 @@ func (w writer) addProof(issue *report.Issue, f *triage.Finding) {
 // hasUnusualText reports whether a value holds more than ASCII, which the model and JavaScript may count,
 // order or change in case differently.
 func hasUnusualText(v jsvalue.Value) bool {
-	return strings.ContainsFunc(v.Text, func(r rune) bool { return r > unicode.MaxASCII }) || slices.ContainsFunc(v.Items, hasUnusualText)
+	return strings.ContainsFunc(v.Text, func(r rune) bool { return r > unicode.MaxASCII }) ||
+		slices.ContainsFunc(v.Items, hasUnusualText)
 }
 
 type loss struct {

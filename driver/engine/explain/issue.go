@@ -24,8 +24,6 @@ type writer struct {
 	subject *subject.Subject
 	target  *manifest.Target
 	types   value.Table
-	// asExported names the other functions of a schedule as JavaScript does.
-	asExported bool
 }
 
 // Issue returns a finding without its ID and replay command, which the host adds.
@@ -46,7 +44,7 @@ func Issue(s *subject.Subject, f *triage.Finding) report.Issue {
 	if issue.Severity == report.Medium && s.Target.Object == nil {
 		issue.Resolution += " " + report.GuardAdvice
 	}
-	w.addSchedule(&issue, f.Seen.Case)
+	w.schedule().add(&issue, f.Seen.Case)
 	if s.Target.Object != nil {
 		w.narrowToCall(&issue, f)
 	}
@@ -80,7 +78,8 @@ func ErrorText(event *runner.Event, timeout time.Duration) string {
 
 func (w writer) addOutcome(issue *report.Issue, f *triage.Finding) {
 	if f.Returned {
-		issue.RuntimeResult, issue.ResultDisplay = &f.Result, cmp.Or(w.outcomeText(f.Runtime), jsvalue.Display(f.Result))
+		issue.RuntimeResult = &f.Result
+		issue.ResultDisplay = cmp.Or(w.outcomeText(f.Runtime), jsvalue.Display(f.Result))
 	} else if f.Category != report.RuntimeTimeout {
 		issue.RuntimeError = ErrorText(&f.Seen.Event, w.subject.Job.Settings.Timeout)
 		issue.Stack = frames(f.Seen.Event.Stack)
@@ -110,7 +109,8 @@ func (w writer) addContract(issue *report.Issue, f *triage.Finding) {
 	issue.PostconditionsSatisfied = len(f.Seen.Event.Unmet) == 0
 	for _, p := range w.subject.Space.Places(f.Args, nil) {
 		if len(p.Parts) == 0 && !w.types.Fits(p.ID, *p.Value) {
-			issue.RuntimePath, issue.RuntimeValue = w.pathOf(f.Args, p.Value, named), new(w.types.Runtime(p.ID, *p.Value))
+			issue.RuntimePath = w.pathOf(f.Args, p.Value, named)
+			issue.RuntimeValue = new(w.types.Runtime(p.ID, *p.Value))
 			issue.RuntimeDisplay = jsvalue.Display(*issue.RuntimeValue)
 			return
 		}

@@ -24,7 +24,8 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 		await = "await "
 	}
 
-	w.target, w.asExported = exportedAs(w.target, w.subject.Job.Runtime.Entry), true
+	w.target = exportedAs(w.target, w.subject.Job.Runtime.Entry)
+	others := scheduleWriter{subject: w.subject, target: w.target, asExported: true}
 
 	var s *report.Scenario
 	if w.target.Object != nil {
@@ -32,7 +33,7 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 	} else {
 		s = calltext.Scenario(w.types, w.target, args, issue.Category == report.InputMutation)
 		if beside := f.Seen.Case.BesideLast(); beside != nil {
-			await, s.Call = "await ", w.together(s.Call, beside)
+			await, s.Call = "await ", others.together(s.Call, beside)
 		}
 		s.Call = await + s.Call
 	}
@@ -42,14 +43,15 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 	var earlier []string
 	turns := f.Seen.Case.Turns()
 	for _, turn := range turns[:len(turns)-1] {
-		if turn.Beside != nil || turn.Callee > 0 && w.callee(turn.Step).Returns != manifest.ReturnsValue {
-			earlier = append(earlier, "await "+w.turnText(turn))
+		if turn.Beside != nil || turn.Callee > 0 && others.callee(turn.Step).Returns != manifest.ReturnsValue {
+			earlier = append(earlier, "await "+others.turnText(turn))
 		} else {
-			earlier = append(earlier, await+w.turnText(turn))
+			earlier = append(earlier, await+others.turnText(turn))
 		}
 	}
 	if issue.Cause == "shared-result" && earlier != nil {
-		s.Setup = append(s.Setup, "const earlier = ["+strings.Join(earlier, ", ")+"];", "const earlierAsItWas = structuredClone(earlier);")
+		s.Setup = append(s.Setup, "const earlier = ["+strings.Join(earlier, ", ")+"];",
+			"const earlierAsItWas = structuredClone(earlier);")
 		s.Kept = append(s.Kept, report.Variable{Name: "earlier", Value: "earlierAsItWas"})
 	} else {
 		for i, call := range earlier {
@@ -67,7 +69,7 @@ func (w writer) scenario(issue *report.Issue, f *triage.Finding) *report.Scenari
 		s.Imports[w.target.Name] = ""
 	}
 	for _, step := range f.Seen.Case {
-		if callee := w.callee(step); step.Callee > 0 && callee.Method == "" {
+		if callee := others.callee(step); step.Callee > 0 && callee.Method == "" {
 			s.Imports[callee.Name] = ""
 		}
 	}

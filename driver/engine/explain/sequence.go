@@ -18,7 +18,7 @@ const marker = "  // ← here"
 // narrowToCall narrows an issue from all the calls to the first that differs. Where no result
 // differs, shrinking has left the call at fault as the last.
 func (w writer) narrowToCall(issue *report.Issue, f *triage.Finding) {
-	p := w.program(f.Args, f.Seen.Case.BesideLast())
+	p := w.schedule().program(f.Args, f.Seen.Case.BesideLast())
 	if f.Seen.Call.Rounded != nil {
 		p.Args = f.Seen.Call.Rounded
 	}
@@ -60,7 +60,8 @@ func (w writer) describeMutation(issue *report.Issue, p calltext.Program, after 
 				continue
 			}
 			p.Named = map[*value.Value]string{&call.Items[i]: calltext.ArgumentName}
-			issue.ModelDisplay, issue.ResultDisplay = w.types.DisplayInput(field.Type, call.Items[i]), jsvalue.Display(changed)
+			issue.ModelDisplay = w.types.DisplayInput(field.Type, call.Items[i])
+			issue.ResultDisplay = jsvalue.Display(changed)
 			issue.Difference = w.difference(difference)
 			declaration := fmt.Sprintf("const %s = %s;", calltext.ArgumentName, issue.ModelDisplay)
 			lines := append([]string{declaration}, p.Statements(len(p.Calls()))...)

@@ -32,7 +32,7 @@ func (w writer) summary(issue *report.Issue, f *triage.Finding) string {
 		if issue.Program != nil {
 			return "JavaScript changes an argument that the model leaves as it was."
 		}
-		return fmt.Sprintf("JavaScript changes its argument at %s, which the model leaves as it was.", f.Difference.Path)
+		return "JavaScript changes its argument at " + f.Difference.Path + ", which the model leaves as it was."
 	case report.ConsoleOutput:
 		return "JavaScript writes to the console, which the model does not."
 	case report.RepresentationMismatch:

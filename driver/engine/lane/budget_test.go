@@ -40,10 +40,12 @@ func TestSlowCallsEndOnTheBudget(t *testing.T) {
 
 // Without a result of the model to compare, every result is sent back.
 func TestLargeResultsDoNotStopTheContractCheck(t *testing.T) {
-	p := pair{params: []value.ID{small}, result: digits, js: body("return new Array(1000).fill(1);"), clauses: "requires: [], ensures: [() => true]"}
+	p := pair{params: []value.ID{small}, result: digits, js: body("return new Array(1000).fill(1);")}
+	p.clauses = "requires: [], ensures: [() => true]"
 	p.model = func([]any) any { return rt.SeqOf() }
 	p.adjust = append(p.adjust, cases(1500), func(j *job.Job) {
-		j.Target.ContractOnly, j.Target.Contract = manifest.Extern, manifest.Contract{Ensures: []manifest.Clause{{Text: "true"}}}
+		j.Target.ContractOnly = manifest.Extern
+		j.Target.Contract = manifest.Contract{Ensures: []manifest.Clause{{Text: "true"}}}
 	})
 	if verdict := p.prepare(t).expect(clean); verdict.Cases != 1500 {
 		t.Errorf("it had %d cases", verdict.Cases)

@@ -44,7 +44,9 @@ func Run(program model.Program, j *job.Job, number int, spare *runner.Spare, pro
 	l.subject.Machine.TakesLatestState = l.gate.MayAccept(report.InputMutation)
 	err := l.run()
 	if err != nil && !errors.As(err, &l.result.Obstacle) {
-		l.result.Obstacle = &report.Obstacle{ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again."}
+		l.result.Obstacle = &report.Obstacle{
+			ReasonCode: report.WorkerFailed, Reason: err.Error(), NextStep: "Run again.",
+		}
 	}
 	l.result.Seconds = time.Since(started).Seconds()
 	return l.result
@@ -144,7 +146,8 @@ const contrastCases = 400
 // locate returns, for a finding without a cause, the JavaScript that only its witness runs, if any.
 func (l *lane) locate(c *check.Check, f *triage.Finding) *job.Contrast {
 	s := l.subject
-	if f.Diagnosis.Cause != cause.Unexplained || f.Seen.Event.IsCostly() || s.Target.Stale || s.Job.Runtime.Counting == nil {
+	canCount := !s.Target.Stale && s.Job.Runtime.Counting != nil
+	if f.Diagnosis.Cause != cause.Unexplained || f.Seen.Event.IsCostly() || !canCount {
 		return nil
 	}
 	var others []execute.Call

@@ -77,7 +77,9 @@ func Run(s *subject.Subject, spare *runner.Spare, result *job.LaneResult, progre
 func newTester(s *subject.Subject, spare *runner.Spare) *tester {
 	t := &tester{
 		subject: s, compares: s.Target.ContractOnly == "", module: execute.NewMutants(s, spare),
-		checks: map[runner.Mode]*check.Check{againstModel: check.Differential(s), againstClauses: check.SourceContract(s)},
+		checks: map[runner.Mode]*check.Check{
+			againstModel: check.Differential(s), againstClauses: check.SourceContract(s),
+		},
 	}
 	budget := s.Job.Settings.Budget()
 	switch {

@@ -73,7 +73,8 @@ func (g Gate) AcceptedCauses(category report.Category) []string { return g.accep
 
 // AcceptedWitnesses lists those of a category.
 func (g Gate) AcceptedWitnesses(category report.Category) []job.AcceptedWitness {
-	return slices.DeleteFunc(slices.Clone(g.witnesses), func(w job.AcceptedWitness) bool { return w.Category != category })
+	isOther := func(w job.AcceptedWitness) bool { return w.Category != category }
+	return slices.DeleteFunc(slices.Clone(g.witnesses), isOther)
 }
 
 // MayAccept reports whether any cause or witness of a category is accepted.

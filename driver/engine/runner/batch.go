@@ -56,7 +56,9 @@ func (b *Batch) Reset() {
 // Clone returns a batch of the same cases, in memory of its own.
 func (b *Batch) Clone() *Batch {
 	frame := node.Frame{Slots: slices.Clone(b.frame.Slots), Text: slices.Clone(b.frame.Text)}
-	return &Batch{types: b.types, signature: b.signature, siblings: b.siblings, frame: frame, starts: slices.Clone(b.starts)}
+	clone := *b
+	clone.frame, clone.starts = frame, slices.Clone(b.starts)
+	return &clone
 }
 
 // HoldsLastResult reports whether the case that was added last has its expected result with it.

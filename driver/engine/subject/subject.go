@@ -70,7 +70,8 @@ func (s *Subject) Callee(callee int) *Subject {
 		return s
 	}
 	if s.siblings[callee] == nil {
-		j := job.Job{Types: s.Types, Target: s.Job.Siblings[callee-1].Target, Settings: s.Job.Settings, Replay: s.Job.Replay}
+		target := s.Job.Siblings[callee-1].Target
+		j := job.Job{Types: s.Types, Target: target, Settings: s.Job.Settings, Replay: s.Job.Replay}
 		s.siblings[callee] = newSubject(s.program.Siblings[callee-1], &j, s.Job.LaneCount()+callee, s.Budget)
 	}
 	return s.siblings[callee]

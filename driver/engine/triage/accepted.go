@@ -58,7 +58,7 @@ func (t *Triage) reportAccepted(category report.Category) {
 			continue
 		}
 		if confirmed, ok := t.lab.confirm(e.failure, toRepeat(&e.failure)); ok {
-			t.found.add(t.explain(confirmed))
+			t.found.add(t.lab.explain(confirmed))
 		}
 	}
 }

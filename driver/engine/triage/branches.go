@@ -167,7 +167,8 @@ func (v *survey) isApart(p, known path) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(healthy)), func(count int) bool { return count >= leastHealthy })
+	counts := slices.Collect(maps.Values(healthy))
+	return slices.ContainsFunc(counts, func(count int) bool { return count >= leastHealthy })
 }
 
 // mostSeparations bounds the failures that are shrunk in the hope of a further finding.
@@ -177,7 +178,8 @@ const mostSeparations = 6
 func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) {
 	var known []path
 	for _, f := range t.found {
-		if f.Category == category && f.Diagnosis.Cause == cause.Unexplained && !f.Seen.Event.IsCostly() && f.AcceptedWitness == "" {
+		isOpen := f.Diagnosis.Cause == cause.Unexplained && f.AcceptedWitness == ""
+		if f.Category == category && isOpen && !f.Seen.Event.IsCostly() {
 			known = append(known, f.path)
 		}
 	}
@@ -186,7 +188,8 @@ func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) 
 	}
 	v, tries := t.lab.newSurvey(category, buckets), 0
 	isNew := func(p path) bool {
-		return t.lab.excuseFor(category, p) == "" && !slices.ContainsFunc(known, func(k path) bool { return !v.isApart(p, k) })
+		isAlike := func(k path) bool { return !v.isApart(p, k) }
+		return t.lab.excuseFor(category, p) == "" && !slices.ContainsFunc(known, isAlike)
 	}
 	// A witness that shrinks to one fault may show yet another, so each gets turns until it is accounted for.
 	for i := 0; i < len(v.witnesses) && tries < mostSeparations && len(known) < job.MostUnexplained; {
@@ -221,7 +224,7 @@ func (t *Triage) pursueApart(w campaign.Witness, isNew func(path) bool) (Finding
 	if !ok || final.Category != w.Category {
 		return Finding{}, false
 	}
-	f := t.explain(final)
+	f := t.lab.explain(final)
 	if f.Diagnosis.Cause != cause.Unexplained {
 		t.found.add(f)
 		return Finding{}, false

@@ -42,11 +42,24 @@ func (all findings) has(test func(Finding) bool) bool { return slices.ContainsFu
 
 func (all *findings) add(f Finding) {
 	at := slices.IndexFunc(*all, func(known Finding) bool {
-		return known.Category == f.Category && known.Diagnosis.Cause == f.Diagnosis.Cause && known.AcceptedWitness == f.AcceptedWitness
+		return known.Category == f.Category && known.Diagnosis.Cause == f.Diagnosis.Cause &&
+			known.AcceptedWitness == f.AcceptedWitness
 	})
 	if at < 0 {
 		*all = append(*all, f)
 	} else if f.cmp((*all)[at]) < 0 {
 		(*all)[at] = f
 	}
+}
+
+// explain gives a failure its cause.
+func (l *Lab) explain(failure check.Failure) Finding {
+	f := Finding{Failure: failure, Diagnosis: l.diagnose(&failure), Rank: shrink.RankOf(l.subject.Space, failure.Args)}
+	if f.Diagnosis.Cause == cause.Unexplained {
+		f.path = l.pathsOf(failure.Seen.Call.Sent())[0]
+		if f.AcceptedWitness = l.excuseFor(f.Category, f.path); f.AcceptedWitness == "" {
+			f.Signature = signature(l.subject, f.path)
+		}
+	}
+	return f
 }

@@ -109,7 +109,7 @@ func (t *Triage) pursueSchedule(calls subject.Case, wanted report.Category) bool
 	if alone, fails := t.lab.alone(&f); fails {
 		f = alone
 	}
-	t.found.add(t.explain(f))
+	t.found.add(t.lab.explain(f))
 	return true
 }
 
@@ -219,13 +219,13 @@ func (s *simplifier) leastOverlap(f check.Failure) check.Failure {
 // shrinkTogether shrinks the arguments of the last call, and keeps those of earlier calls equal to them that
 // are so. Calls that meet in a cache meet only while their keys are equal.
 func (s *simplifier) shrinkTogether(f check.Failure) check.Failure {
-	start, params := f.Seen.Case, s.subject.Target.Params
+	start, types, params := f.Seen.Case, s.subject.Types, s.subject.Target.Params
 	following := func(args []value.Value) (calls subject.Case, hasFollower bool) {
 		for _, step := range start.Earlier() {
 			step.Args = slices.Clone(step.Args)
 			for i, param := range s.subject.Callee(step.Callee).Target.Params {
 				for k, own := range params {
-					if s.subject.Types.AreAlike(param.Type, own.Type) && s.subject.Types.Equal(own.Type, step.Args[i], start.Last()[k]) {
+					if types.AreAlike(param.Type, own.Type) && types.Equal(own.Type, step.Args[i], start.Last()[k]) {
 						step.Args[i], hasFollower = args[k], true
 						break
 					}
@@ -240,7 +240,8 @@ func (s *simplifier) shrinkTogether(f check.Failure) check.Failure {
 			calls, _ := following(args)
 			return s.tryCase(calls, &f)
 		}
-		shrink.Minimize(f.Args, shrink.Options{Space: s.subject.Space, Try: try, Stop: s.lab.Allowance(MaxShrinkStarts)})
+		isSpent := s.lab.Allowance(MaxShrinkStarts)
+		shrink.Minimize(f.Args, shrink.Options{Space: s.subject.Space, Try: try, Stop: isSpent})
 	}
 	return f
 }

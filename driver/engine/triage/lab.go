@@ -7,6 +7,7 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/budget"
+	"xcheck/driver/engine/campaign"
 	"xcheck/driver/engine/cause"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
@@ -97,6 +98,18 @@ func (l *Lab) failing(c subject.Case, in execute.Isolation, wanted report.Catego
 		return check.Failure{}, false
 	}
 	return j.Failure(wanted)
+}
+
+// reproduce sees a witness fail alone, in the worker that is at hand if it can.
+func (l *Lab) reproduce(w campaign.Witness, in execute.Isolation) (check.Failure, bool) {
+	// A short wait will do for a hang too, since the finding is confirmed with the full one.
+	if !w.Event.Has(runner.Died) {
+		f, failed := l.failing(subject.Alone(w.Args), in, w.Category)
+		if failed && f.Seen.Event.EndsLike(w.Event.Flags) {
+			return f, true
+		}
+	}
+	return l.failing(subject.Alone(w.Args), in.Confirming(), w.Category)
 }
 
 // confirm sees a failure again on a new instance of the module. If there is a sign that its answer

@@ -34,7 +34,8 @@ func (l *Lab) likeness(start *check.Failure, in execute.Isolation) Likeness {
 
 // Find is the one gate of all shrinking. It returns the candidate's failure that is still the same one.
 // That has the witness's category, is no less severe, and has its cause once the witness itself shows one.
-// A failure that is not accepted never shrinks into one that is, nor one that needs other calls into one that does not.
+// A failure that is not accepted never shrinks into one that is, nor one that needs other calls into one that
+// does not.
 func (like Likeness) Find(candidate *check.Judgement) (same check.Failure, isFound bool) {
 	start := like.start
 	for i := range candidate.Failures {
@@ -44,7 +45,8 @@ func (like Likeness) Find(candidate *check.Judgement) (same check.Failure, isFou
 		case f.StackOverflow && start.Seen.Event.Has(runner.Died): // it would hide the death
 		case like.diagnosis.Firm && like.lab.diagnose(f).Cause != like.diagnosis.Cause:
 		case like.isUnaccepted && like.lab.mayBeAccepted(f):
-		case start.EarlierCalls > 0 && !shrink.Same(like.lab.subject.Space, f.Args, start.Args) && like.lab.failsAlone(f):
+		case start.EarlierCalls > 0 && !shrink.Same(like.lab.subject.Space, f.Args, start.Args) &&
+			like.lab.failsAlone(f):
 		case like.isNew != nil && !like.isNew(like.lab.pathsOf(f.Args)[0]):
 		default:
 			return *f, true

@@ -39,7 +39,7 @@ func (t *Triage) Replay(saved job.Case) ([]Finding, error) {
 		why := "The case cannot be replayed: the model does not accept it, or cannot decide it."
 		return nil, cmp.Or(t.lab.Err, refusal(why))
 	case failed:
-		return []Finding{t.explain(f)}, t.lab.Err
+		return []Finding{t.lab.explain(f)}, t.lab.Err
 	case !t.lab.check.Compares:
 		return nil, refusal("The contract issue no longer occurs.")
 	}

@@ -60,7 +60,7 @@ func (t *Triage) ConfirmHang(args []value.Value) *runner.Event {
 	if !failed || !confirmed.Seen.Event.IsLoss() {
 		return nil
 	}
-	found := t.explain(confirmed)
+	found := t.lab.explain(confirmed)
 	if !t.isDecisive(found) {
 		return nil
 	}

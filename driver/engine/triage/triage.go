@@ -16,7 +16,6 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/engine/budget"
 	"xcheck/driver/engine/campaign"
-	"xcheck/driver/engine/cause"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
 	"xcheck/driver/engine/model"
@@ -94,7 +93,9 @@ func (t *Triage) unfinished(stop *policy.Stop) error {
 	if stop == nil {
 		return nil
 	}
-	isExplained := t.found.has(func(f Finding) bool { return f.Category != report.InputDomain && !t.gate.IsNote(f.Category) })
+	isExplained := t.found.has(func(f Finding) bool {
+		return f.Category != report.InputDomain && !t.gate.IsNote(f.Category)
+	})
 	obstacle, warning := policy.Unfinished(*stop, isExplained)
 	if warning != "" {
 		t.warn(warning)
@@ -108,7 +109,7 @@ func (t *Triage) unfinished(stop *policy.Stop) error {
 func (t *Triage) examine(bucket *campaign.Bucket, history *execute.History) (obstacle error) {
 	for i, w := range bucket.Smallest {
 		if w.Category == report.InputDomain {
-			t.found.add(t.explain(unrepresentable(t.subject, w.Args)))
+			t.found.add(t.lab.explain(unrepresentable(t.subject, w.Args)))
 			break
 		}
 		if t.gate.IsNote(w.Category) {
@@ -156,7 +157,7 @@ func (t *Triage) takeAsSeen(w campaign.Witness, varies bool) error {
 	seen.Varies = varies
 	j, err := t.lab.check.Judge(seen, check.Thorough)
 	if f, failed := j.Failure(w.Category); failed {
-		t.found.add(t.explain(f))
+		t.found.add(t.lab.explain(f))
 	}
 	return err
 }
@@ -189,7 +190,7 @@ func (t *Triage) pursue(w campaign.Witness) bool {
 // pursueAsItIs is pursue without the instrumented copy. isShrunk says that the witness comes from that.
 func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 	in := execute.ToRepeat(0, w.Event.Flags)
-	start, ok := t.reproduce(w, in)
+	start, ok := t.lab.reproduce(w, in)
 	if !ok {
 		return false
 	}
@@ -216,7 +217,7 @@ func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 		final, ok = t.lab.confirm(start, in)
 	}
 	if ok {
-		t.found.add(t.explain(final))
+		t.found.add(t.lab.explain(final))
 	}
 	return ok
 }
@@ -231,27 +232,4 @@ func (t *Triage) isAlreadyExplained(start *check.Failure, in execute.Isolation) 
 	return own.Diagnosis.Firm && t.found.has(func(f Finding) bool {
 		return f.Category == own.Category && f.Diagnosis.Cause == own.Diagnosis.Cause && f.cmp(own) <= 0
 	})
-}
-
-// reproduce sees a witness fail alone, in the worker that is at hand if it can.
-func (t *Triage) reproduce(w campaign.Witness, in execute.Isolation) (check.Failure, bool) {
-	// A short wait will do for a hang too, since the finding is confirmed with the full one.
-	if !w.Event.Has(runner.Died) {
-		f, failed := t.lab.failing(subject.Alone(w.Args), in, w.Category)
-		if failed && f.Seen.Event.EndsLike(w.Event.Flags) {
-			return f, true
-		}
-	}
-	return t.lab.failing(subject.Alone(w.Args), in.Confirming(), w.Category)
-}
-
-func (t *Triage) explain(failure check.Failure) Finding {
-	f := Finding{Failure: failure, Diagnosis: t.lab.diagnose(&failure), Rank: shrink.RankOf(t.subject.Space, failure.Args)}
-	if f.Diagnosis.Cause == cause.Unexplained {
-		f.path = t.lab.pathsOf(failure.Seen.Call.Sent())[0]
-		if f.AcceptedWitness = t.lab.excuseFor(f.Category, f.path); f.AcceptedWitness == "" {
-			f.Signature = signature(t.subject, f.path)
-		}
-	}
-	return f
 }

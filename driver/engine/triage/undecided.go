@@ -33,11 +33,13 @@ func (t *Triage) decide(w campaign.Witness) (campaign.Witness, error) {
 	case !last.Undecided:
 		w.Args, w.Undecided = last.Args, false
 	case last.Freedom == model.Steady:
+		call := calltext.Brief(t.subject.Types, t.subject.Target, last.Args)
 		return w, &report.Obstacle{
 			ReasonCode: report.UndecidedOrder,
-			Reason: "JavaScript and the model differ on " + calltext.Brief(t.subject.Types, t.subject.Target, last.Args) +
+			Reason: "JavaScript and the model differ on " + call +
 				", but the model may go through it in too many orders to try them all.",
-			NextStep: "No order that was tried did more than rearrange the model's result, so look at this input by hand.",
+			NextStep: "No order that was tried did more than rearrange the model's result, " +
+				"so look at this input by hand.",
 		}
 	}
 	return w, nil

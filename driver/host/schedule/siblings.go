@@ -65,7 +65,8 @@ func (t *Task) isEntry() bool {
 func (t *Task) mayCall(other *Task) bool {
 	target := &other.Target
 	hasClass := target.Method != "" && t.Source.target(topName(*target)) != nil
-	return target.Name != t.Target.Name && other.isEntry() && target.Obstacle == nil && target.ModelJudgesInputs() && !hasClass
+	canDraw := target.Obstacle == nil && target.ModelJudgesInputs()
+	return target.Name != t.Target.Name && other.isEntry() && canDraw && !hasClass
 }
 
 // scheduledTargets names those that the saved cases of a task call, with "" for its own where calls overlap.
