@@ -1,4 +1,9 @@
-// Package bundle turns TypeScript, with all that it imports, into one ES module for Node.
+// Package bundle turns TypeScript, with all that it imports, into one ES module that does what Node would
+// do with the files.
+//
+// esbuild alone falls short of that. So imports are resolved with Node's conditions (resolve.go), Node itself
+// loads CommonJS (commonjs.go), declarations keep their names and their order of initialisation (restore.go),
+// and what only a bundler has is supplied as Vite does it (vite.go) or fails when it is used (absent.go).
 package bundle
 
 import (
@@ -7,19 +12,25 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"xcheck/driver/data/manifest"
+	"xcheck/js/linemap"
 )
 
 // Bundle is a module that runs from any directory.
 type Bundle struct {
 	// Code ends with a source map that names the user's files.
 	Code []byte
-	// Inputs lists the project files in it by absolute path, sorted. Installed packages are left out.
+	// Flat is Code with the CommonJS files in it too. They are strict there, so it serves to hash and to
+	// guide, but gives no verdict. It is nil if one of them cannot be strict.
+	Flat []byte
+	// Inputs lists the project files that it runs by absolute path, sorted. Installed packages are left out.
 	Inputs []string
-	// packages lists, likewise, the files of installed packages.
-	packages []string
+	// ReadsInputs is set if Code has Node read a file of the project, or of the package that the module is in.
+	ReadsInputs bool
 }
 
 // Options say how the bundle differs from the files.
@@ -34,6 +45,8 @@ type Options struct {
 	// OwnLines makes the source map lead to the files themselves, and not on through maps of their
 	// own. It then has every column right, and every line one too far down.
 	OwnLines bool
+	// Compilation has an absolute path.
+	manifest.Compilation
 }
 
 // Edit replaces the bytes from Start up to End of a file, with CRLF as LF and no byte-order mark.
@@ -44,70 +57,96 @@ type Edit struct {
 
 // Inputs lists a JavaScript module and the project files that it imports, as Bundle.Inputs does.
 func Inputs(path string) ([]string, error) {
-	built, err := trace(path, api.PackagesExternal)
-	return built.Inputs, err
+	files, err := trace(path, Options{}, api.PackagesExternal)
+	return files.inProject(), err
 }
 
 // PackageInputs lists the files of installed packages that a module imports, at any remove.
-func PackageInputs(path string) ([]string, error) {
-	built, err := trace(path, api.PackagesBundle)
-	return built.packages, err
+func PackageInputs(path string, o Options) ([]string, error) {
+	files, err := trace(path, o, api.PackagesBundle)
+	return files.inPackages(), err
 }
 
-func trace(path string, packages api.Packages) (Bundle, error) {
-	options, err := optionsFor(path)
+func trace(path string, o Options, packages api.Packages) (graph, error) {
+	b, err := newBundler(path, o, leaveOut)
 	if err != nil {
-		return Bundle{}, err
+		return graph{}, err
 	}
-	options.Packages = packages
-	options.Plugins = []api.Plugin{resolver(func(api.OnResolveArgs) api.OnResolveResult {
-		return api.OnResolveResult{External: true}
-	})}
-	return build(options)
+	b.Packages = packages
+	_, files, err := b.build()
+	if err != nil {
+		return b.sloppyGraph(err)
+	}
+	return files, nil
 }
 
-// Build bundles a module. A package that is not installed throws when it is used, after adding its
-// name to the array globalThis.__xcheckMissing.
+// Build bundles a module. What xcheck cannot supply, such as a package that is not installed, throws when
+// it is used, after adding a description of itself to the array globalThis.__xcheckMissing.
 func Build(path string, o Options) (Bundle, error) {
-	options, err := optionsFor(path)
+	b, err := newBundler(path, o, absentOrFail)
 	if err != nil {
 		return Bundle{}, err
 	}
-	entry := options.EntryPoints[0]
-	options.Banner = map[string]string{"js": fmt.Sprintf(requireBanner, quote(entry))}
+	b.appended = exposures(o.Bindings, "__xcheckExpose")
+	banner := fmt.Sprintf(requireBanner, quote(b.entry())) + lateImportBanner
 	if o.Expose {
-		options.Banner["js"] += exposingBanner
+		banner += exposingBanner
 	}
-	options.Banner["js"] += endOfBanner
-	options.Define = maps.Clone(locationDefines)
-	options.Define["module"] = "__xcheckModule"
-	options.Sourcemap, options.SourceRoot, options.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
-	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(entry, exposures(o.Bindings), o)}
-	return build(options)
+	b.Banner = map[string]string{"js": banner + endOfBanner}
+	b.Define = maps.Clone(fileDefines)
+	b.Define["module"] = "__xcheckModule"
+	b.addSourceMap()
+
+	flat, files, err := b.buildFaithfully()
+	if err != nil {
+		if files, err = b.sloppyGraph(err); err != nil {
+			return Bundle{}, err
+		}
+	}
+	built := Bundle{Code: flat, Flat: flat, Inputs: files.inProject()}
+	b.leftToNode = files.commonJS()
+	if flat == nil || len(b.leftToNode) > 0 {
+		built.Code, _, err = b.buildFaithfully()
+	}
+	built.ReadsInputs = slices.ContainsFunc(b.leftToNode, func(path string) bool {
+		return !installed(path) || linemap.PackageOf(path) == linemap.PackageOf(b.entry())
+	})
+	return built, err
 }
 
 // endOfBanner tells the worker's confinement.mjs where the user's code starts.
 const endOfBanner = "\n// End of xcheck's banner."
 
-// An ES module has no require, which CommonJS code in the bundle still calls, and no module, which
-// a source written for tsc may compare with require.main.
+// An ES module has no require, which a source written for tsc may call, and no module, which it may
+// compare with require.main.
 const requireBanner = `import { createRequire as __xcheckRequire } from "node:module";
 const require = __xcheckRequire(%s), __xcheckModule = { exports: {} };`
 
-func optionsFor(path string) (api.BuildOptions, error) {
+// bundler holds the choices for one module.
+type bundler struct {
+	api.BuildOptions
+	asked Options
+	// unresolved says what becomes of an import that leads to no file.
+	unresolved func(api.OnResolveArgs) api.OnResolveResult
+	// appended follows the text of the module.
+	appended   string
+	leftToNode []string
+	// texts holds, by path, what esbuild was given for each script.
+	texts sync.Map
+	// resolved remembers where imports lead, since esbuild reads each folder anew when it is asked.
+	resolved sync.Map
+}
+
+func newBundler(path string, o Options, unresolved func(api.OnResolveArgs) api.OnResolveResult) (*bundler, error) {
 	entry, err := filepath.Abs(path)
 	if err == nil {
 		entry, err = filepath.EvalSymlinks(entry)
 	}
-	// Front-end code imports styles and images, which no checked function depends on.
-	loaders := map[string]api.Loader{}
-	for _, ending := range strings.Fields(".css .module.css .scss .sass .less .svg .png .jpg .jpeg .gif .webp .ico .woff .woff2") {
-		loaders[ending] = api.LoaderText
-	}
-	return api.BuildOptions{
+	b := &bundler{asked: o, unresolved: unresolved, BuildOptions: api.BuildOptions{
 		EntryPoints: []string{entry},
-		// With the root as both directories, a relative path is an absolute one less its slash.
-		AbsWorkingDir:     "/",
+		// Yarn's PnP is found from here, and the names that esbuild makes of paths are the same on every machine.
+		AbsWorkingDir: filepath.Dir(entry),
+		// A path in the source map is then an absolute one less its slash.
 		Outfile:           "/xcheck-bundle.mjs",
 		Bundle:            true,
 		Metafile:          true,
@@ -116,40 +155,48 @@ func optionsFor(path string) (api.BuildOptions, error) {
 		Engines:           []api.Engine{{Name: api.EngineNode, Version: "20"}},
 		IgnoreAnnotations: true, // keep the side effects that Node would run
 		ResolveExtensions: []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".json"},
-		Loader:            loaders,
-	}, err
+		Conditions:        conditions(),
+		Tsconfig:          o.Tsconfig,
+	}}
+	b.Plugins = []api.Plugin{{Name: "xcheck", Setup: func(build api.PluginBuild) {
+		b.resolveImports(build)
+		supplyRuntime(build)
+		supplyAsVite(build)
+		build.OnLoad(api.OnLoadOptions{Filter: scriptFile.String(), Namespace: "file"}, b.loadScript)
+	}}}
+	return b, err
 }
 
-func build(options api.BuildOptions) (Bundle, error) {
-	result := api.Build(options)
+func (b *bundler) entry() string { return b.EntryPoints[0] }
+
+func (b *bundler) addSourceMap() {
+	b.Sourcemap, b.SourceRoot, b.SourcesContent = api.SourceMapInline, "file:///", api.SourcesContentExclude
+}
+
+func (b *bundler) build() ([]byte, graph, error) {
+	result := api.Build(b.BuildOptions)
 	if len(result.Errors) > 0 {
 		first := result.Errors[0]
-		at := first.Location
-		if at != nil {
-			return Bundle{}, fmt.Errorf("%s:%d:%d: %s", filepath.Join("/", at.File), at.Line, at.Column+1, first.Text)
+		if at := first.Location; at != nil {
+			file := filepath.Join(b.AbsWorkingDir, at.File)
+			return nil, graph{}, fmt.Errorf("%s:%d:%d: %s", file, at.Line, at.Column+1, first.Text)
 		}
-		return Bundle{}, fmt.Errorf("%s: %s", options.EntryPoints[0], first.Text)
+		return nil, graph{}, fmt.Errorf("%s: %s", b.entry(), first.Text)
 	}
-	var meta struct{ Inputs map[string]struct{} }
-	if err := json.Unmarshal([]byte(result.Metafile), &meta); err != nil {
-		return Bundle{}, err
-	}
-	inputs := slices.Clone(options.EntryPoints)
-	var packages []string
-	for input := range meta.Inputs {
-		path := "/" + input
-		if installed(path) {
-			packages = append(packages, path)
-		} else if !strings.HasPrefix(input, stubNamespace+":") && !strings.HasPrefix(input, "<") {
-			inputs = append(inputs, path)
-		}
-	}
-	slices.Sort(inputs)
-	slices.Sort(packages)
-	return Bundle{Code: result.OutputFiles[0].Contents, Inputs: slices.Compact(inputs), packages: packages}, nil
+	files, err := readGraph(result.Metafile, b.AbsWorkingDir)
+	return result.OutputFiles[0].Contents, files, err
 }
 
-func installed(path string) bool { return strings.Contains(path, "/node_modules/") }
+// sloppyGraph finds the files of a module that cannot be bundled as an ES module, which is strict.
+func (b *bundler) sloppyGraph(refusal error) (graph, error) {
+	defer func(format api.Format) { b.Format = format }(b.Format)
+	b.Format = api.FormatCommonJS
+	_, files, err := b.build()
+	if err != nil {
+		return graph{}, refusal
+	}
+	return files, nil
+}
 
 // quote writes a JavaScript string.
 func quote(text string) string {

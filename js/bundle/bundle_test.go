@@ -90,8 +90,8 @@ func TestSource(t *testing.T) {
 		{
 			name: "missing packages fail only when used", entry: "a.mts", bindings: "fine named whole",
 			files:      map[string]string{"a.mts": `import {f} from "one"; import g from "@two/x"; const fine = () => 1, named = () => f(), whole = () => g();`},
-			expression: "x.fine(), globalThis.__xcheckMissing, caught(x.named).message, caught(x.whole).name, globalThis.__xcheckMissing",
-			want:       "1 undefined the package one is not installed Error one,@two/x",
+			expression: "x.fine(), globalThis.__xcheckMissing, caught(x.named).message, caught(x.whole).name, globalThis.__xcheckMissing[1]",
+			want:       "1 undefined it needs the package one, which is not installed Error the package @two/x, which is not installed",
 		},
 		{
 			name: "stack traces name the source", entry: "a.ts", bindings: "fail",

@@ -20,7 +20,7 @@ type Pruner struct {
 
 // NewPruner bundles a source once, for the given names. It fails unless the source binds them all.
 func NewPruner(path string, o Options) (*Pruner, error) {
-	options, err := optionsFor(path)
+	b, err := newBundler(path, o, absentOrFail)
 	if err != nil {
 		return nil, err
 	}
@@ -31,9 +31,9 @@ func NewPruner(path string, o Options) (*Pruner, error) {
 		}
 		fmt.Fprintf(&exports, "\n;export const __xcheck%d = () => %s;", i, name)
 	}
-	options.Plugins = []api.Plugin{resolver(stubOrFail), stubs, amend(options.EntryPoints[0], exports.String(), o)}
-	built, err := build(options)
-	return &Pruner{string(built.Code), o.Bindings}, err
+	b.appended = exports.String()
+	code, _, err := b.build()
+	return &Pruner{string(code), o.Bindings}, err
 }
 
 // Reach returns, without comments or layout, the code that some of the names need and all that runs

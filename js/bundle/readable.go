@@ -24,7 +24,7 @@ func Readable(path string, o Options) ([]byte, error) {
 			return os.ReadFile(path)
 		}
 	}
-	options, err := optionsFor(path)
+	b, err := newBundler(path, o, leaveOut)
 	if err != nil {
 		return nil, err
 	}
@@ -34,11 +34,8 @@ func Readable(path string, o Options) ([]byte, error) {
 			fmt.Fprintf(&getters, "\n;export const %s = () => %s;", GetterOf(name), name)
 		}
 	}
-	options.Packages = api.PackagesExternal
-	options.Sourcemap, options.SourcesContent = api.SourceMapInline, api.SourcesContentExclude
-	options.SourceRoot = "file:///"
-	missing := func(api.OnResolveArgs) api.OnResolveResult { return api.OnResolveResult{External: true} }
-	options.Plugins = []api.Plugin{resolver(missing), amend(options.EntryPoints[0], getters.String(), o)}
-	built, err := build(options)
-	return built.Code, err
+	b.Packages, b.appended = api.PackagesExternal, getters.String()
+	b.addSourceMap()
+	code, _, err := b.build()
+	return code, err
 }

@@ -1,39 +1,91 @@
 package bundle
 
 import (
-	"fmt"
+	"cmp"
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
+
+	"xcheck/driver/data/manifest"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-const stubNamespace = "xcheck-missing"
+var conditionOption = regexp.MustCompile(`(?:^|\s)(?:-C\s+|--conditions[=\s]+)"?([^\s"]+)`)
 
-// resolver makes esbuild choose the files that tsc would, and hands fallback the imports that it
-// cannot resolve.
-func resolver(fallback func(api.OnResolveArgs) api.OnResolveResult) api.Plugin {
+// conditions lists the export conditions that Node has and esbuild lacks. Given any, esbuild drops `module`.
+func conditions() []string {
+	list := []string{"node-addons", "module-sync"}
+	for _, option := range conditionOption.FindAllStringSubmatch(os.Getenv("NODE_OPTIONS"), -1) {
+		list = append(list, option[1])
+	}
+	return list
+}
+
+// resolveImports makes esbuild choose the files that tsc and Node would.
+func (b *bundler) resolveImports(build api.PluginBuild) {
 	type asking struct{}
-	return api.Plugin{Name: "resolver", Setup: func(build api.PluginBuild) {
-		build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if args.PluginData == (asking{}) || args.Kind == api.ResolveEntryPoint {
-				return api.OnResolveResult{}, nil
-			}
-			found := build.Resolve(args.Path, api.ResolveOptions{
-				Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: asking{},
-			})
-			switch {
-			case len(found.Errors) > 0:
-				return fallback(args), nil
-			case filepath.Ext(found.Path) == ".node": // a native addon, which only Node can load
-				return api.OnResolveResult{Path: found.Path, External: true}, nil
-			case !found.External && !installed(found.Path) && typeScriptFile.MatchString(args.Importer):
-				return api.OnResolveResult{Path: sourceOf(found.Path)}, nil
-			}
+	type request struct {
+		specifier, folder string
+		kind              api.ResolveKind
+	}
+	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		if args.PluginData == (asking{}) || args.Kind == api.ResolveEntryPoint {
 			return api.OnResolveResult{}, nil
-		})
-	}}
+		}
+		if name, isRuntime := strings.CutPrefix(args.Path, runtimeNamespace+":"); isRuntime {
+			return api.OnResolveResult{Path: name, Namespace: runtimeNamespace}, nil
+		}
+		specifier, query, hasQuery := strings.Cut(args.Path, "?")
+		if hasQuery {
+			query = "?" + query
+		}
+		find := func(kind api.ResolveKind) api.ResolveResult {
+			key := request{specifier, args.ResolveDir, kind}
+			found, _ := b.resolved.LoadOrStore(key, sync.OnceValue(func() api.ResolveResult {
+				return build.Resolve(specifier, api.ResolveOptions{ResolveDir: args.ResolveDir, Kind: kind, PluginData: asking{}})
+			}))
+			return found.(func() api.ResolveResult)()
+		}
+		usual := find(args.Kind)
+		path := usual.Path
+		if args.Kind == api.ResolveJSImportStatement && b.compilesToCommonJS(args.Importer) {
+			path = cmp.Or(find(api.ResolveJSRequireCall).Path, path)
+		}
+		if !installed(path) && typeScriptFile.MatchString(args.Importer) {
+			path = cmp.Or(sourceOf(path), path)
+		}
+		switch supplied := asVite(args.Path, path, query); {
+		case usual.External || strings.HasPrefix(args.Path, "data:"):
+		case path == "":
+			return b.unresolved(args), nil
+		case supplied.Path != "":
+			return supplied, nil
+		case filepath.Ext(path) == ".node": // a native addon, which only Node can load
+			return api.OnResolveResult{Path: path, External: true}, nil
+		case path != usual.Path:
+			return api.OnResolveResult{Path: path}, nil
+		}
+		// Only where esbuild finds a file by itself does it apply that file's tsconfig.json and package.json.
+		return api.OnResolveResult{}, nil
+	})
+}
+
+// compilesToCommonJS reports whether tsc turns the imports of a file into calls of require.
+func (b *bundler) compilesToCommonJS(path string) bool {
+	switch ending := filepath.Ext(path); {
+	case ending != ".ts" && ending != ".tsx":
+		return ending == ".cts"
+	case b.asked.Module == manifest.ModuleNode:
+		var description struct{ Type string }
+		content, _ := os.ReadFile(findAbove(path, "package.json"))
+		_ = json.Unmarshal(manifest.Normalize(content), &description) // without one the type is CommonJS
+		return description.Type != "module"
+	}
+	return b.asked.Module == manifest.ModuleCommonJS
 }
 
 var typeScriptFile = regexp.MustCompile(`\.[cm]?tsx?$`)
@@ -51,32 +103,3 @@ func sourceOf(path string) string {
 	}
 	return ""
 }
-
-func stubOrFail(args api.OnResolveArgs) api.OnResolveResult {
-	switch {
-	case installed(args.Importer) && args.Kind != api.ResolveJSImportStatement:
-		// Packages try to load what is optional, and must see it fail.
-		return api.OnResolveResult{External: true}
-	case strings.HasPrefix(args.Path, ".") || filepath.IsAbs(args.Path):
-		return api.OnResolveResult{}
-	}
-	return api.OnResolveResult{Path: args.Path, Namespace: stubNamespace}
-}
-
-// esbuild copies a CommonJS module into an object of the same prototype, so the prototype is what
-// catches named imports. The module itself may serve as the default import.
-const stub = `const name = %s;
-const fail = () => {
-  (globalThis.__xcheckMissing ??= []).push(name);
-  throw new Error("the package " + name + " is not installed");
-};
-const get = (_, key) => (key === "__esModule" ? true : key === "then" ? undefined : fail());
-const prototype = new Proxy({}, { get });
-module.exports = new Proxy(function () {}, { get, apply: fail, construct: fail, getPrototypeOf: () => prototype });`
-
-var stubs = api.Plugin{Name: "stubs", Setup: func(build api.PluginBuild) {
-	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: stubNamespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		text := fmt.Sprintf(stub, quote(args.Path))
-		return api.OnLoadResult{Contents: &text}, nil
-	})
-}}

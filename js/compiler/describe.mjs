@@ -143,6 +143,7 @@ export default function describe(request) {
     inputs,
     supporting,
     dependencies: dependenciesOf(loaded, wanted),
+    compilation: loaded.compilation,
     text: source.text,
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
     hasDefault: roots.some((root) => root.export === "default"),

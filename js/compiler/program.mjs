@@ -16,6 +16,7 @@ import { ts } from "./typescript.mjs";
  * @property {TS.SourceFile[]} files all but TypeScript's own library
  * @property {string[]} configs the tsconfig and those that it extends
  * @property {Covered} covered
+ * @property {{ tsconfig?: string, module?: string }} compilation as manifest.Compilation
  * @property {string[]} packages the package.json files that module resolution read
  *
  * @typedef {{ include: string[], exclude: string[] }} Covered the globs that say which files the tsconfig covers
@@ -87,6 +88,15 @@ function readConfig(source) {
     for (const reference of config.references) read.set(reference, read.get(reference) ?? parseConfig(reference));
   }
   return { ...nearest, configs: [...read.values()].flatMap(({ configs }) => configs) };
+}
+
+/** @type {(source: string, config: Config) => Loaded["compilation"]} */
+function compilationOf(source, { configs: [path], options: { module = ts.ModuleKind.Preserve } }) {
+  const followsNode = module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
+  return {
+    tsconfig: path === ts.findConfigFile(dirname(source), ts.sys.fileExists) ? undefined : path,
+    module: followsNode ? "node" : module === ts.ModuleKind.CommonJS ? "commonjs" : undefined,
+  };
 }
 
 /**
@@ -178,7 +188,8 @@ export function load(path) {
       !roots.includes(name) && !program.getSourceFile(name) && declares.some((declared) => mentioned.some((names) => names.has(declared))));
     if (needed.length === 0) {
       const source = /** @type {TS.SourceFile} */ (program.getSourceFile(path));
-      return { program, source, files, configs: config.configs, covered: config.covered, packages: [...packages] };
+      const { configs, covered } = config;
+      return { program, source, files, configs, covered, compilation: compilationOf(path, config), packages: [...packages] };
     }
     roots.push(...needed.map(({ name }) => name));
   }

@@ -88,8 +88,8 @@ func isFiller(mappings []mapping, i int) bool {
 	return i > 0 && mappings[i].generated.column == 0 && mappings[i].source == mappings[i-1].source && mappings[i].original == mappings[i-1].original
 }
 
-// packageOf returns the folder of the installed package that a file is in, or "" for one of the project.
-func packageOf(path string) string {
+// PackageOf returns the folder of the installed package that a file is in, or "" for one of the project.
+func PackageOf(path string) string {
 	const folder = "/node_modules/"
 	at := strings.LastIndex(path, folder)
 	if at < 0 {
@@ -109,7 +109,7 @@ func (m *sourceMap) open(main string) (files []*file, isStale bool) {
 	files = make([]*file, len(m.Sources))
 	for source := range m.Sources {
 		for _, path := range m.paths(source) {
-			if files[source] != nil || packageOf(path) != packageOf(main) {
+			if files[source] != nil || PackageOf(path) != PackageOf(main) {
 				break
 			}
 			content, err := readRegularFile(path)

@@ -1,4 +1,4 @@
-package linemap
+package linemap_test
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 
 	"xcheck/driver/data/offsets"
 	"xcheck/js/bundle"
+	"xcheck/js/linemap"
 )
 
 func write(t *testing.T, path, content string) {
@@ -34,7 +35,7 @@ func withoutToken(t *testing.T, main, token string) string {
 		t.Fatal(err)
 	}
 	write(t, "bundle.mjs", string(built.Code))
-	opened, err := Open("bundle.mjs", main, true)
+	opened, err := linemap.Open("bundle.mjs", main, true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,12 +95,12 @@ func TestCodeMovesOnlyWithItsWholeStatement(t *testing.T) {
 	from := "// a.ts\n" + own + other
 	code := offsets.Set{strings.Index(from, "return"), strings.Index(from, ";")}
 	to := "// a.ts\n" + other + own
-	moved, found := Move(code, from, to)
+	moved, found := linemap.Move(code, from, to)
 	if !found || to[moved[0]:moved[1]] != from[code[0]:code[1]] {
 		t.Errorf("%v moved to %v", code, moved)
 	}
 	for _, to := range []string{strings.Replace(from, "f()", "f(a)", 1), from + own, ""} {
-		if _, found := Move(code, from, to); found {
+		if _, found := linemap.Move(code, from, to); found {
 			t.Errorf("it was found in %q", to)
 		}
 	}

@@ -16,7 +16,7 @@ const INERT_GLOBALS = new Set(`undefined NaN Infinity Object Array String Number
   escape unescape console __xcheckMutant`.split(/\s+/));
 
 /** These lead to other modules, or to built-ins that no global names. */
-const WAYS_OUT = /^import\b|^export \*|\bimport[(.]|\b(require|getPrototypeOf|setPrototypeOf|__proto__)\b/m;
+const WAYS_OUT = /^import\b|^export \*|\bimport[(.]|\$later\(|\b(require|getPrototypeOf|setPrototypeOf|__proto__)\b/m;
 /** These uses may reach state that no property shows: the last match, and counters, timers and groups. */
 const HIDDEN_STATE = /(?<!instanceof )\bRegExp\b(?!\()|\bconsole\b(?!\.(log|info|warn|error|debug)\b)/;
 const WAYS_TO_PROMISE = /\b(Promise|async|await|fromAsync)\b/;

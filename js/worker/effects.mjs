@@ -72,7 +72,7 @@ export function watchEffects() {
   };
 }
 
-/** @returns {string} the first package that the checked code used and that is not installed, or "" */
+/** @returns {string} the first thing that the checked code used and that its bundle lacks, or "" */
 export function missingPackage() {
   return /** @type {{ __xcheckMissing?: string[] }} */ (globalThis).__xcheckMissing?.[0] ?? "";
 }

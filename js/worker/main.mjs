@@ -14,7 +14,7 @@ import { player } from "./objects.mjs";
 import { watchPromises, watchTimers } from "./pending.mjs";
 import { watchForReuse } from "./reuse.mjs";
 import { drawnPrototypes } from "./standins.mjs";
-import { caller, exportsOf, load, loadAlone } from "./subject.mjs";
+import { caller, exportsOf, load, loadAlone, loadApart } from "./subject.mjs";
 import { areLoansIntact, findRunaway, loadCopy, traceBatch } from "./trace.mjs";
 import { EXIT, FIT, OP } from "./wire.mjs";
 
@@ -164,7 +164,7 @@ async function prepare(setup, loadModule) {
   /** @type {import("./batch.mjs").Contract} */
   let contract = { requires: [], ensures: [] };
   if (setup.contract && runtime.contracts) {
-    const source = runtime.helpers ? await load(runtime.helpers) : undefined;
+    const source = runtime.helpers ? await loadApart(runtime.helpers) : undefined;
     const { loadContract } = await import("./clauses.mjs");
     contract = await loadContract(pathToFileURL(runtime.contracts).href, target.name, {
       binding: (name) => (name === target.name ? entry : (module.find(name) ?? source?.find(name))),
@@ -193,7 +193,7 @@ async function serveTarget(setup, isFirst, { isSynchronous, fitness }) {
     target = await prepare(setup, () => (isSynchronous && !setup.sourceMaps ? loadAlone(module) : load(module, true)));
   } catch (error) {
     const missing = missingPackage();
-    target = reply(OP.importFailed, missing ? `it needs the package ${missing}, which is not installed` : errorText(error));
+    target = reply(OP.importFailed, missing ? `it needs ${missing}` : errorText(error));
   }
   if (target instanceof Reply) {
     target.send();

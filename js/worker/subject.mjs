@@ -50,6 +50,21 @@ export async function load(path, anew = false) {
 }
 
 /**
+ * Loads a second module, which shares no CommonJS with the first. Both may be the same source, and would
+ * otherwise set each of its packages up twice.
+ * @param {string} path
+ */
+export async function loadApart(path) {
+  const loaded = { ...cache };
+  for (const file of builtins.keys(loaded)) if (!file.endsWith(".node")) delete cache[file];
+  try {
+    return await load(path);
+  } finally {
+    Object.assign(cache, loaded);
+  }
+}
+
+/**
  * @param {any} namespace
  * @param {object} [common] the exports of a CommonJS module
  * @returns {Exports}

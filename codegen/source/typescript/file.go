@@ -52,7 +52,8 @@ type File struct {
 	// ExponentLines are the lines with a number that JavaScript prints with an exponent.
 	ExponentLines []int
 	// Inlined lists the uses of ambient const enums in the Inputs.
-	Inlined []manifest.Edit
+	Inlined     []manifest.Edit
+	Compilation manifest.Compilation
 
 	sought []string // by Find
 }

@@ -30,6 +30,10 @@ func (g *generator) readSource(ctx context.Context) (err error) {
 		edit.Path = g.relative(edit.Path)
 		g.manifest.Inlined = append(g.manifest.Inlined, edit)
 	}
+	g.manifest.Compilation = g.source.Compilation
+	if tsconfig := g.source.Compilation.Tsconfig; tsconfig != "" {
+		g.manifest.Compilation.Tsconfig = g.relative(tsconfig)
+	}
 	if g.Model != "" {
 		return nil
 	}

@@ -69,10 +69,26 @@ type Manifest struct {
 	Bindings []string `json:"bindings,omitempty"`
 	// Inlined holds the values of ambient const enums, which tsc writes in where they are used.
 	Inlined []Edit `json:"inlined,omitempty"`
+	// Compilation has a path that is relative to the harness.
+	Compilation Compilation `json:"compilation,omitzero"`
 
 	// Unpaired is what a hand-written model and its source do not have in common.
 	Unpaired Unpaired `json:"unpaired,omitzero"`
 }
+
+// Compilation is what the checker has found out about the way in which a source is compiled.
+type Compilation struct {
+	// Tsconfig is the file that applies, where that is a reference of the nearest tsconfig.json.
+	Tsconfig string `json:"tsconfig,omitempty"`
+	// Module is the kind of module that tsc writes. It is empty where tsc keeps the imports.
+	Module string `json:"module,omitempty"`
+}
+
+// The kinds of Compilation.Module.
+const (
+	ModuleCommonJS = "commonjs"
+	ModuleNode     = "node" // the nearest package.json decides
+)
 
 // Scope is the files that a tsconfig covers.
 type Scope struct {

@@ -163,8 +163,8 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 	case event.Missing != "":
 		return Judgement{}, &report.Obstacle{
 			ReasonCode: report.ImportFailed,
-			Reason:     fmt.Sprintf("The code uses the package %s, which is not installed.", event.Missing),
-			NextStep:   "Install the project's packages.",
+			Reason:     fmt.Sprintf("The code uses %s.", event.Missing),
+			NextStep:   "Install the project's packages, or check the built code with --runtime.",
 		}
 	case event.Has(runner.OpenedToken) || usedStandIn(s, &seen):
 		return Judgement{Status: Opaque, Event: j.Event}, nil

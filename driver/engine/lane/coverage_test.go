@@ -74,18 +74,18 @@ func (c *trial) counted(deployed bool) []byte {
 	if err != nil {
 		c.Fatal(err)
 	}
-	code, counters, err := instrument.Counting(built.Code)
+	code, counters, err := instrument.Counting(built.Flat)
 	if err != nil {
 		c.Fatal(err)
 	}
 	keep := func(name, content string) string { return write(c, filepath.Join(c.dir, name), content) }
 	c.job.Runtime.Counting = &job.Counting{
-		Module: keep("counting.mjs", string(code)), Counters: keep("counters.json", c.asJSON(counters)), Bundle: keep("bundle.mjs", string(built.Code)),
+		Module: keep("counting.mjs", string(code)), Counters: keep("counters.json", c.asJSON(counters)), Bundle: keep("bundle.mjs", string(built.Flat)),
 	}
 	if !deployed {
 		c.job.Runtime.Module = c.job.Runtime.Counting.Bundle
 	}
-	return built.Code
+	return built.Flat
 }
 
 // measure runs a check with coverage, and returns the lines of the one file that its cases entered.

@@ -19,7 +19,7 @@ type Event struct {
 	Error   string
 	Stack   string
 	Console []string
-	Missing string // a package that the code used and that is not installed
+	Missing string // what the code used and cannot have, such as a package that is not installed
 	Unmet   []UnmetClause
 
 	size int // in slots and units

@@ -18,7 +18,6 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/toolchain"
-	"xcheck/js/bundle"
 )
 
 // New binds the verdicts of a finished plan to its files. It fills in the tools, given xcheck's own
@@ -156,7 +155,7 @@ func (b *binder) code(code *schedule.Code) {
 	for _, file := range append([]manifest.File{code.Main}, code.Imports...) {
 		b.file(Runtime, file.Path, &file.SHA256)
 	}
-	packages, err := bundle.PackageInputs(code.Main.Path)
+	packages, err := code.Packages()
 	if err != nil {
 		b.err = cmp.Or(b.err, fmt.Errorf("the imports of %s cannot be listed: %w", relative(code.Main.Path), err))
 	}

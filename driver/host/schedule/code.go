@@ -20,8 +20,10 @@ type Code struct {
 	Imports []manifest.File
 
 	inPlace    bool // Node reads these very files, not a bundle of them
+	isRead     bool // Node reads some of them
+	options    bundle.Options
 	bundleOnce sync.Once
-	bundle     string // the path of their bundle, which is named by its content
+	bundle     string // the path of their flat bundle, which is named by its content
 }
 
 // digest stands for all that runs, installed packages included. It is "" where that cannot be told.
@@ -29,9 +31,12 @@ func (c *Code) digest() string {
 	if !c.inPlace {
 		return c.bundle
 	}
-	c.bundleOnce.Do(func() { c.bundle = bundled(c.Main.Path, bundle.Options{}).path })
+	c.bundleOnce.Do(func() { c.bundle = bundled(c.Main.Path, c.options).flat })
 	return c.bundle
 }
+
+// Packages lists the files of installed packages that the code imports, at any remove.
+func (c *Code) Packages() ([]string, error) { return bundle.PackageInputs(c.Main.Path, c.options) }
 
 // closedBundles remembers, by path, what isClosed found.
 var closedBundles sync.Map
@@ -47,7 +52,7 @@ func isClosed(path string) bool {
 
 // changed refuses a verdict on files that Node may have read in two versions.
 func (c *Code) changed() *report.Obstacle {
-	if c == nil || !c.inPlace {
+	if c == nil || !c.isRead {
 		return nil
 	}
 	changed := manifest.Changed("", append([]manifest.File{c.Main}, c.Imports...))
@@ -60,6 +65,7 @@ func (c *Code) changed() *report.Obstacle {
 // module is a file for the worker to import, or the reason why there is none.
 type module struct {
 	path         string
+	flat         string // path, or else a file that shares no code with it; see bundle.Bundle.Flat
 	instrumented string
 	counting     *job.Counting
 	uncounted    string // why counting is nil
@@ -95,12 +101,14 @@ func (ms modules) named(deployed string, byExport bool) module {
 	case deployed != "":
 		m = deployedModule(deployed)
 	case byExport:
-		m = bundled(s.Path, bundle.Options{Edits: s.edits()})
+		m = bundled(s.Path, s.bundling())
 	default:
-		m = bundled(s.Path, bundle.Options{Edits: s.edits(), Expose: true, Bindings: s.Manifest.Bindings})
+		options := s.bundling()
+		options.Expose, options.Bindings = true, s.Manifest.Bindings
+		m = bundled(s.Path, options)
 	}
-	if m.obstacle == nil {
-		m.instrumented = instrumented(m.path)
+	if m.flat != "" {
+		m.instrumented = instrumented(m.flat)
 	}
 	if m.obstacle == nil && (m.instrumented != "" || ms.coverage) {
 		var err error
@@ -111,6 +119,15 @@ func (ms modules) named(deployed string, byExport bool) module {
 	}
 	ms.made[key] = m
 	return m
+}
+
+// bundling returns the options that every bundle of the source has.
+func (s *Source) bundling() bundle.Options {
+	options := bundle.Options{Edits: s.edits(), Compilation: s.Manifest.Compilation}
+	if options.Tsconfig != "" {
+		options.Tsconfig = physical(s.Resolve(options.Tsconfig))
+	}
+	return options
 }
 
 // edits returns the constants that tsc would write into the source and its imports, with the
@@ -146,8 +163,8 @@ func deployedModule(path string) module {
 	if err != nil {
 		return module{obstacle: obstacleOf(err)}
 	}
-	code.inPlace = true
-	return module{path: physical(path), code: code}
+	code.inPlace, code.isRead = true, true
+	return module{path: physical(path), flat: physical(path), code: code}
 }
 
 func isTypeScript(path string) bool {
@@ -159,17 +176,25 @@ func bundled(path string, options bundle.Options) module {
 	if err != nil {
 		return module{obstacle: obstacleOr(err, report.ImportFailed, "Mend the import, or install the project's packages.")}
 	}
+	var m module
+	m.code, err = hashCode(path, b.Inputs)
+	if err == nil {
+		m.path, err = storeBundle(b.Code)
+	}
+	if err == nil && b.Flat != nil {
+		m.flat, err = storeBundle(b.Flat)
+	}
+	if err != nil {
+		return module{obstacle: obstacleOf(err)}
+	}
+	m.code.bundle, m.code.isRead, m.code.options = m.flat, b.ReadsInputs, options
+	return m
+}
+
+func storeBundle(code []byte) (string, error) {
 	const name = "bundle.mjs"
-	dir, err := cache.Unpack("bundles", map[string][]byte{name: b.Code}, 0o666)
-	if err != nil {
-		return module{obstacle: obstacleOf(err)}
-	}
-	code, err := hashCode(path, b.Inputs)
-	if err != nil {
-		return module{obstacle: obstacleOf(err)}
-	}
-	code.bundle = filepath.Join(dir, name)
-	return module{path: code.bundle, code: code}
+	dir, err := cache.Unpack("bundles", map[string][]byte{name: code}, 0o666)
+	return filepath.Join(dir, name), err
 }
 
 func hashCode(main string, inputs []string) (*Code, error) {

@@ -40,7 +40,10 @@ func counting(m module) (*job.Counting, error) {
 	if m.code.inPlace {
 		m = bundled(m.path, bundle.Options{OwnLines: true})
 	}
-	if m.obstacle != nil {
+	if m.obstacle == nil && m.code.isRead {
+		m.path = m.flat
+	}
+	if m.path == "" {
 		return nil, errors.New("it cannot be bundled")
 	}
 	original, err := os.ReadFile(m.path)

@@ -35,7 +35,9 @@ func reachOf(s *Source) *reach {
 	return &reach{
 		digests: sync.OnceValues(func() (map[string]string, error) { return stored.Digests(s.Folder, s.Manifest) }),
 		pruner: sync.OnceValues(func() (*bundle.Pruner, error) {
-			return bundle.NewPruner(s.Path, bundle.Options{Bindings: s.Manifest.Bindings, Edits: s.edits()})
+			options := s.bundling()
+			options.Bindings = s.Manifest.Bindings
+			return bundle.NewPruner(s.Path, options)
 		}),
 		lines: sync.OnceValue(func() stored.Lines { return stored.LinesOf(s.harness, s.Manifest) }),
 	}

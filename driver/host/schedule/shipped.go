@@ -52,7 +52,7 @@ func (t *Task) Shipped() *Shipped {
 func (s *Source) readShipped(deployed string) *Shipped {
 	shipped, options := &Shipped{path: deployed, source: s}, bundle.Options{}
 	if deployed == "" {
-		shipped.path, options.Edits = s.Path, s.edits()
+		shipped.path, options = s.Path, s.bundling()
 		for _, target := range s.Manifest.Targets {
 			task := Task{Source: s, Target: target}
 			name, _, _ := strings.Cut(task.binding(), ".")
