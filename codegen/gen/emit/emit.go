@@ -36,6 +36,8 @@ type Source struct {
 	// Functions holds the targets that have a folder, and the helpers, by name.
 	Functions  map[string]*wrappers.Function
 	Converters map[value.ID]*wrappers.Converter
+	// Externs holds the makers of results for harness.Program.Externs, by name.
+	Externs map[string]*wrappers.Function
 }
 
 // ModelPath returns the import path of the model in a source's folder.
@@ -52,6 +54,7 @@ func Files(source Source) (map[string][]byte, error) {
 	w := &writer{Source: source, identifiers: map[string]string{}}
 	w.pool.Reserve("Converters")
 	w.pool.Reserve("Helpers")
+	w.pool.Reserve("Externs")
 	files := map[string]*jen.File{"functions.go": w.functions(), "bindings.go": w.bindings()}
 	for _, target := range source.Manifest.Targets {
 		if target.Folder != "" {
@@ -90,6 +93,9 @@ func (w *writer) program(target manifest.Target) *jen.File {
 	}
 	if len(w.Manifest.Helpers) > 0 {
 		fields = append(fields, field("Helpers", jen.Qual(w.sharedPath(), "Helpers").Call()))
+	}
+	if len(w.Externs) > 0 {
+		fields = append(fields, field("Externs", jen.Qual(w.sharedPath(), "Externs").Call()))
 	}
 	fields = append(fields, field("Converters", jen.Qual(w.sharedPath(), "Converters").Call()))
 	file.Func().Id("main").Params().Block(jen.Qual(facade, "Main").Call(jen.Qual(facade, "Program").Custom(lines, fields...)))

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -28,6 +30,13 @@ func (w *writer) functions() *jen.File {
 		file.Comment("Helpers returns the functions that clauses call, in the order of the manifest.")
 		file.Func().Id("Helpers").Params().Index().Qual(facade, "Function").Block(jen.Return(
 			functionList(helpers, func(name string) jen.Code { return jen.Id(w.identifiers[name]).Call() })))
+	}
+	if len(w.Externs) > 0 {
+		file.Comment("Externs returns what turns the outcome of JavaScript into a result of the model.")
+		file.Func().Id("Externs").Params().Index().Qual(facade, "Function").Block(jen.Return(
+			functionList(slices.Sorted(maps.Keys(w.Externs)), func(name string) jen.Code {
+				return jen.Custom(lines, field("Name", jen.Lit(name)), field("Makers", w.operations(w.Externs[name].Makers)))
+			})))
 	}
 	return file
 }

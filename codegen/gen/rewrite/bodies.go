@@ -18,13 +18,18 @@ func replaceBody(node *ast.FuncDecl, function Function) {
 		}
 	}
 	var body ast.Stmt
+	name := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(function.Name)}
 	switch function.Role {
 	case SortDefault:
 		body = &ast.ReturnStmt{Results: []ast.Expr{runtimeCall("SortDefault", params...)}}
 	case SortBy:
 		body = &ast.ReturnStmt{Results: []ast.Expr{runtimeCall("SortBy", params...)}}
+	case Extern:
+		node.Type.Results.List[0].Names = []*ast.Ident{ast.NewIdent("_result")}
+		arguments := append([]ast.Expr{&ast.UnaryExpr{Op: token.AND, X: ast.NewIdent("_result")}, name}, params...)
+		node.Body = &ast.BlockStmt{List: []ast.Stmt{&ast.ExprStmt{X: runtimeCall("Extern", arguments...)}, &ast.ReturnStmt{}}}
+		return
 	case NoBody:
-		name := &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(function.Name)}
 		body = &ast.ExprStmt{X: &ast.CallExpr{Fun: ast.NewIdent("panic"), Args: []ast.Expr{runtimeCall("NoBody", name)}}}
 	default:
 		return

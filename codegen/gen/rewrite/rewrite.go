@@ -42,6 +42,7 @@ const (
 	Operator                // stands for one JavaScript operator, so its arithmetic is hidden
 	Converter               // runs outside any case, and is left alone
 	NoBody                  // only declared: it panics
+	Extern                  // only declared: it calls JavaScript
 	SortDefault             // sorts as JavaScript does without a comparator
 	SortBy                  // sorts as JavaScript does with one
 )

@@ -80,6 +80,24 @@ func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, p
 	return f
 }
 
+// AddResults wraps the two results of a function that Throws, as Makers: its success from a value, and its
+// failure from a text. It returns nil for any other function, and where a text does not settle the failure.
+func (p *Program) AddResults(callable typemap.Callable, signature manifest.Signature) *Function {
+	c, _ := p.newCall(callable, signature)
+	if c.fallible == nil || len(c.fallible.Failures) > 1 {
+		return nil
+	}
+	failure := c.fallible.Failures[0]
+	if len(failure.Fields) > 1 || len(failure.Fields) == 1 && failure.Fields[0].Type != "string" {
+		return nil
+	}
+	maker := func(label, given string, constructor typemap.Constructor) *Function {
+		text := fmt.Sprintf("(%sGiven: %s): %s { %s }", c.prefix, given, c.fallible.Type, c.construct(constructor, c.prefix+"Given"))
+		return &Function{Call: c.add(c.source.Root, "function", label+" "+signature.Name, text, c.typeRefs)}
+	}
+	return &Function{Makers: []*Function{maker("success", c.resultType(), c.fallible.Success), maker("failure", "string", failure)}}
+}
+
 // namedIn returns the declarations that a type names at the top level.
 func (p *Program) namedIn(typeName string) []*syntax.Decl {
 	words := strings.FieldsFunc(typeName, func(r rune) bool { return strings.ContainsRune("<>(), -~?", r) })

@@ -29,6 +29,7 @@ type compilation struct {
 	functions map[string]rewrite.Function // by names.Key
 	decls     map[string]*syntax.Decl     // by names.Key
 	model     *rewrite.Model
+	externs   []*extern
 }
 
 // helper is a function that clauses call.
@@ -50,6 +51,7 @@ func (g *generator) compile(ctx context.Context) error {
 			c.wrap(t)
 		}
 	}
+	c.wrapExterns()
 	for _, k := range g.classes {
 		c.wrapClass(k)
 	}
@@ -71,6 +73,7 @@ func (g *generator) compile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.keepCompiledExterns()
 	if err := c.rewrite(translated); err != nil {
 		return notCompiled(err.Error())
 	}
@@ -94,6 +97,7 @@ func (g *generator) compile(ctx context.Context) error {
 	for _, r := range reducers {
 		c.finishReducer(r)
 	}
+	source.Externs = c.listExterns()
 	for _, t := range g.targets {
 		if t.Folder != "" {
 			source.Functions[t.Name] = t.wrappers
@@ -216,6 +220,8 @@ func (c *compilation) roleOf(decl *syntax.Decl) rewrite.Function {
 		function.Role = rewrite.SortDefault
 	case bodiless && fromLsc && decl.Name == "SeqSortBy" && len(decl.Params) == 2:
 		function.Role = rewrite.SortBy
+	case c.externOf(decl) != nil:
+		function.Role, function.Name = rewrite.Extern, c.externOf(decl).Name
 	case bodiless:
 		function.Role = rewrite.NoBody
 	case fromLsc && !decl.Library && slices.Contains(operators, decl.Name):

@@ -108,8 +108,12 @@ func (c *compilation) runs(wrapper *wrappers.Wrapper) []*syntax.Decl {
 	return decls
 }
 
-// bodiless returns a function without a body that a wrapper may call, or nil.
+// bodiless returns a function without a body that a wrapper may call, or nil. An extern counts only for its
+// own call, which would compare the JavaScript with itself.
 func (c *compilation) bodiless(wrapper *wrappers.Wrapper) *syntax.Decl {
+	if at := slices.IndexFunc(c.externs, func(e *extern) bool { return e.wrappers.Call == wrapper }); at >= 0 {
+		return c.externs[at].decl
+	}
 	for _, decl := range c.runs(wrapper) {
 		if c.functions[c.scratch.Key(decl)].Role == rewrite.NoBody {
 			return decl

@@ -126,7 +126,7 @@ func (f *Folder) Fail(why *report.Obstacle) {
 	m := f.Manifest
 	m.Failure, m.Types, m.Targets, m.Helpers, m.Bindings = why, nil, nil, nil, nil
 	m.Unpaired, m.Inlined, m.Functions, m.Callees = manifest.Unpaired{}, nil, nil, nil
-	m.Declarations, f.Models = nil, nil
+	m.Declarations, m.Externs, f.Models = nil, nil, nil
 	maps.DeleteFunc(f.Files, func(name string, _ []byte) bool { return name != manifest.MetadataName && name != generatedName })
 	stored.Seal(f.generator.Harness, m, f.Files)
 }

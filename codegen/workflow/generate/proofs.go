@@ -176,6 +176,8 @@ func (c *compilation) assumptions(t *target) []string {
 		case !decl.IsCallable() || decl.Body != nil || model.prefix != "" && c.standsFor[decl] != nil:
 		case c.links[decl] != "":
 			all = append(all, name+" "+c.links[decl])
+		case role == rewrite.Extern && decl != t.callable.Decl:
+			all = append(all, c.externOf(decl).assumption(name))
 		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
 		default:

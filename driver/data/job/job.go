@@ -49,6 +49,7 @@ type Job struct {
 	Target    manifest.Target      `json:"target"`
 	Producers []manifest.Target    `json:"producers,omitempty"`
 	Helpers   []manifest.Signature `json:"helpers,omitempty"`
+	Externs   []Extern             `json:"externs,omitempty"`
 	Settings  Settings             `json:"settings"`
 	Runtime   Runtime              `json:"runtime"`
 	Lanes     []int                `json:"lanes"` // any share of 0 to LaneCount-1
@@ -77,6 +78,12 @@ type Job struct {
 	Mutants []int `json:"mutants,omitempty"`
 	// OverflowSearch replaces the checks with a search for an unsafe intermediate integer.
 	OverflowSearch *OverflowSearch `json:"overflowSearch,omitempty"`
+}
+
+// Extern is a function that the model calls, with the module that has it.
+type Extern struct {
+	manifest.Foreign
+	Module string `json:"module"`
 }
 
 // Runtime is the JavaScript to run. Paths are absolute.

@@ -59,6 +59,8 @@ type Manifest struct {
 	Targets []Target    `json:"targets,omitempty"`
 	// Helpers are the functions that clauses call and the model can answer.
 	Helpers []Signature `json:"helpers,omitempty"`
+	// Externs are the functions that the model only declares, and that run as JavaScript.
+	Externs []Foreign `json:"externs,omitempty"`
 	// Functions describes the functions of the model by name, and Callees those of the source.
 	// Reading the manifest adds to each target what they say of the ones that it uses.
 	Functions map[string]Function `json:"functions,omitempty"`
@@ -131,6 +133,15 @@ type Signature struct {
 	Throws bool `json:"throws,omitempty"`
 	// Object is set for a class or a reducer, whose cases are sequences of calls.
 	Object *Object `json:"object,omitempty"`
+}
+
+// Foreign is a function that the model calls and JavaScript runs.
+type Foreign struct {
+	Signature
+	Arguments []Argument `json:"arguments,omitempty"`
+	Export    string     `json:"export"`
+	// OfString is set where Export names a method of strings, and no export of the source.
+	OfString bool `json:"ofString,omitempty"`
 }
 
 // Alias lets a case pass one array for two parameters. All its fields are positions in Params.

@@ -54,3 +54,14 @@ func (typ *Type) spellings() []Spelling {
 	}
 	return typ.Absent
 }
+
+// AsModel returns a value that JavaScript gave as one of the model, if it is one. The model has no -0.
+func (t Table) AsModel(id ID, runtime Value) (v Value, isValue bool) {
+	v = runtime.Clone()
+	t.Walk(id, &v, "", func(_ ID, part *Value, _ string) {
+		if part.Tag == Double && part.AsDouble() == 0 {
+			*part = Value{}
+		}
+	})
+	return v, t.Fits(id, v)
+}

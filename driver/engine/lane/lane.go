@@ -38,6 +38,7 @@ type lane struct {
 // may take over the Node process of an earlier lane, and leave one to the next.
 func Run(program model.Program, j *job.Job, number int, spare *runner.Spare, progress func(cases int)) job.LaneResult {
 	started := time.Now()
+	defer execute.ServeExterns(program, j)()
 	l := &lane{subject: subject.New(program, j, number), gate: policy.GateOf(j), spare: spare, progress: progress}
 	l.result = job.LaneResult{Lane: number, Rejected: make([]int, len(j.Target.Requires))}
 	// Where functions may change a state in place, an earlier one is not meant to be used again.

@@ -14,6 +14,9 @@ type Program struct {
 	Producers []Function      // as manifest.Target.Producers names them
 	Helpers   []Function      // as manifest.Manifest.Helpers names them
 	Bindings  map[int]Binding // by value.ID, in a harness of format 1
+	// Externs has an entry for each of manifest.Manifest.Externs that Throws. Its two Makers turn a result
+	// into the model's success, and the text of an error into its failure.
+	Externs []Function
 	// Converters holds the same by the Model name of each type.
 	Converters map[string]Binding
 	// Siblings are those of the job. Package harness sets them.

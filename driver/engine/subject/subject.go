@@ -190,11 +190,5 @@ func (s *Subject) Change(id value.ID, before value.Value, after jsvalue.Value, n
 
 // ModelValue returns JavaScript's result as a value of the model's type, if it is one.
 func (s *Subject) ModelValue(runtime value.Value) (result value.Value, isValue bool) {
-	result = runtime.Clone()
-	s.Types.Walk(s.Target.Result, &result, "", func(_ value.ID, v *value.Value, _ string) {
-		if v.Tag == value.Double && v.AsDouble() == 0 {
-			*v = value.Value{}
-		}
-	})
-	return result, s.Types.Fits(s.Target.Result, result)
+	return s.Types.AsModel(s.Target.Result, runtime)
 }

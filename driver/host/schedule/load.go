@@ -101,6 +101,9 @@ func loadCode(tasks []*Task) {
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads
 		}
 		t.Job.Runtime.Functions = t.functionEntries()
+		if err := t.placeExterns(); err != nil {
+			t.Obstacle = obstacleOf(err)
+		}
 		if slices.ContainsFunc(s.Manifest.Files, func(f manifest.File) bool { return f.Path == manifest.ContractsName }) {
 			t.Job.Runtime.Contracts = filepath.Join(s.Folder, manifest.ContractsName)
 		}

@@ -211,6 +211,7 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 	o := p.Options
 	for name := range o.Flags.Entries {
 		known := slices.ContainsFunc(s.Manifest.Targets, func(t manifest.Target) bool { return t.Name == name || topName(t) == name })
+		known = known || slices.ContainsFunc(s.Manifest.Externs, func(e manifest.Foreign) bool { return e.Name == name })
 		if !known && s.Obstacle == nil {
 			return nil, fmt.Errorf("--entry names %s, which is no function of the model of %s", name, s.Name)
 		}
@@ -240,6 +241,7 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 			Coverage: p.Options.Coverage && p.Options.Replay == nil,
 		},
 	}
+	t.Job.Externs = externsOf(s, options)
 	p.judgeModel(t)
 	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {
 		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory

@@ -96,7 +96,7 @@ func (t *Task) reachedCode() []byte {
 }
 
 func (t *Task) pruneCode() []byte {
-	if t.deployed != "" || t.export != "" || t.mapsFunction() {
+	if t.deployed != "" || t.export != "" || t.mapsFunction() || t.trustsExports() {
 		return nil
 	}
 	pruner, err := t.Source.reach.pruner()
