@@ -39,7 +39,7 @@ export const CONTAINERS = new Map([
   ["Set", "set"], ["ReadonlySet", "set"], ["Map", "map"], ["ReadonlyMap", "map"],
 ]);
 
-export const TYPED_ARRAY = /^(Buffer|(Big)?(Int|Uint|Float)(8|16|32|64)(Clamped)?Array)$/;
+export const TYPED_ARRAY = /^(Buffer|ArrayBufferView|DataView|(Big)?(Int|Uint|Float)(8|16|32|64)(Clamped)?Array)$/;
 
 /**
  * The checker has variants of `any` for what it cannot resolve.

@@ -6,11 +6,11 @@ import { OPTIONAL } from "./wire.mjs";
 
 /**
  * @typedef {{ name: string, type: number }} Field
- * @typedef {{ name: string, tag?: string | number | boolean, fields?: Field[] }} Variant
+ * @typedef {{ name: string, tag?: string | number | boolean, shape?: string, fields?: Field[] }} Variant
  * @typedef {{
  *   kind: string, name?: string, bigint?: boolean, date?: boolean, elem?: number, key?: number, items?: number[],
  *   container?: string, collection?: string, array?: string, form?: string, constructed?: boolean, tagField?: string, variants?: Variant[],
- *   promises?: boolean, closed?: boolean, others?: string[],
+ *   promises?: boolean, closed?: boolean, others?: string[], constructors?: string[],
  * }} Type
  *
  * @typedef {object} Codec reads the slots that were loaded, from a position
@@ -43,6 +43,12 @@ var own = (o, key) => (hasOwn(o, key) ? o[key] : undefined);
 const IS_OBJECT = 'typeof v === "object" && v !== null';
 const IS_INSTANCE = "!(isArray(v) || v instanceof Map || v instanceof Set)";
 const IS_PLAIN = "getPrototypeOf(v) === objectPrototype";
+
+/** @type {(type: Type) => boolean} */
+const isUntagged = ({ form }) => form === "untagged" || form === "arrayOrOther";
+
+/** @type {(variant: Variant) => string} the code for a variant that has neither a field nor an object to hold its tag */
+const constantOf = ({ name, tag = name, shape }) => (shape === "null" || shape === "undefined" ? shape : quote(tag));
 
 /** Writes the three functions of each type: d builds, u checks an argument, a checks a result. */
 class Writer {
@@ -133,9 +139,11 @@ class Writer {
   }
 
   /** @type {(type: Type, variant: Variant) => string} */
-  buildVariant(type, { name, tag = name, fields = [] }) {
-    if (type.form === "enum") return `return ${quote(tag)};`;
-    if (type.form === "arrayOrOther") return `return ${this.build(fields[0].type)};`;
+  buildVariant(type, variant) {
+    const { name, tag = name, fields = [] } = variant;
+    if (type.form === "enum" || isUntagged(type)) {
+      return `return ${fields.length > 0 ? this.build(fields[0].type) : constantOf(variant)};`;
+    }
     if (type.tagField === CALL_TAG) {
       const parts = fields.map(({ name, type: id }) => `, ${literalKey(name)}: ${this.build(id)}`);
       return fields.length === 0 ? `return ${this.constant(`{ ${CALL_TAG}: ${quote(tag)} }`)};` : `return { ${CALL_TAG}: ${quote(tag)}${parts.join("")} };`;
@@ -175,7 +183,8 @@ class Writer {
     if (type.kind === "void") return "true";
     if (type.kind === "function") return strict ? `(${this.build(id)}, typeof ${value} === "function")` : "false";
     if (!this.isPrimitive(id)) {
-      const isContainer = type.kind !== "optional" && type.form !== "arrayOrOther" && type.tagField !== CALL_TAG; // the first two may hold a token
+      // The first two may hold a token.
+      const isContainer = type.kind !== "optional" && !isUntagged(type) && type.tagField !== CALL_TAG;
       const intact = strict && isContainer ? `if (isTampered !== undefined && ${IS_OBJECT} && isTampered(v)) return false; ` : "";
       return `${this.define(`${strict ? "u" : "a"}${id}`, () => intact + this.matchBody(strict, type))}(${value})`;
     }
@@ -203,7 +212,8 @@ class Writer {
         return `return ${["isArray(v)", `v.length === ${items.length}`, ...items.map(item)].join(" && ")};`;
       }
       case "optional":
-        return `const s = F[i++]; return s === ${PRESENT} ? v != null && ${elem("v")} : ${strict ? `v === (s === ${OPTIONAL.null} ? null : undefined)` : "v == null"};`;
+        return `const s = F[i++]; return s === ${PRESENT} ? v != null && ${elem("v")} : ` +
+          (strict || type.constructors?.length === 3 ? `v === (s === ${OPTIONAL.null} ? null : undefined);` : "v == null;");
       case "set": {
         const shape = "v instanceof Set && setSize(v) === n";
         return !strict && this.isPrimitive(type.elem) ? each(shape, `setHas(v, ${this.build(type.elem)})`) : each(shape, elem("c[k]"), listed);
@@ -223,8 +233,14 @@ class Writer {
   }
 
   /** @type {(strict: boolean, type: Type, variant: Variant, index: number) => string} */
-  matchVariant(strict, type, { name, tag = name, fields = [] }, index) {
-    if (type.form === "arrayOrOther") return `return isArray(v) === ${index === 0} && ${this.match(strict, fields[0].type, "v")};`;
+  matchVariant(strict, type, variant, index) {
+    const { name, tag = name, fields = [] } = variant;
+    if (isUntagged(type)) {
+      if (fields.length === 0) return `return v === ${constantOf(variant)};`;
+      // Elsewhere the field's type sees to it.
+      const isItsShape = type.form === "arrayOrOther" ? `isArray(v) === ${index === 0}` : "true";
+      return `return ${isItsShape} && ${this.match(strict, fields[0].type, "v")};`;
+    }
     if (type.tagField === CALL_TAG) {
       const parts = fields.map(({ name, type: id }) => this.match(strict, id, `v[${quote(name)}]`));
       return `return ${[strict ? "true" : `v.${CALL_TAG} === ${quote(tag)}`, ...parts].join(" && ")};`;

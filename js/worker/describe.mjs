@@ -8,7 +8,7 @@ import { FLAG, KIND } from "./wire.mjs";
 /** @typedef {import("./channel.mjs").Reply} Reply */
 
 const { isArray, isMap, isSet, keys, getPrototypeOf, objectPrototype, String: toText } = builtins;
-const { isDate, isTypedArray, isNativeError } = types;
+const { isDataView, isDate, isTypedArray, isNativeError } = types;
 const { isBuffer } = Buffer;
 
 // Both are well past any result that the model is allowed to give.
@@ -100,6 +100,10 @@ export function describe(reply, root, areArguments = false) {
   /** @type {(value: any) => void} */
   const object = (value) => {
     if (isArray(value) || isTypedArray(value)) return array(value);
+    if (isDataView(value)) {
+      text(KIND.array, "DataView");
+      return list(new Uint8Array(value.buffer, value.byteOffset, Math.min(value.byteLength, MAX_PARTS)));
+    }
     if (isDate(value)) {
       text(KIND.object, "Date");
       return properties({ time: builtins.getTime(value) }, ["time"], false);

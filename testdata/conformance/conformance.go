@@ -26,6 +26,13 @@ const (
 	Points
 	pair
 	date
+	maybe
+	nullish
+	jsonValue
+	jsonList
+	jsonObject
+	pile
+	view
 )
 
 // Types holds the types of the Rows.
@@ -40,6 +47,19 @@ var Types = value.Table{
 	Points:    {Kind: value.Set, Elem: Point},
 	pair:      {Kind: value.Tuple, Items: []value.ID{Int, optional}},
 	date:      {Kind: value.Int, Date: true},
+	maybe:     {Kind: value.Optional, Elem: Int, Constructors: []string{"Nothing", "Just"}},
+	nullish:   {Kind: value.Optional, Elem: Int, Absent: []value.Spelling{value.Undefined, value.Null}, Constructors: []string{"Undefined", "Value", "Null"}},
+	jsonValue: {Kind: value.Data, Form: value.Untagged, Variants: []value.Variant{
+		{Name: "Nil", Shape: value.NullShape}, {Name: "Yes", Shape: value.ConstantShape, Tag: true},
+		{Name: "Number", Shape: value.NumberShape, Fields: []value.Field{{Type: Int}}},
+		{Name: "Text", Shape: value.StringShape, Fields: []value.Field{{Type: text}}},
+		{Name: "List", Shape: value.ArrayShape, Fields: []value.Field{{Type: jsonList}}},
+		{Name: "Object", Shape: value.ObjectShape, Fields: []value.Field{{Type: jsonObject}}},
+	}},
+	jsonList:   {Kind: value.Seq, Elem: jsonValue},
+	jsonObject: {Kind: value.Map, Key: text, Elem: jsonValue, Container: value.ObjectContainer},
+	pile:       {Kind: value.Data, Form: value.Untagged, Variants: []value.Variant{{Name: "Pile", Fields: []value.Field{{Type: list}}}}},
+	view:       {Kind: value.Seq, Elem: Int, Array: "Uint8Array", View: true},
 }
 
 // Row is a model's value, as a saved case writes it, with JavaScript expressions that equal it and others that do not.
@@ -80,4 +100,14 @@ var Rows = []Row{
 	{Points, `[{"$":"object","entries":[["x",1]]},{"$":"object","entries":[["x",2]]}]`, []string{"new Set([{ x: 2 }, { x: 1 }])"}, []string{"new Set([{ x: 1 }, { x: 1 }])"}},
 	{pair, `[1,null]`, []string{"[1, undefined]", "[1, null]"}, []string{"[1]", "[1, , ]"}},
 	{date, `5`, []string{"new Date(5)"}, []string{"new Date(6)", "new Date(NaN)"}},
+	{maybe, `null`, []string{"null", "undefined"}, []string{"0", "({ kind: 'Nothing' })"}},
+	{nullish, `null`, []string{"null"}, []string{"undefined", "0"}},
+	{nullish, `{"$":"undefined"}`, []string{"undefined"}, []string{"null"}},
+	{nullish, `0`, []string{"0"}, []string{"null", "undefined", "({ value: 0 })"}},
+	{jsonValue, `[null,true,1,"Nil"]`, []string{"[null, true, 1, 'Nil']"},
+		[]string{"[undefined, true, 1, 'Nil']", "[null, 1, 1, 'Nil']", "[null, true, '1', 'Nil']", "[null, true, 1, null]"}},
+	{jsonValue, `{"$":"object","entries":[["a",[]]]}`, []string{"({ a: [] })"}, []string{"({ a: {} })", "new Map([['a', []]])", "[[]]"}},
+	{pile, `[1]`, []string{"[1]"}, []string{"({ contents: [1] })", "[[1]]", "1"}},
+	{view, `[1,2]`, []string{"Uint8Array.of(1, 2)", "Buffer.from([1, 2])", "Uint16Array.of(513)", "new DataView(Uint8Array.of(0, 1, 2).buffer, 1)"},
+		[]string{"Uint8Array.of(1)", "new DataView(Uint8Array.of(1, 2).buffer, 1)", "Uint8Array.of(1, 2).buffer", "'ab'"}},
 }

@@ -22,8 +22,11 @@ func (p place) isOf(v variantOf) bool {
 }
 
 func constructors(t value.Type) []string {
+	if t.TellsNull() { // facts have one variant for all that is absent, which no constructor then stands for
+		return []string{syntax.SanitizeName(t.ConstructorOf(1)), ""}
+	}
 	if t.Kind == value.Optional {
-		return []string{"Some", "None"}
+		return []string{syntax.SanitizeName(t.ConstructorOf(1)), syntax.SanitizeName(t.ConstructorOf(0))}
 	}
 	var names []string
 	for _, variant := range t.Variants {

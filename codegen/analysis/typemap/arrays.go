@@ -18,7 +18,10 @@ var arrayKinds = map[string]value.Collection{
 // sequence returns the shape of a seq or an array of some elements.
 func (b *Builder) sequence(element *syntax.Type, collection value.Collection, spelled hints) (shape value.Type, err error) {
 	shape = value.Type{Kind: value.Seq, Collection: collection, Length: spelled.length(), Array: spelled.typedArray()}
+	shape.View = shape.Array != "" && spelled.areViews()
 	switch {
+	case shape.Array == "DataView":
+		return shape, b.mismatch(spelled, "a sequence")
 	case collection == value.Array2 && shape.Array != "":
 		return shape, b.mismatch(spelled, "an array of two dimensions")
 	case collection == value.Array2:

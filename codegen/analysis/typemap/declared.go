@@ -38,78 +38,12 @@ func (b *Builder) declared(t *syntax.Type, spelled hints) (value.ID, error) {
 		if b.isOptional(decl, spelled) {
 			return b.optional(t, decl, spelled)
 		}
+		if b.isUntagged(decl, spelled) {
+			return b.untagged(t, decl, spelled)
+		}
 		return b.data(t, decl, spelled)
 	}
 	return 0, unsupported("%s has no JavaScript form", written(t))
-}
-
-// optionParts returns the constructors of a datatype that has one without a field, and one with a single field.
-func optionParts(decl *syntax.Decl) (none, some syntax.Variant, isOption bool) {
-	for i := 0; i < 2 && len(decl.Variants) == 2; i++ {
-		none, some = decl.Variants[i], decl.Variants[1-i]
-		if len(none.Fields) == 0 && len(some.Fields) == 1 && some.Fields[0].Name != "" && !some.Fields[0].Ghost {
-			return none, some, true
-		}
-	}
-	return none, some, false
-}
-
-// isUsualOption reports whether a datatype has the form `None | Some(value)`.
-func isUsualOption(decl *syntax.Decl) bool {
-	none, some, isOption := optionParts(decl)
-	return isOption && none.Name == "None" && some.Name == "Some"
-}
-
-// isOptional reports whether JavaScript writes a datatype as a bare value or none. Other names than
-// None and Some need a type of the source that admits null or undefined.
-func (b *Builder) isOptional(decl *syntax.Decl, spelled hints) bool {
-	none, some, isOption := optionParts(decl)
-	if !isOption || b.typeDecl(decl) != nil {
-		return false
-	}
-	absent, present := spelled.optional()
-	objects := present.keep(func(t *typescript.Type) bool { return t.Kind == typescript.Object })
-	isTag := func(v syntax.Variant) bool {
-		tag, _ := findTag(syntax.Restore(v.Name), tagField(decl, objects), objects[0])
-		return tag != nil
-	}
-	if b.lsc == nil && len(objects) > 0 && isTag(none) && isTag(some) {
-		return false
-	}
-	return isUsualOption(decl) || absent != nil
-}
-
-func (b *Builder) optional(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.ID, error) {
-	none, some, _ := optionParts(decl)
-	inner := b.closed(some.Fields[0].Type, decl, t.Args)
-	absent, present := spelled.optional()
-	if absent == nil {
-		absent = []value.Spelling{value.Undefined}
-	}
-	elem, err := b.of(inner, present)
-	if err != nil {
-		return 0, err
-	}
-	if b.Table[elem].Kind == value.Optional {
-		return 0, unsupported("JavaScript cannot tell %s from a %s that holds nothing in %s", none.Name, some.Name, written(t))
-	}
-	model := Model{Type: written(t), Decl: decl}
-	model.Constructors = []Constructor{{Name: none.Name}, {Name: some.Name, Fields: []Field{{some.Fields[0].Name, written(inner)}}}}
-	return b.intern(value.Type{Kind: value.Optional, Elem: elem, Absent: absent}, model)
-}
-
-// omittable returns the type of a property that is declared with `?`.
-func (b *Builder) omittable(id value.ID) (value.ID, error) {
-	t := b.Table[id]
-	if t.Kind != value.Optional {
-		return id, nil
-	}
-	hasNull := slices.Contains(t.Absent, value.Null)
-	t.Absent = []value.Spelling{value.Omitted, value.Undefined}
-	if hasNull {
-		t.Absent = append(t.Absent, value.Null)
-	}
-	return b.intern(t, b.Models[id])
 }
 
 func (b *Builder) data(t *syntax.Type, decl *syntax.Decl, spelled hints) (value.ID, error) {

@@ -149,7 +149,18 @@ func (all hints) typedArray() string {
 	if len(all) == 0 || slices.ContainsFunc(all[0].Members(), func(t *typescript.Type) bool { return t.Elem != nil || t.Name == "" }) {
 		return ""
 	}
+	if all.areViews() {
+		return "Uint8Array"
+	}
 	return all.first().Name
+}
+
+// areViews reports whether the type admits any view of a buffer, as ArrayBufferView does.
+func (all hints) areViews() bool {
+	has := func(name string) bool {
+		return len(all) > 0 && slices.ContainsFunc(all[0].Members(), func(t *typescript.Type) bool { return t.Name == name })
+	}
+	return has(typescript.AnyView) || has("DataView") && has("Uint8Array")
 }
 
 func (all hints) container() value.Container {

@@ -211,7 +211,8 @@ func (b *Builder) addResult(c Callable, signature *manifest.Signature) (err erro
 	// A result that is only inferred binds nobody, but a datatype has too many spellings to take the usual one.
 	_, decl := b.unaliased(result)
 	b.inferred = c.Annotated.Inferred && (decl == nil || decl.Kind != syntax.Datatype || !spelled.are(typescript.Named))
-	defer func() { b.inferred = false }()
+	b.inResult = true
+	defer func() { b.inferred, b.inResult = false, false }()
 	signature.Result, err = b.of(result, spelled)
 	if err != nil {
 		return err

@@ -37,6 +37,7 @@ type Builder struct {
 	depth int
 	// inferred is set while reading a result whose type the source does not state.
 	inferred bool
+	inResult bool
 
 	typeArguments map[typeParam]*syntax.Type
 	unbound       map[*syntax.Type]typeParam // what each generic type stands for

@@ -21,6 +21,15 @@ func TestClausesKeepToTheTableOfEquality(t *testing.T) {
 	var script strings.Builder
 	for _, row := range conformance.Rows {
 		model := jsvalue.Display(conformance.Types.Runtime(row.Type, row.Model(t)))
+		spelled := conformance.Types[row.Type]
+		if spelled.IsUntagged() || spelled.TellsNull() || spelled.View {
+			fmt.Fprintf(&script, "for (const v of [%s]) if (!passes(%s, v)) console.log(v, 'is refused');\n",
+				strings.Join(row.Equal, ", "), types.of(row.Type))
+			fmt.Fprintf(&script, "if (passes(%s, () => 0)) console.log(%q);\n", types.of(row.Type), "a function is like "+model)
+		}
+		if spelled.TellsNull() || spelled.View { // a clause tells null by ===, and lsc has no views
+			continue
+		}
 		for _, expression := range row.Equal {
 			fmt.Fprintf(&script, "if (!$.same(%s, %s, %s)) console.log(%q);\n", expression, model, shapes[row.Type], expression+" is not "+model)
 		}

@@ -178,6 +178,13 @@ func (c *checks) sequence(t value.Type) []string {
 		class := strings.Replace(t.Array, "Buffer", "Uint8Array", 1) // which is all that other platforms have
 		test, what = "value instanceof "+class, "a "+class
 	}
+	var start []string
+	if t.View {
+		start = []string{
+			unless("ArrayBuffer.isView(value)", "a view of a buffer"),
+			"value = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);",
+		}
+	}
 	if t.Length > 0 {
 		test, what = fmt.Sprint(test, " && value.length === ", t.Length), fmt.Sprint(what, " of length ", t.Length)
 	}
@@ -185,7 +192,7 @@ func (c *checks) sequence(t value.Type) []string {
 	if t.Collection == value.Array2 {
 		problems = append(problems, `(value[i].length === value[0].length ? undefined : $guard.expected("made of rows of one length"))`)
 	}
-	return append([]string{unless(test, what)}, each("value.length", "let i = 0; i < value.length; i++", problems...)...)
+	return slices.Concat(start, []string{unless(test, what)}, each("value.length", "let i = 0; i < value.length; i++", problems...))
 }
 
 func (c *checks) mapping(t value.Type) []string {
@@ -209,8 +216,8 @@ func (c *checks) data(t value.Type) []string {
 	switch t.Form {
 	case value.Enum:
 		return only(oneOf("value", tags))
-	case value.ArrayOrOther:
-		return []string{fmt.Sprintf("return Array.isArray(value) ? %s(value, depth) : %s(value, depth);", c.of(t.Variants[0].Fields[0].Type), c.of(t.Variants[1].Fields[0].Type))}
+	case value.Untagged, value.ArrayOrOther:
+		return c.untagged(t)
 	case value.Tagged:
 		lines := []string{unless("$guard.isObject(value)", "an object")}
 		for _, variant := range t.Variants {
@@ -222,6 +229,36 @@ func (c *checks) data(t value.Type) []string {
 	case value.Record, value.Class:
 	}
 	return []string{unless("$guard.isObject(value)", "an object"), c.fields(t.Variants[0])}
+}
+
+// shapeTests holds those that are not a test of `typeof`.
+var shapeTests = map[value.Shape]string{
+	value.NullShape: "value === null", value.UndefinedShape: "value === undefined",
+	value.ArrayShape: "Array.isArray(value) || ArrayBuffer.isView(value)",
+	value.SetShape:   "value instanceof Set", value.MapShape: "value instanceof Map",
+	value.ObjectShape: "$guard.isObject(value) && !(value instanceof Set || value instanceof Map || ArrayBuffer.isView(value))",
+}
+
+func (c *checks) untagged(t value.Type) (lines []string) {
+	var shapes []string
+	otherwise := ""
+	for i, variant := range t.Variants {
+		shape, problem := t.ShapeOf(i), "undefined"
+		if variant.Fields != nil {
+			problem = c.of(variant.Fields[0].Type) + "(value, depth)"
+		}
+		test, what := cmp.Or(shapeTests[shape], fmt.Sprintf("typeof value === %q", shape)), string(shape)
+		switch shape {
+		case value.AnyShape:
+			otherwise = problem
+			continue
+		case value.ConstantShape:
+			test, what = "value === "+literal(variant.Tag), literal(variant.Tag)
+		}
+		lines, shapes = append(lines, fmt.Sprintf("if (%s) return %s;", test, problem)), append(shapes, what)
+	}
+	refusal := fmt.Sprintf("$guard.expected(%s)", jsvalue.Quote("one of "+strings.Join(shapes, ", ")))
+	return append(lines, "return "+cmp.Or(otherwise, refusal)+";")
 }
 
 func (c *checks) fields(variant value.Variant) string {

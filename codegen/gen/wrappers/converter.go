@@ -115,7 +115,11 @@ func (w converterWriter) variant(index int) Variant {
 		v.Is = w.function("is "+name, base, "bool", w.value+"."+constructor.Name+"?")
 	}
 	for _, field := range constructor.Fields {
-		v.Fields = append(v.Fields, w.function("read "+name+" "+field.Name, base, field.Type, w.value+"."+field.Name))
+		read := w.value + "." + field.Name
+		if field.Name == "" { // which only the one field of a bare value may be
+			read = fmt.Sprintf("match %s case %s(%sField) => %[3]sField", w.value, constructor.Name, w.prefix)
+		}
+		v.Fields = append(v.Fields, w.function("read "+name+" "+field.Name, base, field.Type, read))
 	}
 	return v
 }

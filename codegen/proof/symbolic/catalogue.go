@@ -56,6 +56,8 @@ func convert(from *value.Type, types []*Type, program *syntax.Program) Type {
 	case value.Optional, value.Data:
 		t.Decl = declarationOf(from.Model, program)
 		switch {
+		case from.Form == value.Untagged || from.Constructors != nil:
+			t.Unsupported = "a value of the type " + from.Model + ", as JavaScript spells it"
 		case t.Decl == nil:
 			t.Unsupported = "the type " + from.Model
 		case from.Kind == value.Optional:

@@ -35,6 +35,9 @@ const (
 // AnyArray is the Name of an Array that admits plain and typed arrays alike, as ArrayLike does.
 const AnyArray = "ArrayLike"
 
+// AnyView is the Name of an Array that admits every view of a buffer.
+const AnyView = "ArrayBufferView"
+
 // Type says how JavaScript writes a value. Aliases, brands and type operators are resolved, so a
 // recursive type is a cycle of pointers.
 type Type struct {
@@ -81,7 +84,7 @@ func (t *Type) IsDefinite() bool {
 			return slices.ContainsFunc(part.Members(), func(member *Type) bool { return member.Kind == kind })
 		}
 		arrays := slices.DeleteFunc(slices.Clone(part.Members()), func(member *Type) bool { return member.Kind != Array })
-		if has(Unknown) || has(Named) || has(Number) && has(BigInt) || len(arrays) > 1 || part.Name == AnyArray {
+		if has(Unknown) || has(Named) || has(Number) && has(BigInt) || len(arrays) > 1 || part.Name == AnyArray || part.Name == AnyView {
 			return false
 		}
 		queue = append(append(queue, part.Key, part.Elem), part.Items...)

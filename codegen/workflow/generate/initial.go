@@ -59,10 +59,12 @@ func (c *compilation) initialExpression(initial typescript.Initial, id value.ID)
 	variant := slices.IndexFunc(t.Variants, func(v value.Variant) bool { return v.Tag == initial.Literal })
 	isWhole := isNumber && number == math.Trunc(number) && math.Abs(number) < 1<<53
 	switch {
+	case t.TellsNull() && initial.Empty == "absent": // which does not say whether it is null
+		return ""
 	case t.Kind == value.Optional && initial.Empty == "absent":
-		return model.Type + ".None"
+		return model.Type + "." + model.Constructors[0].Name
 	case t.Kind == value.Optional && c.initialExpression(initial, t.Elem) != "":
-		return model.Type + ".Some(" + c.initialExpression(initial, t.Elem) + ")"
+		return model.Type + "." + model.Constructors[1].Name + "(" + c.initialExpression(initial, t.Elem) + ")"
 	case t.Kind == value.Seq && initial.Empty == "array":
 		return "[]"
 	case t.Kind == value.Set && initial.Empty == "set":

@@ -36,9 +36,9 @@ func (t Table) Dafny(id ID, v Value) string {
 		return "map[" + t.dafnyItems(id, v) + "]"
 	case Optional:
 		if len(v.Items) == 0 {
-			return "None"
+			return typ.ConstructorOf(typ.OptionalVariant(&v))
 		}
-		return "Some(" + t.dafnyItems(id, v) + ")"
+		return typ.ConstructorOf(1) + "(" + t.dafnyItems(id, v) + ")"
 	case Data:
 		if len(v.Items) == 0 {
 			return typ.Variants[v.Tag].Name

@@ -8,7 +8,7 @@ import (
 )
 
 // Equal is the model's equality: sets and maps have no order, the spellings of an absent value are
-// alike, and −0 is 0. Otherwise a value outside the model equals only its like.
+// alike unless the type TellsNull, and −0 is 0. Otherwise a value outside the model equals only its like.
 func (t Table) Equal(id ID, a, b Value) bool { return (&equality{Table: t}).same(id, &a, &b) }
 
 type equality struct {
@@ -62,7 +62,11 @@ func (e *equality) same(id ID, a, b *Value) bool {
 		if a.Tag != b.Tag {
 			return false
 		}
-	case Seq, Tuple, Set, Map, Optional, Function:
+	case Optional:
+		if e.Table[id].TellsNull() && (a.Tag == int(Null)) != (b.Tag == int(Null)) {
+			return false
+		}
+	case Seq, Tuple, Set, Map, Function:
 	}
 	if len(a.Items) != len(b.Items) {
 		return false

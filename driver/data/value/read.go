@@ -85,8 +85,11 @@ func (r reader) read(id ID, js jsvalue.Value) Value {
 			return Value{Text: js.Text}
 		}
 	case Seq, Tuple:
+		if typ.View && !liberal {
+			return r.view(id, js)
+		}
 		hasClass := !r.declared || js.Text == typ.Array || js.Text == "Buffer" && typ.Array == "Uint8Array"
-		if js.Kind == jsvalue.Array && hasClass && (typ.Kind == Seq || len(js.Items) == len(typ.Items)) {
+		if js.Kind == jsvalue.Array && hasClass && js.Text != "DataView" && (typ.Kind == Seq || len(js.Items) == len(typ.Items)) {
 			return r.collection(id, js)
 		}
 	case Set:
@@ -214,7 +217,7 @@ func (r reader) optional(typ *Type, js jsvalue.Value) Value {
 	if r.notation == formal {
 		if spelling == Undefined && slices.Contains(admitted, Omitted) {
 			spelling = Omitted
-		} else if !slices.Contains(admitted, spelling) {
+		} else if !slices.Contains(admitted, spelling) && !typ.TellsNull() {
 			spelling = admitted[0]
 		}
 	}
@@ -226,12 +229,8 @@ func (r reader) data(typ *Type, js jsvalue.Value) Value {
 	switch {
 	case typ.Form == Enum:
 		v.Tag = typ.variantTagged(js)
-	case typ.Form == ArrayOrOther:
-		if js.Kind != jsvalue.Array && js.Kind != jsvalue.Sparse {
-			v.Tag = 1
-		}
-		v.Items = []Value{r.read(typ.Variants[v.Tag].Fields[0].Type, js)}
-		return v
+	case typ.IsUntagged():
+		return r.untagged(typ, js)
 	case js.Kind != jsvalue.Object:
 		return foreign(js)
 	case typ.Form == Tagged:
@@ -278,6 +277,7 @@ func (typ *Type) extraProperty(variant int, object jsvalue.Value) (name string, 
 func (typ *Type) variantTagged(tag jsvalue.Value) int {
 	return slices.IndexFunc(typ.Variants, func(variant Variant) bool {
 		own := variant.jsTag()
-		return own.Kind == tag.Kind && own.Text == tag.Text && own.Bool == tag.Bool && own.Number == tag.Number
+		isTag := !typ.IsUntagged() || variant.Shape == ConstantShape
+		return isTag && own.Kind == tag.Kind && own.Text == tag.Text && own.Bool == tag.Bool && own.Number == tag.Number
 	})
 }

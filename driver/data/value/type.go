@@ -78,7 +78,8 @@ const (
 	Record       Form = "record"       // one variant: an object of its fields
 	Enum         Form = "enum"         // variants without fields: the bare Tag
 	Tagged       Form = "tagged"       // an object with Tag under TagField, and the variant's fields
-	ArrayOrOther Form = "arrayOrOther" // two variants of one field, the array first: the bare field
+	Untagged     Form = "untagged"     // the bare field, or the bare Tag, of the variant that has that Shape
+	ArrayOrOther Form = "arrayOrOther" // Untagged, with two variants of one field whose Shapes go unsaid
 	Class        Form = "class"        // one variant: an instance of the class Name
 )
 
@@ -98,6 +99,7 @@ type Type struct {
 	UTF16  bool   `json:"utf16,omitempty"`
 	Length int    `json:"length,omitempty"` // Seq: the only input length that TypeScript admits, if positive
 	Array  string `json:"array,omitempty"`  // Seq: the class of a typed array, such as Uint8Array
+	View   bool   `json:"view,omitempty"`   // Seq: bytes, for which a result may be any view of a buffer
 	Packed bool   `json:"packed,omitempty"` // Int: a Date or an element of a typed array, which can hold nothing outside the type
 
 	Elem  ID   `json:"elem,omitempty"`
@@ -107,6 +109,9 @@ type Type struct {
 	Collection Collection `json:"collection,omitempty"`
 	Container  Container  `json:"container,omitempty"`
 	Absent     []Spelling `json:"absent,omitempty"` // Optional: what TypeScript admits, the usual one first
+	// Constructors are Dafny's for an Optional, unless those are None and Some. A third stands for null,
+	// and the first then only for undefined.
+	Constructors []string `json:"constructors,omitempty"`
 
 	Form     Form      `json:"form,omitempty"`
 	TagField string    `json:"tagField,omitempty"`
@@ -132,10 +137,30 @@ type Type struct {
 	Generic bool `json:"generic,omitempty"`
 }
 
+// TellsNull reports whether null and undefined are different values of an Optional.
+func (t *Type) TellsNull() bool { return len(t.Constructors) == 3 }
+
+// OptionalVariant returns the position among the Constructors of the one that makes a value.
+func (t *Type) OptionalVariant(v *Value) int {
+	if t.TellsNull() && len(v.Items) == 0 && v.Tag == int(Null) {
+		return 2
+	}
+	return len(v.Items)
+}
+
+// ConstructorOf names a constructor of an Optional.
+func (t *Type) ConstructorOf(variant int) string {
+	if t.Constructors == nil {
+		return [...]string{"None", "Some"}[variant]
+	}
+	return t.Constructors[variant]
+}
+
 // Variant is one constructor of a Data type.
 type Variant struct {
 	Name   string  `json:"name"`             // Dafny's constructor
-	Tag    any     `json:"tag,omitempty"`    // Enum and Tagged: a string, bool or float64
+	Tag    any     `json:"tag,omitempty"`    // Enum, Tagged, and a ConstantShape: a string, bool or float64
+	Shape  Shape   `json:"shape,omitempty"`  // Untagged
 	Fields []Field `json:"fields,omitempty"` // in Dafny's order
 }
 

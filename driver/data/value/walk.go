@@ -38,7 +38,7 @@ func (t Table) hasParts(id ID, v *Value) bool { return len(v.Items) > 0 && t[id]
 // step returns what the path of v.Items[i] adds to the path of v.
 func (t Table) step(id ID, v *Value, i int) string {
 	switch typ := &t[id]; {
-	case typ.Kind == Optional, typ.Form == ArrayOrOther:
+	case typ.Kind == Optional, typ.IsUntagged():
 		return ""
 	case typ.Kind == Data:
 		return "." + typ.Variants[v.Tag].Fields[i].Name

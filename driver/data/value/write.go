@@ -135,8 +135,8 @@ func (w writer) data(typ *Type, v Value) jsvalue.Value {
 	switch typ.Form {
 	case Enum:
 		return variant.jsTag()
-	case ArrayOrOther:
-		return w.write(variant.Fields[0].Type, v.Items[0])
+	case Untagged, ArrayOrOther:
+		return w.untagged(variant, v)
 	case Tagged:
 		object.Items = append(object.Items, jsString(typ.TagField), variant.jsTag())
 	case Class:

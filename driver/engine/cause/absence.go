@@ -70,7 +70,8 @@ func respellable(from, to value.Spelling) func(*value.Type, *value.Value) bool {
 
 func (f *finding) respell(from, to value.Spelling) outcome {
 	return f.retry(func(t *value.Type, v *value.Value) {
-		if spelled(from)(t, v) {
+		isOtherValue := t.TellsNull() && (from == value.Null || to == value.Null)
+		if spelled(from)(t, v) && !isOtherValue {
 			v.Tag = int(to)
 		}
 	})

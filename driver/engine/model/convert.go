@@ -94,7 +94,7 @@ func (c *converter) baseToModel(t *value.Type, binding *Binding, v *value.Value)
 	case value.Optional, value.Data:
 		mark, variant := len(c.fields), v.Tag
 		if t.Kind == value.Optional {
-			variant = len(v.Items)
+			variant = t.OptionalVariant(v)
 		}
 		for i := range v.Items {
 			field := c.toModel(fieldType(t, variant, i), &v.Items[i])
@@ -249,10 +249,11 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		into.Tag, c.fields = binding.Split(from, c.fields)
 		parts = c.fields[mark:]
 	case value.Optional:
-		_, c.fields = binding.Split(from, c.fields)
+		var variant int
+		variant, c.fields = binding.Split(from, c.fields)
 		parts = c.fields[mark:]
-		if len(parts) == 0 && len(t.Absent) > 0 {
-			into.Tag = int(t.Absent[0])
+		if len(parts) == 0 {
+			into.Tag = int(absentSpelling(t, variant))
 		}
 	case value.Void, value.Function:
 	}
@@ -269,6 +270,16 @@ func (c *converter) fromModel(id value.ID, from any, into *value.Value, arena *v
 		}
 	}
 	c.fields = c.fields[:mark]
+}
+
+func absentSpelling(t *value.Type, variant int) value.Spelling {
+	switch {
+	case variant == 2:
+		return value.Null
+	case len(t.Absent) == 0 || t.TellsNull() && t.Absent[0] == value.Null:
+		return value.Undefined
+	}
+	return t.Absent[0]
 }
 
 // TextOf returns a model value as text, if it is a string or an empty sequence.

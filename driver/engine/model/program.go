@@ -55,7 +55,7 @@ func IsFailure(result value.Value) bool { return result.Tag == value.Foreign }
 
 // Binding converts the values of one type whose Go form belongs to the model.
 type Binding struct {
-	// Make and Split serve Data; Optional, whose variant 0 is None and 1 is Some; and Token, which
+	// Make and Split serve Data; Optional, whose variants are as in value.Type.Constructors; and Token, which
 	// has one variant with an Int field. Make keeps no reference to fields. Split appends to it.
 	Make  func(variant int, fields []any) any
 	Split func(v any, fields []any) (int, []any)

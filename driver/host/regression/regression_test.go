@@ -88,3 +88,16 @@ func TestLaterRunsOnlyAddTheFailingFindingsThatAreNew(t *testing.T) {
 		t.Errorf("a file that xcheck did not write now holds %q, with the error %v", kept, err)
 	}
 }
+
+func TestATestTellsNullFromUndefinedWhereThatIsTheFinding(t *testing.T) {
+	t.Chdir(t.TempDir())
+	issue := report.Issue{
+		Category: report.ResultMismatch, ModelValue: &jsvalue.Value{Kind: jsvalue.Null}, RuntimeResult: &jsvalue.Value{Kind: jsvalue.Undefined},
+	}
+	_, err := Write("tests", Node, runOf("a.mjs", calling("cleared()", "cleared", issue)))
+	must(t, err)
+	put(t, "a.mjs", `export const cleared = () => undefined;`)
+	wantOfNode(t, "# pass 0\n# fail 1")
+	put(t, "a.mjs", `export const cleared = () => null;`)
+	wantOfNode(t, "# pass 1\n# fail 0")
+}

@@ -184,10 +184,19 @@ func (t *test) expectValue(actual string, want jsvalue.Value) {
 	t.expectPart(actual, want)
 }
 
+// tellsNull reports whether the finding is that null stands for undefined, or the reverse.
+func (t *test) tellsNull() bool {
+	model, runtime := t.issue.ModelValue, t.issue.RuntimeResult
+	return model != nil && runtime != nil && !jsvalue.Equal(*model, *runtime) &&
+		jsvalue.Equal(withoutNull(*model), withoutNull(*runtime))
+}
+
 // expectPart compares in one assertion what the runner compares as xcheck does, and the rest part by part.
 func (t *test) expectPart(actual string, want jsvalue.Value) {
 	isNumber := want.Kind == jsvalue.Number || want.Kind == jsvalue.Rational
 	switch literal := literalOf(want); {
+	case isAbsent(want) && t.tellsNull():
+		t.say(t.same, actual, literal)
 	case isAbsent(want):
 		t.say(t.same, actual+" ?? null", "null")
 	case isNumber && t.target.Tolerance > 0:

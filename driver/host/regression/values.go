@@ -62,3 +62,14 @@ func withoutClasses(v jsvalue.Value) jsvalue.Value {
 	}
 	return v
 }
+
+func withoutNull(v jsvalue.Value) jsvalue.Value {
+	if v.Kind == jsvalue.Null {
+		v.Kind = jsvalue.Undefined
+	}
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = withoutNull(item)
+	}
+	return v
+}

@@ -29,3 +29,9 @@ export const lostResult = (n: number) => make(n);
 export declare function callbacks(now: (n: number) => number, later: (n: number) => Promise<number>): number;
 type Priced = { unit_price: number; note?: string };
 export declare function wider(line: Priced & { id: string }, open: Priced & Record<string, unknown>): Priced;
+
+type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export declare function bare(json: Json, id: string, stock: Record<string, number>, width: "auto" | number): Json;
+export declare function alike(n: number | string | null): number;
+export declare function misnamed(id: { label: string }): number;
+export declare function threeWays(n: number | null | undefined, view: ArrayBufferView | ArrayBuffer): string | null;

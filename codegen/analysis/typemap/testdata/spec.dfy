@@ -28,3 +28,14 @@ function lost(n: int): int
 function lostResult(n: int): Shape
 function callbacks(now: int -> int, later: int -> int): int
 function wider(line: Line, open: Line): Line
+
+datatype Json = Nil | Flag(bool) | Count(n: int) | Text(s: string) | List(items: seq<Json>) | Table(entries: map<string, Json>)
+datatype Id = Id(name: string)
+datatype Stock = Stock(counts: map<string, int>)
+datatype Width = Auto | Pixels(n: nat)
+datatype Number = Whole(n: int) | Fraction(r: real) | Absent
+datatype Nullish<T> = Undefined | Null | Value(value: T)
+function bare(json: Json, id: Id, stock: Stock, width: Width): Json
+function alike(n: Number): int
+function misnamed(id: Id): int
+function threeWays(n: Nullish<int>, view: seq<int>): Nullish<string>
