@@ -106,8 +106,8 @@ func (b *Builder) returnsBareValue(f *Fallible, whole *syntax.Type, spelled hint
 		return true
 	case len(spelled) == 0:
 		return false
-	case isUsualOption(f.decl) && b.isOptional(f.decl, spelled):
-		return absent == nil
+	case isUsualOption(f.decl) && b.isOptional(f.decl, spelled) && absent == nil:
+		return true
 	case len(present) == 0:
 		return f.Success.Fields == nil || written(f.value) == "()"
 	}

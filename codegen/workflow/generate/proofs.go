@@ -172,12 +172,13 @@ func (c *compilation) assumptions(t *target) []string {
 	for _, decl := range c.restsOn(t.proofs...) {
 		model := c.modelHolding(decl)
 		name, role := model.NameOf(decl), c.functions[c.scratch.Key(decl)].Role
+		extern := c.externOf(c.decls[c.scratch.Key(decl)]) // decl is of the model as it is written
 		switch {
 		case !decl.IsCallable() || decl.Body != nil || model.prefix != "" && c.standsFor[decl] != nil:
 		case c.links[decl] != "":
 			all = append(all, name+" "+c.links[decl])
-		case role == rewrite.Extern && decl != t.callable.Decl:
-			all = append(all, c.externOf(decl).assumption(name))
+		case extern != nil && extern.wrappers != t.wrappers:
+			all = append(all, extern.assumption(name))
 		case wrappers.HasSuppliedBody(decl) || role == rewrite.SortDefault || role == rewrite.SortBy:
 			all = append(all, name+" is an axiom, with a body supplied by xcheck")
 		default:

@@ -35,3 +35,4 @@ export declare function bare(json: Json, id: string, stock: Record<string, numbe
 export declare function alike(n: number | string | null): number;
 export declare function misnamed(id: { label: string }): number;
 export declare function threeWays(n: number | null | undefined, view: ArrayBufferView | ArrayBuffer): string | null;
+export declare function parsed(text: string): Json;

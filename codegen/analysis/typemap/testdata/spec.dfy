@@ -39,3 +39,4 @@ function bare(json: Json, id: Id, stock: Stock, width: Width): Json
 function alike(n: Number): int
 function misnamed(id: Id): int
 function threeWays(n: Nullish<int>, view: seq<int>): Nullish<string>
+function parsed(text: string): Option<Json>
