@@ -70,6 +70,8 @@ type Provenance struct {
 	Dafny          string `json:"dafny"`
 	Runtime        string `json:"runtime"`
 	RuntimeSHA256  string `json:"runtimeSha256"`
+	// Project is a Dafny project file that applied unasked. It is always relative.
+	Project string `json:"project,omitempty"`
 }
 
 // Conclusion is a target's verdict.

@@ -37,6 +37,7 @@ func (t *textWriter) digest(run *report.Run) {
 		t.paragraph(t.paint(yellow, "Warning: "), len("Warning: "), jsvalue.Printable(warning))
 	}
 	t.say(run.Narrowing.Message())
+	t.say(projectsOf(run))
 	if !t.isFull {
 		t.say(evidenceOf(t.all))
 	}
@@ -102,6 +103,20 @@ func (t *textWriter) sharedWarnings() (sentences []string) {
 		sentences[i] = some(whom[text], maxNamesListed/2) + ": " + text
 	}
 	return sentences
+}
+
+// projectsOf names the Dafny project files that applied unasked.
+func projectsOf(run *report.Run) string {
+	var projects []string
+	for _, r := range run.Reports {
+		if r.Provenance != nil && r.Provenance.Project != "" && !slices.Contains(projects, r.Provenance.Project) {
+			projects = append(projects, r.Provenance.Project)
+		}
+	}
+	if projects == nil {
+		return ""
+	}
+	return "The model was read with the files and options of " + some(projects, maxNamesListed) + "."
 }
 
 // warningsOf lists the sentences on the sources of a run.

@@ -75,6 +75,9 @@ func (t *Task) heading(code *Code) report.Report {
 		Lemmascript: s.Manifest.Lemmascript, Dafny: s.Manifest.Dafny,
 		Runtime: report.Relative(".", code.Main.Path), RuntimeSHA256: code.Main.SHA256,
 	}
+	if m := s.Manifest; m.Project != "" && m.Project != m.Artifact {
+		r.Provenance.Project = report.Relative(".", s.Resolve(m.Project))
+	}
 	for _, file := range slices.Concat(code.Imports, s.typeImports(code)) {
 		r.Imports = append(r.Imports, report.Import{Path: report.Relative(s.dir(), file.Path), SHA256: file.SHA256})
 	}
