@@ -12,6 +12,7 @@ import (
 	"xcheck/codegen/workflow/prove"
 	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/config"
 	"xcheck/driver/host/output"
 	"xcheck/driver/host/record"
 	"xcheck/driver/host/render"
@@ -22,15 +23,19 @@ type proveCommand struct {
 
 	Common        commonFlags `embed:""`
 	SuggestBounds bool        `help:"Find the largest power of two under which inputs are safe, as requires lines to paste."`
+	Runtime       string      `placeholder:"MODULE" help:"Prove this built module, exactly as it is, in place of the source."`
+	Entry         entries     `placeholder:"A=B" help:"Compare the model's function A with the export B. Repeatable."`
+	MaxInt        bound       `placeholder:"N" help:"Prove only for inputs whose integers are within ±N."`
+	AllowStale    *bool       `help:"Compare with a model that is behind its source."`
 	Strict        bool        `help:"Exit 2 if anything is unknown or unsupported, and not waived."`
 	Record        reportFile  `placeholder:"FILE" help:"Write an evidence record, as an in-toto Statement."`
-	TimeLimit     positive    `placeholder:"SEC" help:"The solver's limit for one function's obligations (default 10)."`
+	TimeLimit     positive    `placeholder:"SEC" help:"About how long the solver may work on one function (default 10)."`
 	VerifyTimeout positive    `placeholder:"MS" default:"300000" help:"Limit for each start of Dafny (default 300000)."`
-	Config        string      `placeholder:"FILE" help:"Waivers (default xcheck.toml, if there is one)."`
+	Config        string      `placeholder:"FILE" help:"Settings and waivers (default xcheck.toml, if there is one)."`
 }
 
 func (*proveCommand) Help() string {
-	return `Shows that, for all safe-integer inputs that meet requires, every integer that a function and its callees compute is a safe integer. It proves nothing else. Exits 1 if a function is disproved.
+	return `Shows that the JavaScript of each function equals its model on every input that meets requires, or finds an input on which it differs or leaves the safe integers. Exits 1 if a function is disproved.
 
 Without a harness it builds one in the user cache.
 
@@ -38,7 +43,7 @@ Examples:
 
 	xcheck prove
 	xcheck prove src/billing.ts --only total --suggest-bounds
-	xcheck prove --strict --record proof.json`
+	xcheck prove src/billing.ts --runtime dist/billing.min.js --strict --record proof.json`
 }
 
 func (c *proveCommand) Run(ctx context.Context) error {
@@ -47,9 +52,12 @@ func (c *proveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return withCache(ctx, func() error {
-		bar := render.NewProgress(os.Stderr, "sources", 0)
+		bar := render.NewProgress(os.Stderr, "steps", 0)
 		proofs, err := prove.Run(ctx, prove.Options{
 			Config: settings, SuggestBounds: c.SuggestBounds, Progress: bar,
+			Flags: config.Options{
+				Runtime: c.Runtime, Entries: c.Entry.exports, MaxInt: c.MaxInt.value, AllowStale: c.AllowStale,
+			},
 			Build: builder.Options{
 				Harness: c.Common.Harness, Paths: c.Paths, Only: c.Common.Only, Jobs: c.Common.jobs(), NoVerify: given(c.Common.NoVerify),
 				TimeLimit: int(c.TimeLimit), VerifyTimeout: c.VerifyTimeout.milliseconds(),

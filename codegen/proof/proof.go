@@ -9,9 +9,9 @@
 package proof
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"xcheck/codegen/dafny/syntax"
@@ -27,11 +27,10 @@ import (
 
 // Source is one source of a harness.
 type Source struct {
+	Path         string // absolute
 	Manifest     *manifest.Manifest
 	Verification *manifest.Verification
-	// Model has its externs linked, and ModelPath is the file that it starts with.
-	Model     *syntax.Program
-	ModelPath string
+	Model        *syntax.Program // with its externs linked
 	// Effort multiplies the limits on the solver's work. At 0 they are those of a build.
 	Effort int
 }
@@ -59,22 +58,28 @@ type Request struct {
 	MaxInt  *numeric.Int // narrows the domain, if set
 }
 
-// Applies reports whether a target is one function that has a model. A class or a reducer is not.
-func Applies(t *manifest.Target) bool { return t.Object == nil && t.Folder != "" }
-
 // Prove decides one target. The paths in its result are absolute.
 func (p *Prover) Prove(r Request) (result Result) {
 	if r.Shipped.Module == nil {
-		return unknown("The JavaScript cannot be read: "+r.Shipped.Problem+".", report.Location{})
+		return unknown("A proof cannot read the JavaScript: " + r.Shipped.Problem + ".")
 	}
 	defer func() { // so that one odd function costs only its own proof
 		if fault := recover(); fault != nil {
 			delete(p.provers, r.Shipped)
-			result = unknown(fmt.Sprintf("The prover failed (%v). This is a fault in xcheck.", fault),
-				report.Location{})
+			result = unknown(fmt.Sprintf("The prover failed (%v). This is a fault in xcheck.", fault))
 		}
 	}()
 	return p.word(r, p.proverOf(r.Shipped).Prove(goalOf(r)))
+}
+
+// Suggest returns the largest bound on a target's inputs under which it is equal, or nil. The target must be
+// equal while integers stay safe.
+func (p *Prover) Suggest(r Request) *relate.Bound {
+	bound := p.proverOf(r.Shipped).Suggest(goalOf(r))
+	if bound != nil && p.source.Manifest.Plain { // whose preconditions are in Dafny
+		bound.Lines = []string{}
+	}
+	return bound
 }
 
 func goalOf(r Request) relate.Goal {
@@ -85,8 +90,8 @@ func (p *Prover) proverOf(shipped *schedule.Shipped) *relate.Prover {
 	if p.provers[shipped] == nil {
 		m := p.source.Manifest
 		source := relate.Source{Model: p.source.Model, IsVerified: p.isVerified, Types: m.Types, Module: shipped.Module}
-		for i, target := range m.Targets {
-			if decl := p.declOf(&target); decl != nil && Applies(&m.Targets[i]) {
+		for _, target := range m.Targets {
+			if decl := p.declOf(&target); decl != nil && target.IsProvable() {
 				source.Functions = append(source.Functions, relate.Function{Target: target, Decl: decl})
 			}
 		}
@@ -117,17 +122,17 @@ func (p *Prover) declOf(t *manifest.Target) *syntax.Decl {
 
 func (p *Prover) isVerified(d *syntax.Decl) bool {
 	return slices.ContainsFunc(p.source.Manifest.Targets, func(t manifest.Target) bool {
-		return Applies(&t) && slices.Contains(namesOf(&t), nameOf(d)) && p.source.Verification.Proves(t.Name)
+		return t.IsProvable() && slices.Contains(namesOf(&t), nameOf(d)) && p.source.Verification.Proves(t.Name)
 	})
 }
 
 func (p *Prover) locate(r Request, at symbolic.Position) report.Location {
-	switch {
-	case !at.InModel:
+	if !at.InModel {
 		return r.Shipped.Locate(at.Offset)
-	case at.Line == 0:
-		return report.Location{}
 	}
-	file, line := p.source.Model.Locate(at.Line)
-	return report.Location{File: cmp.Or(file, p.source.ModelPath), Line: line}
+	// The user has no file of a model that only the harness holds, nor of Dafny's library.
+	if file, line := p.source.Model.Locate(at.Line); at.Line > 0 && filepath.IsAbs(file) {
+		return report.Location{File: file, Line: line}
+	}
+	return report.Location{File: p.source.Path, Line: r.Target.Line}
 }

@@ -2,8 +2,6 @@ package proof
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"xcheck/codegen/proof/relate"
 	"xcheck/codegen/proof/symbolic"
@@ -21,6 +19,8 @@ type Result struct {
 	IsVacuous bool
 	// IsExhausted is set where more effort might give a proof.
 	IsExhausted bool
+	// IsUnsupported is set where the function has something that the prover does not understand.
+	IsUnsupported bool
 	// Operations counts those that could make an unsafe integer, and Open lists the ones that may.
 	Operations int
 	Open       []Code
@@ -39,8 +39,12 @@ var equivalences = map[relate.Kind]report.Equivalence{
 	relate.EqualUpToSize: report.EqualUpToSize, relate.Unknown: report.Undecided,
 }
 
-func unknown(reason string, at report.Location) (r Result) {
-	r.Equivalence, r.Reason, r.Location = report.Undecided, reason, at
+var expectations = map[relate.Reason]manifest.Expectation{
+	relate.Difference: manifest.Difference, relate.Guess: manifest.Anything, relate.Overflow: manifest.Overflow,
+}
+
+func unknown(reason string) (r Result) {
+	r.Equivalence, r.Reason, r.IsUnsupported = report.Undecided, reason, true
 	return r
 }
 
@@ -58,14 +62,18 @@ func (p *Prover) word(r Request, o relate.Outcome) Result {
 	if o.Obstacle != nil {
 		result.Reason, result.Location = reasonOf(o), p.locate(r, o.Obstacle.At)
 		result.IsExhausted = o.Obstacle.Kind == symbolic.Exhausted
+		result.IsUnsupported = o.Obstacle.Kind == symbolic.Stuck && !o.IsVacuous
 	}
 	if o.Kind != relate.Unknown {
-		result.Domain, result.Assumptions = domainOf(r, o), p.assumptionsOf(r, o)
+		result.Domain = domainOf(r, o)
+	}
+	if o.Kind != relate.Unknown && o.NeedsStack {
+		result.Assumptions = []string{"the stack is deep enough, although a large input can exhaust it"}
 	}
 	types := p.source.Manifest.Types
 	for _, w := range o.Witnesses {
 		input := manifest.SolvedInput{
-			Args: []jsvalue.Value{}, Overflows: w.Reason == relate.Overflow, Location: r.Shipped.Locate(w.Offset),
+			Expects: expectations[w.Reason], Args: []jsvalue.Value{}, Location: r.Shipped.Locate(w.Offset),
 		}
 		for i, arg := range value.CloneAll(w.Args) {
 			types.Dedupe(r.Target.Params[i].Type, &arg)
@@ -103,21 +111,4 @@ func domainOf(r Request, o relate.Outcome) string {
 		domain += ", while what it computes stays safe"
 	}
 	return domain
-}
-
-func (p *Prover) assumptionsOf(r Request, o relate.Outcome) (all []string) {
-	if o.NeedsStack {
-		all = append(all, "the stack is deep enough, which large inputs exhaust")
-	}
-	if r.Target.Instantiations != nil {
-		all = append(all, strings.Join(r.Target.Instantiations, ", "))
-	}
-	if o.SkipsOnLoad {
-		all = append(all, "the module loads, and the code that then runs leaves the built-ins as they are")
-	}
-	isAdded := func(assumption string) bool { return strings.Contains(assumption, "more requires in the .dfy") }
-	if at := slices.IndexFunc(r.Target.Assumptions, isAdded); at >= 0 {
-		all = append(all, r.Target.Assumptions[at])
-	}
-	return all
 }

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -37,5 +38,8 @@ func Readable(path string, o Options) ([]byte, error) {
 	b.Packages, b.appended = api.PackagesExternal, getters.String()
 	b.addSourceMap()
 	code, _, err := b.build()
-	return code, err
+	if err != nil { // a run gives the details
+		return nil, errors.New("code that cannot be bundled")
+	}
+	return code, nil
 }

@@ -152,6 +152,8 @@ export function stuckArguments(i) { arguments[0] = 1; return i; }
 
 // What is computed on load
 const mixed = { 1: "number", a: "word" }, ofNumber = mixed[1], ofWord = mixed.a;
+const most = 2 ** 53 - 1, rounded = 2 ** 53 + 1 - 2, half = 0.25 * 2, huge = 2 ** 2000, none = 0 * Infinity;
+export const numbersOnLoad = () => [most, rounded, half, huge, none];
 export const mixedOnLoad = () => [ofNumber, ofWord];
 const described = Object.defineProperty({ plain: 1 }, "computed", { get: () => 2, enumerable: true });
 const descriptions = [described.computed, Object.getOwnPropertyNames(described).join(), Object.getOwnPropertyDescriptor(described, "plain").enumerable];

@@ -35,7 +35,7 @@ func VerifyEach(ctx context.Context, program *syntax.Program, options VerifyOpti
 	}
 	defer unlock()
 	stored, isStored := cache.Get(proofKind, key)
-	if isStored && !options.Fresh {
+	if isStored {
 		return all, json.Unmarshal(stored, all)
 	}
 	err = a.verify(ctx, options)
@@ -73,8 +73,7 @@ func newAccount(program *syntax.Program, options VerifyOptions, settings string)
 		a.keys = proofKeys(program, settings)
 	}
 	for d, key := range a.keys {
-		_, isProved := cache.Get(proofKind, key)
-		a.reused[d] = isProved && !options.Fresh
+		_, a.reused[d] = cache.Get(proofKind, key)
 	}
 	for _, d := range separatelyProved(program) {
 		a.spared[d] = slices.Contains(options.Spared, NameOf(d))

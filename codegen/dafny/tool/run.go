@@ -79,7 +79,6 @@ type request struct {
 	text   string
 	args   []string          // the command and its flags
 	solver *toolchain.Tool   // nil where the command needs none, or its flags name one
-	fresh  bool              // do not answer from the cache
 	beside map[string][]byte // further files, which the args name
 }
 
@@ -118,7 +117,7 @@ func run[T any](ctx context.Context, r request, read func(*invocation) (*T, erro
 		args = append(args, solverFlag, r.solver.Path)
 	}
 	stored, isStored := cache.Get("dafny", key)
-	if isStored && !r.fresh {
+	if isStored {
 		answer := new(T)
 		return answer, json.Unmarshal(stored, answer)
 	}

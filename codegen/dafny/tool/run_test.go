@@ -52,7 +52,7 @@ func TestVerifyReportsWhatStopsIt(t *testing.T) {
 	if err != nil || len(v.Errors) != 1 || !strings.Contains(v.Errors[0].Message, "no-such-flag") {
 		t.Errorf("unknown flag: %+v, %v", v, err)
 	}
-	_, err = tool.Verify(t.Context(), program, tool.VerifyOptions{Timeout: time.Millisecond, Fresh: true})
+	_, err = tool.Verify(t.Context(), program, tool.VerifyOptions{Timeout: time.Millisecond, TimeLimit: time.Second})
 	if !errors.Is(err, tool.ErrTimeout) {
 		t.Errorf("timeout: %v", err)
 	}

@@ -24,7 +24,6 @@ type VerifyOptions struct {
 	TimeLimit  time.Duration // for each proof, rounded up to seconds
 	Timeout    time.Duration // for the whole run
 	ExtraFlags []string      // those of a syntax.Dialect are taken from the program instead
-	Fresh      bool          // do not answer from the cache
 
 	// Project holds the options of the model's project file. The flags override them.
 	Project dafnyproject.Options
@@ -97,7 +96,7 @@ func Verify(ctx context.Context, program *syntax.Program, options VerifyOptions)
 			args = append(args, flag)
 		}
 	}
-	r := request{text: program.WithoutArchives(), args: args, solver: solver, fresh: options.Fresh}
+	r := request{text: program.WithoutArchives(), args: args, solver: solver}
 	if err := r.addProject(program, options.Project); err != nil {
 		return nil, err
 	}

@@ -21,6 +21,10 @@ func (in *Interpreter) eval(n *syntax.Node) Value {
 			in.Computed[v.Term] = true
 		case symbolic.Bool:
 			in.Computed[v.Term] = true
+		case symbolic.Unknown: // what a match may ask of it
+			for i := 0; v.Type.Tag != nil && i < len(v.Type.Variants); i++ {
+				in.Computed[v.Tag().Equals(v.Type.Variants[i].Code)] = true
+			}
 		}
 	}
 	return v

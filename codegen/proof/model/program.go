@@ -146,9 +146,14 @@ func (p *Program) ownDoubt(d *syntax.Decl) *Doubt {
 	case slices.ContainsFunc(d.Exprs("decreases"), isWildcard):
 		return &Doubt{name + ", which may not end", first, false}
 	}
+	for _, token := range d.Span.Tokens() { // also after :| and :-
+		if d.Members == nil && token.Kind == syntax.Word && (token.Text == "assume" || token.Text == "expect") {
+			return &Doubt{fmt.Sprintf("the unproved `%s` in %s", token.Text, name), token.Line, false}
+		}
+	}
 	for n := range syntax.All(d.Nodes()...) {
 		isLoop := n.Form == syntax.While || n.Form == syntax.For || n.Form == syntax.Forall
-		if n.Is(syntax.Assertion, "assume", "expect") || isLoop && n.Body == nil {
+		if isLoop && n.Body == nil {
 			return &Doubt{fmt.Sprintf("the unproved `%s` in %s", n.Text, name), n.Token().Line, false}
 		}
 	}

@@ -148,7 +148,7 @@ func sourceOf(t *testing.T, s *schedule.Source, module *tree.Module) relate.Sour
 		}, Types: s.Manifest.Types, Module: module, Effort: 4,
 	}
 	for _, target := range s.Manifest.Targets {
-		if decl := source.Model.Lookup(nil, target.Name); decl != nil && target.Folder != "" && target.Object == nil {
+		if decl := source.Model.Lookup(nil, target.Name); decl != nil && target.IsProvable() {
 			source.Functions = append(source.Functions, relate.Function{Target: target, Decl: decl})
 		}
 	}

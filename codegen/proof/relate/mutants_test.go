@@ -9,6 +9,7 @@ import (
 	"xcheck/codegen/proof"
 	"xcheck/codegen/workflow/mutate"
 	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/config"
 	"xcheck/driver/host/schedule"
@@ -49,6 +50,9 @@ func TestNoMutantThatNodeTellsApartIsProved(t *testing.T) {
 				refuted++
 				if found.Line >= mutant.Start.Line && found.Line <= mutant.End.Line {
 					located++
+				} else if testing.Verbose() {
+					t.Logf("at line %d: %s:%d `%s` for `%s`", found.Line, result.Target, mutant.Line,
+						mutant.Replacement, mutant.Original)
 				}
 			} else if testing.Verbose() {
 				t.Logf("not refuted: %s:%d `%s`: %s %s", result.Target, mutant.Line, mutant.Replacement,
@@ -75,7 +79,8 @@ func replay(t *testing.T, task *schedule.Task, answer proof.Result) *report.Loca
 		j := task.Job
 		j.Replay, j.Settings.Timeout = &job.Case{Category: report.ResultMismatch, Args: input.Args},
 			4*job.ShortestTimeout
-		if !input.Overflows && (*otherProject == "" || task.Run(t.Context(), j, nil)[0].Findings != nil) {
+		if input.Expects != manifest.Overflow &&
+			(*otherProject == "" || task.Run(t.Context(), j, nil)[0].Findings != nil) {
 			return &input.Location
 		}
 	}

@@ -26,9 +26,7 @@ type Outcome struct {
 	Obstacle *symbolic.Stop
 	// IsVacuous is set where no input meets the preconditions.
 	IsVacuous bool
-	// SkipsOnLoad is set where some of the module's top level is not understood.
-	SkipsOnLoad bool
-	Witnesses   []Witness
+	Witnesses []Witness
 
 	// Size is that of EqualUpToSize, and Unreached lists the conditions that went only one way up to it.
 	Size      int

@@ -82,6 +82,7 @@ func TestNothingIsProvedOfAModelThatCannotBeTrusted(t *testing.T) {
 	t.Chdir(built())
 	for _, c := range []struct{ function, pattern, edit, want, reason string }{
 		{"total", `var sum[^;]*;`, "$0 assume {:axiom} |xs| == 0;", "unknown", "`assume`"},
+		{"total", `var sum[^;]*;`, "$0 ghost var g: int :| assume {:axiom} false;", "unknown", "`assume`"},
 		{"countPositives", `method positives`, "method {:verify false} positives", "unknown", "does not verify"},
 		{"same", `(function same\(.*)`, "$1 requires n < n", "unknown", "No input meets"},
 		// A helper of lsc's is known by its text.

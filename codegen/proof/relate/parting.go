@@ -26,11 +26,13 @@ func (t *trace) note(node *tree.Node, term smt.Term, forks int) {
 	t.events, t.forks = append(t.events, event{node, term, forks > t.forks}), forks
 }
 
-// parting returns the offset at which JavaScript has most likely left the model, given the claim that they
-// differ, what the model has computed, and where JavaScript has ended.
+// parting returns the offset at which JavaScript has most likely left the model, given what the model has
+// computed, and where JavaScript has ended.
 func (t *trace) parting(inModel map[smt.Term]bool, end int) int {
 	isForeign := func(e event) bool { return !inModel[e.term] && !inModel[e.term.Not()] }
-	for _, isSign := range []func(event) bool{func(e event) bool { return isForeign(e) && e.hasForked }, isForeign} {
+	isNewChoice := func(e event) bool { return isForeign(e) && e.hasForked }
+	isNegated := func(e event) bool { return !inModel[e.term] }
+	for _, isSign := range []func(event) bool{isNewChoice, isForeign, isNegated} {
 		if at := slices.IndexFunc(t.events, isSign); at >= 0 {
 			return t.events[at].node.Offset
 		}

@@ -39,9 +39,11 @@ func must[T any](v T, err error) T {
 func TestMain(m *testing.M) {
 	fixtures, scratch = must(filepath.Abs("../../../testdata/proofs")), must(os.MkdirTemp("", "proofs"))
 	defer os.RemoveAll(scratch)
+	flag.Parse()
 	for _, setting := range lsctest.Env() {
-		name, value, _ := strings.Cut(setting, "=")
-		os.Setenv(name, value)
+		if name, value, _ := strings.Cut(setting, "="); *otherProject == "" {
+			os.Setenv(name, value)
+		}
 	}
 	m.Run()
 }
@@ -81,7 +83,7 @@ func functions(o schedule.Options) *schedule.Plan {
 	o.Scope, o.Jobs = schedule.All, 1
 	plan := must(schedule.Select(o))
 	plan.Tasks = slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool {
-		return t.Source.Obstacle != nil || !proof.Applies(&t.Target)
+		return t.Source.Obstacle != nil || !t.Target.IsProvable()
 	})
 	return plan
 }
@@ -95,7 +97,8 @@ func open(t *testing.T, s *schedule.Source, model *syntax.Program) *proof.Prover
 }
 
 func openWith(t *testing.T, z3 *toolchain.Tool, s *schedule.Source, model *syntax.Program) *proof.Prover {
-	p := proof.Open(t.Context(), z3, proof.Source{Manifest: s.Manifest, Verification: s.Verification, Model: model})
+	p := proof.Open(t.Context(), z3,
+		proof.Source{Path: s.Path, Manifest: s.Manifest, Verification: s.Verification, Model: model})
 	t.Cleanup(p.Close)
 	return p
 }
@@ -107,7 +110,7 @@ func prove(p *proof.Prover, task *schedule.Task) proof.Result {
 // verdict is the result's equivalence, or "suspect" for one that is unknown and has an input to run.
 func verdict(r proof.Result) string {
 	if r.Equivalence == report.Undecided &&
-		slices.ContainsFunc(r.Inputs, func(i manifest.SolvedInput) bool { return !i.Overflows }) {
+		slices.ContainsFunc(r.Inputs, func(i manifest.SolvedInput) bool { return i.Expects != manifest.Overflow }) {
 		return "suspect"
 	}
 	return string(r.Equivalence)

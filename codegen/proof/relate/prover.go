@@ -81,14 +81,10 @@ func New(solver *smt.Solver, source Source) *Prover {
 }
 
 // Prove decides one goal.
-func (p *Prover) Prove(goal Goal) Outcome {
-	outcome := p.decide(goal)
-	outcome.SkipsOnLoad = p.module != nil && p.module.Skipped != nil
-	return outcome
-}
+func (p *Prover) Prove(goal Goal) Outcome { return p.decide(goal, everywhere) }
 
-func (p *Prover) decide(goal Goal) Outcome {
-	subject, stop := p.subjectOf(goal, everywhere)
+func (p *Prover) decide(goal Goal, where extent) Outcome {
+	subject, stop := p.subjectOf(goal, where)
 	if stop != nil {
 		return Outcome{Kind: Unknown, Obstacle: stop}
 	}

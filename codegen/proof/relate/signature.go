@@ -16,6 +16,8 @@ type signature struct {
 	limit  limit
 	params []*symbolic.Type
 	result *symbolic.Type
+	// requires states a limit on the nameable integers.
+	requires []string
 	// isPlain is set where a call only maps values to a value, so that its result can be an Unknown.
 	isPlain bool
 }
@@ -51,10 +53,16 @@ func (p *Prover) signatureOf(f *Function, l limit) *signature {
 	key := signatureKey{f, l}
 	if p.signatures[key] == nil {
 		s := &signature{Function: f, limit: l, result: p.types[f.Result], isPlain: p.mapsValues(f)}
-		narrowed := map[*symbolic.Type]*symbolic.Type{}
+		most, _ := numeric.ParseInt(l.most)
+		narrowed, bounds := map[*symbolic.Type]*symbolic.Type{}, &bounder{prover: p, function: f, most: most}
 		for _, param := range f.Params {
-			s.params = append(s.params, l.narrow(p.types[param.Type], narrowed))
+			t := l.narrow(p.types[param.Type], narrowed)
+			if l.where == nameable {
+				t = bounds.narrow(param.Type, param.Name, "%s", 0)
+			}
+			s.params = append(s.params, t)
 		}
+		s.requires = bounds.lines
 		p.signatures[key] = s
 	}
 	return p.signatures[key]
@@ -78,8 +86,7 @@ func (p *Prover) mapsValues(f *Function) bool {
 
 // narrow returns a type whose integers are within the limit.
 func (l limit) narrow(t *symbolic.Type, done map[*symbolic.Type]*symbolic.Type) *symbolic.Type {
-	if t == nil || l.most == "" || t.Kind == value.String || t.Unsupported != "" ||
-		l.where == nameable && !isNameable(t) {
+	if t == nil || l.most == "" || t.Kind == value.String || t.Unsupported != "" {
 		return t
 	}
 	if done[t] != nil {
@@ -99,9 +106,4 @@ func (l limit) narrow(t *symbolic.Type, done map[*symbolic.Type]*symbolic.Type) 
 		}
 	}
 	return narrowed
-}
-
-func isNameable(t *symbolic.Type) bool {
-	return t.Kind == value.Int && !t.BigInt || t.Kind == value.Seq || t.Kind == value.Tuple ||
-		t.Form == value.Record || t.Form == value.Class
 }

@@ -12,8 +12,8 @@ import (
 type Strictness bool
 
 const (
-	// Loosely is how `xcheck run` compares a result: null and undefined are alike, and fields that the type
-	// does not declare are passed over.
+	// Loosely is how `xcheck run` compares a result: null and undefined are alike, and fields that the model
+	// lacks are passed over, unless the type is closed.
 	Loosely Strictness = false
 	// Exactly admits only what Spell could give, so that an Unknown of the type can stand for the value.
 	Exactly Strictness = true
@@ -127,6 +127,9 @@ func (a agreement) primitives(model, script Value, t *symbolic.Type) smt.Term {
 	if quotient, isQuotient := script.(symbolic.Real); isQuotient {
 		script = integer(a.integer(quotient))
 	}
+	if isDouble(script) {
+		a.Incomparable = "a number that is no safe integer"
+	}
 	script = a.primitiveFor(script, t)
 	if t.Kind == value.Char {
 		model, t = symbolic.SeqOf(model), symbolic.String
@@ -182,10 +185,12 @@ func (a agreement) records(data symbolic.Data, o *Object, t *symbolic.Type) smt.
 		names = append(names, field.Name)
 		agrees = agrees.And(a.Claim(func() smt.Term { return a.field(data.Fields[i], o, field) }))
 	}
-	if a.strictness == Exactly {
-		return agrees.And(a.Claim(func() smt.Term { return a.hasOnly(a.table(o), names) }))
+	if a.strictness == Loosely && !t.IsClosed {
+		return agrees
+	} else if a.strictness == Loosely {
+		names = append(names, t.Others...)
 	}
-	return agrees
+	return agrees.And(a.Claim(func() smt.Term { return a.hasOnly(a.table(o), names) }))
 }
 
 func (a agreement) field(model Value, o *Object, field symbolic.Field) smt.Term {
@@ -202,6 +207,9 @@ func (a agreement) field(model Value, o *Object, field symbolic.Field) smt.Term 
 func (a agreement) hasOnly(table symbolic.Table, names []string) smt.Term {
 	only := smt.Bool(!table.HasBase())
 	for _, entry := range table.Entries {
+		if a.strictness == Loosely && entry.Value == (Undefined{}) {
+			continue
+		}
 		if name, isKnown := literal(entry.Key); !isKnown || !slices.Contains(names, name) {
 			only = only.And(a.Has(table, entry.Key).Not())
 		}

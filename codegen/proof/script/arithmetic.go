@@ -50,6 +50,9 @@ func (in *Interpreter) arithmetic(n *tree.Node, operator string, left, right Val
 			return BigInt{in.bigArithmetic(operator, a.Term, b.Term)}
 		}
 	}
+	if folded, isFolded := in.fold(operator, left, right); isFolded {
+		return folded
+	}
 	if isBitwise(operator) {
 		return symbolic.Int{Term: in.bitwise(operator, in.truncated(left), in.truncated(right))}
 	}
@@ -72,6 +75,33 @@ func (in *Interpreter) arithmetic(n *tree.Node, operator string, left, right Val
 		return symbolic.Int{Term: a.Rem(in.divisor(b))}
 	}
 	panic(in.Stuck("the operator %s", operator))
+}
+
+// fold computes a constant of the module in doubles, since it may pass through an unsafe integer as 2 ** 53 - 1 does.
+func (in *Interpreter) fold(operator string, left, right Value) (folded Value, isFolded bool) {
+	a, isNumber := floatOf(left)
+	b, isAlso := floatOf(right)
+	switch {
+	case !in.module.isLoading || !isNumber || !isAlso:
+	case operator == "+":
+		return double(a + b), true
+	case operator == "-":
+		return double(a - b), true
+	case operator == "*":
+		return double(a * b), true
+	case operator == "**" && a == 2 && b == math.Trunc(b) && b >= 0: // other powers depend on the engine
+		return double(math.Pow(a, b)), true
+	}
+	return nil, false
+}
+
+func floatOf(v Value) (f float64, isConstant bool) {
+	if n, isInteger := v.(symbolic.Int); isInteger {
+		small, isConstant := n.Small()
+		return float64(small), isConstant
+	}
+	d, isDouble := v.(Double)
+	return float64(d), isDouble
 }
 
 func (in *Interpreter) divisor(n smt.Term) smt.Term {

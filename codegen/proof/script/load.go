@@ -22,8 +22,8 @@ type Module struct {
 
 	isLoading bool
 	reflects  bool // the top level has asked a value for its prototype
-	// Skipped is the first statement of the top level that was not understood, or nil.
-	Skipped *symbolic.Stop
+	// skipped is the first statement of the top level that was not understood, or nil.
+	skipped *symbolic.Stop
 }
 
 // Load runs the top level of a module. With utf16, the characters of the model's strings are code units.
@@ -50,11 +50,11 @@ func Load(code *tree.Module, utf16 bool) (*Module, *symbolic.Stop) {
 	case code.Patch != nil:
 		in.at(code.Patch)
 		return nil, in.Stuck("an assignment to a built-in")
-	case m.Skipped != nil && code.Reflection != nil:
+	case m.skipped != nil && code.Reflection != nil:
 		in.at(code.Reflection)
 		return nil, in.Stuck("a way to change a built-in, in a module whose top level is not all understood")
-	case m.Skipped != nil && m.reflects:
-		return nil, m.Skipped
+	case m.skipped != nil && m.reflects:
+		return nil, m.skipped
 	}
 	return m, nil
 }
@@ -95,8 +95,8 @@ func (in *Interpreter) load(statement *tree.Node) *symbolic.Stop {
 	} else if stop.Kind != symbolic.Stuck {
 		return in.Stuck("a module that throws as it loads")
 	}
-	if in.module.Skipped == nil {
-		in.module.Skipped = stop
+	if in.module.skipped == nil {
+		in.module.skipped = stop
 	}
 	in.scope, in.running, in.sealed = in.module.scope, nil, in.Now()
 	for n := range statement.Immediate() {
@@ -138,7 +138,7 @@ func (m *Module) Export(name string, isGetter bool) (found Value, stop *symbolic
 			found = in.call(found, nil, symbolic.Seq{}, nil)
 		}
 		for _, member := range path[1:] {
-			if class, isClass := found.(*Class); isClass && class.statics[member] != nil && m.Skipped == nil {
+			if class, isClass := found.(*Class); isClass && class.statics[member] != nil && m.skipped == nil {
 				found = class.statics[member]
 			} else {
 				found = in.get(found, in.Text(member))

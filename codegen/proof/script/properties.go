@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -281,7 +282,7 @@ func (in *Interpreter) copyProperties(o *Object, from Value) {
 	if source.isDescribed || source.hasHidden || source.isReceiver {
 		panic(in.Stuck("a copy of an instance, or of an object that has getters"))
 	}
-	o.isUnordered = o.isUnordered || source.isUnordered
+	o.isUnordered, o.declared = o.isUnordered || source.isUnordered, cmp.Or(o.declared, source.declared)
 	if !own.HasBase() && own.Entries == nil {
 		in.change(o, copied)
 		return

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"xcheck/codegen/dafny/syntax"
@@ -75,6 +76,8 @@ func whyUnsupported(t *value.Type) string {
 		return "a number that may be a fraction"
 	case t.Kind == value.Token:
 		return "a value of the opaque type " + t.Name
+	case t.Promises:
+		return "a callback that returns a promise"
 	case t.Date:
 		return "a Date"
 	case t.Array != "":
@@ -83,8 +86,21 @@ func whyUnsupported(t *value.Type) string {
 		return "a value of the type " + t.Model
 	case t.Constructed:
 		return "a class with arrow functions for methods"
+	case !isPlain(t):
+		return "a value of the type " + t.Model + ", as JavaScript spells it"
 	}
 	return ""
+}
+
+// isPlain reports whether a type says only what this package has taken into account. A field that is added to
+// value.Type thus costs proofs until it is listed here, and can never make a false one.
+func isPlain(t *value.Type) bool {
+	return reflect.DeepEqual(*t, value.Type{
+		Kind: t.Kind, Name: t.Name, Model: t.Model, BigInt: t.BigInt, Min: t.Min, Max: t.Max, Members: t.Members,
+		UTF16: t.UTF16, Length: t.Length, Packed: t.Packed, Elem: t.Elem, Key: t.Key, Items: t.Items,
+		Collection: t.Collection, Container: t.Container, Absent: t.Absent, Form: t.Form, TagField: t.TagField,
+		Variants: t.Variants, Constrained: t.Constrained, Generic: t.Generic, Closed: t.Closed, Others: t.Others,
+	})
 }
 
 // declarationOf finds the datatype or class that a closed type names, through synonyms and subset types.
@@ -113,7 +129,7 @@ func declarationOf(written string, program *syntax.Program) *syntax.Decl {
 }
 
 func (t *Type) addVariants(from *value.Type, types []*Type, utf16 bool) {
-	t.Form, t.TagField = from.Form, from.TagField
+	t.Form, t.TagField, t.IsClosed, t.Others = from.Form, from.TagField, from.Closed, from.Others
 	for i, variant := range from.Variants {
 		converted := Variant{Code: smt.Int(i)}
 		if t.Form == value.Enum || t.Form == value.Tagged {

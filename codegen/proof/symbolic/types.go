@@ -34,6 +34,9 @@ type Type struct {
 	TagField string
 	Tag      *Type     // Enum and Tagged: the type of the tags
 	Variants []Variant // Data, Optional and Tuple, in the model's order
+	// IsClosed is set where a result may have no property but its variant's and the Others.
+	IsClosed bool
+	Others   []string
 }
 
 // Variant is one constructor.

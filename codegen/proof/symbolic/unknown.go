@@ -137,6 +137,9 @@ func (p *Path) mostItems(t *Type) int {
 // Apply calls a function that is an input, which gives equal results for equal arguments.
 func (p *Path) Apply(function Unknown, args []Value) Unknown {
 	t := function.Type
+	if t.Unsupported != "" {
+		panic(p.Stuck("%s", t.Unsupported))
+	}
 	if t.Kind != value.Function || len(args) != len(t.Items) || !t.Elem.IsPrimitive() {
 		panic(p.Stuck("a call of an argument that is no function on numbers, strings or Booleans"))
 	}

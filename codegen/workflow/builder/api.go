@@ -111,5 +111,5 @@ const (
 	Drifted  Change = "drifted"
 	Missing  Change = "missing"
 	Leftover Change = "leftover"
-	Unproved Change = "unproved" // the file lacks an answer that a build would get from Dafny
+	Unproved Change = "unproved" // the file lacks an answer that a build would get from Dafny or the prover
 )

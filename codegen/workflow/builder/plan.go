@@ -28,12 +28,15 @@ type unit struct {
 	entries  map[string]string
 }
 
+// solverFiles are the files of a folder that depend on the solver, and so are in no manifest.
+var solverFiles = []string{manifest.VerificationName, manifest.AnswersName}
+
 // owned lists the files that an earlier build put in the folder.
 func (u *unit) owned() []string {
 	if u.previous == nil {
 		return nil
 	}
-	paths := []string{manifest.VerificationName}
+	paths := slices.Clone(solverFiles)
 	for _, file := range u.previous.Files {
 		paths = append(paths, file.Path)
 	}

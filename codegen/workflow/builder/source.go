@@ -53,6 +53,9 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	text, verification := stored.UpdateVerification(b.disk.path(u.folder), m, key, proofs)
 	folder.Files[manifest.VerificationName] = text
+	if err := b.prove(ctx, u, folder, verification); err != nil {
+		return Source{}, err
+	}
 	if err := b.settle(u.folder, folder.Files, u.owned()); err != nil {
 		return Source{}, err
 	}
@@ -65,7 +68,7 @@ func (b *builder) check(u *unit, folder *generate.Folder) (Source, error) {
 	if m.Failure != nil && m.Failure.ReasonCode == report.ToolUnavailable {
 		return Source{}, fmt.Errorf("%w %s", m.Failure, m.Failure.NextStep)
 	}
-	kept := slices.DeleteFunc(u.owned(), func(path string) bool { return path == manifest.VerificationName })
+	kept := slices.DeleteFunc(u.owned(), func(path string) bool { return slices.Contains(solverFiles, path) })
 	differences := b.disk.compare(u.folder, folder.Files, append(kept, b.disk.strays(u.folder, folder.Files, kept)...))
 	verification, err := stored.LoadVerification(b.disk.path(u.folder), m)
 	if err != nil {
@@ -75,6 +78,9 @@ func (b *builder) check(u *unit, folder *generate.Folder) (Source, error) {
 	lacksAnswer := slices.ContainsFunc(append(slices.Collect(maps.Values(verification.Unproved)), verification.Unneeded...), isUntried)
 	if differences == nil && (err != nil || lacksAnswer && b.needsProofs(u, m)) {
 		differences = []Difference{{manifest.VerificationName, Unproved}}
+	}
+	if differences == nil && b.lacksAnswers(u, m, verification) {
+		differences = []Difference{{manifest.AnswersName, Unproved}}
 	}
 	b.note(u.folder, differences...)
 	if differences != nil { // its proofs are then for the build to judge
@@ -94,6 +100,9 @@ func (b *builder) current(u *unit) *manifest.Verification {
 	}
 	verification, err := stored.LoadVerification(folder, m)
 	if err != nil || verification.Key == "" || b.needsProofs(u, m) && (verification.Pending || verification.Key != b.key(u)) {
+		return nil
+	}
+	if b.lacksAnswers(u, m, verification) {
 		return nil
 	}
 	return verification

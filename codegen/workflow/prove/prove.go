@@ -1,5 +1,5 @@
-// Package prove decides, for each function of a harness, whether its integer arithmetic stays
-// exact. The solver can only prove that. Only a run of the model can disprove it.
+// Package prove decides, for each function of a harness, whether its JavaScript equals its model. Only the
+// solver can prove that. Only a run of both sides can disprove it.
 package prove
 
 import (
@@ -10,9 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"xcheck/codegen/workflow/builder"
+	"xcheck/driver/data/job"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/config"
@@ -21,17 +21,18 @@ import (
 	"xcheck/driver/host/stored"
 )
 
-// DefaultTimeLimit is the solver's seconds for the obligations of one function.
-const DefaultTimeLimit = 10
+// buildTimeLimit is the --time-limit at which the solver does as much work as in a build.
+const buildTimeLimit = 10
 
 // Options say what to prove.
 type Options struct {
 	// Build names the harness and the sources. Where it names no harness and there is none in the
 	// usual place, one is built in the user cache.
-	Build         builder.Options
+	Build builder.Options
+	// Flags may set Runtime, Entries, MaxInt and AllowStale.
+	Flags         config.Options
 	Config        *config.Config
 	SuggestBounds bool
-	Fresh         bool // take no proof or counterexample from the cache
 	Progress      schedule.Progress
 }
 
@@ -42,50 +43,63 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sources []*source
-	for _, task := range plan.Tasks {
-		if task.Target.Object != nil { // a proof is of one method
-			continue
-		}
-		if len(sources) == 0 || sources[len(sources)-1].Source != task.Source {
-			sources = append(sources, &source{Source: task.Source, options: o})
-		}
-		s := sources[len(sources)-1]
-		s.targets = append(s.targets, &target{task: task, Result: Result{Source: s.Name, Target: task.Target.Name, Line: task.Target.Line}})
+	// A proof is of one method.
+	plan.Tasks = slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool { return t.Target.Object != nil })
+	var functions []*function
+	bySource := map[*schedule.Source][]*function{}
+	for _, t := range plan.Tasks {
+		t.Obstacle = cmp.Or(t.Obstacle, t.Distrust())
+		f := &function{task: t, result: Result{Source: t.Source.Name, Target: t.Target.Name, Line: t.Target.Line}}
+		functions, bySource[t.Source] = append(functions, f), append(bySource[t.Source], f)
 	}
-
-	jobs := plan.Options.Jobs
-	err = each(ctx, sources, jobs, o.Progress, "reading", (*source).read)
+	o.Progress.Activity("proving")
+	o.Progress.Set(0, len(bySource))
+	err = parallel.Try(ctx, plan.Sources(), plan.Options.Jobs, func(ctx context.Context, s *schedule.Source) error {
+		defer o.Progress.Done()
+		return solve(ctx, bySource[s], o)
+	})
 	if err != nil {
 		return nil, err
 	}
-	// Only a function with arithmetic needs its binary.
-	searched := *plan
-	searched.Tasks = nil
-	for _, s := range sources {
-		for _, t := range s.undecided() {
-			if t.Obligations > 0 {
-				searched.Tasks = append(searched.Tasks, t.task)
-			}
-		}
-	}
-	searched.Load(ctx)
-	err = each(ctx, sources, jobs, o.Progress, "proving", (*source).decide)
+	// The run replays the solver's inputs, and attacks what the solver has proved.
+	plan.Load(ctx)
+	run, err := plan.Run(ctx)
 	if err != nil {
 		return nil, err
 	}
-
-	proofs := &Report{Schema: Schema, options: o, plan: plan}
-	for _, s := range sources {
-		for _, t := range s.targets {
-			if t.ReasonCode != "" {
-				t.Waiver = plan.Options.Config.Waiver(s.Path, t.Target, t.ReasonCode)
-			}
-			proofs.Results = append(proofs.Results, t.Result)
-		}
-	}
-	return proofs, nil
+	return conclude(ctx, &Report{Schema: Schema, Results: []Result{}, options: o, plan: plan}, functions, run)
 }
+
+func conclude(ctx context.Context, proofs *Report, functions []*function, run *report.Run) (*Report, error) {
+	var session schedule.Session
+	defer session.Close()
+	for _, verdict := range run.Targets() { // which are in the order of the tasks
+		if verdict.ReasonCode == report.ToolUnavailable {
+			return nil, &verdict.Obstacle
+		}
+		f := functions[len(proofs.Results)]
+		f.conclude(ctx, verdict, &session)
+		// Which of the two a function gets depends on the prover's release, so either excuses both.
+		for _, code := range []report.ReasonCode{report.ProofUnknown, report.ProofUnsupported} {
+			if f.result.ReasonCode != "" && f.result.Waiver == "" {
+				f.result.Waiver = proofs.plan.Options.Config.Waiver(f.task.Source.Path, verdict.Target, code)
+			}
+		}
+		proofs.Results = append(proofs.Results, f.result)
+	}
+	return proofs, context.Cause(ctx)
+}
+
+// flags returns those that the user has given.
+func (o Options) flags() config.Options {
+	flags := o.Flags
+	if o.Build.NoVerify {
+		flags.NoVerify = new(true)
+	}
+	return flags
+}
+
+func (o Options) effort() int { return (o.Build.TimeLimit + buildTimeLimit - 1) / buildTimeLimit }
 
 // ownHarness returns the harness that the options name or the project has, or "" for none.
 func (o Options) ownHarness() string {
@@ -98,11 +112,14 @@ func (o Options) ownHarness() string {
 
 func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	b := o.Build
-	selection := schedule.Options{Harness: o.ownHarness(), Paths: b.Paths, Only: b.Only, Jobs: b.Jobs, Scope: schedule.All, Config: o.Config, Progress: o.Progress}
-	selection.Flags.Reducers = new(false) // a proof is of one function
-	if b.Config = o.Config; b.NoVerify {
-		selection.Flags.NoVerify = new(true)
+	b.Config = o.Config
+	selection := schedule.Options{
+		Harness: o.ownHarness(), Paths: b.Paths, Only: b.Only, Jobs: b.Jobs, Flags: o.flags(), Config: o.Config,
+		Progress: o.Progress,
 	}
+	flags := &selection.Flags
+	flags.Cases, flags.Domain, flags.Checks = job.DefaultCases, config.SafeDomain, []report.Check{report.Differential}
+	flags.Reducers, flags.SignedZero = new(false), new(false)
 	if selection.Harness != "" {
 		return schedule.Select(selection)
 	}
@@ -125,19 +142,4 @@ func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 		selection.Paths = append(selection.Paths, built.Source)
 	}
 	return schedule.Select(selection)
-}
-
-func (o Options) timeLimit() time.Duration {
-	return time.Duration(cmp.Or(o.Build.TimeLimit, DefaultTimeLimit)) * time.Second
-}
-
-// each does one stage for all sources, the largest first, and stops at an error.
-func each(ctx context.Context, sources []*source, jobs int, progress schedule.Progress, stage string, do func(*source, context.Context) error) error {
-	progress.Activity(stage)
-	progress.Set(0, len(sources))
-	bySize := slices.SortedStableFunc(slices.Values(sources), func(a, b *source) int { return len(b.targets) - len(a.targets) })
-	return parallel.Try(ctx, bySize, jobs, func(ctx context.Context, s *source) error {
-		defer progress.Done()
-		return do(s, ctx)
-	})
 }

@@ -1,6 +1,8 @@
 package prove_test
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -9,13 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"xcheck/codegen/analysis/obligations"
-	"xcheck/codegen/dafny/syntax"
-	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/source/lsc/lsctest"
-	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
 	"xcheck/codegen/workflow/prove"
+	"xcheck/driver/data/report/reporttest"
 	"xcheck/driver/host/render"
 )
 
@@ -26,85 +25,53 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// prove runs the whole command on a source. It also asks the solver alone, since the command
-// searches first and so would hide a false proof of an overflow that is easy to find.
-func proveSource(t *testing.T, text string) (results map[string]prove.Result, solverProves func(string) bool) {
+func proveSource(t *testing.T, text string) map[string]prove.Result {
 	lsctest.Use(t)
-	t.Setenv("XCHECK_CACHE", t.TempDir())
 	t.Chdir(t.TempDir())
 	const source = "code.ts"
 	if err := os.WriteFile(source, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	options := builder.Options{Paths: []string{source}, Jobs: 1, TimeLimit: 60, VerifyTimeout: time.Hour}
-	report := must(prove.Run(t.Context(), prove.Options{Build: options, Progress: render.NewProgress(io.Discard, "", 0)}))
-
-	file := must(typescript.Open(t.Context(), source))
-	metadata := must(lsc.Load(t.Context(), file, 0))
-	analysis := must(obligations.Analyze(obligations.Input{
-		Model: must(syntax.Parse(metadata.Generated)), Metadata: metadata, Source: file,
-		Verified: func(string) bool { return true }, TimeLimit: time.Minute, Timeout: time.Hour,
-	}))
-	results = map[string]prove.Result{}
-	var units []*obligations.Unit
-	seen := map[*obligations.Unit]bool{}
-	for _, result := range report.Results {
+	build := builder.Options{Paths: []string{source}, Jobs: 1, VerifyTimeout: time.Hour}
+	options := prove.Options{Build: build, SuggestBounds: true, Progress: render.NewProgress(io.Discard, "", 0)}
+	results := map[string]prove.Result{}
+	proofs := must(prove.Run(t.Context(), options))
+	if err := reporttest.Validate(must(json.Marshal(proofs))); err != nil {
+		t.Error(err)
+	}
+	for _, result := range proofs.Results {
 		results[result.Target] = result
-		for _, u := range analysis.Unit(result.Target).Reach() {
-			if !seen[u] && (result.Status != prove.Unsupported || result.Target == "safeInTheModel") {
-				seen[u], units = true, append(units, u)
-			}
+		if strings.Contains(fmt.Sprint(result.Warnings), "fault in xcheck") {
+			t.Errorf("the run has broken the proof of %s: %+v", result.Target, result.Issue)
 		}
 	}
-	if err := analysis.Type(t.Context(), units); err != nil {
-		t.Fatal(err)
-	}
-	verdicts := must(analysis.Prove(t.Context(), units, nil))
-	return results, func(name string) bool {
-		for _, u := range analysis.Unit(name).Reach() {
-			if !verdicts[u].Proved {
-				return false
-			}
-		}
-		return true
-	}
+	return results
 }
 
 func TestNoPlantedOverflowIsProved(t *testing.T) {
-	results, solverProves := proveSource(t, string(must(os.ReadFile("../../../testdata/proofs/planted.ts"))))
-	otherwise := map[string]struct {
-		status prove.Status
-		reason string
-	}{
-		"safeWithoutInvariant": {prove.Unknown, "`count + 1`"},
-		"unsafeShift":          {prove.Unsupported, "<<"},
-		"unsafeLiteral":        {prove.Unsupported, "9007199254740994"},
-		"unsafeSkipped":        {prove.Unsupported, "//@ skip"},
-		"guardedByAnd":         {prove.Unknown, "unsafeTripled"},
-		"guardedByChoice":      {prove.Unknown, "unsafeTripled"},
-		"bigSum":               {prove.Unsupported, "bigint"},
-		"safeInTheModel":       {prove.Unsupported, "`factor = 3;`"},
-		"theoremWithSum":       {prove.Unsupported, "clauses"},
-		"theoremWithCallee":    {prove.Unsupported, "clauses"},
+	t.Setenv("XCHECK_CACHE", t.TempDir())
+	results := proveSource(t, string(must(os.ReadFile("../../../testdata/proofs/planted.ts"))))
+	otherwise := map[string]string{
+		"safeInTheModel": "disproved differs", "safeText": "disproved differs", "safeVacuous": "unknown unknown",
+		"unsafeShift": "disproved differs", "unsafeSkipped": "disproved differs",
+		// JavaScript's constant happens to be exact.
+		"unsafeInConstant": "proved equal", "unsafeWithoutArguments": "unsupported unknown",
+		"unsafeLiteral": "unsupported unknown",
 	}
-	if len(results) < 20 {
+	if len(results) < 30 {
 		t.Fatalf("only %d results: %+v", len(results), results)
 	}
 	for name, result := range results {
-		want, ok := otherwise[name]
-		if !ok && strings.HasPrefix(name, "safe") {
-			want.status = prove.Proved
-		} else if !ok {
-			want.status = prove.Disproved
+		want := "proved equal"
+		if strings.HasPrefix(name, "unsafe") {
+			want = "disproved equal-while-safe"
 		}
-		if result.Status != want.status || !strings.Contains(result.Reason, want.reason) {
-			t.Errorf("%s: got %+v, want %v", name, result, want)
+		if got := fmt.Sprint(result.Status, " ", result.Equivalence); got != cmp.Or(otherwise[name], want) {
+			t.Errorf("%s is %s: %+v", name, got, result)
 		}
-		if solverProves(name) != (want.status == prove.Proved || name == "safeInTheModel") {
-			t.Errorf("%s is %s, and the solver alone says otherwise", name, want.status)
-		}
-		if result.Vacuous != (name == "safeVacuous") {
-			t.Errorf("%s: vacuous is %v", name, result.Vacuous)
+		if result.Vacuous != (name == "safeVacuous") ||
+			result.IsTheorem != strings.Contains(strings.ToLower(name), "theorem") {
+			t.Errorf("%s: %+v", name, result)
 		}
 	}
 	if got := results["unsafeCancels"].Counterexample; got == nil || got.Operation != "9007199254740991 + 1 = 9007199254740992" {
@@ -112,6 +79,15 @@ func TestNoPlantedOverflowIsProved(t *testing.T) {
 	}
 	if got := results["safeCount"].Obligations; got != 2 {
 		t.Errorf("safeCount has %d obligations", got)
+	}
+	for name, want := range map[string]string{
+		"unsafeProduct":    "&{26 [//@ requires -67108864 <= line.price && line.price <= 67108864 //@ requires -67108864 <= line.count",
+		"unsafeInCallback": "&{51 [//@ requires forall(k, 0 <= k && k < xs.length ==> -2251799813685248 <= xs[k] && xs[k] <=",
+		"unsafeInLoop":     "<nil>",
+	} {
+		if got := fmt.Sprint(results[name].Bound); !strings.HasPrefix(got, want) {
+			t.Errorf("the bound of %s is %s", name, got)
+		}
 	}
 }
 
@@ -156,12 +132,12 @@ func (g generator) source() string {
 }
 
 func TestSearchBreaksNothingThatTheSolverProves(t *testing.T) {
-	results, solverProves := proveSource(t, generator{rand.New(rand.NewPCG(17, 9)), 30}.source())
+	t.Setenv("XCHECK_CACHE", t.TempDir())
 	counts := map[prove.Status]int{}
-	for name, result := range results {
+	for name, result := range proveSource(t, generator{rand.New(rand.NewPCG(17, 9)), 30}.source()) {
 		counts[result.Status]++
-		if solverProves(name) != (result.Status == prove.Proved) || result.Status == prove.Unsupported {
-			t.Errorf("%s: the solver alone says %v, and the command %+v", name, solverProves(name), result)
+		if !result.Equivalence.IsProof() || result.Status == prove.Unknown {
+			t.Errorf("%s: %+v", name, result)
 		}
 	}
 	if counts[prove.Proved] < 8 || counts[prove.Disproved] < 8 {

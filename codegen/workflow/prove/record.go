@@ -10,7 +10,9 @@ import (
 // Record returns the evidence record of a report, given xcheck's version.
 func (r *Report) Record(ctx context.Context, version string) (*record.Statement, error) {
 	b := r.options.Build
-	settings := record.Settings{Only: b.Only, TimeLimit: b.TimeLimit, VerifyTimeout: b.VerifyTimeout.Milliseconds()}
+	settings := record.Settings{
+		Only: b.Only, Flags: r.options.flags(), TimeLimit: b.TimeLimit, VerifyTimeout: b.VerifyTimeout.Milliseconds(),
+	}
 	return record.New(ctx, version, r.plan, record.Predicate{
 		Command: record.Prove, Settings: settings.Over(r.options.ownHarness(), b.Paths), Results: r.verdicts(),
 	})
@@ -22,10 +24,10 @@ func (r *Report) verdicts() []record.Verdict {
 		v := record.Verdict{
 			Source: result.Source, Target: result.Target, Conclusion: string(result.Status), Method: record.NoMethod,
 			Obligations: result.Obligations, Vacuous: result.Vacuous, ReasonCode: result.ReasonCode,
-			Assumptions: result.Assumptions, Waiver: result.Waiver,
+			Equivalence: result.Equivalence, Assumptions: result.Assumptions, Waiver: result.Waiver,
 		}
 		if result.Status == Proved {
-			v.Method, v.Domain = record.Proved, "safe integers that meet requires"
+			v.Method, v.Domain = record.Proved, result.Proof.Domain
 		}
 		c := result.Counterexample
 		if c != nil {

@@ -78,10 +78,12 @@ func rerun(ctx context.Context, o Options, saved record.Predicate) (*record.Stat
 		}
 	}
 	if saved.Command == record.Prove {
-		proofs, err := prove.Run(ctx, prove.Options{Config: exceptions, Fresh: true, Progress: o.Progress, Build: builder.Options{
+		build := builder.Options{
 			Harness: s.Harness, Paths: s.Paths, Only: s.Only, Jobs: o.Jobs,
 			TimeLimit: s.TimeLimit, VerifyTimeout: time.Duration(s.VerifyTimeout) * time.Millisecond,
-		}})
+		}
+		proofs, err := prove.Run(ctx,
+			prove.Options{Build: build, Flags: s.Flags, Config: exceptions, Progress: o.Progress})
 		if err != nil {
 			return nil, err
 		}

@@ -76,8 +76,9 @@ type Job struct {
 	AsksAcceptance bool `json:"asksAcceptance,omitempty"`
 	// Mutants replaces the checks with a test of these planted faults of the module, which count from 1.
 	Mutants []int `json:"mutants,omitempty"`
-	// OverflowSearch replaces the checks with a search for an unsafe intermediate integer.
-	OverflowSearch *OverflowSearch `json:"overflowSearch,omitempty"`
+	// Overflows replaces the checks with a run of these inputs, each as the Args of an Issue, to see whether
+	// one makes the model compute an unsafe integer.
+	Overflows [][]jsvalue.Value `json:"overflows,omitempty"`
 }
 
 // Extern is a function that the model calls, with the module that has it.
@@ -123,21 +124,12 @@ type Case struct {
 	EarlierSteps []report.Step     `json:"earlierSteps,omitempty"`
 }
 
-// OverflowSearch asks for safe inputs that meet requires and make the model compute an unsafe integer.
-type OverflowSearch struct {
-	// Candidates are tried before the search, each as the model values of an Issue's Args.
-	Candidates [][]jsvalue.Value `json:"candidates,omitempty"`
-	// Differing admits only inputs on which JavaScript's result differs, for a model that computes
-	// more than JavaScript does.
-	Differing bool `json:"differing,omitempty"`
-}
-
-// Overflow is what an OverflowSearch found.
+// Overflow is one of a job's Overflows that does so.
 type Overflow struct {
 	Args          []jsvalue.Value `json:"args"`
 	Call          string          `json:"call"`
-	Operation     string          `json:"operation"`   // such as "9007199254740991 + 1 = 9007199254740992"
-	ModelResult   string          `json:"modelResult"` // as JavaScript, with exact numbers
+	Operation     string          `json:"operation,omitempty"` // such as "9007199254740991 + 1 = 9007199254740992"
+	ModelResult   string          `json:"modelResult"`         // as JavaScript, with exact numbers
 	RuntimeResult string          `json:"runtimeResult"`
 	Agree         bool            `json:"agree"`
 }

@@ -18,7 +18,7 @@ func (s Settings) Budget() int {
 // LaneCount returns how many independent searches make up the job. It never depends on the machine.
 func (j *Job) LaneCount() int {
 	switch {
-	case j.Replay != nil || j.OverflowSearch != nil || j.Mutants != nil || len(j.Target.Params) == 0:
+	case j.Replay != nil || j.Overflows != nil || j.Mutants != nil || len(j.Target.Params) == 0:
 		return 1
 	case j.Settings.Time > 0:
 		return timedLanes

@@ -66,8 +66,8 @@ func (l *lane) run() (first error) {
 	switch {
 	case j.Replay != nil:
 		return l.replay(*j.Replay)
-	case j.OverflowSearch != nil:
-		return l.searchOverflow()
+	case j.Overflows != nil:
+		return l.replayOverflows()
 	case j.Mutants != nil:
 		return mutants.Run(l.subject, l.spare, &l.result, l.progress)
 	}

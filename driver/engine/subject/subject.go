@@ -97,7 +97,7 @@ func (s *Subject) domain() space.Domain {
 	if s.Job.Replay != nil {
 		return space.Domain{}
 	}
-	return space.Domain{Safe: s.Job.Settings.SafeDomain || s.Job.OverflowSearch != nil, MaxInt: s.Job.Settings.MaxInt}
+	return space.Domain{Safe: s.Job.Settings.SafeDomain, MaxInt: s.Job.Settings.MaxInt}
 }
 
 // NewSearch starts the lane's search from its beginning. With guideOnly, the model gives no results.

@@ -17,6 +17,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
+	"xcheck/driver/host/stored"
 	"xcheck/driver/host/toolchain"
 )
 
@@ -123,6 +124,9 @@ func (b *binder) source(s *schedule.Source, withHarness bool) {
 	if withHarness && s.Folder != "" {
 		for _, path := range []string{s.Resolve("go.mod"), s.Resolve("go.sum"), filepath.Join(s.Folder, manifest.FileName), filepath.Join(s.Folder, manifest.VerificationName)} {
 			b.file(Harness, path, nil)
+		}
+		if stored.HasAnswers(s.Folder) {
+			b.file(Harness, filepath.Join(s.Folder, manifest.AnswersName), nil)
 		}
 	}
 	if s.Manifest == nil {

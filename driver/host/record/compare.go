@@ -104,6 +104,9 @@ func (v Verdict) name() string { return v.Source + ": " + v.Target }
 func contrast(claimed, actual Verdict, casesVary bool) []string {
 	var fields [2]map[string]json.RawMessage
 	for i, v := range []Verdict{claimed, actual} {
+		if claimed.Equivalence == "" && claimed.Seed == nil { // a proof of an earlier release, which was of less
+			v = Verdict{Conclusion: v.Conclusion}
+		}
 		if casesVary {
 			v.Cases, v.Counterexamples = 0, slices.Clone(v.Counterexamples)
 			for j, c := range v.Counterexamples {

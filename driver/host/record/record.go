@@ -109,6 +109,8 @@ type Verdict struct {
 	Method     string `json:"method"`
 	Domain     string `json:"domain,omitempty"`
 
+	Equivalence report.Equivalence `json:"equivalence,omitempty"`
+
 	Cases  int            `json:"cases"`
 	Seed   *int64         `json:"seed,omitempty"`
 	Checks []report.Check `json:"checks,omitempty"`

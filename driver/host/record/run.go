@@ -20,13 +20,12 @@ func runSettings(o schedule.Options) Settings {
 	if o.Shard.Count != 0 {
 		settings.Shard = fmt.Sprintf("%d/%d", o.Shard.Index, o.Shard.Count)
 	}
-	settings.Flags.Runtime = relative(o.Flags.Runtime)
 	return settings.Over(o.Harness, o.Paths)
 }
 
-// Over returns the settings with a harness and some paths, made relative.
+// Over returns the settings with a harness and some paths, and with every path made relative.
 func (s Settings) Over(harness string, paths []string) Settings {
-	s.Harness, s.Paths = relative(harness), nil
+	s.Harness, s.Paths, s.Flags.Runtime = relative(harness), nil, relative(s.Flags.Runtime)
 	for _, path := range paths {
 		s.Paths = append(s.Paths, relative(path))
 	}
@@ -42,7 +41,8 @@ func runVerdicts(plan *schedule.Plan, result *report.Run) []Verdict {
 	for r, t := range result.Targets() {
 		v := Verdict{
 			Source: r.Source, Target: t.Target, Conclusion: string(t.Conclusion), Method: string(t.Evidence), Domain: t.Domain,
-			Cases: t.Cases, Seed: &t.Seed, Checks: t.Checks, Timed: timed[[2]string{r.Source, t.Target}],
+			Equivalence: t.Equivalence, Cases: t.Cases, Seed: &t.Seed, Checks: t.Checks,
+			Timed:      timed[[2]string{r.Source, t.Target}],
 			ReasonCode: t.ReasonCode, Assumptions: slices.Concat(t.Assumptions, t.Instantiations), Waiver: t.Waiver,
 		}
 		if t.Conclusion == report.NotChecked {

@@ -301,7 +301,7 @@ func inputCounts(e entry) string {
 		add(e.Distinct, "at least # distinct")
 	}
 	add(e.Calls, "# calls in all")
-	add(e.SavedCases, "# more from the corpus")
+	add(e.SavedCases, "# more from the solver or the corpus")
 	add(e.Skipped, "# skipped")
 	add(e.Rejected, joinGiven(", most often by ", "# rejected by requires", e.RejectedBy))
 	return strings.Join(parts, "; ")

@@ -91,6 +91,7 @@ func loadCode(tasks []*Task) {
 	s := tasks[0].Source
 	modules := newModules(s, tasks[0].Job.Coverage)
 	s.reach = reachOf(s)
+	recallAnswers(tasks)
 	s.code = modules.named(s.deployed, false).code
 	for _, t := range tasks {
 		m := modules.named(t.deployed, t.byExport())
@@ -131,8 +132,9 @@ func (p *Plan) equip(ctx context.Context) error {
 	for _, t := range ready {
 		t.tools = cache.Key(library, filepath.Base(filepath.Dir(worker)), node.Version)
 		t.Job.Runtime.Node, t.Job.Runtime.NodeVersion, t.Job.Runtime.Worker = node.Path, node.Version, worker
+		t.Job.Saved = t.solvedCases()
 		if p.corpus != nil && t.Job.Replay == nil {
-			t.Job.Saved = p.corpus.Cases(t.Source.Path, t.Target.Name)
+			t.Job.Saved = append(t.Job.Saved, p.corpus.Cases(t.Source.Path, t.Target.Name)...)
 		}
 	}
 	return nil

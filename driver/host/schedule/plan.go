@@ -83,6 +83,10 @@ type Task struct {
 	// Code is the JavaScript that the task runs, once Load has read it.
 	Code *Code
 
+	// Answer is what the prover says of that code, with absolute paths. Unless it is set before, Load takes
+	// it from the harness, if that has any.
+	Answer *manifest.Answer
+
 	// Reused is set when the results are those of an earlier search.
 	Reused bool
 

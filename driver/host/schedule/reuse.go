@@ -55,7 +55,7 @@ func (t *Task) request() job.Job {
 // result says nothing of another run.
 func (t *Task) settingsKey() string {
 	j := t.request()
-	if t.tools == "" || j.Replay != nil || j.OverflowSearch != nil || j.Settings.Time > 0 {
+	if t.tools == "" || j.Replay != nil || j.Overflows != nil || j.Settings.Time > 0 {
 		return ""
 	}
 	settings, err := json.Marshal(j)
@@ -151,15 +151,19 @@ func (t *Task) recall() {
 // Adopt gives the tasks of a plan the results that they had in an unverified draft of its harness.
 // It returns those that say something new: that ask for another search, or whose model turned out unproved.
 func (p *Plan) Adopt(draft []*Task) (news []*Task) {
-	request := func(t *Task) string {
+	request := func(t *Task, hasFailed bool) string {
 		j := t.request()
 		j.Unverified = false
+		if hasFailed { // so the solver's inputs, which a draft lacks, can change nothing
+			j.Saved = nil
+		}
 		text, _ := json.Marshal([]any{j, t.Obstacle == nil}) // the job is sent as JSON too
 		return string(text)
 	}
 	for _, t := range p.Tasks {
 		at := slices.IndexFunc(draft, func(d *Task) bool { return d.Source.Path == t.Source.Path && d.Target.Name == t.Target.Name })
-		isSame := at >= 0 && request(draft[at]) == request(t)
+		hasFailed := at >= 0 && job.AnyFails(draft[at].lanes)
+		isSame := at >= 0 && request(draft[at], hasFailed) == request(t, hasFailed)
 		if isSame && !t.Reused && t.Obstacle == nil {
 			t.lanes, t.Reused = draft[at].lanes, true
 		}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,15 +39,16 @@ func ShippedSource(harness string, m *manifest.Manifest) *Shipped {
 }
 
 // Shipped returns the JavaScript that the task runs. The tasks of one source must ask in turn.
-func (t *Task) Shipped() *Shipped {
-	s := t.Source
+func (t *Task) Shipped() *Shipped { return t.Source.shippedAs(t.deployed) }
+
+func (s *Source) shippedAs(deployed string) *Shipped {
 	if s.shipped == nil {
 		s.shipped = map[string]*Shipped{}
 	}
-	if s.shipped[t.deployed] == nil {
-		s.shipped[t.deployed] = s.readShipped(t.deployed)
+	if s.shipped[deployed] == nil {
+		s.shipped[deployed] = s.readShipped(deployed)
 	}
-	return s.shipped[t.deployed]
+	return s.shipped[deployed]
 }
 
 func (s *Source) readShipped(deployed string) *Shipped {
@@ -56,7 +58,7 @@ func (s *Source) readShipped(deployed string) *Shipped {
 		for _, target := range s.Manifest.Targets {
 			task := Task{Source: s, Target: target}
 			name, _, _ := strings.Cut(task.binding(), ".")
-			if target.Folder != "" && target.Object == nil && !task.byExport() {
+			if target.IsProvable() && !task.byExport() {
 				options.Bindings = append(options.Bindings, name)
 			}
 		}
@@ -84,6 +86,15 @@ func (t *Task) Export() Export {
 // ExportOf is Task.Export for a target of a source that is being built.
 func (s *Shipped) ExportOf(target manifest.Target) Export {
 	return (&Task{Source: s.source, Target: target}).Export()
+}
+
+// Fingerprint hashes all of the module that decides what an export does.
+func (s *Shipped) Fingerprint(export Export) string {
+	if s.Module == nil {
+		return "unreadable"
+	}
+	name, _, _ := strings.Cut(export.Name, ".")
+	return fmt.Sprint(export, s.Module.Fingerprint(name))
 }
 
 // Locate returns the absolute path and the line of a place in the module.

@@ -138,6 +138,7 @@ func (t *Task) verdict(proofFollows bool) report.Target {
 		return target
 	}
 	target.Verified = !t.Job.Unverified
+	t.addProof(&target)
 	if !target.Verified && t.Job.Settings.NoVerify && !proofFollows {
 		target.Warnings = append(target.Warnings, "The model is not proved here, which --no-verify excuses.")
 	}
