@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -148,6 +149,34 @@ func TestClausesThatTellNullFromUndefined(t *testing.T) {
 		{"helpers", `[], null`, `undefined`, "/TTFF"},
 		{"helpers", `[], undefined`, `undefined`, "/FFFT"},
 		{"helpers", `[], ""`, `""`, "/FTTT"},
+	})
+}
+
+// These trees are in the notation of the lsc that writes the datatype Nullish.
+func TestClausesOverThreeStates(t *testing.T) {
+	metadata, file := load(t)
+	trees := strings.NewReplacer(
+		"TEXT", `{"kind": "var", "name": "text", "ty": {"kind": "nullish", "inner": {"kind": "array", "elem": {"kind": "int"}}}}`,
+		"RESULT", `{"kind": "var", "name": "\\result", "ty": {"kind": "optional", "absent": "null", "inner": LIST}}`,
+	).Replace(`[
+		{"kind": "binop", "op": "===", "left": TEXT, "right": {"kind": "var", "name": "null", "ty": {"kind": "null"}}},
+		{"kind": "binop", "op": "===", "left": TEXT, "right": {"kind": "var", "name": "undefined", "ty": {"kind": "void"}}},
+		{"kind": "binop", "op": "===", "left": RESULT, "right": TEXT},
+		{"kind": "binop", "op": "||",
+			"left": {"kind": "binop", "op": "==", "left": TEXT, "right": {"kind": "var", "name": "null", "ty": {"kind": "null"}}},
+			"right": {"kind": "index", "obj": {"kind": "checkedUnwrap", "expr": TEXT, "ty": LIST}, "idx": {"kind": "num", "value": 0}}}
+	]`)
+	trees = strings.ReplaceAll(trees, "LIST", `{"kind": "array", "elem": {"kind": "int"}}`)
+	var clauses []*lsc.Expr
+	if err := json.Unmarshal([]byte(trees), &clauses); err != nil {
+		t.Fatal(err)
+	}
+	metadata.Info.Function("helpers").Ensures = clauses
+	evaluate(t, Generate(metadata, file), []call{
+		{"helpers", `[], null`, `null`, "/TFTT"},
+		{"helpers", `[], undefined`, `null`, "/FTFT"},
+		{"helpers", `[], [true]`, `[true]`, "/FFTT"},
+		{"helpers", `[], [false]`, `[true]`, "/FFFF"},
 	})
 }
 

@@ -239,13 +239,13 @@ func (c *clause) infix(e *lsc.Expr) (string, int) {
 	return c.at(e.Left, precedence) + " " + e.Op + " " + c.at(e.Right, precedence+1), precedence
 }
 
-// same compares two values by their contents. It tells null from undefined where lsc does.
+// same compares two values by their contents. It tells null from undefined where lsc does for either.
 func (c *clause) same(left, right *lsc.Expr) string {
 	if c.is(left, "int", "nat", "real") && c.is(right, "int", "nat", "real") {
 		return c.compute("===", left, right)
 	}
 	shape := c.shapeArgument(left.Ty, right.Ty)
-	if c.resolve(left.Ty).Nullish == "" || c.resolve(right.Ty).Nullish == "" {
+	if c.resolve(left.Ty).Nullish == "" && c.resolve(right.Ty).Nullish == "" {
 		return support("same", append(c.each(left, right), shape...)...)
 	}
 	return fmt.Sprintf("((a, b) => a == null ? a === b : %s)(%s)",

@@ -66,7 +66,9 @@ func (e *Expr) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	type node Expr
-	return json.Unmarshal(data, (*node)(e))
+	err := json.Unmarshal(data, (*node)(e))
+	e.dropUnwrap()
+	return err
 }
 
 // Property is one field of a record expression.
