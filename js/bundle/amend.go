@@ -75,6 +75,7 @@ func (b *bundler) loadScript(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if b.asked.OwnLines || installed(args.Path) {
 		text = mapComment.ReplaceAllString(text, "")
 	}
+	text += b.withheld(args.Path, text)
 	if b.asked.OwnLines {
 		text = "\n" + text
 	}

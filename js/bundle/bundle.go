@@ -2,8 +2,9 @@
 // do with the files.
 //
 // esbuild alone falls short of that. So imports are resolved with Node's conditions (resolve.go), Node itself
-// loads CommonJS (commonjs.go), declarations keep their names and their order of initialisation (restore.go),
-// and what only a bundler has is supplied as Vite does it (vite.go) or fails when it is used (absent.go).
+// loads CommonJS (commonjs.go), an ES module has no require (esm.go), declarations keep their names and their
+// order of initialisation (restore.go), and what only a bundler has is supplied as Vite does it (vite.go) or
+// fails when it is used (absent.go).
 package bundle
 
 import (

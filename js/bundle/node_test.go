@@ -64,6 +64,57 @@ func TestABundleDoesWhatNodeDoes(t *testing.T) {
 		"a class that names itself": {
 			"a.mjs": `class Money { static zero() { return new Money(); } } export const seen = Money.zero().constructor.name;`,
 		},
+		"a module that is imported late": {
+			"a.mjs": `const order = globalThis.order = ["a"]; const b = await import("./b.mjs");
+				export const seen = [order, b.x, b.K.name, Object.keys(b)];`,
+			"b.mjs": `order.push("b"); export const x = 1; export class K {}`,
+		},
+		"a module that makes its own require": {
+			"a.mjs": `import { createRequire } from "node:module"; import { dirname } from "node:path"; import { fileURLToPath } from "node:url";
+				const require = createRequire(import.meta.url), __dirname = dirname(fileURLToPath(import.meta.url)), module = 1;
+				export const seen = [require("./b.cjs"), __dirname.slice(-4), module];`,
+			"b.cjs": `module.exports = 2;`,
+		},
+		"a module that asks what kind it is": {
+			"a.mjs": `export const seen = [typeof require, typeof module, typeof exports, typeof __dirname, typeof this];`,
+		},
+		"a package that requires from an ES module": {
+			"a.mjs":                       `import { read } from "p"; export const seen = read();`,
+			"node_modules/p/package.json": `{"type": "module", "exports": "./i.js"}`,
+			"node_modules/p/i.js":         `export function read() { try { return typeof require("node:fs"); } catch { return "threw"; } }`,
+		},
+		"default imports of CommonJS": {
+			"package.json": `{"type": "module"}`,
+			"a.mjs":        `export { seen } from "./b.js";`,
+			"b.js":         `import p from "./c.cjs"; import * as all from "./c.cjs"; export const seen = [p, all.default, all.n];`,
+			"c.cjs":        `exports.__esModule = true; exports.default = 1; exports.n = 2;`,
+		},
+		"default imports in a package": {
+			"a.mjs":                       `export { seen } from "p";`,
+			"node_modules/p/package.json": `{"type": "module", "exports": "./i.js"}`,
+			"node_modules/p/i.js":         `import c from "./c.cjs"; export const seen = c;`,
+			"node_modules/p/c.cjs":        `exports.__esModule = true; exports.default = 1;`,
+		},
+		"all of CommonJS exported again": {
+			"a.mjs": `import { n } from "./b.mjs"; export const seen = n;`,
+			"b.mjs": `export * from "./c.cjs";`,
+			"c.cjs": `exports.n = 2;`,
+		},
+		"a package's own names": {
+			"package.json": `{"name": "me", "imports": {"#b": {"node": "./b.mjs"}}, "exports": {"./b": "./b.mjs"}}`,
+			"a.mjs":        `import { b } from "#b"; import { b as c } from "me/b"; export const seen = [b, c];`,
+			"b.mjs":        `export const b = 1;`,
+		},
+		"a package with TypeScript beside its JavaScript": {
+			"a.mjs":                       `import p from "p"; export const seen = p;`,
+			"node_modules/p/package.json": `{"main": "lib"}`,
+			"node_modules/p/lib.ts":       `export default "ts";`,
+			"node_modules/p/lib.js":       `module.exports = "js";`,
+		},
+		"JavaScript with a tsconfig": {
+			"tsconfig.json": `{"compilerOptions": {"target": "es5", "useDefineForClassFields": false}}`,
+			"a.mjs":         `class K { x; } export const seen = Object.keys(new K());`,
+		},
 		"a module with no imports or exports": {
 			"package.json": `{"type": "module"}`,
 			"a.mjs":        `import "./b.js"; export const seen = self;`,
@@ -143,18 +194,20 @@ func TestWhatOnlyABundlerHas(t *testing.T) {
 		".env":            "VITE_A=plain\nVITE_B=plain\nVITE_SHELL=file\nSECRET=hunter2\n",
 		".env.production": "VITE_B='for production' # a comment\n",
 		"src/a.ts": `import text from "./b.cjs?raw"; import logo from "./logo.svg"; import "./plain.css"; import old from "old";
+			import icon from "/icon.svg"; import { one } from "/src/one.ts";
 			import styles from "./a.module.css"; import Thread from "./b.cjs?worker";
 			const { DEV, VITE_A, VITE_B, VITE_SHELL } = import.meta.env;
-			export const seen = [text, logo, old, DEV, VITE_A, VITE_B, VITE_SHELL].join();
+			export const seen = [text, logo, icon, one, old, DEV, VITE_A, VITE_B, VITE_SHELL].join();
 			export const lacking = [() => styles.on, () => new Thread(), () => import.meta.glob("./*")];
 			export const computed = (name) => import(name);`,
+		"public/icon.svg": "<svg/>", "src/one.ts": "export const one = 1;",
 		"src/b.cjs": "1+1", "src/logo.svg": "<svg/>", "src/plain.css": "@import 'nowhere';", "src/a.module.css": ".on {}",
 		"node_modules/old/index.js": `require("./old.css"); module.exports = "old";`, "node_modules/old/old.css": "p {}",
 	})
 	built := bundleOf(t, filepath.Join(dir, "src/a.ts"), Options{})
 	got := evaluate(t, built, `m.seen, m.lacking.map(caught).length, await m.computed("./b.cjs").catch(() => 0),
 		globalThis.__xcheckMissing.map((thing) => thing.split(",")[0])`)
-	want := "1+1,/src/logo.svg,old,false,plain,for production,shell 3 0 ./a.module.css,./b.cjs?worker,import.meta.glob,./b.cjs"
+	want := "1+1,/src/logo.svg,/icon.svg,1,old,false,plain,for production,shell 3 0 ./a.module.css,./b.cjs?worker,import.meta.glob,./b.cjs"
 	if got != want || strings.Contains(string(built.Code), "hunter2") {
 		t.Errorf("got %q, want %q", got, want)
 	}

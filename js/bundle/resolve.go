@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -51,7 +50,7 @@ func (b *bundler) resolveImports(build api.PluginBuild) {
 			return found.(func() api.ResolveResult)()
 		}
 		usual := find(args.Kind)
-		path := usual.Path
+		path := cmp.Or(b.servedByVite(specifier), usual.Path)
 		if args.Kind == api.ResolveJSImportStatement && b.compilesToCommonJS(args.Importer) {
 			path = cmp.Or(find(api.ResolveJSRequireCall).Path, path)
 		}
@@ -80,10 +79,7 @@ func (b *bundler) compilesToCommonJS(path string) bool {
 	case ending != ".ts" && ending != ".tsx":
 		return ending == ".cts"
 	case b.asked.Module == manifest.ModuleNode:
-		var description struct{ Type string }
-		content, _ := os.ReadFile(findAbove(path, "package.json"))
-		_ = json.Unmarshal(manifest.Normalize(content), &description) // without one the type is CommonJS
-		return description.Type != "module"
+		return !isInModulePackage(path)
 	}
 	return b.asked.Module == manifest.ModuleCommonJS
 }

@@ -35,6 +35,9 @@ func asVite(specifier, path, query string) api.OnResolveResult {
 	case query == "?url" || query == "" && asset.MatchString(path):
 		// This is the address on the development server, and under Vitest.
 		address, _ := filepath.Rel(viteRoot(path), path)
+		if strings.HasPrefix(specifier, "/") {
+			address = strings.TrimPrefix(address, publicFolder+"/")
+		}
 		return api.OnResolveResult{Path: "/" + address, Namespace: valueNamespace}
 	case query == "" && stylesheet.MatchString(path) && !isModuleOfStyles:
 		return api.OnResolveResult{Path: filepath.Base(path), Namespace: valueNamespace} // it exports nothing
@@ -42,6 +45,23 @@ func asVite(specifier, path, query string) api.OnResolveResult {
 		return absentModule(specifier + ", which only a bundler can supply")
 	}
 	return api.OnResolveResult{}
+}
+
+// publicFolder holds the files that Vite serves as they are, at the top of the site.
+const publicFolder = "public"
+
+// servedByVite returns the file for an import that starts at the top of the site, or "".
+func (b *bundler) servedByVite(specifier string) string {
+	if !strings.HasPrefix(specifier, "/") || viteConfig(b.entry()) == "" {
+		return ""
+	}
+	for _, folder := range []string{publicFolder, "."} {
+		path := filepath.Join(viteRoot(b.entry()), folder, specifier)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			return path
+		}
+	}
+	return ""
 }
 
 func viteConfig(file string) string {
