@@ -3,6 +3,7 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { plugAndPlayRoot } from "./pnp.mjs";
 import { isInstalled, walk } from "./program.mjs";
 import { isUnresolved } from "./types.mjs";
 import { ts } from "./typescript.mjs";
@@ -89,8 +90,10 @@ export function dependenciesOf({ program, source, configs, covered }, symbols) {
       if (!isInPackage && isTypeName && isUnresolved(checker.getTypeAtLocation(node.parent))) hasUnresolved = true;
     });
   }
+  // Yarn's archives may lie anywhere on the machine, so the file that pins them stands for them all.
+  const yarnRoot = files.size > 0 && plugAndPlayRoot(source.fileName);
   return {
-    installed: [...files].sort().map((file) => asImported(file, source.fileName)),
+    installed: yarnRoot ? [{ dir: yarnRoot, path: "yarn.lock" }] : [...files].sort().map((file) => asImported(file, source.fileName)),
     scope: configs.length === 0 ? undefined : scopeOf(dirname(configs[0]), covered),
     hasUnresolved,
   };

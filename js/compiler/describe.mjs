@@ -114,7 +114,8 @@ export default function describe(request) {
   const own = files.filter((file) => !isInstalled(file.fileName, request.source));
   const read = [...files.map((file) => file.fileName), ...configs];
   const inputs = read.filter((path) => !isInstalled(path, request.source));
-  const supporting = [...read.filter((path) => !inputs.includes(path)), ...packages];
+  const isArchived = (/** @type {string} */ path) => /\.zip\/|\/__virtual__\//.test(path); // by Yarn, and so hidden from lsc
+  const supporting = [...read.filter((path) => !inputs.includes(path)), ...packages].filter((path) => !isArchived(path));
   const [problem] = program.getSyntacticDiagnostics(source);
   if (problem) {
     return { inputs, problem: { line: lineOf(source, problem.start), message: ts.flattenDiagnosticMessageText(problem.messageText, " ") } };

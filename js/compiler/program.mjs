@@ -5,6 +5,7 @@
 // declares a global name which the program mentions is then added, until no more are found.
 
 import { dirname } from "node:path";
+import { plugAndPlayRoot, withPlugAndPlay } from "./pnp.mjs";
 import { ts } from "./typescript.mjs";
 
 /** @import TS from "typescript" */
@@ -168,7 +169,7 @@ export function load(path) {
   /** @type {Set<string>} */
   const packages = new Set();
   /** @type {TS.CompilerHost} */
-  const host = {
+  const onDisk = {
     ...ts.createCompilerHost(options),
     getSourceFile: parse,
     getCurrentDirectory: () => dirname(path),
@@ -177,6 +178,8 @@ export function load(path) {
       return ts.sys.readFile(name);
     },
   };
+  const yarnRoot = plugAndPlayRoot(path);
+  const host = yarnRoot ? withPlugAndPlay(yarnRoot, onDisk) : onDisk;
   const globals = config.fileNames.map((name) => ({ name, declares: globalNames(name) })).filter(({ declares }) => declares.length > 0);
 
   const roots = [path];

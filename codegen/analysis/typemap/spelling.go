@@ -82,7 +82,7 @@ func unresolved(what string) *report.Obstacle {
 	return &report.Obstacle{
 		ReasonCode: report.UnsupportedType,
 		Reason:     "TypeScript cannot find " + what,
-		NextStep: "Install the package that declares it, such as @types/node, in a node_modules folder, or correct its import. " +
+		NextStep: "Install the package that declares it, such as @types/node, or correct its import. " +
 			"Or write the types out in the source.",
 	}
 }

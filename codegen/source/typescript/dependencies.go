@@ -15,5 +15,5 @@ type Dependencies struct {
 // InstalledFile is a file of a package, as the source's imports find it, or else under its real path.
 type InstalledFile struct {
 	Dir  string // the folder that holds node_modules
-	Path string // from there, starting with node_modules/
+	Path string // from there, starting with node_modules/; or yarn.lock, under Yarn's Plug'n'Play
 }
