@@ -77,6 +77,8 @@ func (g Gate) AcceptedWitnesses(category report.Category) []job.AcceptedWitness 
 	return slices.DeleteFunc(slices.Clone(g.witnesses), isOther)
 }
 
+func (g Gate) acceptsNothing() bool { return len(g.accepted) == 0 && len(g.witnesses) == 0 }
+
 // MayAccept reports whether any cause or witness of a category is accepted.
 func (g Gate) MayAccept(category report.Category) bool {
 	return len(g.accepted[category]) > 0 || len(g.AcceptedWitnesses(category)) > 0

@@ -99,6 +99,28 @@ func TestStopping(t *testing.T) {
 	}
 }
 
+func TestWhatPassesTheGateSparesNoFailureFromBeingRead(t *testing.T) {
+	excusing := job.Job{AcceptedWitnesses: []job.AcceptedWitness{{Category: mismatch}}}
+	for name, test := range map[string]struct {
+		job.Job
+		category report.Category
+	}{
+		"an accepted witness": {excusing, mismatch},
+		"a note":              {job.Job{}, report.ProofDomainGap},
+	} {
+		s := GateOf(&test.Job).NewStopper(report.Differential, Attempt{})
+		for range ReadInFull + 1 {
+			s.Note(Sighting{Category: test.category, Severity: low, Magnitude: space.Large})
+		}
+		if s.MaySkip(func() space.Magnitude { return space.Large }) {
+			t.Errorf("%s lets another failure go unread", name)
+		}
+	}
+	if GateOf(&excusing).NewStopper(report.Differential, Attempt{}).TrustsSeverity() {
+		t.Error("a high failure is taken as decisive, though a witness may excuse it")
+	}
+}
+
 func TestAgain(t *testing.T) {
 	patient, ordinary := Attempt{IsPatient: true}, Attempt{OrdinaryOnly: true}
 	for name, test := range map[string]struct {

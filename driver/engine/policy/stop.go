@@ -49,7 +49,8 @@ type Stopper struct {
 
 	decisive, endlessRecursions int
 	hasWrongAnswer              bool // a decisive failure that was not costly
-	low                         [space.Extreme + 1]int
+	// low counts, by magnitude, the failures that are sure to be low findings.
+	low [space.Extreme + 1]int
 }
 
 // NewStopper returns the stopper for one attempt at a check.
@@ -61,7 +62,7 @@ func (g Gate) NewStopper(check report.Check, attempt Attempt) *Stopper {
 
 // Note takes in a failure.
 func (s *Stopper) Note(seen Sighting) {
-	if len(s.gate.accepted) == 0 && seen.Magnitude != space.Ordinary {
+	if s.gate.acceptsNothing() && !s.gate.IsNote(seen.Category) && seen.Magnitude != space.Ordinary {
 		s.low[seen.Magnitude]++
 	}
 	// Whether these causes apply shows only once the witness has been run alone.
@@ -108,7 +109,7 @@ func (s *Stopper) OneLossDecides() bool { return !s.acceptsLosses && !s.attempt.
 func (s *Stopper) SparesLosses() bool { return !s.acceptsLosses && s.hasWrongAnswer }
 
 // TrustsSeverity reports whether a high failure is decisive without a look at its cause.
-func (s *Stopper) TrustsSeverity() bool { return len(s.gate.accepted) == 0 }
+func (s *Stopper) TrustsSeverity() bool { return s.gate.acceptsNothing() }
 
 // Again says whether the check needs another attempt, given whether any of its findings fails the run, and
 // whether hangs or deaths have kept it from its end.
