@@ -4,6 +4,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -82,7 +83,7 @@ func (w writer) addOutcome(issue *report.Issue, f *triage.Finding) {
 		issue.ResultDisplay = cmp.Or(w.outcomeText(f.Runtime), jsvalue.Display(f.Result))
 	} else if f.Category != report.RuntimeTimeout {
 		issue.RuntimeError = ErrorText(&f.Seen.Event, w.subject.Job.Settings.Timeout)
-		issue.Stack = frames(f.Seen.Event.Stack)
+		issue.Stack = frames(f.Seen.Event.Stack, w.subject.Job.Runtime.Worker)
 	}
 	switch {
 	case f.Category.Check() == report.Contract:
@@ -132,13 +133,16 @@ func (w writer) addEffects(issue *report.Issue, f *triage.Finding) {
 const maxFrames = 5
 
 // frames keeps the lines of a stack trace that are in the user's code.
-func frames(stack string) (frames []string) {
+func frames(stack, worker string) (frames []string) {
+	// Two folders tell the worker's files from a project's, and unlike a whole path read the same in a URL.
+	folder := filepath.Dir(worker)
+	ofWorker := "/" + filepath.Base(filepath.Dir(folder)) + "/" + filepath.Base(folder) + "/"
 	for line := range strings.Lines(stack) {
 		frame, isFrame := strings.CutPrefix(strings.TrimSpace(line), "at ")
 		if isFrame && strings.Contains(frame, "eval at ") {
 			break // the worker's own call
 		}
-		isUsers := isFrame && !strings.Contains(frame, "node:") && !strings.Contains(frame, "/worker/")
+		isUsers := isFrame && !strings.Contains(frame, "node:") && !strings.Contains(frame, ofWorker)
 		if isUsers && !slices.Contains(frames, frame) && len(frames) < maxFrames {
 			frames = append(frames, frame)
 		}
