@@ -30,6 +30,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 	for name, do := range map[string]func(*testscript.TestScript, []string){
 		"exits": exits, "verdicts": verdicts, "samereport": sameReport, "finding": finding,
 		"replace": replace, "windows": windows, "minify": minify, "await": await, "gone": gone, "dafny": dafny,
+		"follow": follow,
 	} {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if negated {

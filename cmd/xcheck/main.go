@@ -45,7 +45,7 @@ type commands struct {
 	Watch   watchCommand   `cmd:"" help:"Build and check again on each save."`
 	Guard   guardCommand   `cmd:"" help:"Write modules that check their callers against the proof."`
 	Mutate  mutateCommand  `cmd:"" help:"Plant faults, to see what the contracts and the search would notice."`
-	Prove   proveCommand   `cmd:"" help:"Prove that integer arithmetic stays exact."`
+	Prove   proveCommand   `cmd:"" help:"Prove that the JavaScript equals its model."`
 	Recheck recheckCommand `cmd:"" help:"Test a saved record against today's files."`
 	Merge   mergeCommand   `cmd:"" help:"Join the JSON reports of shards."`
 	Recipe  recipeCommand  `cmd:"" help:"Print a CI workflow."`

@@ -34,7 +34,7 @@ func (*mutateCommand) Help() string {
 Examples:
 
 	xcheck mutate src/billing.ts --only total --details
-	xcheck mutate --min-score 85 --stryker mutation.json`
+	xcheck mutate --min-score 85 --stryker mutants.json`
 }
 
 func (c *mutateCommand) Run(ctx context.Context) error {

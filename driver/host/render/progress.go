@@ -124,7 +124,11 @@ func (p *Progress) slowest(now time.Time) string {
 }
 
 func (p *Progress) logLine(now time.Time) string {
-	counted := fmt.Sprintf("%d of %d %s after %v", p.done, p.total, p.noun, now.Sub(p.start).Truncate(time.Second))
+	counted := fmt.Sprintf("%d of %d %s", p.done, p.total, p.noun)
+	if p.total == 0 { // it is not known yet
+		counted = "still working"
+	}
+	counted += fmt.Sprintf(" after %v", now.Sub(p.start).Truncate(time.Second))
 	return "xcheck: " + jsvalue.Printable(joinGiven("; ", joinGiven(", ", p.activity, counted), p.slowest(now))) + "\n"
 }
 
