@@ -57,7 +57,7 @@ type checkFlags struct {
 	MaxInt     bound            `placeholder:"N" help:"Draw no number beyond ±N."`
 	Tolerance  *natural         `placeholder:"N" help:"Let a real in a result be N units in the last place from the exact one."`
 	SignedZero *bool            `help:"Tell -0 from 0 in results."`
-	Strict     *bool            `help:"Make input-domain an issue."`
+	Strict     *bool            `help:"Make findings of the notes on inputs that only one side can hold."`
 	AllowStale *bool            `help:"Let a model that is behind its source give a clean verdict."`
 	Reducers   *bool            `help:"Also check the functions from state to state by sequences of calls."`
 	Scope      *schedule.Scope  `enum:"exported,all" placeholder:"exported|all" help:"Which functions are targets."`

@@ -3,6 +3,7 @@ package cause
 import (
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -266,7 +267,7 @@ func TestTheManualListsEveryCategoryAndCause(t *testing.T) {
 		labels = append(labels, string(category))
 	}
 	for _, label := range labels {
-		if !strings.Contains(string(manual), "\n| `"+label+"` |") {
+		if !regexp.MustCompile("\n\\|[^|]*`" + label + "`").Match(manual) {
 			t.Errorf("docs/findings.md has no row for %s", label)
 		}
 	}
