@@ -13,3 +13,8 @@ var Source embed.FS
 //
 //go:embed compiler/*.mjs
 var Compiler embed.FS
+
+// Lsc is the script that keeps lsc running.
+//
+//go:embed lsc/main.mjs
+var Lsc []byte

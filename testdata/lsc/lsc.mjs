@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // A stand-in for lsc that replays recordings, keyed by the text of the source. With
 // XCHECK_RECORD naming a checkout of LemmaScript, it first records what is missing.
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -11,9 +12,9 @@ const args = process.argv.slice(2);
 const command = args[0];
 
 if (command === "version") console.log(recordedVersion);
-else await replay(resolve(args.at(-1)));
+else replay(resolve(args.at(-1)));
 
-async function replay(source) {
+function replay(source) {
   const text = readFileSync(source, "utf8").replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const key = createHash("sha256").update(text).digest("hex").slice(0, 16);
   const path = fileURLToPath(new URL(`recordings/${key}.json`, import.meta.url));
@@ -21,7 +22,7 @@ async function replay(source) {
   const model = source.replace(/\.ts$/, "") + ".dfy";
 
   if (!recording[command] && process.env.XCHECK_RECORD) {
-    recording[command] = await record(process.env.XCHECK_RECORD, source, model);
+    recording[command] = record(process.env.XCHECK_RECORD, source, model);
     writeFileSync(`${path}.${process.pid}`, JSON.stringify(recording) + "\n");
     renameSync(`${path}.${process.pid}`, path);
   }
@@ -40,18 +41,13 @@ async function replay(source) {
   }
 }
 
-async function record(checkout, source, model) {
+function record(checkout, source, model) {
   const loader = ["tools", "."].map((dir) => join(checkout, dir, "node_modules/tsx/dist/loader.mjs")).find(existsSync);
-  await import(pathToFileURL(loader).href);
-  const { log, error } = console;
-  const out = [];
-  const errors = [];
-  Object.assign(console, { log: (line) => out.push(line), error: (line) => errors.push(line) });
-  await import(`${pathToFileURL(join(checkout, "tools/src/lsc.ts")).href}?${command}`);
-  Object.assign(console, { log, error });
+  const lsc = ["--import", pathToFileURL(loader).href, join(checkout, "tools/src/lsc.ts")];
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...lsc, ...args], { encoding: "utf8", maxBuffer: Infinity });
 
-  const portable = (lines) => lines.join("\n").replaceAll(dirname(source) + "/", "").replace(/import\(\\?"[^"]*"\)\./g, "");
-  if (process.exitCode) return { error: portable(errors) };
+  const portable = (text) => text.trimEnd().replaceAll(dirname(source) + "/", "").replace(/import\(\\?"[^"]*"\)\./g, "");
+  if (status !== 0) return { error: portable(stderr) };
   if (command === "gen") return { generated: readFileSync(model + ".gen", "utf8") };
-  return { document: JSON.parse(portable(out)) };
+  return { document: JSON.parse(portable(stdout)) };
 }

@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -74,7 +72,7 @@ func languageFlags(program *syntax.Program) []string {
 // jsonFlags make the errors readable, and keep warnings from counting as errors.
 var jsonFlags = []string{"--json-output", "--allow-warnings"}
 
-// request is one start of Dafny.
+// request is one command of Dafny.
 type request struct {
 	text   string
 	args   []string          // the command and its flags
@@ -160,19 +158,17 @@ func invoke(ctx context.Context, dafny *toolchain.Tool, dir, text string, args [
 	if err != nil {
 		return nil, err
 	}
-	cmd := dafny.Command(ctx, args...)
-	cmd.Dir = dir
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	stdout, err := cmd.Output()
+	outcome, err := dafny.Run(ctx, toolchain.DafnyResidents(ctx, dafny), toolchain.CommandLine{Dir: dir, Args: args})
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	done := &invocation{dir: dir, failed: err != nil}
-	done.errors, done.other = readOutput(stdout)
-	done.other += stderr.String()
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	if err != nil && (!ok || exit.ExitCode() < 0 || exit.ExitCode() > lastExitCode) {
+	done := &invocation{dir: dir, failed: outcome.Status != 0}
+	done.errors, done.other = readOutput([]byte(outcome.Stdout))
+	done.other += outcome.Stderr
+	if err == nil && outcome.Status > lastExitCode {
+		err = fmt.Errorf("exit status %d", outcome.Status)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("running Dafny: %w: %.500s", err, strings.TrimSpace(done.other))
 	}
 	return done, nil

@@ -75,7 +75,7 @@ func Load(ctx context.Context, source *typescript.File, timeout time.Duration) (
 }
 
 func cacheKey(tool *toolchain.Tool, source string, files snapshot) string {
-	parts := []string{tool.Version, cmp.Or(tool.Entry, tool.Path), filepath.Base(source)}
+	parts := []string{"2", tool.Version, cmp.Or(tool.Entry, tool.Path), filepath.Base(source)}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		relative, _ := filepath.Rel(filepath.Dir(source), path) // both are absolute
 		parts = append(parts, relative, string(files[path]))

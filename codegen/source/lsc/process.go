@@ -1,146 +1,75 @@
 package lsc
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"os/exec"
-	"slices"
-	"strconv"
+	"fmt"
+	"net/url"
 	"sync"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"xcheck/driver/host/toolchain"
+	"xcheck/js"
 )
 
-// inOneProcess runs lsc's entry file once for each command on its input, so that the compiler, which
-// takes most of the time, loads only once. It ends each command's output with a NUL.
-//
-// A process that is started ahead spends its wait on loading and exercising ts-morph, with which lsc
-// reads TypeScript. It runs nothing of lsc itself, whose counters would change the next model.
-const inOneProcess = `
-import { createRequire } from "node:module";
-import { json } from "node:stream/consumers";
-import { pathToFileURL } from "node:url";
-const [node, entry, isAhead] = process.argv;
-if (isAhead === "true") {
-  try {
-    const { Project } = createRequire(entry)("ts-morph");
-    new Project({ useInMemoryFileSystem: true }).createSourceFile("a.ts", "const a = [1].map(String);").getVariableDeclarations()[0].getType();
-  } catch {} // lsc will say so if it needs what is missing
-}
-for (const [i, command] of (await json(process.stdin)).entries()) {
-  process.argv = [node, entry, ...command];
-  await import(pathToFileURL(entry).href + "?" + i);
-  if (process.exitCode) break;
-  process.stdout.write("\0");
-}`
+var residents sync.Map // of *toolchain.Residents, by tool
 
-// process is a Node that waits for commands of lsc, runs them and ends.
-type process struct {
-	command        *exec.Cmd
-	input          io.WriteCloser
-	stdout, stderr bytes.Buffer
-	stop           context.CancelFunc
-}
-
-// ahead holds the processes that StartAhead has started, by the entry file of their lsc.
-var ahead = struct {
-	sync.Mutex
-	waiting map[string][]*process
-}{waiting: map[string][]*process{}}
-
-// StartAhead sees to it that so many processes wait for the next commands about sources in dir, which
-// spares each command the time that lsc takes to load. They end with the context. Whatever goes wrong
-// here is left for the command to report.
-func StartAhead(ctx context.Context, dir string, count int) {
-	tool, err := toolchain.Lsc(ctx, dir)
-	if err != nil || tool.Entry == "" {
-		return
-	}
-	ahead.Lock()
-	defer ahead.Unlock()
-	for len(ahead.waiting[tool.Entry]) < count {
-		p, err := start(ctx, tool, true)
-		if err != nil {
-			return
-		}
-		ahead.waiting[tool.Entry] = append(ahead.waiting[tool.Entry], p)
-	}
-}
-
-// takeWaiting returns a process that was started ahead, or nil.
-func takeWaiting(tool *toolchain.Tool) *process {
-	ahead.Lock()
-	defer ahead.Unlock()
-	waiting := ahead.waiting[tool.Entry]
-	if len(waiting) == 0 {
+// residentsOf returns the processes of js/lsc/main.mjs, or nil for an lsc that is no script of Node's.
+func residentsOf(tool *toolchain.Tool) *toolchain.Residents {
+	if tool.Entry == "" {
 		return nil
 	}
-	ahead.waiting[tool.Entry] = waiting[1:]
-	return waiting[0]
+	code := sync.OnceValues(func() ([]byte, error) { return joinModules(tool.Entry) })
+	found, _ := residents.LoadOrStore(tool, toolchain.NewResidents(func() (*toolchain.Tool, error) {
+		joined, err := code()
+		if err != nil {
+			return nil, err
+		}
+		return tool.RunningScript("lsc-resident", map[string][]byte{"main.mjs": js.Lsc, "lsc.cjs": joined}, tool.Entry)
+	}))
+	return found.(*toolchain.Residents)
 }
 
-func start(ctx context.Context, tool *toolchain.Tool, isAhead bool) (p *process, err error) {
-	node := *tool
-	node.Args = slices.Concat(tool.Args[:len(tool.Args)-1], []string{"--input-type=module", "--eval", inOneProcess})
-	p = &process{}
-	ctx, p.stop = context.WithCancel(ctx)
-	p.command = node.Command(ctx, tool.Entry, strconv.FormatBool(isAhead))
-	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
-	p.input, err = p.command.StdinPipe()
-	if err != nil {
-		return nil, err
+// joinModules returns lsc's own modules as one CommonJS script.
+func joinModules(entry string) ([]byte, error) {
+	address, _ := json.Marshal((&url.URL{Scheme: "file", Path: entry}).String()) // a string cannot fail
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{entry}, Bundle: true, Packages: api.PackagesExternal,
+		Format: api.FormatCommonJS, Platform: api.PlatformNode,
+		Define: map[string]string{"import.meta.url": string(address)},
+	})
+	if len(result.Errors) > 0 {
+		return nil, errors.New(result.Errors[0].Text)
 	}
-	return p, p.command.Start()
+	return result.OutputFiles[0].Contents, nil
 }
 
-func (p *process) run(ctx context.Context, commands [][]string) ([][]byte, error) {
-	defer p.stop()
-	defer context.AfterFunc(ctx, p.stop)()
-	// A process that cannot take its commands has ended, and Wait says why.
-	_ = json.NewEncoder(p.input).Encode(commands)
-	_ = p.input.Close()
-	err := p.command.Wait()
-	exit, hasExited := errors.AsType[*exec.ExitError](err)
-	if hasExited {
-		exit.Stderr = p.stderr.Bytes()
-	}
-	outputs := bytes.Split(p.stdout.Bytes(), []byte{0})
-	if err == nil && len(outputs) <= len(commands) {
-		err = errors.New("it stopped early")
-	}
-	return outputs, err
-}
+// failure is a command of lsc that ended with a status other than 0.
+type failure toolchain.Outcome
+
+func (f *failure) Error() string { return fmt.Sprint("exit status ", f.Status) }
 
 // run returns what each command printed.
 func run(ctx context.Context, tool *toolchain.Tool, commands [][]string) (outputs [][]byte, err error) {
-	if tool.Entry == "" {
-		for _, command := range commands {
-			output, err := tool.Command(ctx, command...).Output()
-			if err != nil {
-				return nil, err
-			}
-			outputs = append(outputs, output)
+	for _, command := range commands {
+		outcome, err := tool.Run(ctx, residentsOf(tool), toolchain.CommandLine{Args: command})
+		if err != nil {
+			return nil, err
 		}
-		return outputs, nil
+		if outcome.Status != 0 {
+			return nil, new(failure(outcome))
+		}
+		outputs = append(outputs, []byte(outcome.Stdout))
 	}
-	p := takeWaiting(tool)
-	if p == nil {
-		p, err = start(ctx, tool, false)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return p.run(ctx, commands)
+	return outputs, nil
 }
 
 // stderrOf returns what lsc wrote to its standard error before run failed.
 func stderrOf(err error) string {
-	exit, hasExited := errors.AsType[*exec.ExitError](err)
-	if !hasExited {
-		return ""
+	if failed, hasFailed := errors.AsType[*failure](err); hasFailed {
+		return failed.Stderr
 	}
-	return string(exit.Stderr)
+	return ""
 }

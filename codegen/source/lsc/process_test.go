@@ -9,50 +9,61 @@ import (
 	"time"
 )
 
-// useEntry puts a script for Node in lsc's place, beside a ts-morph that tells whether it was loaded.
-func useEntry(t *testing.T, body string) (dir string) {
+// useEntry puts a script for Node in lsc's place. It has a module with a counter, and a package with another.
+func useEntry(t *testing.T, body string) (source string) {
 	useStandIn(t)
-	dir = t.TempDir()
-	entry := filepath.Join(dir, "lsc.mjs")
-	check(t, os.Mkdir(filepath.Join(dir, "node_modules"), 0o777))
-	check(t, os.WriteFile(filepath.Join(dir, "node_modules", "ts-morph.js"), []byte("globalThis.isLoaded = true;"), 0o666))
-	check(t, os.WriteFile(entry, []byte(`import { appendFileSync } from "node:fs";
+	dir := t.TempDir()
+	check(t, os.MkdirAll(filepath.Join(dir, "node_modules", "installed"), 0o777))
+	for name, text := range map[string]string{
+		"node_modules/installed/index.js": "let count = 0; exports.loaded = () => ++count;",
+		"own.mjs":                         "let count = 0; export const own = () => ++count;",
+		"lsc.mjs": `#!/usr/bin/env node
+import { appendFileSync } from "node:fs";
+import { loaded } from "installed";
+import { own } from "./own.mjs";
 const args = process.argv.slice(2);
-if (args[0] === "version") console.log("0.6.0"); else { `+body+` }`), 0o777))
-	t.Setenv("XCHECK_LSC", entry)
-	return dir
+const log = (text) => appendFileSync(args.at(-1), text);
+if (args[0] === "version") console.log("0.6.0"); else { ` + body + ` }`,
+	} {
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o777))
+	}
+	t.Setenv("XCHECK_LSC", filepath.Join(dir, "lsc.mjs"))
+	return filepath.Join(dir, "my source.ts")
 }
 
-func TestEachProcessStartedAheadTakesOneCommand(t *testing.T) {
-	dir := useEntry(t, "appendFileSync(args.at(-1), `${args[0]} ${args[1]} ${Boolean(globalThis.isLoaded)}\\n`);")
-	source := filepath.Join(dir, "my source.ts")
-	StartAhead(t.Context(), dir, 2)
-	StartAhead(t.Context(), dir, 2)
-	for range 3 {
-		check(t, Regen(t.Context(), source))
-	}
-	want := "regen --no-verify true\nregen --no-verify true\nregen --no-verify false\n"
-	if got, _ := os.ReadFile(source); string(got) != want {
-		t.Errorf("lsc ran as\n%s", got)
-	}
-}
-
-func TestRegenGivesLscsComplaint(t *testing.T) {
-	dir := useEntry(t, `console.log("Generated"); console.error("CONFLICT: a.dfy"); process.exit(1);`)
-	StartAhead(t.Context(), dir, 1)
-	for range 2 {
-		if err := Regen(t.Context(), filepath.Join(dir, "a.ts")); err == nil || !strings.Contains(err.Error(), "a.ts: CONFLICT: a.dfy") {
-			t.Errorf("the error is %v", err)
+func TestCommandsShareAProcessButNoneOfLscsState(t *testing.T) {
+	const logCounters = "log(`${args[1]} ${own()} ${loaded()};`);"
+	for body, want := range map[string]string{
+		logCounters:                      "--no-verify 1 1;--no-verify 1 2;",
+		logCounters + "process.exit(0);": "--no-verify 1 1;--no-verify 1 1;",
+		"await undefined;" + logCounters: "--no-verify 1 1;--no-verify 1 1;", // which no resident can run
+	} {
+		source := useEntry(t, body)
+		for range 2 {
+			check(t, Regen(t.Context(), source))
+		}
+		if got, _ := os.ReadFile(source); string(got) != want {
+			t.Errorf("`%s` ran as %s", body, got)
 		}
 	}
 }
 
-func TestAProcessStartedAheadEndsWithItsCommandsContext(t *testing.T) {
-	dir := useEntry(t, "for (;;);")
-	StartAhead(t.Context(), dir, 1)
-	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+func TestRegenGivesLscsComplaint(t *testing.T) {
+	for _, ending := range []string{"process.exit(1);", "process.exitCode = 1;", "throw new Error();"} {
+		source := useEntry(t, `console.log("Generated"); console.error("CONFLICT: a.dfy"); `+ending)
+		for range 2 {
+			if err := Regen(t.Context(), source); err == nil || !strings.Contains(err.Error(), ".ts: CONFLICT: a.dfy") {
+				t.Errorf("after `%s` the error is %v", ending, err)
+			}
+		}
+	}
+}
+
+func TestAResidentEndsWithItsCommandsContext(t *testing.T) {
+	source := useEntry(t, "for (;;);")
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()
-	if Regen(ctx, filepath.Join(dir, "a.ts")) == nil {
+	if Regen(ctx, source) == nil {
 		t.Error("an endless lsc succeeded")
 	}
 }

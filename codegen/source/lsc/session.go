@@ -55,11 +55,11 @@ func (s *session) ask(ctx context.Context, v variant, commands ...[]string) ([][
 	return nil, failed(s.source.Path, cmp.Or(lastMessage(stderr), err.Error()))
 }
 
-// moduleQualifier is how TypeScript prints a type that the source does not import: by absolute path.
-var moduleQualifier = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.`)
+// incidental matches what TypeScript prints that does not follow from the source: the absolute path of a type
+// that it does not import, and the serial number of a unique symbol. The group is what stays.
+var incidental = regexp.MustCompile(`import\(\\?"/[^"]*"\)\.|(__@[\w$]+)@\d+`)
 
 func (s *session) describe(ctx context.Context, v variant) (*Metadata, error) {
-	// gen goes first: lsc numbers its temporaries on from one command to the next.
 	outputs, err := s.ask(ctx, v, generateModel, printInfo, printExtract)
 	if err != nil {
 		return nil, err
@@ -68,9 +68,9 @@ func (s *session) describe(ctx context.Context, v variant) (*Metadata, error) {
 	if err != nil {
 		return nil, failed(s.source.Path, "it generated no model")
 	}
-	metadata := &Metadata{Generated: moduleQualifier.ReplaceAllString(string(generated), "")}
+	metadata := &Metadata{Generated: incidental.ReplaceAllString(string(generated), "$1")}
 	for i, document := range []any{&metadata.Info, &metadata.Extract} {
-		err := json.Unmarshal(v.withSourceLines(moduleQualifier.ReplaceAll(outputs[i+1], nil)), document)
+		err := json.Unmarshal(v.withSourceLines(incidental.ReplaceAll(outputs[i+1], []byte("$1"))), document)
 		if err != nil {
 			return nil, failed(s.source.Path, "its output cannot be read: "+err.Error())
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -37,22 +36,8 @@ func regenerate(ctx context.Context, source string, timeout time.Duration) error
 	return lsc.Regen(ctx, source)
 }
 
-// startLscAhead readies the processes that the next save will need: one to describe a source, and one to regenerate it.
-func (w *watcher) startLscAhead(ctx context.Context, sources []builder.Planned) {
-	count := 1
-	if w.Regen {
-		count++
-	}
-	for _, source := range sources {
-		if source.Model == "" {
-			lsc.StartAhead(ctx, filepath.Dir(source.Path), count)
-		}
-	}
-}
-
-// round compares and then proves, and calls compared in between. It sends the files on which the
-// sources turn out to depend.
-func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string, compared func()) error {
+// round compares and then proves. It sends the files on which the sources turn out to depend.
+func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string) error {
 	settings := p.run
 	settings.Harness, settings.DraftOf = w.draft, cmp.Or(p.build.Harness, stored.DefaultHarness)
 	settings.Paths, settings.Changed = nil, true
@@ -84,7 +69,6 @@ func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string, 
 			return err
 		}
 	}
-	compared()
 	return w.prove(ctx, p, draft)
 }
 

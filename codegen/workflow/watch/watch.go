@@ -95,7 +95,7 @@ func Run(ctx context.Context, o Options) error {
 			defer close(done)
 			w.Started()
 			if err == nil { // a model that could not be regenerated shows as stale, and stops no other
-				fault = errors.Join(fault, w.round(round, p, inputs, func() { w.startLscAhead(ctx, p.sources) }))
+				fault = errors.Join(fault, w.round(round, p, inputs))
 			}
 			if fault != nil && round.Err() == nil {
 				w.Failed(fault)

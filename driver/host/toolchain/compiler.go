@@ -1,13 +1,9 @@
 package toolchain
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os/exec"
 	"path/filepath"
 	"sync"
 
@@ -15,19 +11,10 @@ import (
 	"xcheck/js"
 )
 
-// compilerProcess is Node running js/compiler/main.mjs, which describes the protocol.
-type compilerProcess struct {
-	cmd      *exec.Cmd
-	kill     context.CancelFunc
-	requests *json.Encoder
-	answers  *json.Decoder
-	stderr   bytes.Buffer
-}
-
-// compiler is shared by all callers, because loading TypeScript costs more than most requests do.
+// compiler is Node running js/compiler/main.mjs, which describes the protocol. All callers share one process.
 var compiler struct {
 	sync.Mutex
-	process *compilerProcess
+	residents *Residents
 }
 
 // compilerScripts returns the files of js/compiler by name.
@@ -49,29 +36,17 @@ func AskTypeScript(ctx context.Context, script string, request, response any) er
 	}
 	compiler.Lock()
 	defer compiler.Unlock()
-	if compiler.process == nil {
-		if compiler.process, err = startCompiler(tool); err != nil {
-			return err
-		}
+	if compiler.residents == nil {
+		compiler.residents = NewResidents(func() (*Tool, error) {
+			return tool.RunningScript("compiler", compilerScripts(), tool.Entry)
+		})
 	}
-	process := compiler.process
-	stop := context.AfterFunc(ctx, process.kill)
 	answer := struct {
 		Response any
 		Error    string
 	}{Response: response}
-	err = process.requests.Encode(map[string]any{"script": script, "request": request})
-	if err == nil {
-		err = process.answers.Decode(&answer)
-	}
-	if !stop() || err != nil {
-		compiler.process = nil
-		process.kill()
-		ending := process.cmd.Wait()
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		return fmt.Errorf("TypeScript stopped (%v, %v): %s", err, ending, firstLine(process.stderr.String()))
+	if err := compiler.residents.Ask(ctx, map[string]any{"script": script, "request": request}, &answer); err != nil {
+		return err
 	}
 	if answer.Error != "" {
 		return fmt.Errorf("TypeScript failed: %s", answer.Error)
@@ -79,20 +54,11 @@ func AskTypeScript(ctx context.Context, script string, request, response any) er
 	return nil
 }
 
-func startCompiler(tool *Tool) (*compilerProcess, error) {
-	dir, err := cache.Unpack("compiler", compilerScripts(), 0o666)
-	if err != nil {
-		return nil, err
-	}
-	life, kill := context.WithCancel(context.Background())
+// RunningScript returns a Node that runs main.mjs of some files, with room for TypeScript's work.
+func (t *Tool) RunningScript(kind string, files map[string][]byte, args ...string) (*Tool, error) {
+	dir, err := cache.Unpack(kind, files, 0o666)
 	const roomForParsing = "--min-semi-space-size=32" // or most collections only move the standard library's trees
-	process := &compilerProcess{cmd: tool.Command(life, roomForParsing, filepath.Join(dir, "main.mjs"), tool.Entry), kill: kill}
-	process.cmd.Stderr = &process.stderr
-	stdin, inErr := process.cmd.StdinPipe()
-	stdout, outErr := process.cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, process.cmd.Start()); err != nil {
-		return nil, err
-	}
-	process.requests, process.answers = json.NewEncoder(stdin), json.NewDecoder(stdout)
-	return process, nil
+	node := *t
+	node.Args = append([]string{roomForParsing, filepath.Join(dir, "main.mjs")}, args...)
+	return &node, err
 }

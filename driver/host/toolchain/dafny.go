@@ -41,6 +41,9 @@ func Dafny(ctx context.Context) (*Tool, error) {
 				"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", // no ICU, and no locale in the output
 				"DOTNET_EnableDiagnostics=0",              // a killed process would leave its pipes behind
 				"DOTNET_TieredPGO=0",                      // profiling costs a short process more than it gains
+				"DOTNET_TC_CallCountThreshold=0x400",      // as does optimising a method after only 30 calls
+				"DOTNET_gcConcurrent=0",                   // nothing here minds a pause
+				"DOTNET_GCgen0size=0x4000000",             // few syntax trees die young
 			}
 			root := dotnetRoot()
 			if root != "" {

@@ -155,26 +155,26 @@ func stamp(path string) string {
 	return fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
 }
 
-type search struct {
+type search[T any] struct {
 	sync.Mutex
-	tool *Tool
-	err  error
+	found *T
+	err   error
 }
 
 var searches sync.Map // of *search
 
 // once remembers the outcome of find for as long as the environment stays the same.
-func once(ctx context.Context, name string, find func() (*Tool, error)) (*Tool, error) {
-	entry, _ := searches.LoadOrStore(cache.Key(append(os.Environ(), name)...), new(search))
-	s := entry.(*search)
+func once[T any](ctx context.Context, name string, find func() (*T, error)) (*T, error) {
+	entry, _ := searches.LoadOrStore(cache.Key(append(os.Environ(), name)...), new(search[T]))
+	s := entry.(*search[T])
 	s.Lock()
 	defer s.Unlock()
-	if s.tool == nil && s.err == nil {
-		tool, err := find()
+	if s.found == nil && s.err == nil {
+		found, err := find()
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		s.tool, s.err = tool, err
+		s.found, s.err = found, err
 	}
-	return s.tool, s.err
+	return s.found, s.err
 }
