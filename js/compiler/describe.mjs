@@ -1,5 +1,6 @@
 // Describes one source. codegen/source/typescript/file.go documents the answer.
 
+import { ambientGlobals } from "./ambient.mjs";
 import { describeClass } from "./classes.mjs";
 import { describeFunction, functionsOf, isAmbient, pastImports, rootsOf } from "./functions.mjs";
 import { markedFunctions } from "./marked.mjs";
@@ -144,7 +145,7 @@ export default function describe(request) {
     inputs,
     supporting,
     dependencies: dependenciesOf(loaded, wanted),
-    compilation: loaded.compilation,
+    compilation: { ...loaded.compilation, ambient: ambientGlobals(program, own) },
     text: source.text,
     values: Object.fromEntries(roots.filter(({ bound }) => bound).map(({ name }) => [name, true])),
     hasDefault: roots.some((root) => root.export === "default"),

@@ -103,6 +103,8 @@ type Runtime struct {
 	// Helpers is the bundle of the source, when Module is not. Clauses find private names there.
 	Helpers   string `json:"helpers,omitempty"`
 	Contracts string `json:"contracts,omitempty"`
+	// Ambient is as manifest.Compilation has it.
+	Ambient []string `json:"ambient,omitempty"`
 	// Instrumented is the copy of Module that reports its comparisons, if one could be made.
 	Instrumented string `json:"instrumented,omitempty"`
 	// Counting is the copy of Module that shows which code runs, if one could be made.

@@ -84,6 +84,8 @@ type Compilation struct {
 	Tsconfig string `json:"tsconfig,omitempty"`
 	// Module is the kind of module that tsc writes. It is empty where tsc keeps the imports.
 	Module string `json:"module,omitempty"`
+	// Ambient lists the globals that the project's code counts on a browser or a bundler to supply.
+	Ambient []string `json:"ambient,omitempty"`
 }
 
 // The kinds of Compilation.Module.

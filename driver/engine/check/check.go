@@ -137,6 +137,10 @@ func (c *Check) Prepare(args []value.Value, fuel int) (execute.Call, bool) {
 // Judge says what an observation shows. The error is an obstacle to the whole check.
 func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error) {
 	s, event := c.subject, &seen.Event
+	if lack := execute.LackOf(&s.Job.Runtime, event); lack != nil {
+		reason := fmt.Sprintf("The code uses %s.", lack.Thing)
+		return Judgement{}, &report.Obstacle{ReasonCode: report.ImportFailed, Reason: reason, NextStep: lack.Remedy}
+	}
 	f := Failure{Seen: seen, Compared: c.Compares, Symptoms: cause.Symptoms{
 		Args: seen.Call.Args, Model: *seen.Call.Result, EarlierCalls: len(seen.Case) - 1, Varies: seen.Varies,
 		Returned: event.Has(runner.Returned), Result: event.Result, Error: event.Error, Console: event.Console,
@@ -158,15 +162,8 @@ func (c *Check) Judge(seen execute.Observation, orders Orders) (Judgement, error
 	if c.readsEffects {
 		j.Failures = withEffects(s, f, j.Failures)
 	}
-	switch {
-	case len(j.Failures) == 0 || f.Category == report.ProofDomainGap:
-	case event.Missing != "":
-		return Judgement{}, &report.Obstacle{
-			ReasonCode: report.ImportFailed,
-			Reason:     fmt.Sprintf("The code uses %s.", event.Missing),
-			NextStep:   "Install the project's packages, or check the built code with --runtime.",
-		}
-	case event.Has(runner.OpenedToken) || usedStandIn(s, &seen):
+	isHarmful := len(j.Failures) > 0 && f.Category != report.ProofDomainGap
+	if isHarmful && (event.Has(runner.OpenedToken) || usedStandIn(s, &seen)) {
 		return Judgement{Status: Opaque, Event: j.Event}, nil
 	}
 	for i := range j.Failures {

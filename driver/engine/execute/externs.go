@@ -49,7 +49,7 @@ func ServeExterns(program model.Program, j *job.Job) (stop func()) {
 		e.job.Target = manifest.Target{Signature: each.Signature, Arguments: each.Arguments}
 		e.job.Runtime = job.Runtime{
 			Node: j.Runtime.Node, NodeVersion: j.Runtime.NodeVersion, Worker: j.Runtime.Worker,
-			Module: each.Module, Entry: each.Export,
+			Module: each.Module, Entry: each.Export, Ambient: j.Runtime.Ambient,
 		}
 		e.worker = runner.Worker{Job: &e.job, Timeout: j.Settings.Timeout, OneCase: true}
 		externs[each.Name] = e
@@ -120,8 +120,8 @@ func (e *extern) ask(args []value.Value) answer {
 		e.loss = "hangs or ends the process"
 	case !events[0].SameAnswer(&events[1]) || events[0].UsesChance():
 		return answer{fault: "does not always give the same result"}
-	case events[0].Missing != "":
-		return answer{fault: "needs " + events[0].Missing}
+	case LackOf(&e.job.Runtime, &events[0]) != nil:
+		return answer{fault: "needs " + LackOf(&e.job.Runtime, &events[0]).Thing}
 	case events[0].Has(runner.Threw) && target.Throws:
 		return answer{thrown: events[0].Error}
 	case events[0].Has(runner.Threw):

@@ -101,7 +101,7 @@ func loadCode(tasks []*Task) {
 			t.Job.Runtime.Entry = t.exportName()
 			t.Job.Runtime.Helpers = modules.named("", false).path // empty if only the deployed code loads
 		}
-		t.Job.Runtime.Functions = t.functionEntries()
+		t.Job.Runtime.Functions, t.Job.Runtime.Ambient = t.functionEntries(), t.Source.Manifest.Compilation.Ambient
 		if err := t.placeExterns(); err != nil {
 			t.Obstacle = obstacleOf(err)
 		}
