@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,11 +63,34 @@ func TestOnlyThePolicyReadsTheGate(t *testing.T) {
 			}
 			holder, _ := selector.X.(*ast.Ident)
 			isOfFact := holder != nil && holder.Name == "fact"
-			if name := selector.Sel.Name; name == "FailOn" || name == "Accepted" || name == "Strict" && !isOfFact {
+			name := selector.Sel.Name
+			if slices.Contains([]string{"FailOn", "Strict", "Accepted", "AcceptedWitnesses"}, name) && !isOfFact {
 				t.Errorf("%s reads %s", path, name)
 			}
 			return true
 		})
+	}
+}
+
+func TestNoTypeOfAStageHasManyMethods(t *testing.T) {
+	const most = 25
+	var patterns []string
+	for _, stage := range strings.Fields("budget campaign check execute explain lane mutants policy subject triage") {
+		patterns = append(patterns, "engine/"+stage+"/*.go")
+	}
+	methods := map[string]int{}
+	for _, file := range sources(t, patterns...) {
+		for _, declaration := range file.Decls {
+			if method, ok := declaration.(*ast.FuncDecl); ok && method.Recv != nil {
+				receiver := strings.TrimPrefix(types.ExprString(method.Recv.List[0].Type), "*")
+				methods[file.Name.Name+"."+receiver]++
+			}
+		}
+	}
+	for name, count := range methods {
+		if count > most {
+			t.Errorf("%s has %d methods", name, count)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ package campaign
 import (
 	"cmp"
 
+	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
@@ -109,6 +110,14 @@ func (c *Campaign) boundary() (err error) {
 		c.arena.Reset()
 	}
 	return err
+}
+
+// gravestAtBoundary returns the gravest failure that an input of boundary can give.
+func (c *Campaign) gravestAtBoundary() report.Severity {
+	if c.config.Check.CoversOutside() {
+		return report.Medium
+	}
+	return report.Low
 }
 
 // attemptInexact looks for an accepted input that JavaScript cannot hold, and runs it if the model says

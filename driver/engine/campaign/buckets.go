@@ -6,6 +6,7 @@ import (
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/shrink"
 )
@@ -31,8 +32,6 @@ type Witness struct {
 	Event     runner.Event
 	Undecided bool
 
-	accepted bool   // xcheck.toml may accept it
-	kind     string // its category and likely cause
 	// isLarge says that it is low only for the size of its input, and isInexact that doubles do not hold
 	// every step of the model on it.
 	isLarge, isInexact bool
@@ -43,14 +42,29 @@ func (w Witness) Cmp(other Witness) int {
 	return cmp.Or(w.Severity.Cmp(other.Severity), w.Rank.Cmp(other.Rank))
 }
 
+// look is what the failures of one bucket have in common. Triage pursues only a few of them, so it holds
+// all that can tell two faults apart without an experiment.
+type look struct {
+	category    report.Category
+	likelyCause string
+	undecided   bool
+	freedom     model.Freedom
+	// The input holds a number beyond the safe integers, or a property that is set to undefined.
+	isExtreme, hasUndefined bool
+	mayBeAccepted           bool // by xcheck.toml
+	needsCompany            bool // it does not fail without the calls that were mixed in
+	position                int  // is set to give a failure a bucket of its own
+}
+
 // Bucket holds failures that look alike.
 type Bucket struct {
 	Smallest []Witness
-	First    Witness // the one with the fewest calls before it
+	// First is, of the most severe, the one with the fewest calls before it.
+	First Witness
 	// Samples are further failures, among which triage looks for other faults.
 	Samples []Witness
 
-	key string
+	key look
 	// smallestOnPath has the parts of the smallest sample for each path through the model.
 	smallestOnPath map[uint64]int
 }
@@ -72,17 +86,16 @@ func (b *Bucket) sample(w Witness, modelPath uint64, isProposed bool) {
 
 type buckets []*Bucket
 
-func (all buckets) index(key string) int {
+func (all buckets) index(key look) int {
 	return slices.IndexFunc(all, func(b *Bucket) bool { return b.key == key })
 }
 
 // add keeps none of the witness's values. It returns the bucket, or nil if there is no room for another.
-func (all *buckets) add(key string, w Witness) *Bucket {
+func (all *buckets) add(key look, w Witness) *Bucket {
 	at := all.index(key)
 	standsForIt := func(b *Bucket) bool {
-		best := &b.Smallest[0]
-		return best.Category == w.Category && best.accepted == w.accepted && best.Undecided == w.Undecided &&
-			best.Severity.Reaches(w.Severity)
+		return b.key.category == key.category && b.key.mayBeAccepted == key.mayBeAccepted &&
+			b.key.undecided == key.undecided && b.First.Severity.Reaches(w.Severity)
 	}
 	if at < 0 && len(*all) >= maxBuckets && slices.ContainsFunc(*all, standsForIt) {
 		return nil
@@ -93,6 +106,10 @@ func (all *buckets) add(key string, w Witness) *Bucket {
 		return (*all)[len(*all)-1]
 	}
 	b := (*all)[at]
+	if !b.First.Severity.Reaches(w.Severity) {
+		b.First = w
+		b.First.Args = value.CloneAll(w.Args)
+	}
 	at, known := slices.BinarySearchFunc(b.Smallest, w, Witness.Cmp)
 	if !known && at < witnessesKept {
 		w.Args = value.CloneAll(w.Args)
@@ -111,7 +128,8 @@ func (all buckets) onlyLarge() (large []Witness) {
 	for _, b := range all {
 		best := &b.Smallest[0]
 		isOrdinaryToo := func(other *Bucket) bool {
-			return other.First.kind == best.kind && other.First.accepted == best.accepted && !other.Smallest[0].isLarge
+			return other.key.category == b.key.category && other.key.likelyCause == b.key.likelyCause &&
+				other.key.mayBeAccepted == b.key.mayBeAccepted && !other.Smallest[0].isLarge
 		}
 		if best.isLarge && !slices.ContainsFunc(all, isOrdinaryToo) {
 			large = append(append(large, b.Smallest...), b.First)

@@ -18,6 +18,7 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
@@ -120,9 +121,9 @@ func (c *Campaign) Run() (Failures, error) {
 		phase{c.saved, noLimit}, phase{c.screen, noLimit}, phase{c.cover, noLimit},
 		phase{c.extend, wholeShare}, phase{c.explore, minorShare}, phase{c.seekOrdinary, halfShare},
 	)
-	atBoundary := err == nil
-	if atBoundary {
-		err = c.runPhases(phase{c.boundary, minorShare})
+	unsought := report.High
+	if err == nil {
+		unsought, err = c.gravestAtBoundary(), c.runPhases(phase{c.boundary, minorShare})
 	}
 	if errors.Is(err, execute.ErrStopped) {
 		err = nil
@@ -132,7 +133,7 @@ func (c *Campaign) Run() (Failures, error) {
 	failures := Failures{Buckets: c.reviewer.buckets, History: &c.stream.History, LostProcess: c.stream.Losses() > 0}
 	if last := c.stream.Stopped; last != nil {
 		failures.Stop = &policy.Stop{
-			InClause: last.Has(runner.Rejected), AtBoundary: atBoundary, DroppedBatch: c.stream.DroppedBatch,
+			InClause: last.Has(runner.Rejected), Unsought: unsought, DroppedBatch: c.stream.DroppedBatch,
 		}
 	}
 	return failures, err

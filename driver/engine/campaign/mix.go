@@ -67,7 +67,10 @@ func (c *Campaign) Mix() (Failures, error) {
 		err = nil
 	}
 	config.Result.UncountedCases += mixed.tally.uncountedCases
-	isKnown := func(b *Bucket) bool { return c.reviewer.buckets.index(b.key) >= 0 }
+	isKnown := func(b *Bucket) bool {
+		at := c.reviewer.buckets.index(b.key)
+		return at >= 0 && c.reviewer.buckets[at].First.Severity.Reaches(b.First.Severity)
+	}
 	return Failures{Buckets: slices.DeleteFunc(mixed.reviewer.buckets, isKnown), History: &mixed.stream.History}, err
 }
 

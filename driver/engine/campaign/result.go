@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 
+	"xcheck/driver/data/jsvalue"
 	"xcheck/driver/data/report"
 	"xcheck/driver/engine/calltext"
+	"xcheck/driver/engine/subject"
 )
 
 const (
@@ -65,20 +68,8 @@ func (c *Campaign) Gap() *report.Obstacle {
 				", so later calls did not run as they would alone.",
 			NextStep: "Remove the change. A write through a key such as __proto__ is a common source.",
 		}
-	case t.opaque > t.cases && s.Target.Method != "":
-		return &report.Obstacle{
-			ReasonCode: report.OpaqueInput,
-			Reason: "The method uses a field that the model lacks or leaves opaque. xcheck sets the model's fields, " +
-				"and does not run the constructor.",
-			NextStep: "Declare the field in the class itself, without #, and with a type that the model has.",
-		}
-	case t.opaque > t.cases:
-		return &report.Obstacle{
-			ReasonCode: report.OpaqueInput,
-			Reason: "The code looks inside an argument whose type the model leaves opaque, " +
-				"so xcheck cannot make one.",
-			NextStep: "Give the parameter a type that LemmaScript models, or declare one with //@ declare-type.",
-		}
+	case c.reviewer.opaque != nil:
+		return opaqueInput(s, c.reviewer.opaque)
 	case ofCheck != nil:
 		return ofCheck
 	}
@@ -90,6 +81,30 @@ func (c *Campaign) Gap() *report.Obstacle {
 		ReasonCode: report.BudgetSpent,
 		Reason:     fmt.Sprintf("Its cases are so costly to find or to run that the budget paid for only %d.", t.cases),
 		NextStep:   "Bound the inputs with a requires clause or --max-int, or give it longer with --time.",
+	}
+}
+
+// opaqueInput is the obstacle of a call that failed on a stand-in. The code may be right or wrong there, so
+// even one such call keeps the target from being clean.
+func opaqueInput(s *subject.Subject, w *Witness) *report.Obstacle {
+	example := " It fails on " + calltext.Brief(s.Types, s.Target, w.Args)
+	if firstLine, _, _ := strings.Cut(w.Event.Error, "\n"); firstLine != "" {
+		example += " with " + jsvalue.Quote(firstLine)
+	}
+	if s.Target.Method != "" {
+		return &report.Obstacle{
+			ReasonCode: report.OpaqueInput,
+			Reason: "The method uses a field that the model lacks or leaves opaque. xcheck sets the model's fields, " +
+				"and does not run the constructor." + example + ".",
+			NextStep: "Declare the field in the class itself, without #, and with a type that the model has.",
+		}
+	}
+	return &report.Obstacle{
+		ReasonCode: report.OpaqueInput,
+		Reason: "The code seems to use an argument whose type the model leaves opaque, so that xcheck cannot make one." +
+			example + ".",
+		NextStep: "Mend that call if a real argument would fail too. Otherwise give the parameter a type that the " +
+			"model describes, as with //@ declare-type.",
 	}
 }
 

@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"fmt"
 	"slices"
 
 	"xcheck/driver/data/report"
@@ -33,6 +32,7 @@ type reviewer struct {
 
 	buckets    buckets
 	latestLoss *runner.Event
+	opaque     *Witness
 }
 
 func (r *reviewer) Review(finished *execute.Batch, events []runner.Event) (stop *runner.Event, err error) {
@@ -92,6 +92,9 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 		return err
 	}
 	r.tally.noteUnevaluated(judgement.Event.Unmet)
+	if judgement.Status == check.Opaque && call.Role != execute.Outside {
+		r.noteOpaque(call, event)
+	}
 	for i := range judgement.Failures {
 		r.file(&judgement.Failures[i], position)
 	}
@@ -102,6 +105,14 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 		r.tally.offered-- // an ordinary rejection, which only JavaScript could make
 	}
 	return nil
+}
+
+// noteOpaque keeps the simplest call that failed in a way which a stand-in may account for.
+func (r *reviewer) noteOpaque(call *execute.Call, event *runner.Event) {
+	rank := shrink.RankOf(r.subject.Space, call.Args)
+	if r.opaque == nil || rank.Cmp(r.opaque.Rank) < 0 {
+		r.opaque = &Witness{Args: value.CloneAll(call.Args), Rank: rank, Event: *event}
+	}
 }
 
 func (r *reviewer) maySkip(call *execute.Call, event *runner.Event) bool {
@@ -121,33 +132,32 @@ func (r *reviewer) file(f *check.Failure, position int) {
 	}
 	magnitude := in.Magnitude(f.Args)
 	hasUndefined := slices.ContainsFunc(in.Places(f.Args, nil), space.Place.IsExplicitUndefined)
-	key := fmt.Sprint(f.Category, f.Undecided, f.Freedom, magnitude == space.Extreme, hasUndefined)
+	key := look{
+		category: f.Category, undecided: f.Undecided, freedom: f.Freedom,
+		isExtreme: magnitude == space.Extreme, hasUndefined: hasUndefined,
+	}
 	if f.Undecided {
 		r.buckets.add(key, w)
 		return
 	}
-	w.kind = fmt.Sprint(f.Category, r.examiner.Sort(f))
+	key.likelyCause = r.examiner.Sort(f)
 	isInDomain := f.Seen.Call.Rounded == nil && f.Seen.Call.Role != execute.Outside
 	w.isLarge, w.isInexact = isInDomain && magnitude != space.Ordinary && !event.IsCostly(), f.Trace.Inexact != nil
-	key += w.kind
 	// An accepted failure must never stand for one that is not.
 	switch {
 	case !r.gate.MayAccept(f.Category):
 	case event.IsLoss():
 		// Asking would cost timeouts, and these are few, so each gets a bucket.
-		w.accepted, key = true, fmt.Sprint(key, position)
+		key.mayBeAccepted, key.position = true, position
 	default:
-		w.accepted = r.examiner.MayBeAccepted(f)
-		key = fmt.Sprint(key, w.accepted)
+		key.mayBeAccepted = r.examiner.MayBeAccepted(f)
 	}
-	if r.isMixed && (event.IsCostly() || !r.examiner.FailsAlone(f)) {
-		key += " in company"
-	}
+	key.needsCompany = r.isMixed && (event.IsCostly() || !r.examiner.FailsAlone(f))
 	if bucket := r.buckets.add(key, w); bucket != nil && !r.gate.IsNote(f.Category) {
 		bucket.sample(w, f.ModelPath, f.Seen.Call.Role == execute.Proposed)
 	}
 	r.stopper.Note(policy.Sighting{
-		Category: f.Category, Severity: f.Severity, Magnitude: magnitude, MayBeAccepted: w.accepted,
+		Category: f.Category, Severity: f.Severity, Magnitude: magnitude, MayBeAccepted: key.mayBeAccepted,
 		IsCostly: event.IsCostly(), IsEndlessRecursion: f.StackOverflow && in.IsSmall(f.Args),
 	})
 }
@@ -156,7 +166,7 @@ func (r *reviewer) file(f *check.Failure, position int) {
 func (r *reviewer) fileUnrepresentable(args []value.Value) {
 	rank := shrink.RankOf(r.subject.Space, args)
 	w := Witness{Category: report.InputDomain, Severity: report.Low, Args: args, Rank: rank}
-	r.buckets.add(string(w.Category), w)
+	r.buckets.add(look{category: w.Category}, w)
 }
 
 func (r *reviewer) SparesLosses() bool { return r.stopper.SparesLosses() }

@@ -75,6 +75,35 @@ func TestAnAcceptedFindingExcusesOnlyItself(t *testing.T) {
 	}
 }
 
+func TestAnAcceptedWitnessExcusesNoGraverFailure(t *testing.T) {
+	for rest, want := range map[string]string{"": "", " - Math.floor(x % 100 / 90)": "f(90)"} {
+		c := identity(nat, body("return x - Math.sign(Math.floor(x / 2 ** 47)) * 5"+rest+";")).prepare(t)
+		args := c.parse(`{"args":[{"$":"bigint","value":"140737488355328"}]}`).Args
+		c.job.AcceptedWitnesses = []job.AcceptedWitness{{ID: "known", Category: report.ResultMismatch, Args: args}}
+		unexcused := ""
+		for _, issue := range c.run().Issues {
+			if issue.AcceptedWitness == "" {
+				unexcused += issue.Call
+			}
+		}
+		if unexcused != want {
+			t.Errorf("with %q, %q is not excused", rest, unexcused)
+		}
+	}
+}
+
+func TestAcceptedHangsAtTheBoundaryGiveNoCleanVerdictThatTheGateNeeds(t *testing.T) {
+	for failOn, want := range map[report.Severity]report.ReasonCode{report.Medium: report.SearchStopped, report.High: ""} {
+		s := identity(integer, body("return Math.abs(x) === Infinity ? process.kill(process.pid, 'SIGKILL') : x;"), onlySmall,
+			accepting("runtime-postcondition-violation/infinite-input"),
+			func(j *job.Job) { j.Settings.SafeDomain, j.Settings.FailOn = false, failOn })
+		s.clauses = "ensures: [() => true]"
+		if verdict := s.prepare(t).run(); verdict.ReasonCode != want {
+			t.Errorf("fail-on %s gives %q", failOn, outline(verdict))
+		}
+	}
+}
+
 func TestHangsBelowTheGateDoNotEndTheSearch(t *testing.T) {
 	gate := func(j *job.Job) { j.Settings.FailOn = report.High }
 	for rest, want := range map[string]int{"return x;": report.ExitClean, "return x % 100 === 77 ? 0 : x;": report.ExitIssue} {

@@ -199,6 +199,7 @@ func TestCalls(t *testing.T) {
 		{"tokens, reordered", identity(tokens, body("return x.toReversed();")), differs + "f([{ token: 0 }, { token: 1 }])", ""},
 		{"token, opened", identity(token, body("return x.parent.child;")), string(report.OpaqueInput), ""},
 		{"token, called", identity(token, body("x(); return x;")), string(report.OpaqueInput), ""},
+		{"tokens, with a slip on few inputs", identity(tokens, body("return x.length === 2 ? x.clone() : x;")), string(report.OpaqueInput), "x.clone is not a function"},
 		{"record without fields, used", identity(blank, body("x.log.info(); return x;")), string(report.OpaqueInput), ""},
 		{"promise", identity(digit, "export async function f(x) { await new Promise(setImmediate); return x % 8; }"), differs + "f(8)", ""},
 		{"CommonJS", inFile("module.cjs", "Object.assign(module.exports, { ['f']: (x) => x % 8 });"), differs + "f(8)", ""},

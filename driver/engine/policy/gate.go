@@ -71,8 +71,8 @@ func (g Gate) IsDecisive(f Finding) bool { return !g.Accepts(f) && f.Severity ==
 // AcceptedCauses lists those of a category.
 func (g Gate) AcceptedCauses(category report.Category) []string { return g.accepted[category] }
 
-// AcceptedWitnesses lists those of a category.
-func (g Gate) AcceptedWitnesses(category report.Category) []job.AcceptedWitness {
+// WitnessesOf lists the accepted witnesses of a category.
+func (g Gate) WitnessesOf(category report.Category) []job.AcceptedWitness {
 	isOther := func(w job.AcceptedWitness) bool { return w.Category != category }
 	return slices.DeleteFunc(slices.Clone(g.witnesses), isOther)
 }
@@ -81,5 +81,5 @@ func (g Gate) acceptsNothing() bool { return len(g.accepted) == 0 && len(g.witne
 
 // MayAccept reports whether any cause or witness of a category is accepted.
 func (g Gate) MayAccept(category report.Category) bool {
-	return len(g.accepted[category]) > 0 || len(g.AcceptedWitnesses(category)) > 0
+	return len(g.accepted[category]) > 0 || len(g.WitnessesOf(category)) > 0
 }

@@ -147,19 +147,22 @@ func TestAgain(t *testing.T) {
 }
 
 func TestUnfinished(t *testing.T) {
+	passing, failing := []Finding{{Category: mismatch, Severity: low}}, []Finding{{Category: mismatch, Severity: medium}}
 	for name, test := range map[string]struct {
 		Stop
-		isExplained bool
-		want        report.ReasonCode
+		found []Finding
+		want  report.ReasonCode
 	}{
-		"before the cases had run":     {Stop{}, true, report.SearchStopped},
-		"at the boundary":              {Stop{AtBoundary: true}, true, ""},
-		"with a batch that is lost":    {Stop{AtBoundary: true, DroppedBatch: true}, true, report.SearchStopped},
-		"with nothing confirmed":       {Stop{AtBoundary: true}, false, report.WorkerFailed},
-		"in a clause":                  {Stop{InClause: true}, false, report.UnsupportedClause},
-		"in a clause, at the boundary": {Stop{InClause: true, AtBoundary: true}, false, ""},
+		"before the cases had run":     {Stop{Unsought: high}, passing, report.SearchStopped},
+		"with nothing left to fail":    {Stop{Unsought: low}, passing, ""},
+		"with inputs that could fail":  {Stop{Unsought: medium}, passing, report.SearchStopped},
+		"in a run that fails anyway":   {Stop{Unsought: medium}, failing, ""},
+		"with a batch that is lost":    {Stop{Unsought: low, DroppedBatch: true}, passing, report.SearchStopped},
+		"with nothing confirmed":       {Stop{Unsought: low}, nil, report.WorkerFailed},
+		"in a clause":                  {Stop{Unsought: high, InClause: true}, nil, report.UnsupportedClause},
+		"in a clause, at the boundary": {Stop{Unsought: medium, InClause: true}, nil, ""},
 	} {
-		obstacle, _ := Unfinished(test.Stop, test.isExplained)
+		obstacle, _ := Gate{failOn: medium}.Unfinished(test.Stop, test.found)
 		if obstacle == nil && test.want != "" || obstacle != nil && obstacle.ReasonCode != test.want {
 			t.Errorf("%s: got %v, want %q", name, obstacle, test.want)
 		}

@@ -130,18 +130,22 @@ func (s *Stopper) Again(fails, wasStopped bool) (next Attempt, isNeeded bool) {
 // Stop says how a search ended early.
 type Stop struct {
 	InClause bool // the call that ended it hung in a clause, and not in the function
-	// AtBoundary says that only boundary inputs were left, of which none can give a high failure.
-	AtBoundary   bool
+	// Unsought is the gravest failure that the inputs which were left could give. It is less than high where
+	// only boundary inputs were.
+	Unsought     report.Severity
 	DroppedBatch bool // a batch filled the heap, and its call is not known
 }
 
-// Unfinished keeps a search that ended early from passing for a whole one. isExplained says that some
-// failure of a call was confirmed. It returns an obstacle, or a warning, or neither.
-func Unfinished(stop Stop, isExplained bool) (obstacle *report.Obstacle, warning string) {
+// Unfinished keeps a search that ended early from passing for a whole one. It returns an obstacle, or a
+// warning, or neither.
+func (g Gate) Unfinished(stop Stop, found []Finding) (obstacle *report.Obstacle, warning string) {
+	isOfCall := func(f Finding) bool { return f.Category != report.InputDomain && !g.IsNote(f.Category) }
+	isExplained, atBoundary := slices.ContainsFunc(found, isOfCall), stop.Unsought != report.High
+	isSettled := !g.Stops(stop.Unsought) || slices.ContainsFunc(found, g.Fails)
 	switch {
-	case isExplained && stop.AtBoundary && !stop.DroppedBatch:
+	case isExplained && atBoundary && isSettled && !stop.DroppedBatch:
 		return nil, ""
-	case stop.InClause && stop.AtBoundary:
+	case stop.InClause && atBoundary:
 		return nil, "The search stopped early, because a clause is too slow to evaluate."
 	case stop.InClause:
 		return &report.Obstacle{

@@ -18,7 +18,8 @@ func (l *Lab) mayBeAccepted(f *check.Failure) bool {
 	case l.forCauses(f).Allows(f.Symptoms, l.gate.AcceptedCauses(f.Category)):
 		return true
 	}
-	return len(l.excuses(f.Category)) > 0 && l.excuseFor(f.Category, l.pathsOf(f.Seen.Call.Sent())[0]) != "" &&
+	return len(l.excuses(f.Category)) > 0 &&
+		l.excuseFor(f.Category, f.Severity, l.pathsOf(f.Seen.Call.Sent())[0]) != "" &&
 		l.diagnose(f).Cause == cause.Unexplained
 }
 
@@ -38,7 +39,7 @@ func (l *Lab) excuses(category report.Category) []excuse {
 		l.excused = map[report.Category][]excuse{}
 	}
 	l.excused[category] = nil
-	for _, w := range l.gate.AcceptedWitnesses(category) {
+	for _, w := range l.gate.WitnessesOf(category) {
 		calls, err := l.subject.Read(job.Case{Category: category, Args: w.Args, RuntimeArgs: w.RuntimeArgs})
 		if err != nil {
 			continue // the parameters have changed, and the host says that the table matches nothing
@@ -64,9 +65,10 @@ func (t *Triage) reportAccepted(category report.Category) {
 }
 
 // excuseFor returns the ID of the accepted witness that excuses an unexplained failure on a path, or "".
-func (l *Lab) excuseFor(category report.Category, p path) string {
+// None excuses a failure that is graver than its own.
+func (l *Lab) excuseFor(category report.Category, severity report.Severity, p path) string {
 	for _, e := range l.excuses(category) {
-		if p.covers(e.path) {
+		if e.failure.Severity.Reaches(severity) && p.covers(e.path) {
 			return e.id
 		}
 	}

@@ -187,13 +187,13 @@ func (t *Triage) separate(category report.Category, buckets []*campaign.Bucket) 
 		return
 	}
 	v, tries := t.lab.newSurvey(category, buckets), 0
-	isNew := func(p path) bool {
-		isAlike := func(k path) bool { return !v.isApart(p, k) }
-		return t.lab.excuseFor(category, p) == "" && !slices.ContainsFunc(known, isAlike)
-	}
 	// A witness that shrinks to one fault may show yet another, so each gets turns until it is accounted for.
 	for i := 0; i < len(v.witnesses) && tries < mostSeparations && len(known) < job.MostUnexplained; {
 		w := v.witnesses[i]
+		isNew := func(p path) bool {
+			isAlike := func(k path) bool { return !v.isApart(p, k) }
+			return t.lab.excuseFor(category, w.Severity, p) == "" && !slices.ContainsFunc(known, isAlike)
+		}
 		if !isNew(v.paths[i]) {
 			i++
 			continue

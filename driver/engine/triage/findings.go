@@ -57,7 +57,7 @@ func (l *Lab) explain(failure check.Failure) Finding {
 	f := Finding{Failure: failure, Diagnosis: l.diagnose(&failure), Rank: shrink.RankOf(l.subject.Space, failure.Args)}
 	if f.Diagnosis.Cause == cause.Unexplained {
 		f.path = l.pathsOf(failure.Seen.Call.Sent())[0]
-		if f.AcceptedWitness = l.excuseFor(f.Category, f.path); f.AcceptedWitness == "" {
+		if f.AcceptedWitness = l.excuseFor(f.Category, f.Severity, f.path); f.AcceptedWitness == "" {
 			f.Signature = signature(l.subject, f.path)
 		}
 	}

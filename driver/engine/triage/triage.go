@@ -93,10 +93,11 @@ func (t *Triage) unfinished(stop *policy.Stop) error {
 	if stop == nil {
 		return nil
 	}
-	isExplained := t.found.has(func(f Finding) bool {
-		return f.Category != report.InputDomain && !t.gate.IsNote(f.Category)
-	})
-	obstacle, warning := policy.Unfinished(*stop, isExplained)
+	var found []policy.Finding
+	for _, f := range t.found {
+		found = append(found, f.ForGate())
+	}
+	obstacle, warning := t.gate.Unfinished(*stop, found)
 	if warning != "" {
 		t.warn(warning)
 	}
