@@ -33,7 +33,7 @@ function isRead(node) {
 /**
  * @param {TS.Program} program
  * @param {TS.SourceFile[]} files those of the project
- * @returns {string[]} sorted
+ * @returns {string[] | undefined} sorted, if there are any
  */
 export function ambientGlobals(program, files) {
   const checker = program.getTypeChecker();
@@ -52,5 +52,5 @@ export function ambientGlobals(program, files) {
       if (symbol ? symbol.declarations?.some(isOnlyDeclared) : isOfBrowser(node.text)) names.add(node.text);
     });
   }
-  return [...names].sort();
+  return names.size > 0 ? [...names].sort() : undefined;
 }
