@@ -40,7 +40,12 @@ func (b *bundler) buildFaithfully() ([]byte, graph, error) {
 		b.KeepNames = true
 		return b.buildFaithfully()
 	}
-	// Each word is replaced with one as long, which leaves the source map right.
+	b.restoreWords(code)
+	return code, files, nil
+}
+
+// restoreWords replaces each word with one as long, which leaves the source map right.
+func (b *bundler) restoreWords(code []byte) {
 	for token := range linemap.Tokens(code, b.text, "var ", "import(") {
 		if strings.HasPrefix(token.Code, "import(") {
 			copy(code[token.Offset:], lateImport)
@@ -48,7 +53,6 @@ func (b *bundler) buildFaithfully() ([]byte, graph, error) {
 			copy(code[token.Offset:], "let")
 		}
 	}
-	return code, files, nil
 }
 
 // wasLexical reports whether a var of the bundle stands for what throws if it is read too early.

@@ -1,6 +1,9 @@
 package tree
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // What can change after a module has loaded? A variable, if a function assigns to it. An object, unless
 // it is written as a literal, one variable holds it, and every use of that variable only reads from it.
@@ -46,9 +49,11 @@ func (m *Module) follow(n, function *Node, reads int) {
 		}
 	}
 	switch n.Kind {
-	case Name:
+	case Name, Keyword:
 		if n.Variable != nil {
 			n.Variable.reads = min(n.Variable.reads, reads)
+		} else if n.Text == "require" && m.Common != nil { // which has the module in its cache
+			m.Common[0].reads = 0
 		}
 		return
 	case Function:
@@ -57,8 +62,12 @@ func (m *Module) follow(n, function *Node, reads int) {
 	for i, kid := range n.Kids {
 		switch {
 		case i == 0 && n.Kind == Declare && kid.Kind == Name: // which is no use of it
+		case i == 0 && requiresPackage(n):
 		case i == 0 && n.Targets() != nil:
 			m.followTarget(kid, function)
+		case i == 0 && n.Kind == Call && kid.Kind == Chain && kid.Kids[0].Kind == Member: // (a?.b)() passes a
+			m.follow(kid.Kids[0].Kids[0], function, 0)
+			m.follow(kid.Kids[0].Kids[1], function, 0)
 		case i == 0 && n.Kind == Call && kid.Kind == Member:
 			m.follow(kid.Kids[0], function, count(onlyReadsReceiver(n)))
 			m.follow(kid.Kids[1], function, 0)
@@ -93,6 +102,11 @@ func (m *Module) followTarget(n, function *Node) {
 	}
 }
 
+func requiresPackage(n *Node) bool {
+	return n.Kind == Call && len(n.Kids) == 2 && n.Kids[0].IsGlobal("require") && n.Kids[1].Kind == String &&
+		strings.IndexAny(n.Kids[1].Text, "./") != 0
+}
+
 func (m *Module) isCommon(n *Node) bool { return slices.Contains(m.Common, n.Variable) }
 
 func count(is bool) int {
@@ -115,7 +129,7 @@ func onlyReadsReceiver(call *Node) bool {
 
 func onlyReadsKid(n *Node, i int) bool {
 	return n.Kind == Spread || i == 1 && (n.Kind == ForEach || n.Kind == Binary && n.Text == "in") ||
-		i == 1 && callsObject(n, objectReaders...)
+		i == 1 && callsObject(n, objectReaders...) || i == 0 && n.Kind == Binary && n.Text == "&&"
 }
 
 // callsObject reports whether a node is a call of one of some functions of Object.

@@ -70,6 +70,8 @@ func (r *reader) class(e *js.ClassDecl) *Node {
 		if e.Extends != nil {
 			n.Text, n.Kids = "derived", []*Node{r.expression(e.Extends)}
 		}
+		r.classes++
+		defer func() { r.classes-- }()
 		for _, element := range e.List {
 			n.Kids = append(n.Kids, r.classElement(element))
 		}

@@ -42,8 +42,7 @@ func (m *Module) findHazards(n, parent, grandparent *Node) {
 		}
 	}
 	for _, target := range n.Targets() {
-		isOwnGlobal := target.Kind == Member && isGlobalObject(target.Kids[0]) && !builtinPath(target)
-		if isBuiltin(target) || target.Kind == Member && builtinPath(target.Kids[0]) && !isOwnGlobal {
+		if builtinPath(target) || isPartOfBuiltin(target) {
 			note(&m.Patch)
 		}
 	}
@@ -62,6 +61,12 @@ func (m *Module) findHazards(n, parent, grandparent *Node) {
 	for _, kid := range n.Kids {
 		m.findHazards(kid, n, parent)
 	}
+}
+
+// isPartOfBuiltin reports whether a node is a member of a built-in, at any depth. The global object holds the
+// module's own things too.
+func isPartOfBuiltin(n *Node) bool {
+	return n.Kind == Member && (builtinPath(n.Kids[0]) && !isGlobalObject(n.Kids[0]) || isPartOfBuiltin(n.Kids[0]))
 }
 
 func isGlobalObject(n *Node) bool {

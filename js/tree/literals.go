@@ -21,6 +21,9 @@ var (
 
 func (r *reader) literal(e js.LiteralExpr) *Node {
 	text := string(e.Data)
+	if text == "this" && r.isInCommonWrapper() {
+		return r.name(text)
+	}
 	r.seek(text)
 	switch {
 	case js.IsNumeric(e.TokenType):
@@ -29,6 +32,8 @@ func (r *reader) literal(e js.LiteralExpr) *Node {
 		return r.text(text[1 : len(text)-1])
 	case e.TokenType == js.RegExpToken:
 		return r.node(Pattern, text)
+	case text == "this" && !r.isStrict && r.classes == 0: // which is `exports`, in a call such as exports.f()
+		return &Node{Kind: Keyword, Text: text, Offset: r.last, Variable: r.module.Common[2]}
 	case text == "true", text == "false", text == "null", text == "this":
 		return r.node(Keyword, text)
 	}

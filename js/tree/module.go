@@ -18,7 +18,7 @@ type Module struct {
 	Body *Node
 	// Exports holds the variable behind each export of an ES module.
 	Exports map[string]*Variable
-	// Common holds `module` and `exports`, for a file that is no ES module.
+	// Common holds `module`, `exports` and the `this` of the top level, for a file that is no ES module.
 	Common []*Variable
 	Hazards
 }
@@ -64,7 +64,9 @@ func (r *reader) readModule(parsed *js.AST) {
 	outermost := &Node{}
 	r.enter(outermost, false)
 	if !r.isStrict {
-		m.Common = []*Variable{r.declare("module", "parameter"), r.declare("exports", "parameter")}
+		for _, name := range []string{"module", "exports", "this"} {
+			m.Common = append(m.Common, r.declare(name, "parameter"))
+		}
 	}
 	m.Body = &Node{Kind: Block}
 	r.enter(m.Body, true)

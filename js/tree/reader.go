@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,7 @@ type reader struct {
 	cursor
 	module   *Module
 	isStrict bool
+	classes  int // that are open
 	scope    *scope
 	names    []use
 	exports  map[string]*Node
@@ -45,6 +47,9 @@ func (r *reader) enter(n *Node, takesVars bool) {
 
 func (r *reader) leave() { r.scope = r.scope.outer }
 
+// unreadParameters are what Node gives a CommonJS file besides Module.Common. A `var` keeps their values.
+var unreadParameters = []string{"require", "__dirname", "__filename"}
+
 func (r *reader) declare(name, kind string) *Variable {
 	home := r.scope
 	for kind == "var" && !home.takesVars {
@@ -55,6 +60,9 @@ func (r *reader) declare(name, kind string) *Variable {
 			r.refusal = "a `var` with the name of a parameter, in a function with defaults"
 		}
 		return parameter
+	}
+	if kind == "var" && home.function == nil && !r.isStrict && slices.Contains(unreadParameters, name) {
+		r.refusal = "a `var` with the name " + name
 	}
 	if home.variables[name] == nil {
 		v := &Variable{Name: name, Kind: kind, Offset: r.at, function: home.function, reads: math.MaxInt}
@@ -88,17 +96,29 @@ func (r *reader) name(text string) *Node {
 	case text == "eval":
 		r.refusal = "`eval`"
 	case text == "arguments":
-		if !r.isStrict && r.scope.function != nil { // which can then assign to the parameters
-			for s := r.scope; s != nil; s = s.outer {
-				for _, v := range s.variables {
-					v.IsReassigned = v.IsReassigned || v.Kind == "parameter" && v.function != nil
-				}
+		if r.isInCommonWrapper() {
+			r.refusal = "`arguments` at the top level"
+		}
+		// In sloppy code, which a bundle may hold too, it can assign to the parameters.
+		for s := r.scope; s != nil; s = s.outer {
+			for _, v := range s.variables {
+				v.IsReassigned = v.IsReassigned || v.Kind == "parameter" && v.function != nil
 			}
 		}
 		return r.other("`arguments`")
 	}
 	r.names = append(r.names, use{n, r.scope})
 	return n
+}
+
+// isInCommonWrapper reports whether `this` and `arguments` are here those that Node gives a CommonJS file.
+func (r *reader) isInCommonWrapper() bool {
+	for s := r.scope; s != nil; s = s.outer {
+		if s.function != nil && s.function.Text != "arrow" {
+			return false
+		}
+	}
+	return !r.isStrict
 }
 
 func (r *reader) resolve() {

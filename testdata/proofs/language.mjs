@@ -17,6 +17,8 @@ export const power = (i1, i2) => [i1 ** i2, Math.pow(i1, i2)];
 export const signs = (n) => [-n, +n, ~n, !n, Math.abs(n), Math.sign(n), Math.floor(n)];
 export const order = (n1, n2) => [n1 < n2, n1 <= n2, n1 > n2, n1 >= n2, n1 === n2, n1 != n2];
 export const orderOfConstants = (n) => [n < 1.5, n >= -2.5, 0.5 < n, n <= 1e21, n > -Infinity, n === 1.5, n < NaN, n >= undefined];
+export const orderOfNaN = (big, flag, s) => [NaN <= big, big >= NaN, flag <= NaN, NaN >= null, s <= undefined];
+export const stuckOrderOfObject = () => NaN < { valueOf() { throw new Error(); } };
 export const largeConstants = (n) => [n < 9007199254740992, n === 9007199254740993, n <= Number.MAX_SAFE_INTEGER, n > Number.MIN_SAFE_INTEGER, n < 1 / 0];
 export const literals = () => [0x1f, 0b101, 0o17, 1e3, 1_000, 12e-1 > 1, .5e1, 5., 0x10n, "\x41\u0042\u{1F600}\0\v\
 ", `\${a}\``];

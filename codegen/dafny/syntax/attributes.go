@@ -13,6 +13,9 @@ type Attribute struct {
 	Span   Span
 }
 
+// Unproved is the attribute that xcheck gives a function whose contract Dafny has believed, and nothing proves.
+const Unproved = "xcheckUnproved"
+
 // HasAttribute reports whether the declaration has an attribute of that name.
 func (d *Decl) HasAttribute(name string) bool { return hasAttribute(d.Attributes, name) }
 

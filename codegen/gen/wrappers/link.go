@@ -115,6 +115,13 @@ func Link(program *syntax.Program, extern, target *syntax.Decl) *syntax.Program 
 	return linked
 }
 
+// MarkUnproved returns the program of a linked extern, with a mark that nothing proves its contract.
+func MarkUnproved(extern *syntax.Decl) (*syntax.Program, error) {
+	program := extern.Span.Program
+	name := replace(program.TokenSpan(extern.NameAt), "{:"+syntax.Unproved+"} "+extern.Name)
+	return program.Edited([]syntax.Edit{name}, "")
+}
+
 func signatureOf(d *syntax.Decl) string {
 	text := typeArguments(d, func(name string) string { return name })
 	for _, param := range slices.Concat(d.Params, d.Results) {

@@ -59,19 +59,10 @@ func (in *Interpreter) evalBound(n *syntax.Node, isFirst bool) Value {
 	return in.eval(n)
 }
 
-// hasPlainType reports whether the type of a bound variable leaves out no value but, for nat, the negative ones.
-func (in *Interpreter) hasPlainType(variable *syntax.Node) bool {
-	if variable.Types == nil {
-		return !in.program.hasSubsets
-	}
-	return !in.program.hasSubsets || variable.Types[0].Name == "int" || variable.Types[0].Name == "nat"
-}
-
 // collectionOf returns the collection from which the first of some unbound variables is taken, or nil.
 func (in *Interpreter) collectionOf(unbound, conditions []*syntax.Node) (items *symbolic.Seq, source *syntax.Node) {
 	variable := unbound[0]
-	if variable.Types != nil && !slices.Contains([]string{"int", "string", "bool", "char"}, variable.Types[0].Name) &&
-		(in.program.hasSubsets || mentionsNat(variable.Types[0])) {
+	if variable.Types != nil && !in.program.isWhole(in.frame.decl, variable.Types[0]) {
 		return nil, nil // its type may leave out some of the items
 	}
 	if len(variable.Clauses) > 0 && variable.Clauses[0].Keyword == "<-" {
@@ -86,14 +77,11 @@ func (in *Interpreter) collectionOf(unbound, conditions []*syntax.Node) (items *
 	return nil, nil
 }
 
-func mentionsNat(t *syntax.Type) bool {
-	return t.Name == "nat" || slices.ContainsFunc(t.Args, mentionsNat)
-}
-
 func (in *Interpreter) domainOf(unbound, conditions []*syntax.Node) domain {
 	variable := unbound[0]
 	if items, source := in.collectionOf(unbound, conditions); items != nil {
-		return domain{in.Len(*items), func(index smt.Term) Value { return in.item(*items, index) }, source}
+		at := func(index smt.Term) Value { return in.inferred(variable, in.item(*items, index)) }
+		return domain{in.Len(*items), at, source}
 	}
 	low, hasLow := in.limit(variable, unbound, conditions, false)
 	high, hasHigh := in.limit(variable, unbound, conditions, true)
@@ -216,5 +204,9 @@ func (in *Interpreter) deletion(n *syntax.Node, conditions []*syntax.Node) Value
 	if !isTable {
 		return nil
 	}
-	return table.Remove(in.evalBound(unequal.Args[1], false))
+	key := in.evalBound(unequal.Args[1], false)
+	if in.mayNarrow(k, key) {
+		return nil
+	}
+	return table.Remove(key)
 }

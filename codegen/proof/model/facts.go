@@ -97,7 +97,7 @@ func (in *Interpreter) holdsForAll(n *syntax.Node) smt.Term {
 		if items, _ := in.collectionOf(n.Vars, conditions); items != nil {
 			all := smt.True
 			for _, item := range in.Items(*items) {
-				in.declare(n.Vars[0], item)
+				in.declare(n.Vars[0], in.inferred(n.Vars[0], item))
 				all = all.And(in.instance(n))
 			}
 			return flip(all)

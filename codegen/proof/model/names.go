@@ -20,6 +20,10 @@ func variantNamed(decl *syntax.Decl, name string) int {
 	return slices.IndexFunc(decl.Variants, func(v syntax.Variant) bool { return v.Name == name })
 }
 
+func (p *Program) hasConstructor(name string) bool {
+	return slices.ContainsFunc(p.Decls, func(d *syntax.Decl) bool { return variantNamed(d, name) >= 0 })
+}
+
 func (in *Interpreter) name(n *syntax.Node) Value {
 	if n.Binder != nil {
 		cell := in.frame.cells[n.Binder]
@@ -62,7 +66,7 @@ func (in *Interpreter) resolve(n *syntax.Node) *syntax.Decl {
 	switch {
 	case meanings == nil:
 	case isValue(meanings[0]):
-		if meanings[0].Parent == scope.Parent || !slices.ContainsFunc(in.program.Decls, constructs) {
+		if meanings[0].Parent == scope.Parent || !in.program.hasConstructor(n.Text) {
 			return meanings[0]
 		}
 	case len(datatypes) == 1:

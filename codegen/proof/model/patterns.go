@@ -26,6 +26,8 @@ func (in *Interpreter) matches(pattern *syntax.Node, v Value, inCase bool) bool 
 	}
 	isBare := inCase && variant >= 0 && decl.Variants[variant].Fields == nil && pattern.Types == nil
 	switch {
+	case pattern.Form == syntax.Variable && inCase && decl == nil && in.program.hasConstructor(pattern.Text):
+		// The value may be of that constructor's type, and only be spelled in a way that is not understood.
 	case pattern.Form == syntax.Variable && !isBare:
 		in.declare(pattern, v)
 		return true

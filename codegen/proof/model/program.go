@@ -19,6 +19,7 @@ type Program struct {
 	recursing, ghostly map[*syntax.Node]bool
 	doubts             map[*syntax.Decl]*Doubt
 	simple, recursive  map[*syntax.Decl]bool
+	natural            map[*syntax.Decl]bool
 	// hasSubsets is set where Dafny may infer a type that is narrower than nat.
 	hasSubsets bool
 }
@@ -31,6 +32,7 @@ func Read(program *syntax.Program, isVerified func(*syntax.Decl) bool) *Program 
 		refs: map[*syntax.Decl][]*syntax.Decl{}, calls: map[*syntax.Decl][]*syntax.Decl{},
 		reviewed: map[*syntax.Decl]intrinsic{}, ghostly: map[*syntax.Node]bool{}, doubts: map[*syntax.Decl]*Doubt{},
 		recursing: map[*syntax.Node]bool{}, simple: map[*syntax.Decl]bool{}, recursive: map[*syntax.Decl]bool{},
+		natural: map[*syntax.Decl]bool{},
 		hasSubsets: slices.ContainsFunc(program.Decls, func(d *syntax.Decl) bool {
 			return d.Kind == syntax.SubsetType || d.Kind == syntax.Newtype
 		}),
@@ -45,6 +47,8 @@ func remember[K comparable, V any](known map[K]V, key K, find func(K) V) V {
 	}
 	return v
 }
+
+func (p *Program) refsOf(d *syntax.Decl) []*syntax.Decl { return remember(p.refs, d, p.Refs) }
 
 // code returns what a callable runs.
 func code(d *syntax.Decl) *syntax.Node {
@@ -112,8 +116,7 @@ func (p *Program) Doubt(d *syntax.Decl) (doubt *Doubt) {
 		line, _ := d.Span.Lines()
 		doubt = &Doubt{"a model that Dafny has not proved", line, false}
 	}
-	refs := func(d *syntax.Decl) []*syntax.Decl { return remember(p.refs, d, p.Refs) }
-	for _, reached := range syntax.Closure(refs, d) {
+	for _, reached := range syntax.Closure(p.refsOf, d) {
 		if own := remember(p.doubts, reached, p.ownDoubt); own != nil && (doubt == nil || own.Misleads) {
 			doubt = own
 		}
@@ -137,7 +140,7 @@ func (p *Program) ownDoubt(d *syntax.Decl) *Doubt {
 		return nil
 	case d.Kind == syntax.Trait || d.Has("co") || d.HasAttribute("extern"):
 		return &Doubt{name + ", which is a trait, a codatatype or an extern", first, true}
-	case d.IsCallable() && d.Body == nil && d.Ensures() != nil:
+	case d.IsCallable() && d.Body == nil && d.Ensures() != nil, d.HasAttribute(syntax.Unproved):
 		return &Doubt{"the axiom " + name, first, false}
 	case d.SkipsVerification() || d.NarrowingAttribute() != "":
 		return &Doubt{name + ", which Dafny does not verify in full", first, false}

@@ -145,15 +145,14 @@ func (in *Interpreter) target(statement, n *syntax.Node) func(Value) {
 // pick runs `x :| x in s`. Any element will do, so it takes the one that JavaScript would come to first.
 func (in *Interpreter) pick(n *syntax.Node) Value {
 	test := n.Args[0].Ungrouped()
-	if len(n.Vars) != 1 || n.Vars[0].Types != nil || in.program.hasSubsets || !test.Is(syntax.Binary, "in") ||
-		n.Form == syntax.Let {
+	if len(n.Vars) != 1 || n.Vars[0].Types != nil || !test.Is(syntax.Binary, "in") || n.Form == syntax.Let {
 		panic(in.unknown(n))
 	}
 	variable := n.Vars[0]
 	if variable.Form != syntax.Variable || test.Args[0].Binder != variable || mentions(test.Args[1], variable) {
 		panic(in.unknown(n))
 	}
-	return in.item(in.members(in.eval(test.Args[1])), smt.Zero)
+	return in.inferred(variable, in.item(in.members(in.eval(test.Args[1])), smt.Zero))
 }
 
 // unwrap evaluates the right side of a `:-`.

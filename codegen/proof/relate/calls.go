@@ -22,6 +22,12 @@ type call struct {
 	isMatched bool
 }
 
+// hasOneResult reports whether all the calls that match this one give the same. An object may be spelled in two
+// ways, and a method may be free to choose, as one is that takes an element of a set.
+func (c *call) hasOneResult() bool {
+	return c.result.Type.IsPrimitive() && c.function.Decl.IsFunction()
+}
+
 func (s modelStep) Call(decl *syntax.Decl, args []symbolic.Value) (symbolic.Unknown, bool) {
 	at := slices.IndexFunc(s.prover.source.Functions, func(f Function) bool { return f.Decl == decl })
 	if at < 0 {
@@ -48,9 +54,7 @@ func (s modelStep) Call(decl *syntax.Decl, args []symbolic.Value) (symbolic.Unkn
 
 func (s scriptStep) Call(function *script.Function, args []script.Value) (script.Value, bool) {
 	for _, made := range s.calls {
-		// Equal arguments may be spelled in two ways, and so then may the results.
-		if made.isMatched && !made.result.Type.IsPrimitive() ||
-			len(args) != len(made.args) && function.Sees(len(made.args)) {
+		if made.isMatched && !made.hasOneResult() || len(args) != len(made.args) && function.Sees(len(made.args)) {
 			continue
 		}
 		for _, l := range slices.Compact([]limit{s.attempt.subject.limit, {}}) {

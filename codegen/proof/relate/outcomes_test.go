@@ -26,11 +26,12 @@ var notEqual = map[string]string{
 	"area": "equal-while-safe", "total": "equal-while-safe", "guardedTotal": "equal-while-safe",
 	"textLength": "suspect", "lowered": "suspect", "rateOf": "suspect",
 	"highest": "equal-up-to-size", "halved": "suspect",
+	"areHigh": "unknown", "areCountsHigh": "unknown", "isGiven": "unknown", "isListed": "suspect",
 }
 
 func TestVerdictsOutlastAMinifier(t *testing.T) {
 	t.Chdir(built())
-	for source, count := range map[string]int{"functions.ts": 38, "meter.ts": 4} {
+	for source, count := range map[string]int{"functions.ts": 38, "meter.ts": 12} {
 		modules := []string{""}
 		for name, format := range map[string]api.Format{"small.mjs": api.FormatESModule,
 			"small.cjs": api.FormatCommonJS} {
@@ -64,6 +65,10 @@ func TestVariants(t *testing.T) {
 	}
 	for i, variant := range must(txtar.ParseFile(filepath.Join(fixtures, "variants.txtar"))).Files {
 		heading := strings.Fields(variant.Name)
+		if len(heading) == 1 {
+			write(filepath.Join(dir, variant.Name), string(variant.Data))
+			continue
+		}
 		extension := ".mjs"
 		if strings.Contains(variant.Name, "CommonJS") {
 			extension = ".cjs"
@@ -84,6 +89,7 @@ func TestNothingIsProvedOfAModelThatCannotBeTrusted(t *testing.T) {
 		{"total", `var sum[^;]*;`, "$0 assume {:axiom} |xs| == 0;", "unknown", "`assume`"},
 		{"total", `var sum[^;]*;`, "$0 ghost var g: int :| assume {:axiom} false;", "unknown", "`assume`"},
 		{"countPositives", `method positives`, "method {:verify false} positives", "unknown", "does not verify"},
+		{"same", `function same`, "function {:" + syntax.Unproved + "} same", "unknown", "the axiom"},
 		{"same", `(function same\(.*)`, "$1 requires n < n", "unknown", "No input meets"},
 		// A helper of lsc's is known by its text.
 		{"share", `(?s)(function JSFloorDiv.*?\{).*?\n\}`, "$1 a / b }", "suspect", "may differ"},

@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"xcheck/codegen/proof/smt"
 	"xcheck/codegen/proof/symbolic"
 )
 
@@ -11,33 +12,41 @@ import (
 // object for which a borrowed one may stand can no longer be changed under any name.
 
 // Share marks all the objects in a value as ones for which a borrowed object may now stand.
-func (in *Interpreter) Share(v Value) {
-	o, isObject := unboxed(v).(*Object)
-	if !isObject || o.access() == shared || o.contents.IsOlderThan(in.sealed) {
-		return
-	}
-	if o.access() == owned || o.access() == frozen {
-		in.Write(o.state, shared)
-		in.ShareParts(o)
-	}
-}
+func (in *Interpreter) Share(v Value) { in.share(v) }
 
 // ShareParts is Share for the objects inside a value, and not the value itself.
 func (in *Interpreter) ShareParts(v Value) {
-	o, isObject := v.(*Object)
-	if !isObject {
-		return
+	if o, isObject := v.(*Object); isObject {
+		in.share(o.parts()...)
 	}
+}
+
+// share also looks into what is shared already, since ShareAll may have spared a part of that.
+func (in *Interpreter) share(pending ...Value) {
+	for seen := map[*Object]bool{}; len(pending) > 0; pending = pending[1:] {
+		o, isObject := unboxed(pending[0]).(*Object)
+		if !isObject || seen[o] || o.contents.IsOlderThan(in.sealed) {
+			continue
+		}
+		if o.access() == owned || o.access() == frozen {
+			in.Write(o.state, shared)
+		}
+		seen[o], pending = true, append(pending, o.parts()...)
+	}
+}
+
+func (o *Object) parts() (parts []Value) {
 	switch contents := o.contents.Value().(type) {
 	case symbolic.Seq:
 		for _, part := range contents.Parts {
-			in.Share(part.Item)
+			parts = append(parts, part.Item)
 		}
 	case symbolic.Table:
 		for _, entry := range contents.Entries {
-			in.Share(entry.Value)
+			parts = append(parts, entry.Value)
 		}
 	}
+	return parts
 }
 
 // ShareAll shares every object of this run, but for some.
@@ -114,7 +123,11 @@ func (in *Interpreter) Record(names []string, values []Value) Value {
 	o := in.newObject(plainObject, symbolic.Table{})
 	o.declared, o.isUnordered = &symbolic.Type{Variants: make([]symbolic.Variant, 1)}, true
 	for i, name := range names {
-		in.define(o, in.propertyKey(in.Text(name)), values[i])
+		entry := symbolic.Entry{Key: in.propertyKey(in.Text(name)), Value: values[i], Present: smt.True}
+		if u, isUnknown := values[i].(symbolic.Unknown); isUnknown {
+			entry.Present = in.isThere(u)
+		}
+		in.change(o, in.table(o).With(entry))
 	}
 	in.Write(o.state, frozen) // it is the caller's
 	return o

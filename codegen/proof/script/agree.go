@@ -197,6 +197,9 @@ func (a agreement) field(model Value, o *Object, field symbolic.Field) smt.Term 
 	if held, isThere := a.ownProperty(o, a.propertyKey(a.Text(field.Name))); isThere {
 		return a.of(model, held, field.Type)
 	}
+	if slices.Contains(inherited, field.Name) || a.methodOf(o, a.Text(field.Name)) != nil { // so it is not undefined
+		return smt.False
+	}
 	if field.Type.Kind != value.Optional || a.strictness == Exactly && !field.Type.Admits(value.Omitted) {
 		return smt.False
 	}

@@ -5,6 +5,7 @@ import (
 
 	"xcheck/codegen/proof/smt"
 	"xcheck/codegen/proof/symbolic"
+	"xcheck/driver/data/value"
 	"xcheck/js/tree"
 )
 
@@ -86,10 +87,10 @@ func (in *Interpreter) bindLazily(pattern *tree.Node, value func() Value, declar
 	}
 }
 
-// typeOfHeld is typeOf, except that an input which cannot be looked at counts as an object.
+// typeOfHeld is typeOf, and also knows the type of a fraction, which cannot be looked at.
 func (in *Interpreter) typeOfHeld(v Value) string {
-	if u, isUnknown := v.(symbolic.Unknown); isUnknown && !isToken(u.Type) {
-		return "object"
+	if u, isUnknown := v.(symbolic.Unknown); isUnknown && u.Type.Kind == value.Real {
+		return "number"
 	}
 	return in.typeOf(v)
 }

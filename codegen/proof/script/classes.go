@@ -1,6 +1,8 @@
 package script
 
 import (
+	"slices"
+
 	"xcheck/codegen/proof/symbolic"
 	"xcheck/js/tree"
 )
@@ -18,7 +20,7 @@ func (in *Interpreter) class(n *tree.Node) Value {
 	for i, member := range n.Kids {
 		name, isPublic := member.Key()
 		switch {
-		case i == 0 && n.Text == "derived":
+		case i == 0 && n.Text == "derived" && in.module.isLoading: // where a run would see it throw
 			in.eval(member)
 		case member.Kind != tree.Property, member.Text == "computed", member.IsStatic && member.Text == "field":
 			in.at(member)
@@ -61,7 +63,28 @@ func (in *Interpreter) methodOf(o *Object, key Value) *Function {
 	if !isKnown || isMember && (method == nil || name == "constructor") {
 		panic(in.Stuck("a getter, a setter or a computed name on an instance of a class"))
 	}
+	if isMember && o.isReceiver && o.class.mayHide(name) {
+		panic(in.Stuck("the method %s, which an instance may have of its own", name))
+	}
 	return method
+}
+
+// mayHide reports whether the code of a class could give its instances something else in place of a method.
+func (c *Class) mayHide(method string) bool {
+	hasName := func(n *tree.Node) bool { name, _ := n.Key(); return name == method }
+	for n := range c.node.All() {
+		if n.Kind == tree.Property && n.Text == "field" && hasName(n) || slices.ContainsFunc(n.Targets(), hasName) {
+			return true
+		}
+	}
+	if constructor := c.methods["constructor"]; constructor != nil {
+		for n := range constructor.body().Immediate() {
+			if n.Kind == tree.Return && n.Kids[0].Kind != tree.Empty {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (in *Interpreter) construct(n *tree.Node) Value {

@@ -130,8 +130,8 @@ func borrowedHasOwnProperty(c call) Value {
 
 func freeze(c call) Value {
 	o, isObject := c.args[0].(*Object)
-	if !isObject || o.kind == mapObject || o.kind == setObject || o.isReceiver {
-		panic(c.Stuck("Object.freeze on something other than a plain object or an array"))
+	if !isObject || o.kind == mapObject || o.kind == setObject || o.origin != (smt.Term{}) {
+		panic(c.Stuck("Object.freeze on something other than a new plain object or array"))
 	}
 	c.checkChangeable(o)
 	c.Write(o.state, frozen)

@@ -63,7 +63,10 @@ func (in *Interpreter) compare(operator string, a, b Value) smt.Term {
 		return in.precedes(y, x).Not()
 	case isText && isAlso:
 		return in.precedes(x, y)
-	case in.isNaN(a) && in.typeOf(b) == "number", in.isNaN(b) && in.typeOf(a) == "number":
+	case in.isNaN(a) || in.isNaN(b):
+		if !isPrimitive(in.typeOf(a)) || !isPrimitive(in.typeOf(b)) { // whose valueOf would run
+			panic(in.Stuck("a comparison of an object"))
+		}
 		return smt.False
 	case orEqual:
 		return in.isBelow(b, a).Not()

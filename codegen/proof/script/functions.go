@@ -23,6 +23,8 @@ func (f *Function) Node() *tree.Node { return f.node }
 
 func (f *Function) params() []*tree.Node { return f.node.Kids[:len(f.node.Kids)-1] }
 
+func (f *Function) body() *tree.Node { return f.node.Kids[len(f.node.Kids)-1] }
+
 // Sees reports whether the function can tell a call with some number of arguments from one with more, or
 // with undefined for those that are missing.
 func (f *Function) Sees(arguments int) bool {
@@ -100,7 +102,7 @@ func (in *Interpreter) Run(f *Function, this Value, args []Value) Value {
 		}
 	}
 	in.bindItems(f.params(), symbolic.SeqOf(args...), true, func() {})
-	end := in.run(f.node.Kids[len(f.node.Kids)-1])
+	end := in.run(f.body())
 	if end == nil {
 		return Undefined{}
 	}

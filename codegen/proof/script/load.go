@@ -21,7 +21,7 @@ type Module struct {
 	commons []*Object // of `module` and `exports`
 
 	isLoading bool
-	reflects  bool // the top level has asked a value for its prototype
+	reflects  bool // the top level has asked a value for its prototype, or written to a built-in
 	// skipped is the first statement of the top level that was not understood, or nil.
 	skipped *symbolic.Stop
 }
@@ -76,10 +76,11 @@ func (in *Interpreter) provideCommonJS() {
 	module := in.newObject(plainObject, symbolic.Table{}.Put(in.Text("exports"), exports))
 	module.declared = &symbolic.Type{} // Node gives it other properties too
 	module.isConstant = common[0].IsOnlyRead(1)
-	exports.isConstant = common[0].IsOnlyRead(2) && common[1].IsOnlyRead(1)
+	exports.isConstant = common[0].IsOnlyRead(2) && common[1].IsOnlyRead(1) && common[2].IsOnlyRead(1)
 	in.module.commons = []*Object{module, exports}
 	in.Write(in.cellOf(common[0]), module)
 	in.Write(in.cellOf(common[1]), exports)
+	in.Write(in.cellOf(common[2]), exports)
 }
 
 // load runs one statement. It returns a Stop only if the module cannot load.
@@ -143,6 +144,9 @@ func (m *Module) Export(name string, isGetter bool) (found Value, stop *symbolic
 			} else {
 				found = in.get(found, in.Text(member))
 			}
+		}
+		if function, isFunction := found.(*Function); isFunction && !function.IsLoaded { // its variables are unwatched
+			panic(in.Stuck("an export that a getter makes anew"))
 		}
 	})
 	return found, stop

@@ -40,7 +40,7 @@ type Object struct {
 	state    *symbolic.Cell // holds its Access
 	version  int            // counts its changes
 
-	origin      smt.Term       // of a borrowed one
+	origin      smt.Term       // of one that this run has not made
 	declared    *symbolic.Type // of an input record, of which no other field is known
 	class       *Class
 	isReceiver  bool // its properties are cells, as the fields of the model's object are

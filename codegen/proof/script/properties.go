@@ -192,6 +192,9 @@ func (in *Interpreter) set(holder, key, v Value) {
 		in.methodOf(o, key) // which refuses a setter
 		in.define(o, key, v)
 	default:
+		if _, isBuiltin := holder.(Builtin); isBuiltin && in.module.isLoading {
+			in.module.reflects = true
+		}
 		panic(in.Stuck("an assignment to a property of something other than a plain object or an array"))
 	}
 }
@@ -222,6 +225,7 @@ func (in *Interpreter) define(o *Object, key, v Value) {
 			in.Write(field, v)
 			return
 		}
+		in.checkAbsent(o, key)
 	}
 	if o.access() == borrowed {
 		in.changeIf(func() smt.Term { return in.lacks(table, key, v) }, o, table.Put(key, v))

@@ -121,7 +121,7 @@ func (in *Interpreter) own(u symbolic.Unknown, class *Class, depth int) Value {
 		return u
 	}
 	o := in.newObject(spelled.kind, spelled.contents.Value())
-	o.declared, o.isUnordered, o.class = spelled.declared, spelled.isUnordered, class
+	o.origin, o.declared, o.isUnordered, o.class = u.Term, spelled.declared, spelled.isUnordered, class
 	if u.Type.Form == value.Class {
 		table := in.table(o)
 		for i, entry := range table.Entries {
@@ -158,8 +158,6 @@ func (in *Interpreter) primitiveFor(v Value, t *symbolic.Type) Value {
 	}
 	panic(in.Stuck("a key or element that is not a number, a string or a Boolean of the declared type"))
 }
-
-func isToken(t *symbolic.Type) bool { return t.Kind == value.Token }
 
 func isText(t *symbolic.Type) bool {
 	return t.Kind == value.String || t.IsEnum() && t.Tag.Kind == value.String

@@ -18,9 +18,18 @@ func Types(table value.Table, program *syntax.Program) []*Type {
 		types[id] = &Type{}
 	}
 	for id := range table {
-		*types[id] = convert(&table[id], types, program)
+		*types[id] = veiled(convert(&table[id], types, program))
 	}
 	return types
+}
+
+// veiled makes a Token of a type that is not supported. Its kind would mislead: a Date is an Int that equals no
+// number, and a datatype may be spelled as undefined.
+func veiled(t Type) Type {
+	if t.Unsupported == "" || t.Kind == value.Real {
+		return t
+	}
+	return Type{Kind: value.Token, Unsupported: t.Unsupported, behind: &t}
 }
 
 func convert(from *value.Type, types []*Type, program *syntax.Program) Type {
@@ -54,18 +63,14 @@ func convert(from *value.Type, types []*Type, program *syntax.Program) Type {
 		for _, item := range from.Items {
 			t.Items = append(t.Items, types[item])
 		}
-	case value.Optional, value.Data:
-		t.Decl = declarationOf(from.Model, program)
-		switch {
-		case from.Form == value.Untagged || from.Constructors != nil:
-			t.Unsupported = "a value of the type " + from.Model + ", as JavaScript spells it"
-		case t.Decl == nil:
-			t.Unsupported = "the type " + from.Model
-		case from.Kind == value.Optional:
-			return *OptionalOf(t.Decl, types[from.Elem], from.Absent...)
-		default:
-			t.addVariants(from, types, program.Dialect.UTF16())
+	case value.Optional:
+		t.Elem, t.Absent = types[from.Elem], from.Absent
+		if t.findDecl(from, program); t.Unsupported == "" {
+			return *OptionalOf(t.Decl, t.Elem, t.Absent...)
 		}
+	case value.Data:
+		t.findDecl(from, program)
+		t.addVariants(from, types, program.Dialect.UTF16())
 	}
 	return t
 }
@@ -86,7 +91,7 @@ func whyUnsupported(t *value.Type) string {
 		return "a value of the type " + t.Model
 	case t.Constructed:
 		return "a class with arrow functions for methods"
-	case !isPlain(t):
+	case !isPlain(t) || t.Form == value.Untagged:
 		return "a value of the type " + t.Model + ", as JavaScript spells it"
 	}
 	return ""
@@ -101,6 +106,12 @@ func isPlain(t *value.Type) bool {
 		Collection: t.Collection, Container: t.Container, Absent: t.Absent, Form: t.Form, TagField: t.TagField,
 		Variants: t.Variants, Constrained: t.Constrained, Generic: t.Generic, Closed: t.Closed, Others: t.Others,
 	})
+}
+
+func (t *Type) findDecl(from *value.Type, program *syntax.Program) {
+	if t.Decl = declarationOf(from.Model, program); t.Decl == nil {
+		t.Unsupported = "the type " + from.Model
+	}
 }
 
 // declarationOf finds the datatype or class that a closed type names, through synonyms and subset types.
@@ -144,7 +155,8 @@ func (t *Type) addVariants(from *value.Type, types []*Type, utf16 bool) {
 		t.Variants = append(t.Variants, converted)
 	}
 	hasSameFields := func(a Variant, b syntax.Variant) bool { return len(a.Fields) == len(b.Fields) }
-	if t.Decl.Kind == syntax.Datatype && !slices.EqualFunc(t.Variants, t.Decl.Variants, hasSameFields) {
+	if t.Decl != nil && t.Decl.Kind == syntax.Datatype &&
+		!slices.EqualFunc(t.Variants, t.Decl.Variants, hasSameFields) {
 		t.Unsupported = "the type " + from.Model + ", which has ghost fields"
 	}
 }

@@ -12,8 +12,9 @@ import (
 // Type is a value.Type whose parts are pointers, and that knows its declaration in the model.
 type Type struct {
 	Kind value.Kind
-	// Unsupported is set where values can be passed on, and not looked at.
+	// Unsupported is set where values can be passed on, and not looked at. The Kind is then Token or Real.
 	Unsupported string
+	behind      *Type // what such a Token stands for, of which a witness needs some value
 
 	BigInt  bool
 	Model   Range    // Int: what the model's type admits

@@ -214,6 +214,9 @@ func (r Range) nearest(n numeric.Int) numeric.Int {
 
 // simplest returns a small value of a type that holds no value of the types around it.
 func simplest(t *Type, around []*Type) (v value.Value, exists bool) {
+	if t.behind != nil {
+		t = t.behind
+	}
 	if slices.Contains(around, t) {
 		return v, false
 	}

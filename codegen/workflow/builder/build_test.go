@@ -7,7 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/workflow/builder"
+	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/stored"
 )
@@ -171,6 +173,17 @@ func TestImportedFunctionIsLinkedToItsModel(t *testing.T) {
 	}
 	p.edit("src/lib/bounds.dfy", "function clamp", "const edited := 1\nfunction clamp")
 	p.wantStatus(p.build(quick), builder.Built)
+
+	// Dafny believes a promise that is added to the import, so no proof may.
+	generated := p.read("xcheck-harness/" + m.Artifact)
+	p.write("src/shop/order.dfy", strings.Replace(generated, "\n  ensures", "\n  ensures false\n  ensures", 1))
+	p.wantStatus(p.build(quick, "src/shop/order.ts"), builder.Built)
+	linked, err := generate.Linked(t.Context(), p.path("xcheck-harness/src_shop_order"), p.manifest("src_shop_order"))
+	p.must(err)
+	assumptions := p.target(p.manifest("src_shop_order"), "restock").Assumptions
+	if !linked.Lookup(nil, "clamp").HasAttribute(syntax.Unproved) || !strings.Contains(assumptions[0], "does not prove") {
+		t.Errorf("with a promise that nothing proves: %q", assumptions)
+	}
 }
 
 func TestALineDeletedFromTheSourceIsStale(t *testing.T) {

@@ -22,6 +22,7 @@ func (g *generator) link(ctx context.Context, source *typescript.File, importers
 	if err := g.borrow(ctx, source, importers); err != nil {
 		return nil, err
 	}
+	var err error
 	program, homes := g.models[source.Path].Program, map[string]home{}
 	for _, extern := range slices.Clone(program.Root.Members) {
 		origin, isImported := originOf(source, syntax.Restore(extern.Name))
@@ -38,12 +39,38 @@ func (g *generator) link(ctx context.Context, source *typescript.File, importers
 		}
 		var outcome string
 		program, outcome = homes[origin.Path].link(program, extern.Name, origin)
+		if linked := program.Lookup(nil, extern.Name); linked.Body != nil && !g.isProvedAtHome(source, extern, origin) {
+			outcome += ", which does not prove all that the .dfy says of it"
+			if program, err = wrappers.MarkUnproved(linked); err != nil {
+				return nil, err
+			}
+		}
 		g.links[extern] = outcome
 		if model := g.models[origin.Path]; model != nil { // even an extern that is not linked has its proof there
 			g.standsFor[extern] = promisesIn(model.Program, origin.Name)
 		}
 	}
 	return program, nil
+}
+
+// isProvedAtHome reports whether the contract of a linked extern is one that Dafny proves of its function. That is
+// so of what lsc writes, unless the author has added to the extern, or a precondition to its proof.
+func (g *generator) isProvedAtHome(source *typescript.File, extern *syntax.Decl, origin typescript.Origin) bool {
+	importer, home := g.models[source.Path], g.models[origin.Path]
+	fresh := importer.fresh
+	if importer.prefix == "" {
+		fresh, _ = syntax.Parse(g.metadata.Generated) // nil, and all is stale, if lsc now writes nonsense
+	}
+	if fresh == nil {
+		return false
+	}
+	written, generated := importer.onDisk.Lookup(nil, extern.Name), fresh.Lookup(nil, extern.Name)
+	if written == nil || generated == nil || written.Span.Compact() != generated.Span.Compact() {
+		return false
+	}
+	promises := promisesIn(home.Program, origin.Name)
+	return len(promises) == 1 || slices.EqualFunc(promises[0].Requires(), promises[1].Requires(),
+		func(a, b *syntax.Node) bool { return a.String() == b.String() })
 }
 
 // promisesIn returns what lsc made of a function of an imported source: that function, and the lemma

@@ -11,7 +11,7 @@ import (
 const AnswersName = "equivalence.json"
 
 // ProverRevision goes up with each change to what the prover answers, so that no older answer is shown.
-const ProverRevision = 1
+const ProverRevision = 2
 
 // Answer is what the prover has said of a target's JavaScript. It is never Differs, which takes a replay.
 type Answer struct {
