@@ -77,3 +77,22 @@ export function acquire(pool: Pool, wanted: number): Pool {
   const granted = wanted < pool.idle ? wanted : pool.idle;
   return { capacity: pool.capacity, busy: pool.busy + granted, idle: pool.idle - granted };
 }
+
+export interface Line {
+  article: string;
+  quantity: number;
+  shipped: boolean;
+}
+
+// An array of records.
+export function outstanding(lines: Line[]): number {
+  //@ requires forall(k, 0 <= k && k < lines.length ==> lines[k].quantity >= 0 && lines[k].quantity <= 1000)
+  //@ ensures \result >= 0
+  let count = 0;
+  for (let i = 0; i < lines.length; i++) {
+    //@ invariant 0 <= i && i <= lines.length
+    //@ invariant count >= 0
+    if (!lines[i].shipped) count = count + lines[i].quantity;
+  }
+  return count;
+}
