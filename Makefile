@@ -62,10 +62,9 @@ corpus: build
 	go run ./cmd/survey corpus --xcheck bin/xcheck --out bin/corpus "$(CORPUS)" -- $(FLAGS)
 
 bench: build tools
-	go run ./cmd/bench application
 	go run ./cmd/bench
+	go run ./cmd/bench memory
 	go run ./cmd/bench guards
-	go run ./cmd/bench sequences
 
 # Leaves in dist an archive and an npm package for each platform, the npm package that picks among
 # them, and checksums.

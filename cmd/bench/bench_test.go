@@ -17,17 +17,15 @@ func TestContendersAgreeOnInputsOfOneSize(t *testing.T) {
 	if err := run(t.Context(), []string{"-runs", "1", "-cases", "10000"}, &out); err != nil {
 		t.Fatal(err)
 	}
-	size := func(kind string, contender int) float64 {
-		row := regexp.MustCompile(`(?m)^` + kind + ` +` + contenders[contender] + `(?: +\d+){3} +(\S+)`).FindStringSubmatch(out.String())
-		if row == nil {
-			t.Fatalf("no row for %s and %s in:\n%s", kind, contenders[contender], &out)
-		}
-		size, _ := strconv.ParseFloat(row[1], 64)
-		return size
-	}
 	for _, target := range allTargets {
-		if got, want := size(target.kind, byFastCheck), size(target.kind, byXcheck); math.Abs(got/want-1) > 0.15 {
-			t.Errorf("%s: fast-check has inputs of size %v, and xcheck of %v", target.kind, got, want)
+		row := regexp.MustCompile(`(?m)^` + target.kind + `(?: +\d+){2} +(\S+) +(\S+)$`).FindStringSubmatch(out.String())
+		if row == nil {
+			t.Fatalf("no row for %s in:\n%s", target.kind, &out)
+		}
+		own, _ := strconv.ParseFloat(row[1], 64)
+		other, _ := strconv.ParseFloat(row[2], 64)
+		if !(math.Abs(other/own-1) < 0.15) {
+			t.Errorf("%s: fast-check has inputs of size %v, and xcheck of %v", target.kind, other, own)
 		}
 	}
 }

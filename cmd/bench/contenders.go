@@ -6,30 +6,44 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
+	"time"
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/toolchain"
 )
 
-// command times the whole of `xcheck run` on the target, which gives each core a share of the lanes.
-func (b *bench) command(ctx context.Context, t target, cases int) (s sample, err error) {
-	args := []string{"run", "--harness", b.harness(), "--only", t.function, "--cases", fmt.Sprint(cases)}
+// sample is what a contender did: its cases in a second of processor time, and their mean size.
+type sample struct{ Rate, Size float64 }
+
+// command returns the rate of a whole `xcheck run` on the target, with every process that it starts.
+func (b *bench) command(ctx context.Context, t target, cases int) (float64, error) {
+	args := []string{"run", "--harness", b.harness(), "--only", t.function, "--cases", fmt.Sprint(cases), "--jobs", "1"}
 	if t.safe {
 		args = append(args, "--domain", "safe")
 	}
 	var result report.Run
-	if s.Seconds, err = b.xcheck(ctx, filepath.Join(b.scratch, "src"), &result, args...); err != nil {
-		return s, err
+	before := childTime()
+	if _, err := b.xcheck(ctx, filepath.Join(b.scratch, "src"), &result, args...); err != nil {
+		return 0, err
 	}
+	used, clean := childTime()-before, 0
 	for _, target := range result.Targets() {
 		if target.Conclusion == report.NoIssue {
-			s.Cases += target.Cases
+			clean += target.Cases
 		}
 	}
-	if s.Cases != cases {
-		return s, fmt.Errorf("xcheck run found %d cases of %s clean, and not %d", s.Cases, t.function, cases)
+	if clean != cases {
+		return 0, fmt.Errorf("xcheck run found %d cases of %s clean, and not %d", clean, t.function, cases)
 	}
-	return s, nil
+	return float64(cases) / used.Seconds(), nil
+}
+
+// childTime returns the processor time of all the descendants that have ended.
+func childTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage) // it fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // fastCheck runs the target's hand-written property on inputs of about the given mean size.

@@ -36,7 +36,7 @@ func guardsCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		}
 		err = json.Unmarshal(output, &shapes)
 		for _, s := range shapes {
-			b.atLeast(fmt.Sprintf("%s, %.0f ns a call against zod's %.0f ns", s.Shape, s.Guard, s.Zod), s.Zod/s.Guard, 1)
+			b.atLeast(fmt.Sprintf("%s, %.0f ns a call against zod's %.0f ns", s.Shape, s.Guard, s.Zod), s.Zod/s.Guard, 2)
 		}
 		return err
 	}

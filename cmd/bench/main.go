@@ -19,21 +19,17 @@ import (
 
 const usage = `Usage: go run ./cmd/bench [COMMAND] [FLAGS]
 
-  speed        cases a second, against fast-check (the default)
-  application  processor time of a default run on a small application
-  memory       peak memory of a long run, against a short one
-  scale        time a target in a large harness, against a small one
-  guards       the type checks of a guard, against zod's on the same shapes
-  sequences    calls a second on a class, against fast-check's commands
-  build DIR    building the sources in DIR, against running lsc and Dafny one by one
+  speed      cases in a second of processor time, against fast-check (the default)
+  memory     peak memory of a long run, against a short one
+  guards     the type checks of a guard, against zod's on the same shapes
+  build DIR  building the sources in DIR, against running lsc and Dafny one by one
 `
 
 // A command declares its flags, and returns what to do once they are parsed.
 type command func(*flag.FlagSet) func(context.Context, *bench) error
 
 var commands = map[string]command{
-	"speed": speedCommand, "application": applicationCommand, "memory": memoryCommand, "scale": scaleCommand,
-	"guards": guardsCommand, "sequences": sequencesCommand, "build": buildCommand,
+	"speed": speedCommand, "memory": memoryCommand, "guards": guardsCommand, "build": buildCommand,
 }
 
 // bench is the surroundings of one measurement.

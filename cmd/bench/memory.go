@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// growth is how much larger the second run of memory and of scale is than the first.
+	// growth is how much larger the second run is than the first.
 	growth       = 10
 	lookInterval = 50 * time.Millisecond
 )

@@ -4,20 +4,11 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"maps"
 	"math"
-	"runtime"
-	"slices"
 )
 
-// The contenders, in the order of their turns.
-const (
-	byXcheck = iota
-	byCommand
-	byFastCheck
-)
-
-var contenders = [...]string{byXcheck: "one job", byCommand: "xcheck run", byFastCheck: "fast-check"}
+// The goals, as multiples of fast-check's cases in a second of processor time.
+const eachGoal, meanGoal = 2, 2.5
 
 func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	targets := targetsFlag(flags)
@@ -41,73 +32,49 @@ func speedCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 	}
 }
 
-// round gives each contender one run. Taking turns spreads the machine's moods over them all.
-func (b *bench) round(ctx context.Context, t target, cases int) (s [len(contenders)]sample, err error) {
-	if s[byXcheck], err = t.check(ctx, cases); err != nil {
-		return s, err
-	}
-	if s[byCommand], err = b.command(ctx, t, cases); err != nil {
-		return s, err
-	}
-	s[byCommand].InputSize = s[byXcheck].InputSize // the cases are the same for any number of jobs
-	s[byFastCheck], err = t.fastCheck(ctx, cases, s[byXcheck].meanSize())
-	return s, err
-}
-
-// rates holds the median cases a second of each contender.
-type rates [len(contenders)]float64
-
-// race prints a target's rows.
-func (b *bench) race(ctx context.Context, t target, runs, cases int) (medians rates, err error) {
-	if _, err := b.command(ctx, t, 1); err != nil { // links the binary
-		return medians, err
-	}
-	var all [len(contenders)][]float64
-	var last [len(contenders)]sample
-	for range runs {
-		if last, err = b.round(ctx, t, cases); err != nil {
-			return medians, err
-		}
-		for i, s := range last {
-			all[i] = append(all[i], s.rate())
-		}
-	}
-	for i, name := range contenders {
-		medians[i] = median(all[i])
-		b.printf("%-8s %-16s %10.0f %10.0f %10.0f %10.2f %16.2f\n",
-			t.kind, name, medians[i], slices.Min(all[i]), slices.Max(all[i]), last[i].meanSize(), medians[i]/median(all[byFastCheck]))
-	}
-	b.printf("\n")
-	return medians, nil
-}
-
-func (b *bench) speed(ctx context.Context, targets []target, runs, cases int) (err error) {
-	b.printf("Cases a second. Runs: %d, of %d cases each. Cores: %d.\n\n", runs, cases, runtime.NumCPU())
-	b.printf("%-8s %-16s %10s %10s %10s %10s %16s\n", "target", "contender", "median", "slowest", "fastest", "input size", "this/fast-check")
-	byKind := map[string]rates{}
+func (b *bench) speed(ctx context.Context, targets []target, runs, cases int) error {
+	b.printf("Cases in a second of processor time, and their mean size. Runs: %d, of %d cases each.\n\n", runs, cases)
+	b.printf("%-8s %10s %10s %8s %8s\n", "target", "xcheck", "fast-check", "size", "size")
+	var ratios []float64
 	for _, t := range targets {
-		if byKind[t.kind], err = b.race(ctx, t, runs, cases); err != nil {
+		own, other, err := b.race(ctx, t, runs, cases)
+		if err != nil {
 			return err
 		}
+		b.printf("%-8s %10.0f %10.0f %8.2f %8.2f\n", t.kind, own.Rate, other.Rate, own.Size, other.Size)
+		ratios = append(ratios, own.Rate/other.Rate)
 	}
-	b.holdToGoals(byKind, byXcheck)
-	b.holdToGoals(byKind, byCommand)
+	b.printf("\n")
+	product := 1.0
+	for i, t := range targets {
+		b.atLeast(t.kind+", against fast-check", ratios[i], eachGoal)
+		product *= ratios[i]
+	}
+	if len(targets) == len(allTargets) {
+		b.atLeast("geometric mean, against fast-check", math.Pow(product, 1/float64(len(targets))), meanGoal)
+	}
 	return nil
 }
 
-// holdToGoals judges one way of running xcheck.
-func (b *bench) holdToGoals(byKind map[string]rates, who int) {
-	name, product := contenders[who], 1.0
-	for _, row := range byKind {
-		product *= row[who] / row[byFastCheck]
+// race returns the medians of xcheck and of fast-check. They take turns, which spreads the machine's moods over both.
+func (b *bench) race(ctx context.Context, t target, runs, cases int) (own, other sample, err error) {
+	own.Size, err = t.check(ctx, cases) // a report does not give it
+	if err == nil {
+		_, err = b.command(ctx, t, 1) // links the binary
 	}
-	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		b.atLeast(name+": "+kind+", against fast-check", byKind[kind][who]/byKind[kind][byFastCheck], 1)
+	if err != nil {
+		return own, other, err
 	}
-	mean := math.Pow(product, 1/float64(len(byKind)))
-	if len(byKind) == len(allTargets) {
-		b.atLeast(name+": geometric mean, against fast-check", mean, 1.5)
-	} else {
-		b.printf("%s: geometric mean of only these targets, against fast-check: %.3g times\n", name, mean)
+	ownRates, otherRates := make([]float64, runs), make([]float64, runs)
+	for i := range runs {
+		if ownRates[i], err = b.command(ctx, t, cases); err != nil {
+			return own, other, err
+		}
+		if other, err = t.fastCheck(ctx, cases, own.Size); err != nil {
+			return own, other, err
+		}
+		otherRates[i] = other.Rate
 	}
+	own.Rate, other.Rate = median(ownRates), median(otherRates)
+	return own, other, nil
 }

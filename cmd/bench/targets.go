@@ -31,6 +31,7 @@ var allTargets = []target{
 	{kind: "real", function: "magnitude", safe: true},
 	{kind: "map", function: "restock", safe: true},
 	{kind: "state", function: "acquire"},
+	{kind: "records", function: "outstanding"},
 }
 
 // targetsFlag declares the flag that chooses among allTargets.
@@ -96,34 +97,20 @@ func (t target) job(cases int) job.Job {
 	return j
 }
 
-// check runs the target's real binary, with all the lanes in one process.
-func (t target) check(ctx context.Context, cases int) (sample, error) {
+// check runs the target's real binary, with all the lanes in one process. It returns the mean size of an input.
+func (t target) check(ctx context.Context, cases int) (meanSize float64, err error) {
 	j := t.job(cases)
 	lanes := t.task.Run(ctx, j, nil)
 	switch verdict := job.Conclude(&j, lanes); {
 	case verdict.Issue != nil:
-		return sample{}, fmt.Errorf("%s is not clean: %s", t.function, verdict.Issue.Summary)
+		return 0, fmt.Errorf("%s is not clean: %s", t.function, verdict.Issue.Summary)
 	case verdict.Conclusion != report.NoIssue:
-		return sample{}, &verdict.Obstacle
+		return 0, &verdict.Obstacle
 	case verdict.Evidence != report.Sampled || verdict.Cases != cases:
-		return sample{}, fmt.Errorf("%s was to be sampled %d times, but had %d %s cases", t.function, cases, verdict.Cases, verdict.Evidence)
+		return 0, fmt.Errorf("%s was to be sampled %d times, but had %d %s cases", t.function, cases, verdict.Cases, verdict.Evidence)
 	}
-	return sum(lanes), nil
-}
-
-// sample is one timed run.
-type sample struct {
-	Cases, InputSize int
-	Seconds          float64
-}
-
-func sum(lanes []job.LaneResult) (s sample) {
 	for _, lane := range lanes {
-		s = sample{s.Cases + lane.Cases, s.InputSize + lane.InputSize, s.Seconds + lane.Seconds}
+		meanSize += float64(lane.InputSize) / float64(cases)
 	}
-	return s
+	return meanSize, nil
 }
-
-func (s sample) rate() float64 { return float64(s.Cases) / s.Seconds }
-
-func (s sample) meanSize() float64 { return float64(s.InputSize) / float64(s.Cases) }

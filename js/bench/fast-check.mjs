@@ -1,4 +1,4 @@
-// Times fast-check on one target, and prints its cases, seconds and total input size as JSON.
+// Times fast-check on one target, and prints as JSON its cases in a second of processor time, and their mean size.
 // Usage: node fast-check.mjs MODULE TARGET CASES MEAN_INPUT_SIZE
 import process from "node:process";
 import { pathToFileURL } from "node:url";
@@ -56,7 +56,7 @@ function fit() {
 const predicate = property.predicate((await import(pathToFileURL(module).href))[name]);
 const { longest, size } = fit();
 check(longest, Math.min(cases, WARM_UP_CASES), predicate);
-const started = performance.now();
+const before = process.cpuUsage();
 check(longest, cases, predicate);
-const seconds = (performance.now() - started) / 1000;
-console.log(JSON.stringify({ cases, seconds, inputSize: Math.round(cases * size) }));
+const { user, system } = process.cpuUsage(before);
+console.log(JSON.stringify({ rate: (1e6 * cases) / (user + system), size }));

@@ -87,4 +87,14 @@ export const properties = {
       return BigInt(after.capacity) === taken + free && BigInt(after.busy) === taken + granted && BigInt(after.idle) === free - granted;
     },
   },
+
+  outstanding: {
+    arbitraries: (longest) => [fc.array(fc.tuple(text(8), upTo(1000), fc.boolean()), { maxLength: longest, size: "max" })],
+    size: (/** @type {[string][]} */ rows) => rows.reduce((sum, [article]) => sum + 3 + article.length, 1),
+    predicate: (outstanding) => (/** @type {[string, number, boolean][]} */ rows) => {
+      let count = 0n;
+      for (const [, quantity, shipped] of rows) if (!shipped) count += BigInt(quantity);
+      return BigInt(outstanding(rows.map(([article, quantity, shipped]) => ({ article, quantity, shipped })))) === count;
+    },
+  },
 };
