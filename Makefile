@@ -7,7 +7,7 @@ VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 SCOPE := @xcheck
 
-.PHONY: build tools test long lint demo examples record cases corpus bench dist
+.PHONY: build tools test long lint demo examples record cases faults corpus bench dist
 
 # Leaves bin/xcheck, which finds .tools from any working directory.
 build:
@@ -54,6 +54,12 @@ record:
 SEEDS ?= 1
 cases: build tools
 	PATH="$$PATH:$(CURDIR)/testdata/lsc/bin" go run ./cmd/survey cases --xcheck bin/xcheck --out bin/cases --seeds $(SEEDS) testdata/cases
+
+# Scores the search by its work to the first failure of each known fault.
+faults: build tools
+	PATH="$$PATH:$(CURDIR)/testdata/lsc/bin" bin/xcheck build --no-verify --harness bin/faults/cases testdata/cases
+	bin/xcheck build --no-verify --harness bin/faults/faults testdata/faults/impl.ts --model testdata/faults/spec.dfy
+	go run ./cmd/survey faults bin/faults/cases bin/faults/faults
 
 # Builds and runs the directory CORPUS. FLAGS go to `xcheck run`.
 FLAGS ?= --domain safe --max-int 1000000 --allow-stale

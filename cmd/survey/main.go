@@ -1,4 +1,4 @@
-// Command survey sums up xcheck's verdicts for `make demo`, `make cases` and `make corpus`.
+// Command survey sums up xcheck's verdicts for `make demo`, `make cases`, `make faults` and `make corpus`.
 package main
 
 import (
@@ -16,6 +16,7 @@ func main() {
 	var commands struct {
 		Verdicts verdictsCommand `cmd:"" help:"Print a line for each target of the JSON report on standard input."`
 		Cases    casesCommand    `cmd:"" help:"Score xcheck on a directory of cases with known answers."`
+		Faults   faultsCommand   `cmd:"" help:"Score this checkout's search by its work to the first failure of known faults."`
 		Corpus   corpusCommand   `cmd:"" help:"Build and run a directory, and print verdicts, reasons, times and figures."`
 	}
 	command := kong.Parse(&commands)

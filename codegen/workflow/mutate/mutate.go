@@ -66,14 +66,14 @@ type Place struct {
 	Column int `json:"column"`
 }
 
-// Run tests the mutants of the selected targets.
-func Run(ctx context.Context, o schedule.Options) (*Report, error) {
+// Plant returns the mutants of the selected targets, untested, with the loaded plan that can run them.
+func Plant(ctx context.Context, o schedule.Options) (*Report, *schedule.Plan, error) {
 	only := o.Only
 	o.Only, o.SourcesOnly, o.Flags.Domain = "", true, config.SafeDomain // theorems are needed whichever function is asked for
 	o.Flags.Reducers = new(false)                                       // a mutant belongs to one function
 	plan, err := schedule.Select(o)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r := &Report{Schema: Schema, Results: []*Result{}, texts: map[string]string{}}
 	for _, t := range plan.Tasks {
@@ -82,7 +82,7 @@ func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 		}
 	}
 	if len(r.Results) == 0 {
-		return nil, &report.Obstacle{ReasonCode: report.NoTarget, Reason: "There is no such function to mutate.", NextStep: "Name one that `xcheck run` checks, other than a theorem."}
+		return nil, nil, &report.Obstacle{ReasonCode: report.NoTarget, Reason: "There is no such function to mutate.", NextStep: "Name one that `xcheck run` checks, other than a theorem."}
 	}
 	plan.Tasks = slices.DeleteFunc(plan.Tasks, func(t *schedule.Task) bool { return len(r.of(t.Source)) == 0 })
 	for _, t := range plan.Tasks { // what such a model catches shows nothing
@@ -91,10 +91,19 @@ func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 	}
 	for _, s := range plan.Sources() {
 		if err := r.plant(ctx, s); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	plan.Load(ctx)
+	return r, plan, nil
+}
+
+// Run tests the mutants of the selected targets.
+func Run(ctx context.Context, o schedule.Options) (*Report, error) {
+	r, plan, err := Plant(ctx, o)
+	if err != nil {
+		return nil, err
+	}
 	progress := plan.Options.Progress
 	progress.Activity("mutating")
 	progress.Set(0, len(r.Results))
@@ -158,15 +167,22 @@ func (r *Report) plant(ctx context.Context, s *schedule.Source) error {
 // sessions holds those that are not in use.
 type sessions chan *schedule.Session
 
-// try runs some mutants through the cases of a task.
-func (idle sessions) try(ctx context.Context, t *schedule.Task, mutants []*Mutant) job.LaneResult {
+// Task returns the task of the result's target.
+func (r *Result) Task() *schedule.Task { return r.task }
+
+// JobFor returns the job that runs some mutants through the cases of a task.
+func JobFor(t *schedule.Task, mutants []*Mutant) job.Job {
 	j := t.Job
 	for _, mutant := range mutants {
 		j.Mutants = append(j.Mutants, mutant.id)
 	}
+	return j
+}
+
+func (idle sessions) try(ctx context.Context, t *schedule.Task, mutants []*Mutant) job.LaneResult {
 	session := <-idle
 	defer func() { idle <- session }()
-	return session.Run(ctx, t, j)[0]
+	return session.Run(ctx, t, JobFor(t, mutants))[0]
 }
 
 func (r *Result) test(ctx context.Context, idle sessions) {

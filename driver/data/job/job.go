@@ -79,6 +79,14 @@ type Job struct {
 	// Overflows replaces the checks with a run of these inputs, each as the Args of an Issue, to see whether
 	// one makes the model compute an unsafe integer.
 	Overflows [][]jsvalue.Value `json:"overflows,omitempty"`
+	// Hunt measures the search, and gives no findings: it ends at the first such failure, or at that of each mutant.
+	Hunt *Hunt `json:"hunt,omitempty"`
+}
+
+// Hunt names the failure of a known fault.
+type Hunt struct {
+	Category report.Category `json:"category,omitempty"`
+	Severity report.Severity `json:"severity,omitempty"` // the least
 }
 
 // Extern is a function that the model calls, with the module that has it.
@@ -149,6 +157,8 @@ type LaneResult struct {
 	Findings []Finding        `json:"findings,omitempty"`
 	Overflow *Overflow        `json:"overflow,omitempty"`
 	Mutants  []MutantResult   `json:"mutants,omitempty"` // in the order of the job's
+	// WorkToFailure answers a Hunt, for the target or for each mutant. It is 0 where there was no failure.
+	WorkToFailure []int `json:"workToFailure,omitempty"`
 	// Execution is what the cases ran, if the job asked for Coverage.
 	Execution Execution `json:"execution,omitzero"`
 

@@ -112,6 +112,9 @@ func New(config Config) *Campaign {
 	c.stream = execute.NewStream(config.Node, c.reviewer, config.Check.Compares, c.Stopper.MaxLosses())
 	c.pace = &pace{budget: s.Budget, stream: c.stream}
 	c.reviewer.pace = c.pace
+	if s.Job.Hunt != nil {
+		c.reviewer.hunt = &hunt{Hunt: *s.Job.Hunt, start: s.Budget.Spent.Work}
+	}
 	return c
 }
 
@@ -147,6 +150,9 @@ type phase struct {
 
 func (c *Campaign) runPhases(phases ...phase) error {
 	for _, phase := range phases {
+		if c.reviewer.hunt.isOver() {
+			break
+		}
 		c.pace.begin(phase.share)
 		err := phase.run()
 		if err == nil || errors.Is(err, errSpent) {
@@ -175,9 +181,13 @@ func (c *Campaign) submit(call *execute.Call) error {
 	}
 	slots, units := c.stream.Add(call)
 	c.tally.noteSent(call, slots, units)
+	c.reviewer.hunt.noteSent(c.subject.Budget.Spent.Work)
 	c.arena.Reset()
 	if err := c.stream.SendIfFull(); err != nil {
 		return err
+	}
+	if c.reviewer.hunt.isOver() {
+		return errSpent
 	}
 	return c.pace.afterCall(call.Role)
 }

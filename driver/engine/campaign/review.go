@@ -29,6 +29,7 @@ type reviewer struct {
 	progress func(cases int)
 	isMixed  bool
 	pace     *pace
+	hunt     *hunt // nil unless the job is one
 
 	buckets    buckets
 	latestLoss *runner.Event
@@ -125,6 +126,7 @@ func (r *reviewer) maySkip(call *execute.Call, event *runner.Event) bool {
 
 // file puts a failure into its bucket, and tells the policy of it.
 func (r *reviewer) file(f *check.Failure, position int) {
+	r.hunt.noteFailure(f, position)
 	in, event := r.subject.Space, f.Seen.Event
 	w := Witness{
 		Category: f.Category, Args: f.Args, Rank: shrink.RankOf(in, f.Args), Position: position, Event: event,

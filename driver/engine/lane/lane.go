@@ -96,6 +96,10 @@ func (l *lane) runCheck(c *check.Check, attempt policy.Attempt) error {
 		Result: &l.result, Progress: l.progress, Attempt: attempt, IsScreened: l.isScreened,
 	})
 	failures, searchErr := search.Run()
+	if l.subject.Job.Hunt != nil {
+		l.result.WorkToFailure = []int{search.WorkToFailure()}
+		return searchErr
+	}
 	l.isScreened = search.IsScreened
 
 	findings, triageErr := examiner.Run(failures)

@@ -43,6 +43,8 @@ type cases struct {
 	left     int // of the budget
 	seen     map[string]bool
 	batches  []*batch
+	// workAt holds what the search had cost when it made each case, by the case's result.
+	workAt map[*value.Value]int
 	// wait is what the unchanged code has taken on them. Each mutant that survives takes as long again.
 	wait time.Duration
 }
@@ -75,7 +77,7 @@ func (c *cases) at(position int) *batch {
 		key, _ := binary.Append(nil, binary.LittleEndian, slots) // numbers always encode
 		key, _ = binary.Append(key, binary.LittleEndian, units)
 		if !c.seen[string(key)] && len(slots)+len(units) <= mostCaseSize {
-			c.seen[string(key)] = true
+			c.seen[string(key)], c.workAt[found.Result] = true, c.search.Work()
 			calls = append(calls, execute.Call{Args: found.Args, Result: found.Result})
 		}
 	}

@@ -62,6 +62,12 @@ func Run(s *subject.Subject, spare *runner.Spare, result *job.LaneResult, progre
 		if err != nil {
 			return err
 		}
+		if s.Job.Hunt != nil {
+			var work int
+			work, err = t.hunt(mutant)
+			result.WorkToFailure = append(result.WorkToFailure, work)
+			continue
+		}
 		var outcome job.MutantResult
 		outcome, err = t.try(mutant)
 		result.Mutants = append(result.Mutants, outcome)
@@ -85,13 +91,14 @@ func newTester(s *subject.Subject, spare *runner.Spare) *tester {
 	switch {
 	case !t.compares:
 		t.modes, budget = []runner.Mode{againstClauses}, max(budget/contractShare, min(budget, execute.UsualBatch))
-	case len(s.Target.Contract.Ensures) == 0:
+	case len(s.Target.Contract.Ensures) == 0 || s.Job.Hunt != nil:
 		t.modes = []runner.Mode{againstModel}
 	default:
 		t.modes = []runner.Mode{againstModel, againstClauses}
 	}
 	t.cases = &cases{
 		subject: s, compares: t.compares, search: s.NewSearch(!t.compares), left: budget, seen: map[string]bool{},
+		workAt: map[*value.Value]int{},
 	}
 	return t
 }
@@ -150,15 +157,7 @@ func (t *tester) search(mutant int) (result job.MutantResult, witness *execute.C
 	var example *check.Failure
 	enoughAdmitted := max(t.subject.Job.Settings.Budget(), job.DefaultCases) / admittedShare
 	for position, admitted := 0, 0; admitted < enoughAdmitted && t.cases.at(position) != nil; position++ {
-		b := t.cases.at(position)
-		found, err := t.test(mutant, b)
-		if err == nil && !b.isVetted && (found.breach != nil || found.admitted != nil) {
-			var changed bool
-			changed, err = t.vet(b)
-			if changed {
-				found, err = t.test(mutant, b)
-			}
-		}
+		found, err := t.testVetted(mutant, t.cases.at(position))
 		if err != nil {
 			return result, nil, err
 		}
@@ -171,6 +170,31 @@ func (t *tester) search(mutant int) (result job.MutantResult, witness *execute.C
 		return job.MutantResult{Status: job.Survived}, nil, nil
 	}
 	return describe(t.subject, job.CaughtByModel, t.smallest(mutant, example), ""), &example.Seen.Call, nil
+}
+
+// hunt returns the work of the search up to the first case that a mutant fails, or 0.
+func (t *tester) hunt(mutant int) (int, error) {
+	for position := 0; t.cases.at(position) != nil; position++ {
+		found, err := t.testVetted(mutant, t.cases.at(position))
+		if first := cmp.Or(found.example, found.breach); first != nil {
+			return t.cases.workAt[first.Seen.Call.Result], err
+		} else if err != nil {
+			return 0, err
+		}
+	}
+	return 0, nil
+}
+
+// testVetted is test, but for the cases that the unchanged code fails too.
+func (t *tester) testVetted(mutant int, b *batch) (failures, error) {
+	found, err := t.test(mutant, b)
+	if err != nil || b.isVetted || found.breach == nil && found.admitted == nil {
+		return found, err
+	}
+	if changed, err := t.vet(b); !changed {
+		return found, err
+	}
+	return t.test(mutant, b)
 }
 
 // failures is how a mutant fared in one batch.
@@ -206,7 +230,7 @@ func (t *tester) test(mutant int, b *batch) (found failures, err error) {
 			}
 			clause, breaks := breaksContract(t.subject, &f)
 			if breaks {
-				return failures{breach: &f, clause: clause}, nil
+				return failures{breach: &f, clause: clause, example: found.example}, nil
 			}
 			if mode == againstModel {
 				found.example, found.admitted = cmp.Or(found.example, &f), append(found.admitted, *call)
