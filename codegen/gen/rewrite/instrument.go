@@ -19,9 +19,10 @@ type instrumenter struct {
 	counts map[string]int // of probes, by the function's name
 	listed map[string][]int
 
-	name     string // of the function at hand
-	lists    bool   // whether its arms are listed
-	branches bool
+	name       string // of the function at hand
+	lists      bool   // whether its arms are listed
+	branches   bool
+	characters characters
 }
 
 func (p *instrumenter) instrument(d *declaration, function Function) {
@@ -31,6 +32,7 @@ func (p *instrumenter) instrument(d *declaration, function Function) {
 	p.name, p.lists, p.branches = cmp.Or(function.Name, d.key), function.Role == Own, function.Role != Operator
 	decl := d.node.(*ast.FuncDecl)
 	body := decl.Body
+	p.characters = charactersOf(decl)
 	p.walk(body, true)
 
 	opening := []ast.Stmt{step()}
@@ -126,8 +128,8 @@ func (p *instrumenter) walk(root ast.Node, written bool) {
 				return false
 			}
 		case *ast.BinaryExpr:
-			if p.branches && comparesCharacters(node) {
-				node.X, node.Y = runtimeCall("CompareChars", node.X, node.Y), &ast.BasicLit{Kind: token.INT, Value: "0"}
+			if p.branches {
+				p.characters.log(node)
 			}
 			if p.branches && (node.Op == token.LAND || node.Op == token.LOR) {
 				p.walk(node.X, written)
@@ -139,14 +141,6 @@ func (p *instrumenter) walk(root ast.Node, written bool) {
 		}
 		return true
 	}, nil)
-}
-
-// comparesCharacters reports whether a character is compared with a literal. Go would do that
-// itself, where the search cannot see the operands.
-func comparesCharacters(node *ast.BinaryExpr) bool {
-	isCharacter := func(operand ast.Expr) bool { return runtimeCallee(ast.Unparen(operand)) == "CodePoint" }
-	isComparison := slices.Contains([]token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}, node.Op)
-	return isComparison && (isCharacter(node.X) || isCharacter(node.Y))
 }
 
 // quickDomain returns a cheaper form of what a quantifier ranges over. A range needs no iterator,

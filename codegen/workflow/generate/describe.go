@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"xcheck/codegen/analysis/constructs"
@@ -15,6 +16,7 @@ import (
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/driver/data/value"
+	"xcheck/numeric"
 )
 
 // describe fills in what the search and the report need to know of a compiled target.
@@ -157,7 +159,8 @@ func (c *compilation) isTheorem(t *target) bool {
 	return returned
 }
 
-// findProducers names, for each target, those whose results hold values of its parameters' types.
+// findProducers names, for each target, those whose results hold values of its records and unions, or are the
+// text that it reads.
 func (c *compilation) findProducers() {
 	for _, producer := range c.targets {
 		if producer.Obstacle != nil || producer.ContractOnly != "" || producer.Object != nil {
@@ -167,10 +170,21 @@ func (c *compilation) findProducers() {
 		for _, t := range c.targets {
 			if t.Obstacle == nil && t.Object == nil && slices.ContainsFunc(t.Params, func(param manifest.Param) bool {
 				shape := c.types.Table[param.Type]
-				return shape.Kind == value.Data && shape.Form != value.Enum && slices.Contains(held, param.Type)
+				isWritten := param.Type == producer.Result && c.isText(param.Type) && producer != t
+				return isWritten || shape.Kind == value.Data && shape.Form != value.Enum && slices.Contains(held, param.Type)
 			}) {
 				t.Producers = append(t.Producers, producer.Name)
 			}
 		}
 	}
+}
+
+// isText reports whether a type is a free string, or bytes.
+func (c *compilation) isText(id value.ID) bool {
+	shape := c.types.Table[id]
+	if shape.Kind == value.Seq {
+		most := c.types.Table[shape.Elem].Max
+		return most != nil && most.Equal(numeric.IntOf(math.MaxUint8))
+	}
+	return shape.Kind == value.String && shape.Members == nil
 }

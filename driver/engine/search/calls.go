@@ -82,7 +82,7 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 	observes, goesBack := len(q.observers) > 0 && g.OneIn(3), g.object.Reducer && g.OneIn(2)
 	half, otherHalf := g.Uint64(), g.Uint64()
 	q.smallParams = numeric.Pick(g.Random, []uint64{0, 0, half, half | otherHalf})
-	g.reuseOften = !g.OneIn(3)
+	g.reuseOften = g.spread == 0 && !g.OneIn(3)
 	mostCalls := length + len(q.observers) + 1
 	if observes {
 		mostCalls += length
@@ -127,6 +127,9 @@ func (g *generator) addCall(m move, stepsBack int) {
 	call := &q.drawn[len(q.drawn)-1]
 	call.Tag, call.Items = m.member, g.arena.Take(len(params))
 	g.partsLeft = g.profile.parts / callsPerElement
+	if len(params) > 1 && !g.object.Reducer && g.OneIn(3) && g.repeatArguments(call, params) {
+		return
+	}
 	// A call is dropped if its requires is false, as one about an index is for all but small numbers.
 	hasSmallNumbers := g.object.Members[m.member].Guarded && g.OneIn(2)
 	isSmall := func(n *space.Node, bit int) bool {
@@ -142,10 +145,25 @@ func (g *generator) addCall(m move, stepsBack int) {
 			for j, field := range param.Parts[m.variant] {
 				g.fillArgument(field, &argument.Items[j], isSmall(field, 3*(m.member+m.variant)+j))
 			}
+			g.bringNear(param, argument)
 		default:
 			g.fillArgument(param, argument, isSmall(param, 3*m.member+i))
 		}
 	}
+	if !g.object.Reducer {
+		g.bringNear(g.calls.Parts[0][0], call)
+	}
+}
+
+// repeatArguments gives a call all the arguments of an earlier one, as one that removes a range must have those
+// that added it. It reports whether the call that it picks has arguments of the same types.
+func (g *generator) repeatArguments(call *value.Value, params []*space.Node) bool {
+	earlier := &g.sequence.drawn[g.Below(len(g.sequence.drawn))]
+	if earlier == call || !slices.Equal(g.calls.Parts[0][0].Parts[earlier.Tag], params) {
+		return false
+	}
+	call.Items = g.arena.Copy(earlier.Items)
+	return true
 }
 
 func (g *generator) fillArgument(n *space.Node, into *value.Value, isSmall bool) {

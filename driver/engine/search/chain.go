@@ -8,14 +8,14 @@ import (
 	"xcheck/numeric"
 )
 
-// wantStates makes room for produced values of each record or union among the parameters.
+// wantStates makes room for produced values of each record, union or text among the parameters.
 func (s *Search) wantStates() {
 	s.states = map[value.ID]*ring{}
 	for _, param := range s.space.Root.Parts[0] {
-		for param.Kind == value.Optional || param.Kind == value.Seq && param.Parts[0][0] != param {
+		for param.Kind == value.Optional || param.Kind == value.Seq && param.Parts[0][0] != param && !holdsBytes(param) {
 			param = param.Parts[0][0]
 		}
-		if param.Kind == value.Data && param.Form != value.Enum {
+		if param.Kind == value.Data && param.Form != value.Enum || holdsText(param) {
 			s.states[param.ID] = &ring{size: recentSize}
 		}
 	}
@@ -39,7 +39,14 @@ func (s *Search) chain() []value.Value {
 	}
 	s.begin(s.profile)
 	s.useStates = true
-	return s.draw()
+	args = s.draw()
+	// What a function writes is well formed, and a reader goes wrong mostly on text that is nearly so.
+	if result := &s.space.Types[producer.Result]; result.Kind != value.Data && s.OneIn(2) {
+		args = s.open(args)
+		s.editOnce(s.places)
+		s.settle(s.space, args, space.Doubles)
+	}
+	return args
 }
 
 func (s *Search) keepStates(id value.ID, v value.Value) {

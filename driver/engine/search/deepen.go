@@ -14,19 +14,17 @@ import (
 const (
 	// stackFillingDepth is past the depth at which Node's stack ends for the smallest function.
 	stackFillingDepth = 13_000
-	// A recursion of leastScaledDepth shows how deep an input goes. The search scales up such inputs
-	// mostDeepenings times at most, and stops when one has been too costly.
+	// A recursion of leastScaledDepth shows how deep an input goes.
 	leastScaledDepth = 24
-	mostDeepenings   = 12
 	// A trial aims at one part in trialShare of the depth.
 	trialShare = 12
 )
 
-// deepening is the search for one input whose recursion fills JavaScript's stack.
+// deepening is the Strategy that looks for one input whose recursion fills JavaScript's stack.
 type deepening struct {
 	base        []value.Value // the input to scale next, if there is one
 	depth, fuel int           // of its run
-	tries       int
+	isOver      bool          // there has been one, or it is out of reach
 }
 
 // isScaled reports whether a place holds a number that the recursion may follow: one that is about as
@@ -39,23 +37,22 @@ func (d *deepening) isScaled(p space.Place) bool {
 func (s *Search) noteDepth(args []value.Value, fuel int) {
 	depth, d := rt.Strained().Depth, &s.deepening
 	if depth >= stackFillingDepth {
-		d.tries = mostDeepenings
+		d.isOver = true
 	}
-	if depth < leastScaledDepth || d.tries >= mostDeepenings || d.base != nil {
+	if depth < leastScaledDepth || d.isOver || d.base != nil {
 		return
 	}
 	d.depth, d.fuel = depth, fuel
 	if slices.ContainsFunc(s.space.Places(args, nil), d.isScaled) {
 		d.base = value.CloneAll(args)
-		d.tries++
 	}
 }
 
-// deepen scales and runs the input that noteDepth prepared.
-func (s *Search) deepen(arena *value.Arena) *Case {
-	d := &s.deepening
+func (d *deepening) IsReady(*Search) bool { return d.base != nil }
+
+// Attempt scales and runs the input that noteDepth prepared.
+func (d *deepening) Attempt(s *Search) *Case {
 	defer func() { d.base = nil }()
-	s.arena, s.steered = arena, false
 	factor, isInReach := s.fillingFactor()
 	if !isInReach {
 		return nil
@@ -64,7 +61,7 @@ func (s *Search) deepen(arena *value.Arena) *Case {
 	outcome := s.retry(args, model.MaxFuel)
 	switch {
 	case outcome.Status == model.Spent:
-		d.tries = mostDeepenings
+		d.isOver = true
 	case outcome.Status == model.Done && s.isSlowOnlyInJavaScript():
 		outcome.Status = model.Spent
 	default:
@@ -93,7 +90,7 @@ func (s *Search) fillingFactor() (factor int, isInReach bool) {
 	depth := rt.Strained().Depth
 	followsNumber := outcome.Status == model.Done && 4*(depth-d.depth) >= (trial-1)*d.depth
 	if outcome.Status == model.Spent || followsNumber && d.expectedFuel(depth, outcome.Fuel) > model.MaxFuel {
-		d.tries = mostDeepenings
+		d.isOver = true
 		return 0, false
 	}
 	if !followsNumber {

@@ -48,6 +48,7 @@ type generator struct {
 	composites []space.Place
 	reused     []space.Place // kept only for its memory
 	useStates  bool
+	spread     int  // if not 0, numbers that stand together differ by less
 	reuseOften bool // as the calls on one object do with keys
 }
 
@@ -60,7 +61,7 @@ const (
 )
 
 func (g *generator) begin(profile profile) {
-	g.profile, g.partsLeft, g.useStates = profile, profile.parts, false
+	g.profile, g.partsLeft, g.useStates, g.spread = profile, profile.parts, false, 0
 	g.numbers, g.texts, g.composites = g.numbers[:0], g.texts[:0], g.composites[:0]
 }
 
@@ -106,7 +107,9 @@ func (g *generator) Fill(n *space.Node, into *value.Value) {
 	case value.Char:
 		into.Text = g.character(n)
 	case value.String:
-		into.Text = g.text(n)
+		if !g.useStates || !g.reuse(n, into) {
+			into.Text = g.text(n)
+		}
 	case value.Token:
 		into.Int = numeric.IntOf(int64(g.Below(4)))
 	case value.Seq, value.Tuple, value.Set, value.Map, value.Optional, value.Data, value.Function:
@@ -196,6 +199,7 @@ func (g *generator) composite(n *space.Node, into *value.Value) {
 	for i := range into.Items {
 		g.Fill(n.Part(into, i), &into.Items[i])
 	}
+	g.bringNear(n, into)
 	g.space.DropRepeats(space.Place{Node: n, Value: into})
 }
 

@@ -13,11 +13,7 @@ import (
 // hazard plants in a kept input a value on which JavaScript often departs from a model. The model
 // cannot lead there, since it takes the same path either way.
 func (s *Search) hazard() []value.Value {
-	base := s.kept()
-	if base == nil {
-		return s.draw()
-	}
-	args := s.open(base)
+	args := s.open(s.keptOrDrawn())
 	var p space.Place
 	found := false
 	if s.OneIn(3) { // a large record has far more numbers than strings, which have as many hazards
@@ -28,7 +24,7 @@ func (s *Search) hazard() []value.Value {
 	}
 	switch {
 	case !found:
-		s.mutate(s.places)
+		s.editOnce(s.places)
 	case p.Kind == value.Optional:
 		s.redraw(p)
 	case p.Kind == value.String && s.OneIn(8) && s.plantMisorder(p, s.places):

@@ -68,7 +68,7 @@ func (s *Search) secondFuel(size int) int {
 	isNew := h.isNew(size)
 	isAffordable := h.work*heavyShare < s.work || h.heavyCases > h.lightCases && h.failures[size] < hopelessAfter
 	switch {
-	case h.isOff || !isNew && (s.isLightTurn || !isAffordable):
+	case h.isOff || !isNew && (s.isLight || !isAffordable):
 		return 0
 	case h.lightCases <= h.count:
 		return model.MaxFuel

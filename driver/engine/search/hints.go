@@ -2,19 +2,16 @@ package search
 
 import (
 	"slices"
-	"strings"
 
 	"xcheck/driver/data/value"
-	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/space"
-	"xcheck/driver/rt"
 	"xcheck/numeric"
 )
 
 // longestHinted is the greatest length that a comparison can ask of a collection.
 const longestHinted = 300
 
-// follow edits a case so that one comparison of the model may come out the other way:
+// follow edits a case so that one test may come out the other way:
 //
 //  1. It looks for one operand in the input, as a number, a length, a numeral or a piece of a string.
 //  2. It puts the other operand there, or a neighbour of it.
@@ -23,29 +20,27 @@ const longestHinted = 300
 //  4. Now and then a second number makes up for the change, since an earlier comparison may
 //     have needed their sum or their difference.
 //
-// It reports whether it found anything to edit.
-func (g *generator) follow(hint rt.Comparison, places []space.Place) bool {
-	if hint.Membership {
-		return g.followMembership(hint, places)
+// It reports whether it found anything to edit. The log has the other tests of the JavaScript's run.
+func (g *generator) follow(t *test, log []test, places []space.Place) bool {
+	if t.collection > 0 && (t.collection == 1 || g.OneIn(2)) && g.addMember(t, places) {
+		return true
 	}
-	left, right := hint.Left, hint.Right
+	left, right := t.left, t.right()
 	if g.OneIn(2) {
 		left, right = right, left
 	}
-	first, isNumber := model.NumberOf(left)
-	second, bothNumbers := model.NumberOf(right)
-	if isNumber {
-		return bothNumbers && g.followNumbers(first, second, longestHinted, places)
-	}
-	char, isChar := left.(rt.CodePoint)
-	other, bothChars := right.(rt.CodePoint)
-	if isChar && bothChars {
-		return g.followChars(rune(char), rune(other), places) || g.followChars(rune(other), rune(char), places)
-	}
-	a, isText := model.TextOf(left)
-	b, bothText := model.TextOf(right)
-	if isText && bothText {
-		return g.replaceText(a, b, places) || g.replaceText(b, a, places)
+	switch t.operands {
+	case numeral:
+		return g.spellNumber(t.left, places)
+	case numbers:
+		if t.origin == inJavaScript {
+			return g.OneIn(6) && g.spellNumber(t.right(), places) || g.followNumbersOfCode(left, right, log, places)
+		}
+		return g.followNumbers(left, right, longestHinted, places)
+	case chars:
+		return g.followChars(left, right, places) || g.followChars(right, left, places)
+	case texts:
+		return g.followTexts(t, places)
 	}
 	return g.copyTwin(places)
 }
@@ -58,8 +53,10 @@ func (g *generator) followNumbers(a, b numeric.Real, longest int64, places []spa
 	return roll == 0 && inText() || roll < 8 && (asItIs() || inText()) || g.closeGap(a, b, places)
 }
 
-func (g *generator) followChars(from, to rune, places []space.Place) bool {
-	return g.replaceChar(from, rune(smallInt(g.across(whole(int64(from)), whole(int64(to))).Num())), places)
+func (g *generator) followChars(from, to numeric.Real, places []space.Place) bool {
+	to = g.across(from, to)
+	return g.replaceChar(rune(smallInt(from.Num())), rune(smallInt(to.Num())), places) ||
+		g.substitute(from, to, 0, places) // the model's bytes count as characters
 }
 
 // pick returns a random one of the places that match.
@@ -176,25 +173,6 @@ func (g *generator) compensate(changed space.Place, change numeric.Real, places 
 	}
 }
 
-func (g *generator) replaceText(from, to string, places []space.Place) bool {
-	p, found := g.pick(places, func(p space.Place) bool { return p.Kind == value.String && p.Value.Text == from })
-	if !found || g.OneIn(8) {
-		p, found = g.pick(places, func(p space.Place) bool { return isFreeText(p) && strings.Contains(p.Value.Text, from) })
-	}
-	if !found {
-		return false
-	}
-	if from == to {
-		to = g.editText(to)
-	}
-	offset := strings.Index(p.Value.Text, from)
-	if from != "" && from != p.Value.Text {
-		_, offset, _ = g.pickOccurrence(from, []space.Place{p})
-	}
-	p.Value.Text = p.Value.Text[:offset] + to + p.Value.Text[offset+len(from):]
-	return true
-}
-
 // copyTwin serves a comparison of whole values, by making two parts of one type equal.
 func (g *generator) copyTwin(places []space.Place) bool {
 	from, found := g.pick(places, func(p space.Place) bool { return len(p.Parts) > 0 && p.ID != space.NoID })
@@ -208,27 +186,20 @@ func (g *generator) copyTwin(places []space.Place) bool {
 	return found
 }
 
-// followMembership makes the needle one of the members, or adds it to a collection of the input.
-func (g *generator) followMembership(hint rt.Comparison, places []space.Place) bool {
-	members := model.MembersOf(hint.Right)
-	if len(members) > 0 && g.OneIn(2) && g.follow(rt.Comparison{Left: hint.Left, Right: numeric.Pick(g.Random, members)}, places) {
-		return true
-	}
-	needle, kind := value.Value{}, value.String
-	text, ok := model.TextOf(hint.Left)
-	if ok {
-		needle.Text = text
-	} else if number, ok := model.NumberOf(hint.Left); ok && number.IsInt() {
-		needle.Int, kind = number.Num(), value.Int
-	} else {
-		return g.copyTwin(places)
+// addMember puts what the model looked for into a collection of the input.
+func (g *generator) addMember(t *test, places []space.Place) bool {
+	needle, kind, size := value.Value{Text: t.subject}, value.String, int(t.collection-1)
+	if t.operands == numbers && t.left.IsInt() {
+		needle.Int, kind = t.left.Num(), value.Int
+	} else if t.operands != texts {
+		return false
 	}
 	p, found := g.pick(places, func(p space.Place) bool {
-		return p.Width() > 0 && p.Parts[0][0].Kind == kind && p.Size() == len(members)
+		return p.Width() > 0 && p.Parts[0][0].Kind == kind && p.Size() == size
 	})
 	if found {
-		p.Resize(len(members)+1, g.arena, g.Fill)
-		p.Value.Items[len(members)*p.Width()] = needle
+		p.Resize(size+1, g.arena, g.Fill)
+		p.Value.Items[size*p.Width()] = needle
 	}
 	return found
 }

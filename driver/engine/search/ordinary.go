@@ -15,7 +15,7 @@ func (s *Search) Ordinary(large []value.Value, arena *value.Arena) *Case {
 	rt.StartRecycling()
 	defer rt.StopRecycling()
 	s.arena, s.steered = arena, false
-	s.begin(profile{modest, 4, 60})
+	s.begin(usual)
 	if s.OneIn(2) {
 		large = s.draw()
 	}

@@ -3,21 +3,16 @@
 //
 // One attempt at a case has these steps:
 //
-//  1. Pick a strategy by its weight: draw a new input, edit a kept one, follow a comparison that
-//     the model made (hints.go), solve for a rare outcome of one (aim.go), plant a value on which
-//     JavaScript often differs (hazards.go), lengthen a collection (stretch.go), or build on the
-//     results of other functions (chain.go).
-//  2. Evaluate requires, and steer an input that it rejects (steer.go).
-//  3. Run the model, and keep the input if its coverage is new (coverage.go).
-//  4. Charge the work to the strategy, which skips turns if it was costly, and to the allowance
-//     for large inputs (allowance.go).
+//  1. The scheduler picks a Strategy (schedule.go) from the table of them all (strategies.go).
+//  2. That makes an input. If requires rejects it, it is steered (steer.go).
+//  3. The model runs, with more fuel for a few costly inputs (heavy.go). The input is kept if it did something
+//     new (coverage.go, corpus.go).
+//  4. The strategy is charged for the work, and credited with what it found.
 //
 // A seed fixes the whole sequence of cases.
 package search
 
 import (
-	"slices"
-
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/value"
 	"xcheck/driver/data/wtf8"
@@ -30,14 +25,10 @@ import (
 const (
 	// usualFuel is what a case gets at first. Some of those that run out get more (heavy.go).
 	usualFuel = 5000
-	// workPerTurn is the work that a strategy may spend for each of its turns, on average.
-	workPerTurn = 400
 	// unwindingCost is the work of leaving one call of a run that has used its fuel.
 	unwindingCost = 3
-	// After settledAfter runs without a new branch, guidance has little left to find. The strategies that
-	// build on kept inputs then keep one in settledShare of their turns.
-	settledAfter = 20_000
-	settledShare = 4
+	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
+	workPerPart = 8
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -75,33 +66,21 @@ type Search struct {
 	predicate bool // the target gives a boolean
 	latest    Case
 
-	strategies   []strategy
-	turns        []int // positions in strategies, each as often as its weight
-	drawingTurns int   // the first turns, which draw from scratch
-	settledTurns []int
-	lightTurns   []int // see allowance.go
-	allowance    allowance
-	isLightTurn  bool
+	// drawing holds the strategies that start from nothing, and building those that start from kept inputs.
+	all, drawing, building wheel
+	isLight, steered       bool // the attempt at hand
 
-	coverage     coverage
-	corpus       ring // inputs that did anything new
-	hardToFind   ring // inputs that took steering or solving to find
-	steered      bool // the input at hand
-	steeredCases int
-	hints        []rt.Comparison
-	hinted       []value.Value // the input on which the hints were logged
-	places       []space.Place
+	coverage  coverage
+	kept      corpus
+	goals     goals
+	heavy     heavyRuns
+	deepening deepening
 
-	scores   map[outcome]int
-	aimPause int    // turns that aim sits out
-	tests    []test // of all the points of the latest solver
+	fuel, work, finds int
 
-	stretcher stretcher
-
-	fuel, work, steeringWork int
-	workPerTurn              int
-	deepening                deepening
-	heavy                    heavyRuns
+	// These are kept only for their memory.
+	places []space.Place
+	tests  []test
 
 	// Rejected counts rejections by clause, from 1. Position 0 is for the constraints of types.
 	Rejected []int
@@ -117,26 +96,17 @@ type Fault struct {
 	Panic string
 }
 
-// strategy is one way to come by an input. A costly one skips some of its next turns,
-// which keeps huge loop bounds and hopeless rejections from using up the run.
-type strategy struct {
-	profile     profile
-	make        func() []value.Value
-	turnsToSkip int
-}
-
 // New returns a search.
 func New(config Config) *Search {
 	s := &Search{
 		generator: generator{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target:    config.Target, producers: config.Producers, guideOnly: config.GuideOnly,
-		corpus: ring{size: corpusSize}, hardToFind: ring{size: recentSize},
-		scores: map[outcome]int{}, fuel: usualFuel, workPerTurn: workPerTurn, Rejected: make([]int, config.Clauses+1),
-		allowance: newAllowance(), stretcher: stretcher{limits: map[comparisonID]numeric.Real{}},
+		kept: newCorpus(), goals: goals{byID: map[goalID]*goal{}},
+		fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 	}
 	if config.Object != nil {
 		s.object, s.calls = config.Object, s.space.Root.Parts[0][model.CallsParam]
-		s.fuel, s.workPerTurn = model.SequenceFuel*usualFuel, sequenceWork*workPerTurn
+		s.fuel = model.SequenceFuel * usualFuel
 	}
 	s.predicate = !s.guideOnly && s.space.Types[s.target.Result].Kind == value.Bool
 	s.literals.Strings = nil
@@ -148,48 +118,13 @@ func New(config Config) *Search {
 		s.literals.Strings = append(s.literals.Strings, string(runes))
 	}
 	s.alphabet = newAlphabet(s.literals.Strings)
-	ordinary := profile{modest, 4, 60}
-	s.turns = s.add(s.turns, 40, profile{tiny, 3, 40}, s.draw)
-	s.turns = s.add(s.turns, 36, profile{modest, 8, 80}, s.draw)
-	s.turns = s.add(s.turns, 20, profile{medium, 8, 80}, s.draw)
-	s.turns = s.add(s.turns, 24, profile{wide, 8, 80}, s.draw)
-	s.turns = s.add(s.turns, 32, profile{edge, 4, 60}, s.draw)
-	s.turns = s.add(s.turns, 5, profile{tiny, longProfile, 100}, s.draw)
-	s.turns = s.add(s.turns, 1, profile{modest, longProfile, 100}, s.draw)
-	s.turns = s.add(s.turns, 1, profile{modest, 100, 400}, s.draw)
-	s.drawingTurns = len(s.turns)
-	s.turns = s.add(s.turns, 16, ordinary, s.edit)
-	s.turns = s.add(s.turns, 12, profile{edge, 4, 60}, s.edit)
-	s.turns = s.add(s.turns, 20, ordinary, s.hint)
-	s.turns = s.add(s.turns, 16, ordinary, s.aim)
-	s.turns = s.add(s.turns, 20, ordinary, s.hazard)
-	s.turns = s.add(s.turns, 6, ordinary, s.stretch)
-	if s.object != nil {
-		s.turns = s.add(s.turns, 16, profile{tiny, 2, 40}, s.continueCalls)
-	}
-	if len(s.producers) > 0 {
-		s.wantStates()
-		s.turns = s.add(s.turns, 60, profile{tiny, 3, 40}, s.chain)
-	}
-	s.settledTurns = slices.Clone(s.turns[:s.drawingTurns])
-	for i := s.drawingTurns; i < len(s.turns); i += settledShare {
-		s.settledTurns = append(s.settledTurns, s.turns[i])
-	}
-	if config.Object == nil { // what a class hides shows only in long sequences
-		s.lightTurns = s.addLightStrategies()
-	}
+	s.listStrategies()
 	return s
-}
-
-// add makes a strategy, and appends its turns.
-func (s *Search) add(turns []int, weight int, profile profile, make func() []value.Value) []int {
-	s.strategies = append(s.strategies, strategy{profile: profile, make: make})
-	return append(turns, slices.Repeat([]int{len(s.strategies) - 1}, weight)...)
 }
 
 // firstFuel returns what the first run of an input may take.
 func (s *Search) firstFuel() int {
-	if s.isLightTurn {
+	if s.isLight {
 		return s.fuel / lightFuelShare
 	}
 	return s.fuel
@@ -225,62 +160,40 @@ func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.
 
 // Next makes one attempt at a case, whose values live in the arena. It returns nil if the attempt fails.
 // The next attempt overwrites the case.
-func (s *Search) Next(arena *value.Arena) *Case {
-	if s.deepening.base != nil {
-		return s.deepen(arena)
-	}
-	if s.lightTurns == nil {
-		return s.next(arena, s.turns)
-	}
-	turns, before := s.turns, s.work-s.heavy.work // second runs have a share of their own
-	s.isLightTurn = s.allowance.left < 0 && len(s.allowance.small.items) > 0
-	if s.isLightTurn {
-		turns = s.lightTurns
-	} else if s.RunsSinceNewBranch() > settledAfter {
-		turns = s.settledTurns
-	}
-	found := s.next(arena, turns)
-	s.account(s.work-s.heavy.work-before, found)
-	s.isLightTurn = false
-	return found
-}
+func (s *Search) Next(arena *value.Arena) *Case { return s.next(arena, s.all) }
 
 // NextCheap is Next with only the strategies that draw from scratch, and with no second run for a costly input.
 func (s *Search) NextCheap(arena *value.Arena) *Case {
 	s.heavy.isOff = true
 	defer func() { s.heavy.isOff = false }()
-	return s.next(arena, s.turns[:s.drawingTurns])
+	return s.next(arena, s.drawing)
 }
 
 // NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
-func (s *Search) NextFromRare(arena *value.Arena) *Case {
-	return s.next(arena, s.turns[s.drawingTurns:])
-}
+func (s *Search) NextFromRare(arena *value.Arena) *Case { return s.next(arena, s.building) }
 
-func (s *Search) next(arena *value.Arena, turns []int) *Case {
-	chosen := &s.strategies[numeric.Pick(s.Random, turns)]
-	for chosen.turnsToSkip > 0 {
-		chosen.turnsToSkip--
-		chosen = &s.strategies[numeric.Pick(s.Random, turns)]
-	}
+func (s *Search) next(arena *value.Arena, among wheel) *Case {
 	rt.StartRecycling()
 	defer rt.StopRecycling()
-	before := s.work
+	chosen := among.next(s)
+	before, finds := s.work-s.heavy.work, s.finds // second runs have a share of their own
 	s.arena, s.steered = arena, false
 	s.begin(chosen.profile)
-	args := chosen.make()
-	if s.isLightTurn && s.allowance.isRepeat(args) {
-		chosen.turnsToSkip = skippedAfterRejection
-		return nil
+	found := chosen.Attempt(s)
+	fuel := s.work - s.heavy.work - before
+	if s.object != nil {
+		fuel /= sequenceWork
+	} else if found != nil && !s.isLight {
+		fuel += workPerPart * value.Parts(found.Args)
 	}
-	args, outcome := s.admit(s.target, args, space.Doubles)
-	outcome = s.run(args, outcome)
-	if s.isLightTurn {
-		chosen.turnsToSkip = lightTurnsToSkip(s.work-before, outcome.Status)
-	} else if s.work-before >= s.workPerTurn { // which spares most cases a division
-		chosen.turnsToSkip = (s.work - before) / s.workPerTurn
-	}
-	return s.caseOf(outcome)
+	chosen.book(fuel, found != nil, s.finds > finds)
+	s.isLight = false
+	return found
+}
+
+// test runs the model on an input, or on one that is steered from it.
+func (s *Search) test(args []value.Value) *Case {
+	return s.caseOf(s.run(s.admit(s.target, args, space.Doubles)))
 }
 
 // caseOf returns the case of the latest call of the model, if that ended well.
@@ -365,14 +278,17 @@ func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 		if rarest != noResult {
 			s.coverage.keepExample(rarest, args, s.Random)
 		}
-		if s.object != nil && s.noteStates(args, result) || isNew {
-			s.corpus.add(args)
-			s.allowance.left += allowanceForNew
-		} else if s.steered {
-			s.hardToFind.add(args)
+		if s.coverage.lastNew == s.coverage.runs {
+			s.kept.firsts.add(args)
 		}
+		if s.object != nil && s.noteStates(args, result) || isNew {
+			s.keepNovel(args)
+		} else if s.steered {
+			s.kept.hardToFind.add(args)
+		}
+		s.kept.sample(args, s.coverage.runs)
 	case model.Spent:
-		if !s.isLightTurn {
+		if !s.isLight {
 			s.Spent++
 		}
 	case model.Panicked, model.NoBody:
@@ -382,102 +298,28 @@ func (s *Search) learn(args []value.Value, outcome model.Outcome) {
 	}
 }
 
-func (s *Search) draw() []value.Value {
-	args := s.arguments(s.space)
-	s.relate(s.space, args, space.Doubles)
-	return args
+func (s *Search) keepNovel(args []value.Value) {
+	s.kept.novel.add(args)
+	s.finds++
 }
 
-// kept picks an input that was kept, if there is one.
-func (s *Search) kept() []value.Value {
-	if s.OneIn(2) {
-		example := s.coverage.rare(s.Random)
-		if example != nil && (!s.isLightTurn || s.allowance.isSmall(value.Parts(example)/2)) {
-			return example
-		}
+// watch returns the tests that requires makes on an input, and perhaps those of the body. It ends the life of
+// the model's earlier values.
+func (s *Search) watch(of Function, args []value.Value, withCall, onlyNumbers bool) []test {
+	rt.Recycle()
+	options, first := rt.Options{Fuel: s.fuel, Watch: true}, len(s.tests)
+	outcome := of.Machine.Accept(args, options)
+	s.tests = s.modelTests(s.tests, inRequires, onlyNumbers)
+	if withCall && outcome.Status == model.Done {
+		s.call(args, options)
+		s.tests = s.modelTests(s.tests, inBody, onlyNumbers)
 	}
-	if s.isLightTurn {
-		return numeric.Pick(s.Random, s.allowance.small.items)
-	}
-	rings := [...]*ring{&s.corpus, &s.hardToFind}
-	for first, i := s.Below(len(rings)), 0; i < len(rings); i++ {
-		from := rings[(first+i)%len(rings)]
-		if len(from.items) > 0 {
-			return from.recent(s.Random)
-		}
-	}
-	return nil
+	s.work += outcome.Fuel + evaluationCost + value.Parts(args) + len(s.tests) - first
+	return s.tests[first:]
 }
 
-// open copies an input for editing, and lists its places.
-func (s *Search) open(args []value.Value) []value.Value {
-	args = s.arena.Copy(args)
-	s.places = s.space.Places(args, s.places[:0])
-	s.remember(s.places)
-	return args
-}
-
-func (s *Search) edit() []value.Value {
-	base := s.kept()
-	if base == nil {
-		return s.draw()
-	}
-	args := s.open(base)
-	s.mutate(s.places)
-	for s.OneIn(2) {
-		s.places = s.space.Places(args, s.places[:0])
-		s.mutate(s.places)
-	}
-	s.settle(s.space, args, space.Doubles)
-	return args
-}
-
-func (s *Search) hint() []value.Value {
-	if len(s.hints) == 0 {
-		s.collectHints()
-	}
-	if len(s.hints) == 0 {
-		return s.draw()
-	}
-	hint := s.hints[len(s.hints)-1]
-	s.hints = s.hints[:len(s.hints)-1]
-	args := s.open(s.hinted)
-	if !s.follow(hint, s.places) {
-		s.mutate(s.places)
-	}
-	s.settle(s.space, args, space.Doubles)
-	return args
-}
-
-// hintsAtOnce is how many edits are tried on one input before another is watched.
-const hintsAtOnce = 12
-
-// collectHints reruns a kept input with the comparisons logged. It samples them by site, so that a
-// loop's thousand tests of its counter weigh no more than the one test that matters.
-func (s *Search) collectHints() {
-	// The hints hold values of the model, and outlive this turn, which has made no others yet.
-	rt.StopRecycling()
-	defer rt.StartRecycling()
-	s.hinted = s.kept()
-	if s.hinted == nil || s.target.Machine.Accept(s.hinted, rt.Options{Fuel: s.firstFuel()}).Status != model.Done {
-		return
-	}
-	s.call(s.hinted, rt.Options{Fuel: s.fuel, Watch: true})
-	log, _ := rt.Comparisons()
-	if len(log) == 0 {
-		return
-	}
-	var sites []int
-	for _, comparison := range log {
-		if !slices.Contains(sites, comparison.Site) {
-			sites = append(sites, comparison.Site)
-		}
-	}
-	for range hintsAtOnce {
-		site, at := numeric.Pick(s.Random, sites), s.Below(len(log))
-		for log[at].Site != site {
-			at = (at + 1) % len(log)
-		}
-		s.hints = append(s.hints, log[at])
-	}
+// watchAll returns every test of the target on an input. They last until the next input is watched.
+func (s *Search) watchAll(args []value.Value) []test {
+	s.tests = s.tests[:0]
+	return s.watch(s.target, args, true, false)
 }

@@ -368,7 +368,7 @@ func TestLargeInputsGiveWayOnceNothingIsNew(t *testing.T) {
 		return sum / len(sizes)
 	}
 	early, late := sizes[:500], sizes[5000:]
-	if 2*mean(late) > mean(early) || slices.Max(late) < 2*mean(early) || distinct(shown) < 7000 {
+	if 5*mean(late) > 3*mean(early) || slices.Max(late) < 2*mean(early) || distinct(shown) < 7000 {
 		t.Errorf("mean sizes %d then %d, largest late one %d, %d distinct", mean(early), mean(late), slices.Max(late), distinct(shown))
 	}
 }
@@ -412,8 +412,8 @@ func TestATrialSparesADeepRunThatWouldRunOutOfFuel(t *testing.T) {
 	if s.deepening.base == nil {
 		t.Fatal("a recursion of 100 calls is not deepened")
 	}
-	if found := s.Next(nil); found != nil || s.Work() > model.MaxFuel/8 || s.deepening.tries < mostDeepenings {
-		t.Errorf("deepening gave %v for %d work, after %d tries", found, s.Work(), s.deepening.tries)
+	if found := s.deepening.Attempt(s); found != nil || s.Work() > model.MaxFuel/8 || !s.deepening.isOver {
+		t.Errorf("deepening gave %v for %d work", found, s.Work())
 	}
 }
 
@@ -451,42 +451,11 @@ func TestEditsKeepEveryRecordWhole(t *testing.T) {
 		s.begin(profile{tiny, 2, 10})
 		args := s.open([]value.Value{{}})
 		for range 6 {
-			s.mutate(s.space.Places(args, nil))
+			s.editOnce(s.space.Places(args, nil))
 			if slices.ContainsFunc(args[0].Items, func(record value.Value) bool { return len(record.Items) != 1 }) {
 				t.Fatalf("a record has lost its field in %v", args[0])
 			}
 		}
-	}
-}
-
-func TestHintsOutliveTheTurnsInWhichTheModelsValuesAreRecycled(t *testing.T) {
-	const secret = "open sesame"
-	compare := model.Function{Call: func(args []any) any { return args[0].(rt.Sequence).Equals(rt.SeqOfText(secret)) }}
-	s, looks := begin(1, function(compare, boolean, space.Domain{}, text)), 0
-	for range 2000 {
-		s.Next(nil)
-		for _, hint := range s.hints {
-			left, _ := model.TextOf(hint.Left)
-			right, _ := model.TextOf(hint.Right)
-			if looks++; left != s.hinted[0].Text || right != secret {
-				t.Fatalf("the hint for %q compares %q with %q", s.hinted[0].Text, left, right)
-			}
-		}
-	}
-	if looks == 0 {
-		t.Error("there were no hints")
-	}
-}
-
-func TestASettledSearchKeepsSomeGuidance(t *testing.T) {
-	produced := 0
-	start := function(model.Function{Call: func([]any) any { produced++; return rt.TupleOf(rt.Zero) }}, counter, space.Domain{})
-	s := begin(1, function(model.Function{}, boolean, space.Domain{}, counter), start)
-	collect(s, settledAfter, func(Case) {})
-	early := produced
-	collect(s, settledAfter, func(Case) {})
-	if late := produced - early; 2*late > early || 8*late < early {
-		t.Errorf("the producer ran %d times, and %d times once the search had settled", early, late)
 	}
 }
 

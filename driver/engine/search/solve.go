@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"xcheck/driver/data/value"
-	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/space"
-	"xcheck/driver/rt"
 	"xcheck/numeric"
 )
 
@@ -17,22 +15,7 @@ const (
 	solveUnknowns = 12
 	secantSteps   = 10
 	restSteps     = 200
-	// longestGap is the most bits in a difference that is worth closing.
-	longestGap = 128
-	// testsAtASite is how many comparisons after one probe are told apart.
-	testsAtASite = 8
 )
-
-// comparisonID names a comparison of the model: the nth since the last probe. Those of requires have
-// negative sites.
-type comparisonID struct{ site, nth int }
-
-// test is one comparison of two numbers.
-type test struct {
-	comparisonID
-	left numeric.Real
-	gap  numeric.Real // left less right
-}
 
 // point is the values of the unknowns, with the tests that the model made on that input.
 type point struct {
@@ -83,49 +66,13 @@ func (s *Search) newSolver(of Function, withCall bool, precision space.Precision
 	return solver{Search: s, of: of, withCall: withCall, precision: precision}
 }
 
-// noteTests adds the numeric comparisons of the latest run.
-func (s *solver) noteTests(inRequires bool) {
-	log, _ := rt.Comparisons()
-	nth := 0
-	for i := range log {
-		comparison := &log[i]
-		nth++
-		if i == 0 || log[i-1].Site != comparison.Site {
-			nth = 0
-		}
-		left, isNumber := model.NumberOf(comparison.Left)
-		right, bothAre := model.NumberOf(comparison.Right)
-		if isNumber && bothAre && left.Num().BitLen() <= longestGap && right.Num().BitLen() <= longestGap {
-			at := comparisonID{comparison.Site, min(nth, testsAtASite)}
-			if inRequires {
-				at.site = -1 - at.site
-			}
-			s.tests = append(s.tests, test{})
-			added := &s.tests[len(s.tests)-1] // set in place, to spare a copy of the struct
-			added.comparisonID, added.left, added.gap = at, left, left.Sub(right)
-		}
-	}
-}
-
 // observe returns the tests of an input. It ends the life of the model's earlier values.
 func (s *solver) observe(args []value.Value) []test {
 	s.runs++
 	if s.observeElsewhere != nil {
 		return s.observeElsewhere(value.CloneAll(args))
 	}
-	rt.Recycle()
-	options := rt.Options{Fuel: s.fuel, Watch: true}
-	outcome := s.of.Machine.Accept(args, options)
-	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
-	first := len(s.tests)
-	s.noteTests(true)
-	if s.withCall && outcome.Status == model.Done {
-		s.call(args, options)
-		s.noteTests(false)
-	}
-	tests := s.tests[first:]
-	s.work += len(tests)
-	return tests
+	return s.watch(s.of, args, s.withCall, true)
 }
 
 // solve aims at one of the tests of an input. It returns the nearest input that it found, and reports

@@ -25,10 +25,6 @@ const (
 	steerSteps    = 80
 	// solveAfter is how many idle edits come before the costlier solver is tried.
 	solveAfter = 6
-	// Once steering has given enoughSteered cases, or done mostFreeSteering work, it is held to a
-	// third of all work.
-	enoughSteered    = 2000
-	mostFreeSteering = 20_000_000
 	// followedComparisons is how many of the last ones an edit may follow.
 	followedComparisons = 6
 	// evaluationCost is what one evaluation costs beyond its fuel, in the same unit.
@@ -52,8 +48,8 @@ func recentComparisons() []rt.Comparison {
 	return log[max(len(log)-followedComparisons, 0):]
 }
 
-// watch evaluates requires, noting how far it got.
-func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress) {
+// measure evaluates requires, noting how far it got.
+func (s *Search) measure(of Function, args []value.Value) (model.Outcome, progress) {
 	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
 	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
 	log, compared := rt.Comparisons()
@@ -69,7 +65,7 @@ func (s *Search) watch(of Function, args []value.Value) (model.Outcome, progress
 // steer edits a rejected input, led by the comparisons at which requires stopped, until it is
 // accepted. On success the machine is ready for Call.
 func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
-	outcome, best := s.watch(of, args)
+	outcome, best := s.measure(of, args)
 	var kept [followedComparisons]rt.Comparison
 	best.last = append(kept[:0], best.last...)
 	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
@@ -88,7 +84,7 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 			candidate = s.editRejected(of, args, best.last, precision)
 		}
 		var reached progress
-		outcome, reached = s.watch(of, candidate)
+		outcome, reached = s.measure(of, candidate)
 		idle++
 		order := reached.cmp(best)
 		if outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
@@ -106,8 +102,8 @@ func (s *Search) editRejected(of Function, args []value.Value, last []rt.Compari
 	args = s.arena.Copy(args)
 	s.places = of.Space.Places(args, s.places[:0])
 	s.partsLeft = s.profile.parts
-	if len(last) == 0 || s.OneIn(6) || !s.follow(s.recentHint(last), s.places) {
-		s.mutate(s.places)
+	if len(last) == 0 || s.OneIn(6) || !s.follow(new(s.modelTest(s.recentHint(last))), nil, s.places) {
+		s.editOnce(s.places)
 	}
 	s.settle(of.Space, args, precision)
 	return args
@@ -133,29 +129,43 @@ func (s *Search) relate(in *space.Space, args []value.Value, precision space.Pre
 	}
 }
 
-// admit returns arguments that requires accepts: those given, or ones steered from them. On success
-// the machine is ready for Call.
-func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
+// accept evaluates requires. On success the machine is ready for Call.
+func (s *Search) accept(of Function, args []value.Value) model.Outcome {
 	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.firstFuel()})
 	s.work += outcome.Fuel + evaluationCost
-	if outcome.Status != model.Rejected {
-		return args, outcome
-	}
-	if of.Machine == s.target.Machine {
+	if outcome.Status == model.Rejected && of.Machine == s.target.Machine {
 		s.Rejected[outcome.Clause+1]++
 	}
-	// An edit of an accepted input is far cheaper than steering, so once there are some it takes over.
-	hasVariety := s.steeredCases >= enoughSteered || s.steeringWork > mostFreeSteering && len(s.corpus.items) > 0
-	if s.isLightTurn || hasVariety && s.steeringWork > s.work/3 {
+	return outcome
+}
+
+// admit is accept, and then steering if that is needed. It returns the arguments that were accepted.
+func (s *Search) admit(of Function, args []value.Value, precision space.Precision) ([]value.Value, model.Outcome) {
+	outcome := s.accept(of, args)
+	if outcome.Status != model.Rejected || s.isLight {
+		return args, outcome
+	}
+	steered, ok := s.steer(of, args, precision)
+	if !ok {
 		return nil, outcome
 	}
-	before := s.work
-	steered, ok := s.steer(of, args, precision)
-	s.steeringWork += s.work - before
-	if ok {
-		s.steered = true
-		s.steeredCases++
-		return steered, model.Outcome{}
+	s.steered = true
+	return steered, model.Outcome{}
+}
+
+// solveRejection solves for another outcome of the comparison at which requires stopped.
+func (s *Search) solveRejection(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
+	attempt := s.newSolver(of, false, precision)
+	tests := attempt.observe(args)
+	if len(tests) == 0 {
+		return nil, false
 	}
-	return nil, outcome
+	last := len(tests) - 1
+	sign := tests[last].gap.Sign()
+	if sign == 0 {
+		sign = 2*s.Below(2) - 1
+	} else if !s.OneIn(4) {
+		sign = 0
+	}
+	return attempt.solve(args, tests, last, -sign)
 }

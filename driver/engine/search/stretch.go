@@ -12,52 +12,45 @@ import (
 const (
 	// usualLength is one that ordinary draws reach.
 	usualLength = 24
-	// stretchCost is the work charged for each part of a long input, since the model may read none.
-	stretchCost = 2
+	// The first freeStretches count as finds, since the debt for one would last the whole search.
+	freeStretches = 32
 )
 
-// stretcher is the state of the stretch strategy.
+// stretcher is the Strategy that makes a string or array as long as a constant limit that the model holds it to.
+// Such an input is too large to keep and edit, so it gets its hazard at once.
 type stretcher struct {
-	limits       map[comparisonID]numeric.Real // what a length was last compared with
-	turns, pause int
+	limits    map[comparisonID]numeric.Real // what a length was last compared with
+	stretches int
 }
 
-// stretch makes a string or array as long as a constant limit that the model holds it to. Such an
-// input is too large to keep and edit, so it gets its hazard at once.
-func (s *Search) stretch() []value.Value {
-	s.stretcher.pause--
-	if s.stretcher.pause > 0 {
-		return s.draw()
-	}
-	s.stretcher.turns++
-	s.stretcher.pause = s.stretcher.turns / 16
-	base := s.kept()
-	if base == nil {
-		return s.draw()
-	}
-	args := s.open(base)
+func (*stretcher) IsReady(*Search) bool { return true }
+
+func (st *stretcher) Attempt(s *Search) *Case {
+	args := s.open(s.keptOrDrawn())
 	p, found := s.pick(s.places, func(p space.Place) bool {
 		return (p.Kind == value.Seq || isFreeText(p)) && p.MaxLength > usualLength
 	})
 	if !found {
-		return s.draw()
+		return nil
 	}
 	watcher := s.newSolver(s.target, true, space.Doubles)
 	before := watcher.observe(args)
 	p.Resize(p.Size()+1, s.arena, s.Fill)
 	s.space.ConformPlace(p, space.Doubles)
-	sizes := s.sizesAtLimits(p.Size(), before, watcher.observe(args))
+	sizes := st.sizesAtLimits(p.Size(), s.places, before, watcher.observe(args))
 	if len(sizes) > 0 {
 		s.lengthen(p, min(numeric.Pick(s.Random, sizes)+s.Between(-1, 1), p.MaxLength))
-		s.work += stretchCost * value.Parts(args)
+		if st.stretches++; st.stretches <= freeStretches {
+			s.finds++
+		}
 	}
 	s.settle(s.space, args, space.Doubles)
-	return args
+	return s.test(args)
 }
 
 // sizesAtLimits compares the tests of two runs, the second with one more element, and extends each
 // operand that grew to the size at which it meets a constant.
-func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
+func (st *stretcher) sizesAtLimits(size int, places []space.Place, before, after []test) (sizes []int) {
 	last := map[comparisonID]test{}
 	for _, t := range before {
 		last[t.comparisonID] = t
@@ -70,11 +63,12 @@ func (s *Search) sizesAtLimits(size int, before, after []test) (sizes []int) {
 		}
 		limit := now.left
 		if !limit.Equal(was.left) {
-			limit = now.left.Sub(now.gap)
+			limit = now.right()
 		}
 		// What other inputs meet too is a constant, unless they all inherited it as a number.
-		constant := s.stretcher.limits[now.comparisonID].Equal(limit) && !slices.ContainsFunc(s.places, func(p space.Place) bool { return holds(p, limit) })
-		s.stretcher.limits[now.comparisonID] = limit
+		constant := st.limits[now.comparisonID].Equal(limit) &&
+			!slices.ContainsFunc(places, func(p space.Place) bool { return holds(p, limit) })
+		st.limits[now.comparisonID] = limit
 		more, fits := now.gap.Div(was.gap.Sub(now.gap)).Floor().Int64()
 		if constant && fits && more > usualLength && more < int64(space.LongestInput-size) {
 			sizes = append(sizes, size+int(more))

@@ -3,6 +3,7 @@
 package space
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -256,6 +257,11 @@ func (n *Node) own(variant, index int) *Node {
 func small(n numeric.Int) int {
 	i, _ := n.Int64()
 	return int(i)
+}
+
+// Has reports whether some type within the inputs meets a condition.
+func (s *Space) Has(condition func(*Node) bool) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.plain)), condition)
 }
 
 // Place is one value inside an input.

@@ -15,9 +15,8 @@ import (
 func (s *Search) base(arena *value.Arena) []value.Value {
 	s.arena = arena
 	s.begin(profile{numeric.Pick(s.Random, []scale{tiny, tiny, modest}), 3, 30})
-	kept := s.kept()
-	if kept != nil && s.OneIn(3) {
-		return s.open(kept)
+	if s.OneIn(3) {
+		return s.open(s.keptOrDrawn())
 	}
 	return s.open(s.draw())
 }

@@ -6,8 +6,8 @@ import (
 	"xcheck/numeric"
 )
 
-// mutate makes one random edit among the places of a case. Every edit keeps the types.
-func (g *generator) mutate(places []space.Place) {
+// editOnce makes one random edit among the places of a case. Every edit keeps the types.
+func (g *generator) editOnce(places []space.Place) {
 	if len(places) == 0 {
 		return
 	}
@@ -20,11 +20,11 @@ func (g *generator) mutate(places []space.Place) {
 	case roll == 1:
 		g.redraw(p)
 	case p.Kind == value.Int && !p.Generic:
-		g.mutateInteger(p, other)
+		g.editInteger(p, other)
 	case isFreeText(p):
 		p.Value.Text = g.editText(p.Value.Text)
 	case p.Width() > 0:
-		g.mutateCollection(p)
+		g.editCollection(p)
 	default:
 		g.redraw(p)
 	}
@@ -34,13 +34,13 @@ func isLong(p space.Place) bool {
 	return (p.Kind == value.Seq || isFreeText(p)) && p.Size() > usualLength
 }
 
-// vary is mutate for an input that has taken a new branch of the JavaScript. A path for long inputs
+// vary is editOnce for an input that has taken a new branch of the JavaScript. A path for long inputs
 // mostly goes wrong at an end, or at a length that its chunks do not divide. Among so many places,
-// mutate would seldom change either.
+// editOnce would seldom change either.
 func (g *generator) vary(places []space.Place) {
 	p, found := g.pick(places, isLong)
 	if !found || g.OneIn(3) {
-		g.mutate(places)
+		g.editOnce(places)
 		return
 	}
 	p.Resize(min(p.Size()+g.Between(-1, 3), p.MaxLength), g.arena, g.Fill)
@@ -62,7 +62,7 @@ func (g *generator) redraw(p space.Place) {
 	*p.Value = *drawn
 }
 
-func (g *generator) mutateInteger(p, other space.Place) {
+func (g *generator) editInteger(p, other space.Place) {
 	n, step := p.Value.Int, g.signed(g.Magnitude(5).Add(numeric.IntOf(1)))
 	switch g.Below(8) {
 	case 0:
@@ -86,7 +86,7 @@ func (g *generator) mutateInteger(p, other space.Place) {
 	p.Value.Int = n
 }
 
-func (g *generator) mutateCollection(p space.Place) {
+func (g *generator) editCollection(p space.Place) {
 	size, width := p.Size(), p.Width()
 	roll := g.Below(6)
 	switch {
