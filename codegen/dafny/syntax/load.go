@@ -31,6 +31,17 @@ func LoadAll(files []dafnyproject.File) (*Program, error) {
 	return program, nil
 }
 
+// MissingInclude is the error for an include directive that names no file.
+type MissingInclude struct {
+	Path    string // of the file that has the directive
+	Line    int
+	Written string
+}
+
+func (m *MissingInclude) Error() string {
+	return fmt.Sprintf("%s includes %q, which is missing", filepath.Base(m.Path), m.Written)
+}
+
 type loader struct {
 	seen  map[string]bool
 	files []File
@@ -74,10 +85,13 @@ func (l *loader) add(file dafnyproject.File) error {
 	loaded.Lines = strings.Count(text, "\n")
 	l.files, l.line = append(l.files, loaded), l.line+loaded.Lines
 	l.text.WriteString(text)
-	for _, include := range program.Includes {
+	for i, include := range program.Includes {
 		included := file
 		if included.Path = include; !filepath.IsAbs(include) {
 			included.Path = filepath.Join(filepath.Dir(file.Path), include)
+		}
+		if _, err := os.Stat(included.Path); err != nil {
+			return &MissingInclude{Path: file.Path, Line: program.Tokens[2*i].Line, Written: include}
 		}
 		if err := l.add(included); err != nil {
 			return fmt.Errorf("included from %s: %w", file.Path, err)

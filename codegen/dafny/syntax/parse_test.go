@@ -1,6 +1,7 @@
 package syntax_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -87,6 +88,7 @@ func TestLoadFollowsIncludesOnce(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"a é.dfy": "include \"b.dfy\"\nconst A := B /* never closed", "b.dfy": "include \"a é.dfy\"\n\nconst B := 1", "broken.dfy": "\nconst := 1",
+		"lost.dfy": "include \"b.dfy\"\ninclude \"lib/src/c.dfy\"",
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -101,6 +103,10 @@ func TestLoadFollowsIncludesOnce(t *testing.T) {
 		t.Errorf("B is at %s:%d of %v", path, line, program.Files)
 	}
 	if _, err := syntax.Load(filepath.Join(dir, "broken.dfy")); err == nil || !strings.Contains(err.Error(), "broken.dfy:2: expected a name") {
+		t.Error(err)
+	}
+	_, err = syntax.Load(filepath.Join(dir, "lost.dfy"))
+	if missing, ok := errors.AsType[*syntax.MissingInclude](err); !ok || missing.Line != 2 || missing.Written != "lib/src/c.dfy" {
 		t.Error(err)
 	}
 }

@@ -67,6 +67,14 @@ func (g *generator) unloadable(ctx context.Context, artifact string, err error) 
 	if obstacle, ok := errors.AsType[*report.Obstacle](err); ok {
 		return obstacle
 	}
+	if missing, ok := errors.AsType[*syntax.MissingInclude](err); ok {
+		return &report.Obstacle{
+			ReasonCode: report.MissingFile,
+			Reason:     missing.Error() + ".",
+			NextStep:   "Correct the path, or restore the file. It may be in a submodule that is not checked out.",
+			Location:   report.Location{File: missing.Path, Line: missing.Line},
+		}
+	}
 	if missing, ok := errors.AsType[*fs.PathError](err); ok {
 		return unreadable(missing.Path, missing)
 	}
