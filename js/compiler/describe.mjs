@@ -103,14 +103,26 @@ function inlinedConstants(checker, file) {
 }
 
 /**
- * @param {object} request
- * @param {string} request.source
- * @param {string[]} [request.functions] those whose types are wanted
- * @param {string[]} [request.types] the names of further types
- * @param {string[]} [request.sought] dotted names of functions, which are found in any object
+ * @typedef {object} Request
+ * @property {string} source
+ * @property {string[]} [functions] those whose types are wanted
+ * @property {string[]} [types] the names of further types
+ * @property {string[]} [sought] dotted names of functions, which are found in any object
  */
+
+/** @param {Request} request */
 export default function describe(request) {
-  const loaded = load(request.source);
+  const answer = describeLoaded(load(request.source), request);
+  if (!answer.types?.some(({ kind }) => kind === "named")) return answer;
+  // What is missing may be the platform's, as the result of TextEncoder is. Its globals stay ambient.
+  return { ...describeLoaded(load(request.source, true), request), compilation: answer.compilation };
+}
+
+/**
+ * @param {import("./program.mjs").Loaded} loaded
+ * @param {Request} request
+ */
+function describeLoaded(loaded, request) {
   const { program, source, files, configs, packages } = loaded;
   const own = files.filter((file) => !isInstalled(file.fileName, request.source));
   const read = [...files.map((file) => file.fileName), ...configs];

@@ -161,9 +161,10 @@ export function isInstalled(path, source) {
 
 /**
  * @param {string} path of the source
+ * @param {boolean} [withPlatform] adds the declarations of Node and of the browser, which take longer to parse than all else
  * @returns {Loaded}
  */
-export function load(path) {
+export function load(path, withPlatform = false) {
   const config = readConfig(path);
   const options = { ...config.options, ...FIXED_OPTIONS, customConditions: ["node", ...(config.options.customConditions ?? [])] };
   /** @type {Set<string>} */
@@ -180,6 +181,10 @@ export function load(path) {
   };
   const yarnRoot = plugAndPlayRoot(path);
   const host = yarnRoot ? withPlugAndPlay(yarnRoot, onDisk) : onDisk;
+  if (withPlatform) {
+    options.lib = [...(options.lib ?? []), ...(config.options.lib ?? ["lib.dom.d.ts"])];
+    options.types = [...ts.getAutomaticTypeDirectiveNames(options, host), "node"];
+  }
   const globals = config.fileNames.map((name) => ({ name, declares: globalNames(name) })).filter(({ declares }) => declares.length > 0);
 
   const roots = [path];

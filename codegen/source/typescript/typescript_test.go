@@ -227,3 +227,15 @@ func TestUnreadableSources(t *testing.T) {
 		expect(t, fmt.Sprint(obstacle.ReasonCode, " ", obstacle.Location.Line), want)
 	}
 }
+
+func TestTypesThatThePlatformDeclares(t *testing.T) {
+	dir := tree(t, map[string]string{
+		"a.ts": `export const encoded = (text: string) => new TextEncoder().encode(text);
+			export const now = () => process.hrtime.bigint();`,
+		"node_modules/@types/node/index.d.ts": `declare var process: { hrtime: { bigint(): bigint } };`,
+	})
+	file := open(t, dir+"a.ts")
+	expect(t, file.Functions["encoded"].Result.Name, "Uint8Array")
+	expect(t, file.Functions["now"].Result.Kind, "bigint")
+	expect(t, file.Compilation.Ambient, "[TextEncoder]")
+}
