@@ -74,6 +74,7 @@ func (b *builder) verify(ctx context.Context, folder *generate.Folder) (map[stri
 			return folder.Manifest.Plain && !model.Program.Dialect.Sets(syntax.FunctionSyntax) &&
 				tool.ResolvesUnder(ctx, model.Program, syntax.Dialect{syntax.FunctionSyntax + ":3"})
 		})
+		isOfOldSyntax := func(symbol tool.Symbol) bool { return symbol.Outcome == manifest.Rejected && isInOldSyntax() }
 		add := func(d *syntax.Decl, outcome manifest.Outcome, problems ...tool.Diagnostic) {
 			proof := manifest.Proof{Symbol: model.NameOf(d), Outcome: outcome}
 			if outcome != manifest.Verified {
@@ -96,6 +97,8 @@ func (b *builder) verify(ctx context.Context, folder *generate.Folder) (map[stri
 			return nil, err
 		case len(answer.Errors) > 0:
 			add(nil, manifest.Rejected, answer.Errors...)
+		case slices.ContainsFunc(answer.Symbols, isOfOldSyntax): // one flag mends them all, so they are one error
+			add(nil, manifest.Rejected, answer.Symbols[slices.IndexFunc(answer.Symbols, isOfOldSyntax)].Errors...)
 		default:
 			add(nil, manifest.Verified)
 			for i, symbol := range answer.Symbols {
