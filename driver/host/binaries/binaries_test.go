@@ -55,7 +55,7 @@ func TestABinaryLinksOnlyTheLoop(t *testing.T) {
 	}
 }
 
-// newHarness returns an empty harness, and a function that adds a source of one program to it.
+// newHarness returns an empty harness, and a function that adds a source to it, whose program calls its model's Run.
 func newHarness(t *testing.T) (dir string, program func(name, text string) *Binary) {
 	t.Setenv("XCHECK_CACHE", t.TempDir())
 	dir = t.TempDir()
@@ -67,8 +67,9 @@ func newHarness(t *testing.T) (dir string, program func(name, text string) *Bina
 	}
 	write("go.mod", harness.GoMod)
 	return dir, func(name, text string) *Binary {
-		write(name+"/"+name+"_f/main.go", text)
-		return &Binary{Source: name, Files: []manifest.File{{Path: name + "_f/main.go", SHA256: manifest.Hash([]byte(text))}}}
+		write(name+"/model.go", text)
+		write(name+"/"+name+"_f/main.go", "package main\nimport model \"harness/"+name+"\"\nfunc main() { model.Run() }")
+		return &Binary{Source: name, Files: []manifest.File{{Path: "model.go", SHA256: manifest.Hash([]byte(text))}, {Path: name + "_f/main.go"}}}
 	}
 }
 
@@ -97,7 +98,7 @@ func mustBuild(t *testing.T, dir string, all ...*Binary) {
 func TestSourcesShareABinaryAndKeepTheirOwnProbes(t *testing.T) {
 	dir, program := newHarness(t)
 	printingProbe := func(count string) string {
-		return "package main\nimport (\"os\"; \"xcheck/driver/rt\")\nvar f = rt.Probes(\"f\", " + count + ")\nvar g = rt.Probes(\"g\", 1)\nfunc main() { print(f, g); os.Exit(0) }"
+		return "package model\nimport (\"os\"; \"xcheck/driver/rt\")\nvar f = rt.Probes(\"f\", " + count + ")\nvar g = rt.Probes(\"g\", 1)\nfunc Run() { print(f, g); os.Exit(0) }"
 	}
 	a, b := program("a", printingProbe("2")), program("b", printingProbe("5"))
 	mustBuild(t, dir, a, b)
@@ -113,8 +114,8 @@ func TestSourcesShareABinaryAndKeepTheirOwnProbes(t *testing.T) {
 
 func TestOneSourceThatDoesNotStartStopsNoOther(t *testing.T) {
 	dir, program := newHarness(t)
-	failing := program("a", `package main; func init() { panic("a constant") }; func main() {}`)
-	good := program("b", `package main; import "os"; func main() { print("linked"); os.Exit(0) }`)
+	failing := program("a", `package model; func init() { panic("a constant") }; func Run() {}`)
+	good := program("b", `package model; import "os"; func Run() { print("linked"); os.Exit(0) }`)
 	mustBuild(t, dir, failing, good)
 	if outputOf(t, good) != "linked" || !strings.Contains(outputOf(t, failing), "a constant") {
 		t.Errorf("got %q and %q", outputOf(t, good), outputOf(t, failing))
@@ -123,9 +124,9 @@ func TestOneSourceThatDoesNotStartStopsNoOther(t *testing.T) {
 
 func TestOneSourceThatDoesNotCompileStopsNoOther(t *testing.T) {
 	dir, program := newHarness(t)
-	unloadable := program("a", `package main; import _ "harness/nowhere"; func main() {}`)
-	good := program("b", `package main; import "os"; func main() { print("linked"); os.Exit(0) }`)
-	mistyped := program("c", `package main; func main() { undeclared() }`)
+	unloadable := program("a", `package model; import _ "harness/nowhere"; func Run() {}`)
+	good := program("b", `package model; import "os"; func Run() { print("linked"); os.Exit(0) }`)
+	mistyped := program("c", `package model; func Run() { undeclared() }`)
 
 	mustBuild(t, dir, unloadable, good, mistyped)
 	if out := outputOf(t, good); out != "linked" {

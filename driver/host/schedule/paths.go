@@ -32,13 +32,16 @@ func shortenPaths(target *report.Target) {
 func relativeFrames(frames []string) (relative []string) {
 	for _, frame := range frames {
 		if at := framePath.FindStringSubmatchIndex(frame); at != nil {
-			path := frame[at[2]:at[3]]
-			if address, err := url.Parse(path); err == nil && address.Scheme == "file" {
-				path = address.Path
-			}
-			frame = frame[:at[2]] + report.Relative(".", path) + frame[at[3]:]
+			frame = frame[:at[2]] + relativeFile(frame[at[2]:at[3]]) + frame[at[3]:]
 		}
 		relative = append(relative, frame)
 	}
 	return relative
+}
+
+func relativeFile(pathOrURL string) string {
+	if address, err := url.Parse(pathOrURL); err == nil && address.Scheme == "file" {
+		pathOrURL = address.Path
+	}
+	return report.Relative(".", pathOrURL)
 }

@@ -17,6 +17,7 @@ import (
 
 	"xcheck/driver/data/job"
 	"xcheck/driver/data/manifest"
+	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/stored"
 	"xcheck/js/bundle"
@@ -204,10 +205,19 @@ func (t *Task) remember() {
 		return
 	}
 	_ = cache.Put(resultsKind, key, results) // a result that is not kept is only searched for again
-	hasStack := slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool {
-		return slices.ContainsFunc(lane.Findings, func(f job.Finding) bool { return f.Issue.Stack != nil })
-	})
-	if own != "" && !hasStack { // a stack holds lines as text, and of other files too
+	if own != "" && !t.hasFrameElsewhere() {
 		_ = cache.Put(resultsKind, cache.Key("target", own), t.Source.reach.lines().Marshal(t.lanes))
 	}
+}
+
+// hasFrameElsewhere reports whether a finding's stack leaves the source, where no anchor can follow its lines.
+func (t *Task) hasFrameElsewhere() bool {
+	source := report.Relative(".", t.Source.Path)
+	isElsewhere := func(frame string) bool {
+		at := framePath.FindStringSubmatchIndex(frame)
+		return at != nil && relativeFile(frame[at[2]:at[3]]) != source
+	}
+	return slices.ContainsFunc(t.lanes, func(lane job.LaneResult) bool {
+		return slices.ContainsFunc(lane.Findings, func(f job.Finding) bool { return slices.ContainsFunc(f.Issue.Stack, isElsewhere) })
+	})
 }

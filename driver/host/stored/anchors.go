@@ -19,6 +19,7 @@ import (
 var (
 	// lineInText matches a place in a message, such as spec.dfy:12 or spec.dfy(12,3).
 	lineInText    = regexp.MustCompile(`([\w.-]+\.dfy)([:(])(\d+)`)
+	lineInFrame   = regexp.MustCompile(`:(\d+)(:\d+\)?)$`)
 	anchor        = regexp.MustCompile(`\{\{(?:([\w.-]+):)?([^\s:+{}"]*)\+(\d+)\}\}`)
 	distance      = regexp.MustCompile(`\+\d+\}\}`)
 	plainFileName = regexp.MustCompile(`^[\w.-]*$`)
@@ -26,6 +27,9 @@ var (
 
 // messageKeys hold sentences of xcheck's or Dafny's, in which places are named.
 var messageKeys = strings.Fields("reason message skipped assumptions")
+
+// stackKey holds the frames of a stack, which must all lie in the source.
+const stackKey = "stack"
 
 // Lines converts between the line numbers in a document about a source and anchors, which stay right
 // when the lines move.
@@ -95,6 +99,12 @@ func (l Lines) anchor(tree *node, of reflect.Type) *node {
 				return match[1] + match[2] + spelled
 			}))
 		}
+		if key == stackKey && t.Kind() == reflect.String {
+			n.text = compact(replaceAll(lineInFrame, n.asString(), func(match []string) string {
+				spelled, _ := spell("", match[1])
+				return ":" + spelled + match[2]
+			}))
+		}
 	})
 	return tree
 }
@@ -113,7 +123,7 @@ func (l Lines) number(tree *node, of reflect.Type) *node {
 			n.text = lineOf(match)
 		default:
 			n.text = compact(replaceAll(anchor, n.asString(), func(match []string) string {
-				if strings.HasSuffix(match[1], ".dfy") {
+				if strings.HasSuffix(match[1], ".dfy") || key == stackKey {
 					return lineOf(match)
 				}
 				return match[0] // some text of the user's
