@@ -6,35 +6,11 @@ import (
 	"math"
 	"os"
 	"slices"
-	"sync"
-	"time"
 
-	"xcheck/codegen/source/lsc"
-	"xcheck/codegen/source/typescript"
 	"xcheck/codegen/workflow/builder"
-	"xcheck/driver/host/inventory"
 	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/stored"
 )
-
-// regenerate leaves alone a source whose model is generated into the harness.
-func regenerate(ctx context.Context, source string, timeout time.Duration) error {
-	_, err := os.Stat(inventory.ModelPath(source))
-	if err != nil {
-		return nil
-	}
-	// The build will ask lsc about the same source. Asking now, on another core, leaves the answer in the
-	// cache, and a failure for the build to report.
-	var asked sync.WaitGroup
-	defer asked.Wait()
-	asked.Go(func() {
-		file, err := typescript.Open(ctx, source)
-		if err == nil {
-			_, _ = lsc.Load(ctx, file, timeout)
-		}
-	})
-	return lsc.Regen(ctx, source)
-}
 
 // round compares and then proves. It sends the files on which the sources turn out to depend.
 func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string) error {

@@ -9,10 +9,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"xcheck/codegen/dafny/tool"
+	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
@@ -100,6 +103,7 @@ func Run(ctx context.Context, o Options) error {
 			if fault != nil && round.Err() == nil {
 				w.Failed(fault)
 			}
+			_ = tool.WarmUp(round) // the next round says what is wrong with Dafny
 		}()
 		w.awaitChange(ctx, p, err, inputs)
 		stop()
@@ -115,8 +119,9 @@ func (w *watcher) prepare(ctx context.Context, p project) (err error) {
 		paths[0] = cmp.Or(p.run.Config.Path, config.FileName)
 	}
 	for _, source := range p.sources {
-		if w.Regen && source.Model == "" && w.files.differs(source.Path) {
-			err = errors.Join(err, regenerate(ctx, source.Path, p.build.LscTimeout))
+		_, absent := os.Stat(source.ModelPath()) // the model is then generated into the harness
+		if w.Regen && source.Model == "" && absent == nil && w.files.differs(source.Path) {
+			err = errors.Join(err, lsc.Regen(ctx, source.Path))
 		}
 		paths = append(paths, source.Path, source.ModelPath())
 	}
