@@ -94,11 +94,17 @@ func Build(path string, o Options) (Bundle, error) {
 		banner += exposingBanner
 	}
 	b.Banner = map[string]string{"js": banner + endOfBanner}
+	b.TreeShaking = api.TreeShakingFalse // an unused constant can still read a name too early, and so stop Node
 	b.Define = maps.Clone(fileDefines)
 	b.Define["module"] = "__xcheckModule"
 	b.addSourceMap()
 
 	flat, files, err := b.buildFaithfully()
+	if err != nil || len(files.commonJS()) > 0 {
+		// Only where it shakes the tree does esbuild load CommonJS in its turn among a file's imports.
+		b.TreeShaking = api.TreeShakingDefault
+		flat, files, err = b.buildFaithfully()
+	}
 	if err != nil {
 		if files, err = b.sloppyGraph(err); err != nil {
 			return Bundle{}, err

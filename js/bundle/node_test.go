@@ -136,7 +136,7 @@ func TestABundleDoesWhatNodeDoes(t *testing.T) {
 
 func TestAnEarlyReadInACycle(t *testing.T) {
 	dir := project(t, map[string]string{
-		"a.ts": `export { ALL } from "./b"; export const A = 1;`,
+		"a.ts": `import "./b"; export const A = 1;`,
 		"b.ts": `import { A } from "./a"; export const ALL = [A];`,
 	})
 	node := exec.Command("node", "--input-type=module")
