@@ -80,7 +80,7 @@ func (c *faultsCommand) wants(name string) bool {
 
 // hunt does a job on each seed, and adds its answers to the faults.
 func (c *faultsCommand) hunt(ctx context.Context, t *schedule.Task, j job.Job, faults []fault) []fault {
-	j.Saved = nil // the solver's inputs would leave the search nothing to do
+	j.Saved, j.Starts = nil, nil // the solver's inputs would leave the search nothing to do
 	for seed := range c.Seeds {
 		j.Settings.Seed = int64(job.DefaultSeed + seed)
 		lane := c.session.Run(ctx, t, j)[0]

@@ -72,6 +72,22 @@ func (p *Prover) Prove(r Request) (result Result) {
 	return p.word(r, p.proverOf(r.Shipped).Prove(goalOf(r)))
 }
 
+// AddBranches gives the search inputs to start from, where a result has neither a proof nor a difference.
+func (p *Prover) AddBranches(r Request, result *Result) {
+	differs := func(input manifest.SolvedInput) bool { return input.Expects == manifest.Difference }
+	if result.Equivalence.IsProof() || slices.ContainsFunc(result.Inputs, differs) {
+		return
+	}
+	defer func() { // the search can do without them
+		if recover() != nil {
+			delete(p.provers, r.Shipped)
+		}
+	}()
+	for _, args := range p.proverOf(r.Shipped).TakeBranches(r.Target.Name) {
+		result.Inputs = append(result.Inputs, manifest.SolvedInput{Expects: manifest.NewBranch, Args: p.spell(r, args)})
+	}
+}
+
 // Suggest returns the largest bound on a target's inputs under which it is equal, or nil. The target must be
 // equal while integers stay safe.
 func (p *Prover) Suggest(r Request) *relate.Bound {

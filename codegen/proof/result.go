@@ -70,18 +70,21 @@ func (p *Prover) word(r Request, o relate.Outcome) Result {
 	if o.Kind != relate.Unknown && o.NeedsStack {
 		result.Assumptions = []string{"the stack is deep enough, although a large input can exhaust it"}
 	}
-	types := p.source.Manifest.Types
 	for _, w := range o.Witnesses {
-		input := manifest.SolvedInput{
-			Expects: expectations[w.Reason], Args: []jsvalue.Value{}, Location: r.Shipped.Locate(w.Offset),
-		}
-		for i, arg := range value.CloneAll(w.Args) {
-			types.Dedupe(r.Target.Params[i].Type, &arg)
-			input.Args = append(input.Args, types.Formal(r.Target.Params[i].Type, arg))
-		}
-		result.Inputs = append(result.Inputs, input)
+		result.Inputs = append(result.Inputs, manifest.SolvedInput{
+			Expects: expectations[w.Reason], Args: p.spell(r, w.Args), Location: r.Shipped.Locate(w.Offset),
+		})
 	}
 	return result
+}
+
+func (p *Prover) spell(r Request, args []value.Value) []jsvalue.Value {
+	types, spelled := p.source.Manifest.Types, []jsvalue.Value{}
+	for i, arg := range value.CloneAll(args) {
+		types.Dedupe(r.Target.Params[i].Type, &arg)
+		spelled = append(spelled, types.Formal(r.Target.Params[i].Type, arg))
+	}
+	return spelled
 }
 
 func reasonOf(o relate.Outcome) string {

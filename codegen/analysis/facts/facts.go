@@ -42,6 +42,20 @@ func Of(program *syntax.Program, d *syntax.Decl, params []manifest.Param, types 
 	return append(rectangles(params, types), read(program, types, s, d.Requires())...)
 }
 
+// OfPredicate returns the facts that hold where a predicate does, which takes the params at some positions.
+func OfPredicate(
+	program *syntax.Program, d *syntax.Decl, positions []int, params []manifest.Param, types value.Table,
+) []manifest.Fact {
+	if d.Body == nil {
+		return nil
+	}
+	s := scope{d, map[string]meaning{}}
+	for i, at := range positions {
+		s.names[d.Params[i].Name] = meaningOf(place{root: at, typ: types[params[at].Type]})
+	}
+	return read(program, types, s, []*syntax.Node{d.Body})
+}
+
 // rectangles says that the rows of each array2 have one length.
 func rectangles(params []manifest.Param, types value.Table) (facts []manifest.Fact) {
 	for i, param := range params {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -88,8 +89,12 @@ func (w *writer) program(target manifest.Target) *jen.File {
 	file.PackageComment(fmt.Sprintf("// This program checks %s of %s.", strconv.Quote(target.Name), strconv.Quote(w.Manifest.Source)))
 	function := func(name string) jen.Code { return jen.Qual(w.sharedPath(), w.identifiers[name]).Call() }
 	fields := []jen.Code{field("Folder", jen.Lit(target.Folder)), field("Target", function(target.Name))}
-	if len(target.Producers) > 0 {
-		fields = append(fields, field("Producers", functionList(target.Producers, function)))
+	producers := slices.Clip(target.Producers)
+	if target.Maker != nil {
+		producers = append(producers, target.Maker.Name)
+	}
+	if len(producers) > 0 {
+		fields = append(fields, field("Producers", functionList(producers, function)))
 	}
 	if len(w.Manifest.Helpers) > 0 {
 		fields = append(fields, field("Helpers", jen.Qual(w.sharedPath(), "Helpers").Call()))

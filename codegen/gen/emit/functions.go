@@ -18,6 +18,9 @@ func (w *writer) functions() *jen.File {
 		if target.Folder != "" {
 			w.function(file, target.Name, len(target.Params))
 		}
+		if target.Folder != "" && target.Maker != nil {
+			w.function(file, target.Maker.Name, len(target.Maker.Params))
+		}
 	}
 	var helpers []string
 	for _, helper := range w.Manifest.Helpers {
@@ -84,6 +87,10 @@ func (w *writer) functionFields(f *wrappers.Function, paramCount int) (fields []
 
 	if len(f.Requires) > 0 {
 		fields = append(fields, field("Requires", clauses(f.Requires, args)))
+	}
+	if f.Narrowing != nil {
+		holds := jen.Func().Params(args).Bool().Block(jen.Return(w.call(f.Narrowing, argument)))
+		fields = append(fields, field("Narrowing", holds))
 	}
 	body := []jen.Code{jen.Return(boxed(w.call(f.Call, argument)))}
 	if len(w.Model.Wrappers[f.Call.Name].Results) == 0 {

@@ -19,6 +19,8 @@ type Function struct {
 	Call              *Wrapper
 	Throws            bool
 	Requires, Ensures []Clause
+	// Narrowing, if set, is a further predicate like those of Requires.
+	Narrowing *Wrapper
 	// Types holds the converters that its values need.
 	Types []*Converter
 
@@ -78,6 +80,19 @@ func (p *Program) Add(callable typemap.Callable, signature manifest.Signature, p
 		}
 	}
 	return f
+}
+
+// AddNarrowing wraps a predicate that takes a function's parameters at some positions.
+func (p *Program) AddNarrowing(
+	callable typemap.Callable, signature manifest.Signature, predicate *syntax.Decl, positions []int,
+) *Wrapper {
+	c, _ := p.newCall(callable, signature)
+	var arguments []string
+	for _, position := range positions {
+		arguments = append(arguments, c.argument(position))
+	}
+	text := fmt.Sprintf("(%s) { %s(%s) }", list(c.formals()), predicate.FullName(), list(arguments))
+	return c.add(c.source.Root, "predicate", "narrow "+signature.Name, text, append(c.typeRefs, predicate))
 }
 
 // AddResults wraps the two results of a function that Throws, as Makers: its success from a value, and its

@@ -33,6 +33,8 @@ type Interpreter struct {
 	Steps int
 	// Computed holds the integers and conditions that the code has worked out.
 	Computed map[smt.Term]bool
+	// Arms, unless it is nil, gets those that the path takes.
+	Arms map[Arm]bool
 
 	program *Program
 	partner Partner
@@ -44,6 +46,12 @@ type Interpreter struct {
 	results      []result
 	arrays       []*Array
 	facts
+}
+
+// Arm is one of the ways in which a condition or a match can go.
+type Arm struct {
+	Choice     *syntax.Node
+	Number, Of int
 }
 
 // frame is one call.
@@ -128,7 +136,23 @@ func as[T Value](in *Interpreter, v Value) T {
 func (in *Interpreter) integer(n *syntax.Node) smt.Term { return as[symbolic.Int](in, in.eval(n)).Term }
 
 func (in *Interpreter) decide(n *syntax.Node) bool {
-	return in.Branch(as[symbolic.Bool](in, in.eval(n)).Term)
+	return in.TakeArm(n, as[symbolic.Bool](in, in.eval(n)).Term)
+}
+
+// TakeArm decides the condition of a choice.
+func (in *Interpreter) TakeArm(choice *syntax.Node, condition smt.Term) bool {
+	holds, arm := in.Branch(condition), Arm{choice, 0, 2}
+	if holds {
+		arm.Number = 1
+	}
+	in.take(arm)
+	return holds
+}
+
+func (in *Interpreter) take(arm Arm) {
+	if in.Arms != nil && !in.inFact && in.Guard() == smt.True {
+		in.Arms[arm] = true
+	}
 }
 
 func truth(t smt.Term) Value { return symbolic.Bool{Term: t} }

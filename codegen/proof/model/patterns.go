@@ -10,8 +10,9 @@ import (
 // choose returns the body of the first case that matches, whose variables are then declared.
 func (in *Interpreter) choose(match *syntax.Node) *syntax.Node {
 	subject := in.eval(match.Args[0])
-	for _, arm := range match.Args[1:] {
+	for i, arm := range match.Args[1:] {
 		if in.matches(arm.Vars[0], subject, true) {
+			in.take(Arm{match, i, len(match.Args[1:])})
 			return arm.Body
 		}
 	}

@@ -9,6 +9,9 @@ const (
 	searchResources = 1_500_000 // for one search of all paths
 	mostPaths       = 1500      // of one attempt at induction, with all its new starts
 	mostSmallPaths  = 500       // of one size of unrolling
+	mostTourPaths   = 100       // of one size of a tour of the model's arms
+
+	mostBranchInputs = 16
 )
 
 // newSearch resets the solver, so the search before it must have ended.

@@ -33,7 +33,7 @@ type Source struct {
 	Types      value.Table
 	// Functions are all whose types are known. A call of one of them can rest on its own proof.
 	Functions []Function
-	Module    *tree.Module
+	Module    *tree.Module // TakeBranches can do without
 	// Effort multiplies every limit on work.
 	Effort int
 }
@@ -76,7 +76,9 @@ func New(solver *smt.Solver, source Source) *Prover {
 		types:      symbolic.Types(source.Types, source.Model),
 		signatures: map[signatureKey]*signature{}, claims: map[claimKey]*claim{}, refuted: map[claimKey]bool{},
 	}
-	p.module, p.refusal = script.Load(source.Module, source.Model.Dialect.UTF16())
+	if source.Module != nil {
+		p.module, p.refusal = script.Load(source.Module, source.Model.Dialect.UTF16())
+	}
 	return p
 }
 
@@ -131,15 +133,23 @@ type subject struct {
 	class    *script.Class
 }
 
-func (p *Prover) subjectOf(goal Goal, where extent) (subject, *symbolic.Stop) {
-	at := slices.IndexFunc(p.source.Functions, func(f Function) bool { return f.Name == goal.Name })
+func (p *Prover) functionNamed(name string) *Function {
+	at := slices.IndexFunc(p.source.Functions, func(f Function) bool { return f.Name == name })
 	if at < 0 {
+		return nil
+	}
+	return &p.source.Functions[at]
+}
+
+func (p *Prover) subjectOf(goal Goal, where extent) (subject, *symbolic.Stop) {
+	f := p.functionNamed(goal.Name)
+	if f == nil {
 		return subject{}, &symbolic.Stop{Reason: "a function that has no model", At: symbolic.Position{InModel: true}}
 	}
 	if p.refusal != nil {
 		return subject{}, p.refusal
 	}
-	s := subject{signature: p.signatureOf(&p.source.Functions[at], limitOf(goal.MaxInt, where))}
+	s := subject{signature: p.signatureOf(f, limitOf(goal.MaxInt, where))}
 	found, stop := p.module.Export(goal.Export, goal.IsGetter)
 	if stop != nil {
 		return s, stop

@@ -63,7 +63,9 @@ func (b *builder) prove(
 			proof.Source{Path: u.Path, Manifest: m, Verification: verification, Model: folder.Linked()})
 		defer prover.Close()
 		for _, t := range a.open {
-			result := prover.Prove(proof.Request{Target: t, Shipped: a.shipped, Export: a.shipped.ExportOf(*t)})
+			request := proof.Request{Target: t, Shipped: a.shipped, Export: a.shipped.ExportOf(*t)}
+			result := prover.Prove(request)
+			prover.AddBranches(request, &result)
 			found[t.Name] = result.Placed(func(path string) string { return report.Relative(b.disk.root, path) })
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
+	"xcheck/driver/host/config"
 	"xcheck/driver/host/stored"
 )
 
@@ -24,7 +25,8 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 	}
 	folder, err := generate.Source(ctx, generate.Request{
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous, Reader: &b.reader,
-		Dialect: b.dialect(u), Libraries: b.libraries(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
+		InputNames: func(target string) manifest.InputNames { return b.inputNames(u, target) },
+		Dialect:    b.dialect(u), Libraries: b.libraries(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
 	})
 	if err != nil {
 		return Source{}, err
@@ -98,6 +100,9 @@ func (b *builder) current(u *unit) *manifest.Verification {
 		manifest.Changed(b.disk.resolve("."), m.Inputs) != nil || manifest.Changed(folder, m.Files) != nil {
 		return nil
 	}
+	if slices.ContainsFunc(m.Targets, func(t manifest.Target) bool { return t.InputNames != b.inputNames(u, t.Name) }) {
+		return nil
+	}
 	verification, err := stored.LoadVerification(folder, m)
 	if err != nil || verification.Key == "" || b.needsProofs(u, m) && (verification.Pending || verification.Key != b.key(u)) {
 		return nil
@@ -106,6 +111,10 @@ func (b *builder) current(u *unit) *manifest.Verification {
 		return nil
 	}
 	return verification
+}
+
+func (b *builder) inputNames(u *unit, target string) manifest.InputNames {
+	return b.Config.For(u.Path, target, config.Options{}).InputNames
 }
 
 func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifest.Verification, status Status) Source {
@@ -140,7 +149,7 @@ func (b *builder) summarize(u *unit, m *manifest.Manifest, verification *manifes
 		if !b.doesWithoutProof(u, t.Name) {
 			unproved = verification.Obstacle(t.Name)
 		}
-		target := waived(t.Name, cmp.Or(t.ObstacleGiven(unproved), unproved, t.Staleness()))
+		target := waived(t.Name, cmp.Or(t.ObstacleGiven(unproved), unproved, t.Staleness(), t.NamesObstacle))
 		if target.isRejected() {
 			rejected++
 		}

@@ -57,6 +57,7 @@ func (g *generator) compile(ctx context.Context) error {
 	}
 	helpers := c.wrapHelpers(g.translateContracts())
 	reducers := c.wrapReducers()
+	named := c.wrapNamed()
 	if g.CompileTimeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, g.CompileTimeout)
@@ -99,8 +100,12 @@ func (g *generator) compile(ctx context.Context) error {
 	}
 	source.Externs = c.listExterns()
 	for _, t := range g.targets {
+		c.judgeNamed(named, t)
 		if t.Folder != "" {
 			source.Functions[t.Name] = t.wrappers
+		}
+		if t.Folder != "" && t.Maker != nil {
+			source.Functions[t.Maker.Name] = t.maker
 		}
 	}
 	for _, h := range helpers {

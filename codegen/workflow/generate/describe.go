@@ -38,6 +38,9 @@ func (c *compilation) describe(t *target) {
 		t.Requires = append(t.Requires, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
 		mentioned = append(mentioned, c.runs(clause.Wrapper)...)
 	}
+	if t.Narrowing != nil {
+		mentioned = append(mentioned, c.runs(t.wrappers.Narrowing)...)
+	}
 	for _, clause := range t.wrappers.Ensures {
 		t.Ensures = append(t.Ensures, manifest.Clause{Text: clause.Text, Skipped: c.whyNotRun(clause.Wrapper)})
 		mentioned = append(mentioned, c.runs(clause.Wrapper)...)

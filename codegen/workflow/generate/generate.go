@@ -34,6 +34,8 @@ type Request struct {
 	Model   string            // a hand-written .dfy or a Dafny project file, or empty for lsc's
 	Entries map[string]string // as manifest.Manifest has them
 	Dialect syntax.Dialect    // from the flags that the model is verified with
+	// InputNames, if set, says what xcheck.toml names for a target.
+	InputNames func(target string) manifest.InputNames
 	// Libraries come from those flags too, and are relative to the harness.
 	Libraries []string
 

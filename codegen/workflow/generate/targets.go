@@ -30,6 +30,7 @@ type target struct {
 	promises []*syntax.Decl   // the declarations that hold its ensures clauses
 	proofs   []*syntax.Decl   // its Proofs, in the written model
 	wrappers *wrappers.Function
+	maker    *wrappers.Function
 }
 
 // listTargets takes the functions and methods that lsc models, and then what it omits.

@@ -119,7 +119,7 @@ func selectTasks(ctx context.Context, o Options) (*schedule.Plan, error) {
 	}
 	flags := &selection.Flags
 	flags.Cases, flags.Domain, flags.Checks = job.DefaultCases, config.SafeDomain, []report.Check{report.Differential}
-	flags.Reducers, flags.SignedZero = new(false), new(false)
+	flags.Reducers, flags.SignedZero, selection.Unnarrowed = new(false), new(false), true
 	if selection.Harness != "" {
 		return schedule.Select(selection)
 	}

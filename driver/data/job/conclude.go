@@ -39,7 +39,14 @@ func (j *Job) MainCheck() report.Check {
 }
 
 // Domain says in words which inputs are checked.
-func (s Settings) Domain() string {
+func (j *Job) Domain() string {
+	if !j.Target.IsNarrowed() {
+		return j.Settings.numbers()
+	}
+	return fmt.Sprintf("%s, where %s holds", strings.Replace(j.Settings.numbers(), "whole ", "", 1), j.Target.InputNames.Where)
+}
+
+func (s Settings) numbers() string {
 	switch {
 	case s.MaxInt != nil && s.SafeDomain:
 		return fmt.Sprintf("safe numbers within ±%v", s.MaxInt)
@@ -63,7 +70,7 @@ func Conclude(j *Job, lanes []LaneResult) report.Target {
 	lanes = slices.SortedFunc(slices.Values(lanes), func(a, b LaneResult) int { return a.Lane - b.Lane })
 	t := report.Target{
 		Target: j.Target.Name, Line: j.Target.Line, Seed: j.Settings.Seed, Issues: []report.Issue{},
-		Domain: j.Settings.Domain(), Stale: j.Target.Stale, FailOn: j.Settings.FailOn,
+		Domain: j.Domain(), Stale: j.Target.Stale, FailOn: j.Settings.FailOn,
 		Assumptions: j.Target.Assumptions, Instantiations: j.Target.Instantiations,
 	}
 	if warning := contractWarnings[j.Target.ContractOnly]; warning != "" {

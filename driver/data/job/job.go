@@ -70,6 +70,8 @@ type Job struct {
 	AcceptedWitnesses []AcceptedWitness            `json:"acceptedWitnesses,omitempty"`
 	// Saved cases are tried first. Those that no longer fit are passed over.
 	Saved []Case `json:"saved,omitempty"`
+	// Starts are inputs for the search to build on, each as the Args of an Issue.
+	Starts [][]jsvalue.Value `json:"starts,omitempty"`
 	// Replay is the only case to run, when set.
 	Replay *Case `json:"replay,omitempty"`
 	// AsksAcceptance replaces the model's function by one that says whether its requires clauses hold.

@@ -11,7 +11,7 @@ import (
 const AnswersName = "equivalence.json"
 
 // ProverRevision goes up with each change to what the prover answers, so that no older answer is shown.
-const ProverRevision = 2
+const ProverRevision = 3
 
 // Answer is what the prover has said of a target's JavaScript. It is never Differs, which takes a replay.
 type Answer struct {
@@ -36,6 +36,7 @@ const (
 	Difference Expectation = "difference"
 	Overflow   Expectation = "overflow" // which may leave the result as it is
 	Anything   Expectation = "anything" // JavaScript does something that the prover does not understand
+	NewBranch  Expectation = "branch"   // it takes an arm of the model, and the search starts from it
 )
 
 // Placed returns the answer with another spelling of each path.

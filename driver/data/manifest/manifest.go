@@ -226,6 +226,12 @@ type Target struct {
 	Branches []Branch `json:"branches,omitempty"`
 	// Producers names the targets whose results hold values of this target's record or union parameters.
 	Producers []string `json:"producers,omitempty"`
+	// InputNames are as xcheck.toml had them at the build. Narrowing and Maker are set for those that suit the target.
+	InputNames InputNames `json:"inputNames,omitzero"`
+	Narrowing  *Narrowing `json:"narrowing,omitempty"`
+	Maker      *Maker     `json:"maker,omitempty"`
+	// NamesObstacle says what is wrong with them. Unlike an Obstacle, no reducer makes up for it.
+	NamesObstacle *report.Obstacle `json:"namesObstacle,omitempty"`
 
 	Literals   Literals    `json:"literals,omitzero"`
 	Constructs []Construct `json:"constructs,omitempty"`
@@ -315,6 +321,8 @@ type Clause struct {
 	Text string `json:"text"`
 	// Skipped says why it could not be compiled.
 	Skipped string `json:"skipped,omitempty"`
+	// Narrows marks the clause that Target.Narrowed adds.
+	Narrows bool `json:"narrows,omitempty"`
 }
 
 // Contract lists the clauses as the source has them, in the order of the contracts file.

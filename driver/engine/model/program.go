@@ -11,7 +11,7 @@ import (
 type Program struct {
 	Folder    string // the target's folder, which is unique over the harness
 	Target    Function
-	Producers []Function      // as manifest.Target.Producers names them
+	Producers []Function      // as manifest.Target.Producers names them, and then its Maker
 	Helpers   []Function      // as manifest.Manifest.Helpers names them
 	Bindings  map[int]Binding // by value.ID, in a harness of format 1
 	// Externs has an entry for each of manifest.Manifest.Externs that Throws. Its two Makers turn a result
@@ -27,6 +27,8 @@ type Program struct {
 type Function struct {
 	Name     string
 	Requires []func(args []any) bool
+	// Narrowing is the predicate of manifest.Target.Narrowing.
+	Narrowing func(args []any) bool
 	// Call returns nil for no result, and a Tuple for several. For a method it returns a Tuple of
 	// the result (an empty Tuple for none) and the receiver, which it may have changed. Modified
 	// parameters follow in the same way. A function that Throws may return a Failed instead.

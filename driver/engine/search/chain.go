@@ -26,20 +26,12 @@ func (s *Search) wantStates() {
 func (s *Search) chain() []value.Value {
 	producer := numeric.Pick(s.Random, s.producers)
 	s.useStates = true
-	args := s.arguments(producer.Space)
-	s.relate(producer.Space, args, space.Doubles)
-	_, outcome := s.admit(producer, args, space.Doubles)
-	if outcome.Status == model.Done {
-		var result value.Value
-		outcome = producer.Machine.Call(rt.Options{Fuel: s.firstFuel()}, &result, s.arena)
-		s.work += outcome.Fuel
-		if outcome.Status == model.Done && !model.IsFailure(result) {
-			s.keepStates(producer.Result, result)
-		}
+	if result, isMade := s.produce(producer); isMade {
+		s.keepStates(producer.Result, result)
 	}
 	s.begin(s.profile)
 	s.useStates = true
-	args = s.draw()
+	args := s.draw()
 	// What a function writes is well formed, and a reader goes wrong mostly on text that is nearly so.
 	if result := &s.space.Types[producer.Result]; result.Kind != value.Data && s.OneIn(2) {
 		args = s.open(args)
@@ -47,6 +39,18 @@ func (s *Search) chain() []value.Value {
 		s.settle(s.space, args, space.Doubles)
 	}
 	return args
+}
+
+// produce calls a function on a drawn input, and reports whether that gave a result.
+func (s *Search) produce(f Function) (result value.Value, isMade bool) {
+	args := s.arguments(f.Space)
+	s.relate(f.Space, args, space.Doubles)
+	_, outcome := s.admit(f, args, space.Doubles)
+	if outcome.Status == model.Done {
+		outcome = f.Machine.Call(rt.Options{Fuel: s.firstFuel()}, &result, s.arena)
+		s.work += outcome.Fuel
+	}
+	return result, outcome.Status == model.Done && !model.IsFailure(result)
 }
 
 func (s *Search) keepStates(id value.ID, v value.Value) {

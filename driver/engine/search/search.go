@@ -29,6 +29,8 @@ const (
 	unwindingCost = 3
 	// workPerPart is what it takes to draw, convert and send one part of an input, and to compare it in Node.
 	workPerPart = 8
+	// The first attempts draw small numbers, since a hang on a huge one would end the search before a plain fault shows.
+	openingAttempts = 32
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -43,6 +45,8 @@ type Config struct {
 	Target    Function
 	Clauses   int // of the target's requires
 	Producers []Function
+	Maker     *Maker
+	Starts    [][]value.Value // inputs to build on
 	Literals  manifest.Literals
 	Random    *numeric.Random
 	Object    *manifest.Object // where the target is a class or reducer
@@ -67,8 +71,9 @@ type Search struct {
 	latest    Case
 
 	// drawing holds the strategies that start from nothing, and building those that start from kept inputs.
-	all, drawing, building wheel
-	isLight, steered       bool // the attempt at hand
+	opening, all, drawing, building wheel
+	attempts                        int
+	isLight, steered                bool // the attempt at hand
 
 	coverage  coverage
 	kept      corpus
@@ -118,7 +123,7 @@ func New(config Config) *Search {
 		s.literals.Strings = append(s.literals.Strings, string(runes))
 	}
 	s.alphabet = newAlphabet(s.literals.Strings)
-	s.listStrategies()
+	s.listStrategies(config)
 	return s
 }
 
@@ -160,7 +165,12 @@ func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.
 
 // Next makes one attempt at a case, whose values live in the arena. It returns nil if the attempt fails.
 // The next attempt overwrites the case.
-func (s *Search) Next(arena *value.Arena) *Case { return s.next(arena, s.all) }
+func (s *Search) Next(arena *value.Arena) *Case {
+	if s.attempts++; s.attempts <= openingAttempts {
+		return s.next(arena, s.opening)
+	}
+	return s.next(arena, s.all)
+}
 
 // NextCheap is Next with only the strategies that draw from scratch, and with no second run for a costly input.
 func (s *Search) NextCheap(arena *value.Arena) *Case {

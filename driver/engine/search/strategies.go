@@ -12,7 +12,7 @@ import (
 var usual = profile{modest, 4, 60}
 
 // listStrategies is the whole table of strategies, each with its turns, its floor and its profile.
-func (s *Search) listStrategies() {
+func (s *Search) listStrategies(config Config) {
 	draw, near := proposal((*Search).draw), proposal((*Search).drawNear)
 	edit, hazard := proposal((*Search).edit), proposal((*Search).hazard)
 	floor := scant
@@ -21,6 +21,7 @@ func (s *Search) listStrategies() {
 	}
 	s.drawing.add(40, floor, profile{tiny, 3, 40}, draw)
 	s.drawing.add(36, floor, profile{modest, 8, 80}, draw)
+	s.opening = slices.Clone(s.drawing)
 	s.drawing.add(20, floor, profile{medium, 8, 80}, draw)
 	s.drawing.add(24, floor, profile{wide, 8, 80}, draw)
 	s.drawing.add(32, floor, profile{edge, 4, 60}, draw)
@@ -28,7 +29,11 @@ func (s *Search) listStrategies() {
 	s.drawing.add(1, floor, profile{modest, longProfile, 100}, draw)
 	s.drawing.add(1, floor, profile{modest, 100, 400}, draw)
 	s.drawing.add(16, floor, profile{modest, 12, 80}, near)
+	if config.Maker != nil {
+		s.drawing.add(160, ample, usual, proposal(config.Maker.propose))
+	}
 
+	s.building.add(64, ample, usual, &starts{config.Starts})
 	s.building.add(16, scant, usual, edit)
 	s.building.add(12, scant, profile{edge, 4, 60}, edit)
 	s.building.add(20, scant, usual, hazard)

@@ -51,6 +51,9 @@ func newSubject(program model.Program, j *job.Job, lane int, account *budget.Bud
 	if !j.Target.ModelJudgesInputs() {
 		program.Target.Requires = nil
 	}
+	if j.Target.IsNarrowed() {
+		program.Target.Requires = append(slices.Clip(program.Target.Requires), program.Target.Narrowing)
+	}
 	s.Machine = s.newMachine(program.Target, j.Target.Signature)
 	for i, helper := range j.Helpers {
 		s.helpers = append(s.helpers, s.newMachine(program.Helpers[i], helper))
@@ -116,15 +119,32 @@ func (s *Subject) newSearch(guideOnly bool, random *numeric.Random) *search.Sear
 		GuideOnly: guideOnly,
 	}
 	for _, producer := range s.Job.Producers {
-		index := slices.IndexFunc(s.program.Producers, func(f model.Function) bool { return f.Name == producer.Name })
-		inputs := space.New(s.Types, producer.Signature, producer.Facts, s.domain())
-		if index >= 0 && producer.ContractOnly == "" && inputs.Inhabited() {
-			machine := s.newMachine(s.program.Producers[index], producer.Signature)
-			function := search.Function{Space: inputs, Machine: machine, Result: producer.Result}
+		if function, isFound := s.producer(producer.Signature, producer.Facts); isFound && producer.ContractOnly == "" {
 			config.Producers = append(config.Producers, function)
 		}
 	}
+	if maker := s.Target.Maker; maker != nil {
+		if function, isFound := s.producer(maker.Signature, maker.Facts); isFound {
+			config.Maker = &search.Maker{Function: function, MakesAll: maker.MakesAll}
+		}
+	}
+	for _, start := range s.Job.Starts {
+		if args, err := s.FromFormal(start); err == nil && !s.IsOutside(args) {
+			config.Starts = append(config.Starts, args)
+		}
+	}
 	return search.New(config)
+}
+
+// producer finds a function among the program's Producers, unless it has no input.
+func (s *Subject) producer(signature manifest.Signature, facts []manifest.Fact) (f search.Function, isFound bool) {
+	index := slices.IndexFunc(s.program.Producers, func(f model.Function) bool { return f.Name == signature.Name })
+	f.Space, f.Result = space.New(s.Types, signature, facts, s.domain()), signature.Result
+	if index < 0 || !f.Space.Inhabited() {
+		return f, false
+	}
+	f.Machine = s.newMachine(s.program.Producers[index], signature)
+	return f, true
 }
 
 // Answer has the model compute a helper that a clause calls, where the arguments are in its domain.

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 )
 
@@ -29,6 +30,8 @@ type file struct {
 	Override []struct {
 		scope
 		optionKeys
+		InputsWhere string `toml:"inputs-where"`
+		InputsFrom  string `toml:"inputs-from"`
 	} `toml:"override"`
 	Waiver []struct {
 		scope
@@ -193,7 +196,9 @@ func (r *reader) config(f *file) *Config {
 	}
 	for i, o := range f.Override {
 		e := entry{"override", i}
-		config.overrides = append(config.overrides, override{r.table(e, o.scope, "the override"), r.options(e, o.optionKeys)})
+		added := override{r.table(e, o.scope, "the override"), r.options(e, o.optionKeys)}
+		added.options.InputNames = manifest.InputNames{Where: o.InputsWhere, From: o.InputsFrom}
+		config.overrides = append(config.overrides, added)
 	}
 	for i, w := range f.Waiver {
 		waiver := r.exception(entry{"waiver", i}, w.scope, w.Reason, "the waiver")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"xcheck/driver/data/job"
+	"xcheck/driver/data/manifest"
 	"xcheck/driver/data/report"
 	"xcheck/numeric"
 )
@@ -35,6 +36,8 @@ type Options struct {
 	FailOn     report.Severity   `json:"failOn,omitempty"`
 	Runtime    string            `json:"runtime,omitempty"` // the deployed module, absolute or relative to the working directory
 	Entries    map[string]string `json:"entries,omitempty"` // exports by the name of their target
+
+	InputNames manifest.InputNames `json:"inputNames,omitzero"`
 }
 
 // with lays the given fields of top over o.
@@ -57,6 +60,8 @@ func (o Options) with(top Options) Options {
 	o.Reducers = cmp.Or(top.Reducers, o.Reducers)
 	o.FailOn = cmp.Or(top.FailOn, o.FailOn)
 	o.Runtime = cmp.Or(top.Runtime, o.Runtime)
+	o.InputNames.Where = cmp.Or(top.InputNames.Where, o.InputNames.Where)
+	o.InputNames.From = cmp.Or(top.InputNames.From, o.InputNames.From)
 	if len(top.Entries) > 0 {
 		entries := map[string]string{}
 		maps.Copy(entries, o.Entries)

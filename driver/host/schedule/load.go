@@ -132,7 +132,7 @@ func (p *Plan) equip(ctx context.Context) error {
 	for _, t := range ready {
 		t.tools = cache.Key(library, filepath.Base(filepath.Dir(worker)), node.Version)
 		t.Job.Runtime.Node, t.Job.Runtime.NodeVersion, t.Job.Runtime.Worker = node.Path, node.Version, worker
-		t.Job.Saved = t.solvedCases()
+		t.Job.Saved, t.Job.Starts = t.solvedInputs()
 		if p.corpus != nil && t.Job.Replay == nil {
 			t.Job.Saved = append(t.Job.Saved, p.corpus.Cases(t.Source.Path, t.Target.Name)...)
 		}

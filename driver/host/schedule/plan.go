@@ -50,6 +50,8 @@ type Options struct {
 
 	// SourcesOnly runs the sources even where the settings name a deployed module.
 	SourcesOnly bool
+	// Unnarrowed passes over inputs-where.
+	Unnarrowed bool
 	// Coverage measures which lines of the JavaScript the cases reach.
 	Coverage bool
 	// Changed takes the results of an earlier search where nothing that they depend on has changed.
@@ -247,6 +249,9 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 	}
 	t.Job.Externs = externsOf(s, options)
 	p.judgeModel(t)
+	if p.Options.Replay == nil && !p.Options.Unnarrowed {
+		p.narrow(t, options.InputNames)
+	}
 	if options.Runtime != "" && !p.Options.SourcesOnly && physical(options.Runtime) != physical(s.Path) {
 		t.deployed, _ = filepath.Abs(options.Runtime) // Select has already used the working directory
 	}
@@ -262,6 +267,18 @@ func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options
 		}
 	}
 	return t
+}
+
+// narrow holds a task to the inputs that xcheck.toml names, which a build must have compiled.
+func (p *Plan) narrow(t *Task, names manifest.InputNames) {
+	t.Job.Target, t.Obstacle = t.Target.Narrowed(), cmp.Or(t.Obstacle, t.Target.NamesObstacle)
+	if names != t.Target.InputNames && t.Source.Obstacle == nil {
+		t.Obstacle = &report.Obstacle{
+			ReasonCode: report.StaleHarness,
+			Reason:     "The harness is out of date: it was built with another inputs-where or inputs-from.",
+			NextStep:   "Run `" + p.buildCommand() + "`.",
+		}
+	}
 }
 
 func (p *Plan) placeholder(s *Source, name string, why *report.Obstacle) *Task {

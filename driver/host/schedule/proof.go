@@ -51,11 +51,16 @@ func (t *Task) recallAnswer(answers *stored.Answers) *manifest.Answer {
 	return &manifest.Answer{Equivalence: report.Undecided, Proof: report.Proof{Reason: why}, Inputs: inputs}
 }
 
-func (t *Task) solvedCases() (cases []job.Case) {
+// solvedInputs returns those that are to be run as they are, and those for the search to build on.
+func (t *Task) solvedInputs() (cases []job.Case, starts [][]jsvalue.Value) {
 	for _, input := range cmp.Or(t.Answer, new(manifest.Answer)).Inputs {
-		cases = append(cases, job.Case{Category: report.ResultMismatch, Args: input.Args})
+		if input.Expects == manifest.NewBranch {
+			starts = append(starts, input.Args)
+		} else {
+			cases = append(cases, job.Case{Category: report.ResultMismatch, Args: input.Args})
+		}
 	}
-	return cases
+	return cases, starts
 }
 
 var (
@@ -114,7 +119,7 @@ func (t *Task) addProof(target *report.Target) {
 // that input, so a target's only finding need not have the very same one.
 func (t *Task) nameParting(issue *report.Issue, inputs []manifest.SolvedInput, isOnly bool) {
 	at := slices.IndexFunc(inputs, func(input manifest.SolvedInput) bool {
-		return slices.EqualFunc(input.Args, issue.Args, jsvalue.Equal)
+		return input.Expects != manifest.NewBranch && slices.EqualFunc(input.Args, issue.Args, jsvalue.Equal)
 	})
 	if at < 0 && isOnly && !slices.Contains(overflows, issue.Cause) {
 		at = slices.IndexFunc(inputs, func(input manifest.SolvedInput) bool {

@@ -44,7 +44,7 @@ func (p *Plan) findSiblings(tasks []*Task) {
 				if t.byExport() {
 					entry = other.exportName()
 				}
-				t.Job.Siblings = append(t.Job.Siblings, job.Sibling{Target: target, Entry: entry})
+				t.Job.Siblings = append(t.Job.Siblings, job.Sibling{Target: target.Narrowed(), Entry: entry})
 			}
 		}
 	}
