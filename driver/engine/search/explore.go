@@ -30,7 +30,7 @@ const (
 	editsInRound = 12
 	variations   = 48
 	// matchesOfPattern is how many texts are written for a regular expression.
-	matchesOfPattern = 200
+	matchesOfPattern = 400
 	// workPerRun is what the model may take for each run of the copy, on average.
 	workPerRun = 400
 	// fuelPerPart lets the model go through a long input that a goal asked for.
@@ -112,6 +112,7 @@ func (e *Explorer) start() {
 		}
 	}
 	e.trace(inputs)
+	e.goals.patience = deepPatience
 	// The budget has been spent on inputs like these, unless they are long.
 	e.novel = slices.DeleteFunc(e.novel, func(args []value.Value) bool { return !slices.ContainsFunc(e.space.Places(args, nil), isLong) })
 }
@@ -151,7 +152,7 @@ func (e *Explorer) pursue(g *goal) {
 			e.editOnce(e.places)
 		}
 	})
-	if g.sightings == 0 && g.failures > 0 && g.failures < patience {
+	if g.sightings == 0 && g.failures%patience != 0 {
 		e.solveFor(g, from)
 	}
 }

@@ -17,6 +17,8 @@ const (
 	// patience is how many attempts in a row may bring a goal no nearer. A failure weighs as much as so many runs
 	// that had the outcome.
 	patience = 3
+	// deepPatience is for a goal of the JavaScript that only exploring has come to, and so nothing else will meet.
+	deepPatience = 4 * patience
 	// hintsAtOnce is how many edits are tried on one input before another is watched.
 	hintsAtOnce = 12
 )
@@ -35,7 +37,7 @@ type run struct {
 type goal struct {
 	goalID
 	sightings, lastSeen int // in runs that were noted
-	failures            int
+	failures, patience  int
 
 	// These are of the inputs that came to the comparison while no run had had the outcome.
 	nearest, random    *run
@@ -45,10 +47,10 @@ type goal struct {
 // familiarity is low for a goal that is worth an attempt.
 func (g *goal) familiarity() int { return g.sightings + patience*g.failures }
 
-// start returns the run from which to go for an unmet goal. The nearest may be stuck against a bound, so the last
-// attempt starts from another.
+// start returns the run from which to go for an unmet goal. The nearest may be stuck against a bound, so some
+// attempts start from another.
 func (g *goal) start() *run {
-	if g.failures == patience-1 {
+	if g.failures%patience == patience-1 {
 		return g.random
 	}
 	return g.nearest
@@ -70,12 +72,14 @@ type goals struct {
 	byID map[goalID]*goal
 	all  []*goal // from the oldest
 	runs int
+	// patience is that of new goals.
+	patience int
 }
 
 func (t *goals) of(id comparisonID, outcome int8) *goal {
 	g := t.byID[goalID{id, outcome}]
 	if g == nil {
-		g = &goal{goalID: goalID{id, outcome}, distance: math.MaxInt}
+		g = &goal{goalID: goalID{id, outcome}, patience: t.patience, distance: math.MaxInt}
 		t.byID[g.goalID], t.all = g, append(t.all, g)
 	}
 	return g
@@ -120,7 +124,7 @@ func (t *goals) note(args []value.Value, tests []test, random *numeric.Random) (
 // them has run out. Of equals it takes the latest, which lies deepest.
 func (t *goals) unmet(of origin) (next *goal) {
 	for _, g := range t.all {
-		if g.origin == of && g.nearest != nil && g.failures < patience && (next == nil || g.failures <= next.failures) {
+		if g.origin == of && g.nearest != nil && g.failures < g.patience && (next == nil || g.failures <= next.failures) {
 			next = g
 		}
 	}

@@ -41,8 +41,11 @@ func (g *generator) followNumbersOfCode(left, right numeric.Real, log []test, pl
 	// A number may count the pieces into which a string was split.
 	sought := numeric.Pick(g.Random, log)
 	if sought.relation == comparison.Contains && utf8.ValidString(sought.subject+sought.wanted) && g.OneIn(2) {
-		text := sought.subject
-		for range min(smallInt(abs(left.Sub(right)).Floor())+g.Below(2), mostInserted) {
+		text, gap := sought.subject, min(smallInt(abs(left.Sub(right)).Floor())+g.Below(2), mostInserted)
+		if strings.Count(text, sought.wanted) >= max(gap, 1) && g.OneIn(2) {
+			return g.overwrite(text, strings.Replace(text, sought.wanted, "", gap), places)
+		}
+		for range gap {
 			text = g.insert(text, sought.wanted+numeric.Pick(g.Random, []string{"", "a", "1"}))
 		}
 		return g.overwrite(sought.subject, text, places)

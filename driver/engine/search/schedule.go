@@ -4,7 +4,7 @@
 //     and more in proportion to what it has found for the fuel that it has used.
 //  2. A strategy that is still in debt lets the turn pass, as does one with nothing to try.
 //  3. Otherwise it makes an attempt, and owes what that cost. An attempt that finds something new is free.
-//     One that gives no case costs more, and more again for each such attempt in a row.
+//     One that gives no case costs that times the attempts which the strategy needs for a case.
 //
 // So a cheap strategy takes all its turns, and a costly one takes fewer the longer it finds nothing.
 
@@ -37,9 +37,8 @@ const (
 	ample, scant = 400, 16
 	// The grant above the floor is fuelForFinds times the finds for each unit of fuel, and at most ample.
 	fuelForFinds = 1_000_000
-	// An attempt without a case costs missPrice times its fuel, and some turns, which double with each of the
-	// first mostMisses in a row.
-	missPrice, mostMisses = 4, 8
+	// An attempt without a case has cost missCost beyond its fuel, and is charged at most dearestMiss times.
+	missCost, dearestMiss = 100, 256
 )
 
 // account is a strategy with what it has cost and found.
@@ -48,9 +47,9 @@ type account struct {
 	profile profile
 	floor   int
 
-	grant, debt  int
-	spent, finds int
-	misses       int // in a row
+	grant, debt     int
+	spent, finds    int
+	attempts, cases int
 }
 
 // wheel holds each account as often as it has turns.
@@ -75,15 +74,15 @@ func (w wheel) next(s *Search) *account {
 
 // book takes in an attempt.
 func (a *account) book(fuel int, gaveCase, isFind bool) {
-	a.spent, a.debt = a.spent+fuel, fuel
-	if a.misses = min(a.misses+1, mostMisses); gaveCase {
-		a.misses = 0
+	a.spent, a.debt, a.attempts = a.spent+fuel, fuel, a.attempts+1
+	if gaveCase {
+		a.cases++
 	}
 	switch {
 	case isFind:
 		a.finds, a.debt = a.finds+1, 0
 	case !gaveCase:
-		a.debt = missPrice*fuel + a.grant<<a.misses
+		a.debt = (fuel + missCost) * min(2*a.attempts/(a.cases+1), dearestMiss)
 	case fuel <= a.floor: // which spares most cases a division
 		return
 	}

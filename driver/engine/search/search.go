@@ -106,7 +106,7 @@ func New(config Config) *Search {
 	s := &Search{
 		generator: generator{Random: config.Random, space: config.Target.Space, literals: config.Literals},
 		target:    config.Target, producers: config.Producers, guideOnly: config.GuideOnly,
-		kept: newCorpus(), goals: goals{byID: map[goalID]*goal{}},
+		kept: newCorpus(), goals: goals{byID: map[goalID]*goal{}, patience: patience},
 		fuel: usualFuel, Rejected: make([]int, config.Clauses+1),
 	}
 	if config.Object != nil {

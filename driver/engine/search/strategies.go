@@ -26,8 +26,8 @@ func (s *Search) listStrategies(config Config) {
 	s.drawing.add(24, floor, profile{wide, 8, 80}, draw)
 	s.drawing.add(32, floor, profile{edge, 4, 60}, draw)
 	s.drawing.add(5, floor, profile{tiny, longProfile, 100}, draw)
-	s.drawing.add(1, floor, profile{modest, longProfile, 100}, draw)
-	s.drawing.add(1, floor, profile{modest, 100, 400}, draw)
+	s.drawing.add(1, ample, profile{modest, longProfile, 100}, draw)
+	s.drawing.add(1, ample, profile{modest, 100, 400}, draw)
 	s.drawing.add(16, floor, profile{modest, 12, 80}, near)
 	if config.Maker != nil {
 		s.drawing.add(160, ample, usual, proposal(config.Maker.propose))
