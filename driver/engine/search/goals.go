@@ -147,16 +147,8 @@ func (t *goals) rarest(tests []test) (rarest *goal, index int) {
 
 // aim has the solver go for the least familiar outcome of the numbers that the model compares on some input.
 func (s *Search) aim() []value.Value {
-	var base []value.Value
-	switch {
-	case s.OneIn(2):
-		base = s.keptOrDrawn()
-	case s.OneIn(2):
-		base = s.hazard()
-	default:
-		base = s.draw()
-	}
-	base = s.arena.Copy(base)
+	sources := [...]proposal{(*Search).keptOrDrawn, (*Search).edit, (*Search).hazard, (*Search).draw}
+	base := s.arena.Copy(numeric.Pick(s.Random, sources[:])(s))
 	attempt := s.newSolver(s.target, true, space.Doubles)
 	tests := attempt.observe(base)
 	s.goals.note(base, tests, s.Random)

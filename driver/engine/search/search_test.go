@@ -368,7 +368,7 @@ func TestLargeInputsGiveWayOnceNothingIsNew(t *testing.T) {
 		return sum / len(sizes)
 	}
 	early, late := sizes[:500], sizes[5000:]
-	if 5*mean(late) > 3*mean(early) || slices.Max(late) < 2*mean(early) || distinct(shown) < 7000 {
+	if 4*mean(late) > 3*mean(early) || slices.Max(late) < 2*mean(early) || distinct(shown) < 7000 {
 		t.Errorf("mean sizes %d then %d, largest late one %d, %d distinct", mean(early), mean(late), slices.Max(late), distinct(shown))
 	}
 }

@@ -38,7 +38,7 @@ func (s *Search) listStrategies(config Config) {
 	s.building.add(12, scant, profile{edge, 4, 60}, edit)
 	s.building.add(20, scant, usual, hazard)
 	s.building.add(20, scant, usual, new(hinter))
-	s.building.add(24, scant, usual, proposal((*Search).aim))
+	s.building.add(36, scant, usual, proposal((*Search).aim))
 	s.building.add(8, ample, usual, pursuer{})
 	s.building.add(6, scant, usual, &stretcher{limits: map[comparisonID]numeric.Real{}})
 	s.building.add(32, scant, usual, new(corners))
