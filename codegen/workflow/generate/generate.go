@@ -23,7 +23,7 @@ import (
 )
 
 // Revision goes up with each change to what is generated, so that older folders are built again.
-const Revision = 35
+const Revision = 36
 
 // Request names one source.
 type Request struct {
