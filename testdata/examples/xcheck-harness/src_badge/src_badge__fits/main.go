@@ -10,8 +10,11 @@ import (
 
 func main() {
 	harness.Main(harness.Program{
-		Folder:     "src_badge__fits",
-		Target:     shared.ModelFits(),
+		Folder: "src_badge__fits",
+		Target: shared.ModelFits(),
+		Producers: []harness.Function{
+			shared.ModelGreeting(),
+		},
 		Converters: shared.Converters(),
 	})
 }
