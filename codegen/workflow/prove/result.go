@@ -35,6 +35,8 @@ const (
 // premises are what every proof takes for granted.
 var premises = []string{
 	"the input has the declared types, with safe integers, well-formed strings, and no object in it twice",
+	"no object of the input has a property that the model lacks",
+	"−0 counts as 0",
 	"no other code changes the built-ins or the module's classes",
 	"stack and memory suffice",
 }
