@@ -38,7 +38,7 @@ func Sanitize(text string) string {
 }
 
 // symbolSuffix matches the end of i__@iterator@13, which is what lsc calls a property that has a symbol for its key.
-var symbolSuffix = regexp.MustCompile(`^@[A-Za-z0-9_]+@\d+`)
+var symbolSuffix = regexp.MustCompile(`^@[A-Za-z0-9_]+(@\d+)?`)
 
 // SanitizeName spells out the characters that JavaScript allows in a name and Dafny does not:
 // "$el" becomes "Ux0024_el".

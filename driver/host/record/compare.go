@@ -84,6 +84,10 @@ func (s *Statement) Compare(rerun *Statement) []Difference {
 		actual, ok := found[claimed.name()]
 		if ok {
 			otherRelease := s.Predicate.Tools["xcheck"] != rerun.Predicate.Tools["xcheck"]
+			if otherRelease && actual.Seed == nil && claimed.Equivalence == "" { // an earlier release proved less
+				actual = Verdict{Source: actual.Source, Target: actual.Target, Conclusion: actual.Conclusion}
+				claimed = Verdict{Source: claimed.Source, Target: claimed.Target, Conclusion: claimed.Conclusion}
+			}
 			details = contrast(claimed, actual, actual.Timed || rerun.Predicate.Settings.Corpus != "" || otherRelease)
 		}
 		for _, detail := range details {
@@ -104,9 +108,6 @@ func (v Verdict) name() string { return v.Source + ": " + v.Target }
 func contrast(claimed, actual Verdict, casesVary bool) []string {
 	var fields [2]map[string]json.RawMessage
 	for i, v := range []Verdict{claimed, actual} {
-		if claimed.Equivalence == "" && claimed.Seed == nil { // a proof of an earlier release, which was of less
-			v = Verdict{Conclusion: v.Conclusion}
-		}
 		if casesVary {
 			v.Cases, v.Counterexamples = 0, slices.Clone(v.Counterexamples)
 			for j, c := range v.Counterexamples {
