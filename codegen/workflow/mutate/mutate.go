@@ -105,7 +105,7 @@ func Run(ctx context.Context, o schedule.Options) (*Report, error) {
 		return nil, err
 	}
 	progress := plan.Options.Progress
-	progress.Activity("mutating")
+	progress.Activity("testing mutants")
 	progress.Set(0, len(r.Results))
 	idle := make(sessions, plan.Options.Jobs)
 	for range cap(idle) {
