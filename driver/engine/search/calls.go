@@ -25,8 +25,6 @@ const (
 	longShare       = 200
 	longestSequence = 600
 	mostPhases      = 3
-	// sequenceWork is how many times the usual work a sequence of calls may take in one turn.
-	sequenceWork = 4
 )
 
 var (

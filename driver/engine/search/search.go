@@ -31,6 +31,8 @@ const (
 	workPerPart = 8
 	// The first attempts draw small numbers, since a hang on a huge one would end the search before a plain fault shows.
 	openingAttempts = 32
+	// After so many runs without a new branch, draws get most turns, since they take the least time.
+	settledAfter = 20_000
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -71,9 +73,11 @@ type Search struct {
 	latest    Case
 
 	// drawing holds the strategies that start from nothing, and building those that start from kept inputs.
-	opening, all, drawing, building wheel
-	attempts                        int
-	isLight, steered                bool // the attempt at hand
+	drawing, building wheel
+	// Next takes these in turn.
+	opening, all, settled wheel
+	attempts              int
+	isLight, steered      bool // the attempt at hand
 
 	coverage  coverage
 	kept      corpus
@@ -166,8 +170,11 @@ func (s *Search) RunsSinceNewBranch() int { return s.coverage.runs - s.coverage.
 // Next makes one attempt at a case, whose values live in the arena. It returns nil if the attempt fails.
 // The next attempt overwrites the case.
 func (s *Search) Next(arena *value.Arena) *Case {
-	if s.attempts++; s.attempts <= openingAttempts {
+	switch s.attempts++; {
+	case s.attempts <= openingAttempts:
 		return s.next(arena, s.opening)
+	case s.RunsSinceNewBranch() > settledAfter:
+		return s.next(arena, s.settled)
 	}
 	return s.next(arena, s.all)
 }
@@ -191,9 +198,7 @@ func (s *Search) next(arena *value.Arena, among wheel) *Case {
 	s.begin(chosen.profile)
 	found := chosen.Attempt(s)
 	fuel := s.work - s.heavy.work - before
-	if s.object != nil {
-		fuel /= sequenceWork
-	} else if found != nil && !s.isLight {
+	if found != nil && !s.isLight && s.object == nil {
 		fuel += workPerPart * value.Parts(found.Args)
 	}
 	chosen.book(fuel, found != nil, s.finds > finds)

@@ -54,18 +54,19 @@ func (s *Search) listStrategies(config Config) {
 		s.building.add(60, scant, profile{tiny, 3, 40}, proposal((*Search).chain))
 	}
 
-	s.all = slices.Concat(s.drawing, s.building)
+	draws, others := slices.Clone(s.drawing), slices.Clone(s.building)
 	if s.object == nil {
 		const length, parts = 2, 10
-		s.all.add(32, ample, profile{tiny, length, parts}, light{draw})
-		s.all.add(32, ample, profile{modest, length, parts}, light{draw})
-		s.all.add(10, ample, profile{medium, length, parts}, light{draw})
-		s.all.add(14, ample, profile{wide, length, parts}, light{draw})
-		s.all.add(20, ample, profile{edge, length, parts}, light{draw})
-		s.all.add(24, ample, profile{modest, length, 4}, light{edit})
-		s.all.add(6, ample, profile{edge, length, 4}, light{edit})
-		s.all.add(24, ample, profile{modest, length, 4}, light{hazard})
+		draws.add(32, ample, profile{tiny, length, parts}, light{draw})
+		draws.add(32, ample, profile{modest, length, parts}, light{draw})
+		draws.add(10, ample, profile{medium, length, parts}, light{draw})
+		draws.add(14, ample, profile{wide, length, parts}, light{draw})
+		draws.add(20, ample, profile{edge, length, parts}, light{draw})
+		others.add(24, ample, profile{modest, length, 4}, light{edit})
+		others.add(6, ample, profile{edge, length, 4}, light{edit})
+		others.add(24, ample, profile{modest, length, 4}, light{hazard})
 	}
+	s.all, s.settled = slices.Concat(draws, others), append(slices.Repeat(draws, 8), others...)
 }
 
 func (s *Search) draw() []value.Value {
