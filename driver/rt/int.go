@@ -57,10 +57,17 @@ func quiet(x, y, result int64) bool {
 	return uint64((x+half)|(y+half)|(result+half)) < 2*half
 }
 
+// traced reports whether a sum or difference has nothing to add to the run's trace. A loop or recursion that
+// counts down from a large number makes thousands of those.
+func traced(x, y, result int64) bool {
+	const half = 1 << 61
+	return uint64((x+half)|(y+half)) < 2*half && max(result, -result) < tracedBelow
+}
+
 // Plus returns a + b.
 func (a Int) Plus(b Int) Int {
 	x, y := a.clamped(), b.clamped()
-	if quiet(x, y, x+y) {
+	if quiet(x, y, x+y) || traced(x, y, x+y) {
 		return IntOfInt64(x + y)
 	}
 	return Int{intStep(a.n, '+', b.n)}
@@ -69,7 +76,7 @@ func (a Int) Plus(b Int) Int {
 // Minus returns a − b.
 func (a Int) Minus(b Int) Int {
 	x, y := a.clamped(), b.clamped()
-	if quiet(x, y, x-y) {
+	if quiet(x, y, x-y) || traced(x, y, x-y) {
 		return IntOfInt64(x - y)
 	}
 	return Int{intStep(a.n, '-', b.n)}

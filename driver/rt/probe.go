@@ -94,7 +94,7 @@ func Begin(options Options) {
 	}
 	touched, comparisons = touched[:0], comparisons[:0]
 	fuel, watching, rounding, chooser = options.Fuel, options.Watch, options.Round, options.Choose
-	covering = !options.Uncovered
+	covering, tracedBelow = !options.Uncovered, 0
 	depth, site, compared, muted, trace, strain = 0, 0, 0, false, Trace{}, Strain{}
 }
 

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"xcheck/numeric"
 )
 
 const plenty = 100_000
@@ -181,6 +183,27 @@ func TestTraceKeepsTheFirstStepPastEachLimit(t *testing.T) {
 	}
 	if step := show(got.Inexact); step != "9007199254740992.0 + 1.0" {
 		t.Errorf("a later run changed the earlier trace to %s", step)
+	}
+}
+
+func TestSumsAreTracedAsEveryStepWouldBe(t *testing.T) {
+	random := numeric.NewRandom(1, 1)
+	near := func() Int {
+		limit := numeric.Pow2(numeric.Pick(random, []int{0, 30, 31, 32, 52, 53, 54, 61, 62}))
+		n := limit.Add(numeric.IntOf(int64(random.Between(-2, 2))))
+		return Int{numeric.Pick(random, []numeric.Int{n, n.Neg()})}
+	}
+	for range 5000 {
+		terms, round := []Int{near(), near(), near(), near(), near(), near()}, random.OneIn(4)
+		run := func(plus func(a, b Int) Int) string {
+			Begin(Options{Fuel: plenty, Round: round})
+			sums := []Int{plus(terms[0], terms[1]), plus(terms[2], terms[3]), plus(terms[4], terms[5])}
+			trace := Traced()
+			return fmt.Sprint(sums, trace.Bits, trace.Wide, trace.Unsafe, trace.Inexact)
+		}
+		if got, want := run(Int.Plus), run(func(a, b Int) Int { return Int{intStep(a.n, '+', b.n)} }); got != want {
+			t.Fatalf("the sums of %v gave %s, want %s", terms, got, want)
+		}
 	}
 }
 

@@ -60,16 +60,23 @@ func traceInt(x numeric.Int, operator byte, y, result numeric.Int) {
 	if trace.Wide == nil && (clamped < math.MinInt32 || clamped > math.MaxInt32) {
 		trace.Wide = wideStep.setInt(x, operator, y, result)
 	}
-	if result.IsSafe() {
-		return
-	}
-	if trace.Unsafe == nil {
+	if trace.Unsafe == nil && !result.IsSafe() {
 		trace.Unsafe = unsafeStep.setInt(x, operator, y, result)
 	}
-	if trace.Inexact == nil && !result.IsDouble() {
+	if trace.Inexact == nil && !result.IsSafe() && !result.IsDouble() {
 		trace.Inexact = inexactStep.setInt(x, operator, y, result)
 	}
+	switch {
+	case rounding || trace.Wide == nil:
+	case trace.Inexact != nil:
+		tracedBelow = 1 << min(trace.Bits, 62)
+	default:
+		tracedBelow = 1 << min(trace.Bits, 53)
+	}
 }
+
+// tracedBelow is the magnitude under which an integer result changes nothing in the trace.
+var tracedBelow int64
 
 // The trace points to these, so that a run allocates nothing for it. Traced hands out copies.
 var wideStep, unsafeStep, inexactStep Operation
