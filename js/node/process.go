@@ -84,7 +84,8 @@ func speedFlags(version string, isBrief bool) []string {
 		return nil
 	}
 	if !isBrief {
-		return common
+		// The young generation would grow throughout a long search, although nearly all of it dies at once.
+		return append(common, "--min-semi-space-size=4", "--max-semi-space-size=4")
 	}
 	// Most searches are over before optimised code has paid for its compilation.
 	return append(common, waitLonger, "--max-inlined-bytecode-size-cumulative=100")
