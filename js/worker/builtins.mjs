@@ -56,12 +56,13 @@ export const builtins = Object.freeze({
 /**
  * Lists a Map's keys and values in turn, or a Set's elements.
  * @param {Map<unknown, unknown> | Set<unknown>} collection
+ * @param {boolean} [isSet] which costs a call into Node to find out
  * @returns {unknown[]}
  */
-export function contents(collection) {
+export function contents(collection, isSet = builtins.isSet(collection)) {
   /** @type {unknown[]} */
   const items = [];
-  if (builtins.isSet(collection)) {
+  if (isSet) {
     builtins.setEach(collection, (/** @type {unknown} */ item) => (items[items.length] = item));
   } else {
     builtins.mapEach(collection, (/** @type {unknown} */ item, /** @type {unknown} */ key) => {

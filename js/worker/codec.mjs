@@ -203,7 +203,7 @@ class Writer {
     const elem = (/** @type {string} */ value) => this.match(strict, type.elem, value);
     /** @type {(id: number | undefined, k: string | number) => string} */
     const item = (id, k) => `${this.isPrimitive(id) ? "" : `(v[${k}] !== undefined || ${k} in v) && `}${this.match(strict, id, `v[${k}]`)}`;
-    const listed = "const c = contents(v);";
+    const listed = `const c = contents(v, ${type.kind === "set"});`;
     switch (type.kind) {
       case "int": return "return v instanceof Date && getTime(v) === F[i++];";
       case "seq": return each(`${type.array ? `v instanceof globalThis[${quote(type.array)}]` : "isArray(v)"} && v.length === n`, item(type.elem, "k"));
