@@ -61,6 +61,8 @@ type Job struct {
 
 	// Unverified is set when Dafny has not proved the target's clauses.
 	Unverified bool `json:"unverified,omitempty"`
+	// Proved is the prover's outcome, where that is a proof of the code that runs.
+	Proved report.Equivalence `json:"proved,omitempty"`
 	// ModelGap says why agreeing with the model shows nothing: it is stale or unproved. Only Conclude reads it.
 	ModelGap *report.Obstacle `json:"-"`
 	// Coverage asks which parts of the JavaScript the cases run.

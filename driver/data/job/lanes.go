@@ -1,10 +1,14 @@
 package job
 
+import "xcheck/driver/data/report"
+
 const (
 	// casesPerLane is enough for guidance to pay off, and for a lane to outweigh starting Node.
 	casesPerLane = 1_000_000
 	maxLanes     = 32
 	timedLanes   = 4
+	// provedCases are enough to catch the prover out, and to meet what a proof assumes away, such as a full stack.
+	provedCases = 2000
 )
 
 // Budget returns the number of cases to sample.
@@ -13,6 +17,16 @@ func (s Settings) Budget() int {
 		return DefaultCases
 	}
 	return s.Cases
+}
+
+// CasesFor returns the number of cases that one check samples. By default a proof stands in for most of
+// them. One that holds only while integers stay safe leaves it to the main check to find where they do not.
+func (j *Job) CasesFor(check report.Check) int {
+	isSettled := j.Proved == report.Equal || j.Proved == report.EqualWhileSafe && check != j.MainCheck()
+	if isSettled && j.Settings.Cases == 0 && !j.Settings.SignedZero {
+		return provedCases
+	}
+	return j.Settings.Budget()
 }
 
 // LaneCount returns how many independent searches make up the job. It never depends on the machine.

@@ -2,14 +2,7 @@
 
 package campaign
 
-import (
-	"cmp"
-
-	"xcheck/driver/data/report"
-	"xcheck/driver/data/value"
-	"xcheck/driver/engine/check"
-	"xcheck/driver/engine/execute"
-)
+import "xcheck/driver/engine/execute"
 
 const (
 	// A branch that was reached is rare while it has under one in rareShare of the cases. The search
@@ -26,8 +19,6 @@ const (
 	exploredShare = 5
 	leastExplored = 200
 	mostExplored  = 50_000
-	// boundaryAttempts is how many inputs are tried with values that only one side can hold.
-	boundaryAttempts = 1500
 )
 
 // extend goes on past the budget while the search is still finding branches, and for a limited time
@@ -87,63 +78,4 @@ func (c *Campaign) explore() error {
 			}
 		}
 	}
-}
-
-// boundary offers inputs that only one of the two languages can hold.
-func (c *Campaign) boundary() (err error) {
-	s, attempt := c.subject, c.attemptInexact
-	switch {
-	case s.Job.Settings.SafeDomain:
-		return nil
-	case c.config.Check.Compares && !c.tally.exhaustive:
-	case !c.config.Check.CoversOutside() || !s.Job.ContractAsked():
-		return nil
-	case len(s.Target.Requires) > len(s.Target.Contract.Requires):
-		c.config.Result.Warn("Fractions, NaN and the like were not tried, since only the model can evaluate some " +
-			"of the requires clauses.")
-		return nil
-	default:
-		c.stream.Mode, attempt = c.config.Check.Mode(execute.Outside), c.attemptOutside
-	}
-	for i := 0; i < boundaryAttempts && err == nil; i++ {
-		err = cmp.Or(attempt(), c.pace.afterAttempt())
-		c.arena.Reset()
-	}
-	return err
-}
-
-// gravestAtBoundary returns the gravest failure that an input of boundary can give.
-func (c *Campaign) gravestAtBoundary() report.Severity {
-	if c.config.Check.CoversOutside() {
-		return report.Medium
-	}
-	return report.Low
-}
-
-// attemptInexact looks for an accepted input that JavaScript cannot hold, and runs it if the model says
-// that rounding matters.
-func (c *Campaign) attemptInexact() error {
-	args, accepted := c.search.Inexact(&c.arena)
-	if !accepted {
-		return nil
-	}
-	call, accepted := c.config.Check.Prepare(args, check.BoundaryFuel)
-	if !accepted || call.Rounded == nil {
-		return nil
-	}
-	c.reviewer.fileUnrepresentable(args)
-	if call.Harmless {
-		return nil
-	}
-	return c.submit(&call)
-}
-
-// attemptOutside looks for an input that TypeScript's types admit and the model's do not.
-func (c *Campaign) attemptOutside() error {
-	args, found := c.search.Outside(&c.arena)
-	if !found {
-		return nil
-	}
-	c.tally.exhaustive = false
-	return c.submit(&execute.Call{Args: args, Result: &value.Value{}, Role: execute.Outside})
 }

@@ -6,7 +6,7 @@
 //  4. Further cases, while the search is still learning. They are not counted.
 //  5. Cases for the branches of the JavaScript itself. They are not counted either.
 //  6. Ordinary variations of the inputs that have failed only with large numbers (ordinary.go).
-//  7. Boundary inputs, which only one of the two languages can hold.
+//  7. Boundary inputs, which only one of the two languages can hold (boundary.go).
 //
 // A phase ends early if it spends its share of the budget (pace.go). Each case goes through a stream to Node.
 // Those that fail are sorted into buckets (review.go), from which package triage makes findings. Where the
@@ -45,6 +45,14 @@ type Examiner interface {
 	ConfirmHang(args []value.Value) *runner.Event
 }
 
+// Runaways knows which kinds of value from outside the model's types make the call hang or fill the stack.
+type Runaways interface {
+	// Pursue is given an outside input on which the instrumented copy runs away, and keeps its finding.
+	Pursue(args []value.Value)
+	// HasLike reports whether it has kept one for the kind of outside value that an input holds.
+	HasLike(args []value.Value) bool
+}
+
 // Config sets up a campaign.
 type Config struct {
 	Subject  *subject.Subject
@@ -52,6 +60,7 @@ type Config struct {
 	Gate     policy.Gate
 	Node     execute.Node
 	Examiner Examiner
+	Runaways Runaways
 	// Heir may take over the process at the end.
 	Heir *execute.Executor
 	// Result gets the counts and the warnings.
@@ -97,7 +106,7 @@ func New(config Config) *Campaign {
 		Stopper: config.Gate.NewStopper(config.Check.Name, config.Attempt), IsScreened: config.IsScreened,
 		config: config, subject: s, search: s.NewSearch(!config.Check.Compares), tally: newTally(s.Target),
 	}
-	lanes, cases := s.Job.LaneCount(), s.Job.Settings.Budget()
+	lanes, cases := s.Job.LaneCount(), s.Job.CasesFor(config.Check.Name)
 	c.wanted = cases / lanes
 	if s.Lane < cases%lanes {
 		c.wanted++

@@ -6,10 +6,12 @@ package campaign
 
 import (
 	"cmp"
+	"slices"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
+	"xcheck/driver/engine/shrink"
 )
 
 // screenedCases of at most screenedFuel are screened, if screeningWork is enough to draw them.
@@ -72,4 +74,27 @@ func (c *Campaign) compareOthers(inputs [][]value.Value) error {
 		}
 	}
 	return c.stream.Drain()
+}
+
+// screenOutside pursues the outside inputs on which the copy runs away, the simplest first.
+func (c *Campaign) screenOutside(inputs [][]value.Value) {
+	if !c.config.Node.HasCopy() || c.subject.Job.Hunt != nil { // a hunt sees only the stream's failures
+		return
+	}
+	c.stream.Patched() // the copy may yet end the process, and with it the evidence of a patch
+	in, runaways := c.subject.Space, c.config.Runaways
+	inputs = slices.SortedStableFunc(slices.Values(inputs), func(a, b []value.Value) int {
+		if order := value.Parts(a) - value.Parts(b); order != 0 {
+			return order // which spares most pairs their ranks
+		}
+		return shrink.RankOf(in, a).Cmp(shrink.RankOf(in, b))
+	})
+	for len(inputs) > 0 {
+		index, _, _ := c.stream.FirstRunaway(inputs, screenedFuel) // the next real call meets any error again
+		if index < 0 {
+			return
+		}
+		runaways.Pursue(inputs[index])
+		inputs = slices.DeleteFunc(inputs[index+1:], runaways.HasLike)
+	}
 }

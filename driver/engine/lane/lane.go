@@ -94,6 +94,7 @@ func (l *lane) runCheck(c *check.Check, attempt policy.Attempt) error {
 	search := campaign.New(campaign.Config{
 		Subject: l.subject, Check: c, Gate: l.gate, Node: l.node(c), Examiner: examiner, Heir: executor,
 		Result: &l.result, Progress: l.progress, Attempt: attempt, IsScreened: l.isScreened,
+		Runaways: triage.NewRunaways(examiner),
 	})
 	failures, searchErr := search.Run()
 	if l.subject.Job.Hunt != nil {

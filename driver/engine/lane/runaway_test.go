@@ -54,6 +54,16 @@ func TestAScreenedHangLeavesOtherInputsTheirFindings(t *testing.T) {
 	}
 }
 
+// Two hangs in the search itself would stop it, and leave the other kinds of value untried.
+func TestAHangOnOneKindOfOutsideValueLeavesTheOthersTheirFindings(t *testing.T) {
+	js := "while (Math.abs(x) === Infinity); if (x !== x) throw new Error('NaN'); return x;"
+	s := identity(integer, body(js), timeout(200*time.Millisecond), func(j *job.Job) {
+		j.Settings.SafeDomain, j.Settings.Checks = false, []report.Check{report.Contract}
+	})
+	s.clauses = "ensures: [() => true]"
+	guided(t, s).expect("runtime-postcondition-violation/nan-input f(NaN)", "runtime-postcondition-violation/infinite-input f(-Infinity)")
+}
+
 // The copy of a polyfill counts its steps, and would throw in the real module once they are used up.
 func TestTheCopyPatchesNothingThatTheModuleUses(t *testing.T) {
 	for name, c := range map[string]struct{ imports, holder, instance string }{
