@@ -133,6 +133,9 @@ func (p *Plan) equip(ctx context.Context) error {
 		t.tools = cache.Key(library, filepath.Base(filepath.Dir(worker)), node.Version)
 		t.Job.Runtime.Node, t.Job.Runtime.NodeVersion, t.Job.Runtime.Worker = node.Path, node.Version, worker
 		t.Job.Saved, t.Job.Starts = t.solvedInputs()
+		if t.Answer != nil && t.Answer.Equivalence.IsProof() && t.Distrust() == nil {
+			t.Job.Proved = t.Answer.Equivalence
+		}
 		if p.corpus != nil && t.Job.Replay == nil {
 			t.Job.Saved = append(t.Job.Saved, p.corpus.Cases(t.Source.Path, t.Target.Name)...)
 		}

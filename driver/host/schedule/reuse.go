@@ -154,7 +154,7 @@ func (t *Task) recall() {
 func (p *Plan) Adopt(draft []*Task) (news []*Task) {
 	request := func(t *Task, hasFailed bool) string {
 		j := t.request()
-		j.Unverified = false
+		j.Unverified, j.Proved = false, "" // a draft has had all the cases of an unproved target
 		if hasFailed { // so the solver's inputs, which a draft lacks, can change nothing
 			j.Saved = nil
 		}
