@@ -1,6 +1,10 @@
 SHELL := bash
 export PATH := $(CURDIR)/.tools/lint/bin:$(CURDIR)/js/node_modules/.bin:$(PATH)
 
+# xcheck compiles a harness with these flags. Using them everywhere lets Go compile each package once.
+export GOFLAGS += -trimpath -gcflags=all=-dwarf=false
+export XCHECK_TOOLS := $(CURDIR)/.tools
+
 EXAMPLES := testdata/examples
 VERDICTS := (cd $(EXAMPLES) && ../../bin/xcheck run --json) | go run ./cmd/survey verdicts
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/xcheck/main.go)
@@ -29,7 +33,7 @@ long: tools
 	go test -tags long -timeout 20m ./driver/engine/lane -run Stopping
 
 lint: tools
-	@unformatted=$$(gofmt -l cmd codegen driver numeric templates js/*.go js/*/*.go); \
+	@unformatted=$$(gofmt -l cmd codegen driver internal numeric templates js/*.go js/*/*.go); \
 		[ -z "$$unformatted" ] || { echo "Run gofmt on: $$unformatted"; exit 1; }
 	go vet -tags long ./...
 	golangci-lint run

@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"xcheck/codegen/workflow/builder"
+	"xcheck/internal/checkout"
 )
 
 // A baseline in which Dafny cannot find its solver would be timed without any proof.
 func TestOneByOneRunsTheProofs(t *testing.T) {
-	t.Setenv("XCHECK_LSC", inProject("testdata/lsc/bin/lsc"))
+	t.Setenv("XCHECK_LSC", checkout.Path("testdata/lsc/bin/lsc"))
 	dir := t.TempDir()
 	for name, clause := range map[string]string{"right": "F(n) > n", "wrong": "F(n) < n"} {
 		err := os.WriteFile(filepath.Join(dir, name+".dfy"), []byte("function F(n: int): int ensures "+clause+" { n + 1 }\n"), 0o666)

@@ -11,6 +11,7 @@ import (
 
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/toolchain"
+	"xcheck/internal/checkout"
 )
 
 // sample is what a contender did: its cases in a second of processor time, and their mean size.
@@ -49,7 +50,7 @@ func childTime() time.Duration {
 // fastCheck runs the target's hand-written property on inputs of about the given mean size.
 func (t target) fastCheck(ctx context.Context, cases int, meanSize float64) (s sample, err error) {
 	js := t.task.Job.Runtime
-	cmd := toolchain.Supervise(ctx, js.Node, inProject("js/bench/fast-check.mjs"), js.Module, t.function, fmt.Sprint(cases), fmt.Sprint(meanSize))
+	cmd := toolchain.Supervise(ctx, js.Node, checkout.Path("js/bench/fast-check.mjs"), js.Module, t.function, fmt.Sprint(cases), fmt.Sprint(meanSize))
 	cmd.Stderr = os.Stderr
 	output, err := cmd.Output()
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"xcheck/driver/host/toolchain"
+	"xcheck/internal/checkout"
 )
 
 func guardsCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
@@ -24,7 +25,7 @@ func guardsCommand(flags *flag.FlagSet) func(context.Context, *bench) error {
 		if err != nil {
 			return err
 		}
-		cmd := toolchain.Supervise(ctx, node.Path, inProject("js/bench/guards.mjs"), bundle, fmt.Sprint(*calls))
+		cmd := toolchain.Supervise(ctx, node.Path, checkout.Path("js/bench/guards.mjs"), bundle, fmt.Sprint(*calls))
 		cmd.Stderr = os.Stderr
 		output, err := cmd.Output()
 		if err != nil {

@@ -9,8 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,12 +83,6 @@ func countFlag(flags *flag.FlagSet, name string, count int, help string) *int {
 		return nil
 	})
 	return &count
-}
-
-// inProject returns the absolute path of a file of this checkout.
-func inProject(path string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..", path)
 }
 
 func (b *bench) printf(format string, args ...any) { fmt.Fprintf(b.out, format, args...) }

@@ -11,6 +11,7 @@ import (
 
 	"xcheck/driver/data/manifest"
 	"xcheck/driver/host/toolchain"
+	"xcheck/internal/checkout"
 )
 
 // profile writes a CPU profile of the Go side of one target's check.
@@ -43,8 +44,8 @@ func (b *bench) profile(ctx context.Context, t target, cases int, path string) e
 // linkRig builds the target's program again, against this checkout and with rig.Main as its main.
 func (b *bench) linkRig(ctx context.Context, t target) (path string, err error) {
 	dir := filepath.Join(filepath.Base(t.task.Source.Folder), t.task.Target.Folder)
-	mod, modErr := os.ReadFile(inProject("go.mod"))
-	sums, sumErr := os.ReadFile(inProject("go.sum"))
+	mod, modErr := os.ReadFile(checkout.Path("go.mod"))
+	sums, sumErr := os.ReadFile(checkout.Path("go.sum"))
 	program, programErr := os.ReadFile(filepath.Join(b.harness(), dir, "main.go"))
 	if err := errors.Join(modErr, sumErr, programErr); err != nil {
 		return "", err
@@ -52,7 +53,7 @@ func (b *bench) linkRig(ctx context.Context, t target) (path string, err error) 
 	swap := strings.NewReplacer("harness.Main(", "rig.Main(", "import (", `import ("xcheck/cmd/bench/rig"`)
 	files := map[string]string{
 		"go.mod": strings.Replace(string(mod), "module xcheck", "module "+manifest.Module, 1) +
-			fmt.Sprintf("\nrequire xcheck v0.0.0\nreplace xcheck => %q\n", inProject(".")),
+			fmt.Sprintf("\nrequire xcheck v0.0.0\nreplace xcheck => %q\n", checkout.Path(".")),
 		"go.sum":                      string(sums),
 		filepath.Join(dir, "main.go"): swap.Replace(string(program)),
 	}

@@ -14,6 +14,7 @@ import (
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/stored"
+	"xcheck/internal/checkout"
 )
 
 // target is one function of testdata/bench.
@@ -60,10 +61,10 @@ func (b *bench) harness() string { return filepath.Join(b.scratch, stored.Defaul
 // load verifies and builds testdata/bench with the stand-in for lsc, and gives each target its task.
 func (b *bench) load(ctx context.Context, targets []target) error {
 	sources := filepath.Join(b.scratch, "src")
-	if err := os.CopyFS(sources, os.DirFS(inProject("testdata/bench"))); err != nil {
+	if err := os.CopyFS(sources, os.DirFS(checkout.Path("testdata/bench"))); err != nil {
 		return err
 	}
-	if err := os.Setenv("XCHECK_LSC", inProject("testdata/lsc/bin/lsc")); err != nil {
+	if err := os.Setenv("XCHECK_LSC", checkout.Path("testdata/lsc/bin/lsc")); err != nil {
 		return err
 	}
 	if _, err := builder.Run(ctx, builder.Options{Harness: b.harness(), Paths: []string{sources}}); err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"xcheck/driver/host/toolchain"
+	"xcheck/internal/checkout"
 )
 
 func runGo(ctx context.Context, dir string, args ...string) error {
@@ -38,13 +39,13 @@ func (b *bench) xcheckPath() string { return filepath.Join(b.scratch, "xcheck") 
 
 // linkXcheck builds the command from this checkout, so that a stale one is never measured.
 func (b *bench) linkXcheck(ctx context.Context) error {
-	return runGo(ctx, inProject("."), "build", "-o", b.xcheckPath(), "./cmd/xcheck")
+	return runGo(ctx, checkout.Path("."), "build", "-o", b.xcheckPath(), "./cmd/xcheck")
 }
 
 // prepareProject copies a folder of this checkout into the scratch one, and links xcheck to run there.
 func (b *bench) prepareProject(ctx context.Context, path string) (dir string, err error) {
 	dir = filepath.Join(b.scratch, filepath.Base(path))
-	err = os.CopyFS(dir, os.DirFS(inProject(path)))
+	err = os.CopyFS(dir, os.DirFS(checkout.Path(path)))
 	if err != nil {
 		return "", err
 	}

@@ -62,7 +62,7 @@ func TestScripts(t *testing.T) {
 
 // inherited lists what scripts need of the machine's settings, since they have no home directory.
 func inherited(t *testing.T) []string {
-	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN").Output()
+	out, err := exec.Command("go", "env", "-json", "GOCACHE", "GOFLAGS", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOTOOLCHAIN").Output()
 	var settings map[string]string
 	if err == nil {
 		err = json.Unmarshal(out, &settings)
@@ -76,7 +76,7 @@ func inherited(t *testing.T) []string {
 	}
 	for _, setting := range os.Environ() {
 		name, _, _ := strings.Cut(strings.ToUpper(setting), "=")
-		if name == "DOTNET_ROOT" || strings.HasPrefix(name, "SSL_CERT_") || strings.HasSuffix(name, "_PROXY") {
+		if name == "DOTNET_ROOT" || name == "XCHECK_TOOLS" || strings.HasPrefix(name, "SSL_CERT_") || strings.HasSuffix(name, "_PROXY") {
 			env = append(env, setting)
 		}
 	}

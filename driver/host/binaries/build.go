@@ -163,8 +163,8 @@ func (l linker) link(ctx context.Context, chunk []*Binary) (string, error) {
 		return "", err
 	}
 	built := filepath.Join(out, joinedFolder)
-	cmd := l.tool.Command(ctx, "build", "-overlay", index, "-mod=readonly", "-modfile", l.modfile, "-trimpath", "-ldflags=-s -w",
-		"-p", strconv.Itoa(l.jobs), "-o", built, "./"+joinedFolder)
+	cmd := l.tool.Command(ctx, "build", "-overlay", index, "-mod=readonly", "-modfile", l.modfile, "-trimpath",
+		"-gcflags=all=-dwarf=false", "-ldflags=-s -w", "-p", strconv.Itoa(l.jobs), "-o", built, "./"+joinedFolder)
 	cmd.Dir = l.harness
 	cmd.Env = append(cmd.Env, "PWD="+l.harness, "GOTMPDIR="+out)
 	output, failure := cmd.CombinedOutput()

@@ -4,17 +4,14 @@ package lsctest
 
 import (
 	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+
+	"xcheck/internal/checkout"
 )
 
 // Dir returns the directory that holds the stand-in, under the name lsc.
-func Dir() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..", "..", "..", "testdata", "lsc", "bin")
-}
+func Dir() string { return checkout.Path("testdata/lsc/bin") }
 
 // Env lists the NAME=value settings under which xcheck finds the stand-in.
 func Env() []string {

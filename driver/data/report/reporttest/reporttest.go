@@ -5,11 +5,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"xcheck/internal/checkout"
 )
 
 // Validate checks a report, run or case file against the schema that its "schema" key names.
@@ -32,6 +32,5 @@ func Validate(data []byte) error {
 }
 
 func compile(kind string) (*jsonschema.Schema, error) {
-	_, here, _, _ := runtime.Caller(0)
-	return jsonschema.NewCompiler().Compile(filepath.Join(filepath.Dir(here), "../../../../docs/schemas", kind+".schema.json"))
+	return jsonschema.NewCompiler().Compile(checkout.Path("docs/schemas/" + kind + ".schema.json"))
 }
