@@ -155,7 +155,7 @@ func (p *Plan) Adopt(draft []*Task) (news []*Task) {
 	request := func(t *Task, hasFailed bool) string {
 		j := t.request()
 		j.Unverified, j.Proved = false, "" // a draft has had all the cases of an unproved target
-		if hasFailed { // so the solver's inputs, which a draft lacks, can change nothing
+		if hasFailed {                     // so the solver's inputs, which a draft lacks, can change nothing
 			j.Saved = nil
 		}
 		text, _ := json.Marshal([]any{j, t.Obstacle == nil}) // the job is sent as JSON too
