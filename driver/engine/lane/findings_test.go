@@ -44,7 +44,7 @@ func TestDifferentialCategories(t *testing.T) {
 			"result-mismatch/null-vs-undefined f(null)", `"args":[null]`},
 		{"rounding", sameNumber, "input-representation-mismatch/input-rounding f(9007199254740992, 9007199254740992)\n" +
 			"input-domain/unrepresentable-input f(0, 9007199254740993)", `"representationLosses"`},
-		{"order of keys", identity(table, body("const [a, b] = Object.keys(x); return a > b && !/\\d/.test(a) ? {} : x;")), `result-mismatch/unexplained f({ a: 0, "": 0 })`, ""},
+		{"order of keys", identity(table, body("const [a, b] = Object.keys(x); return a > b && /^[a-z]+$/.test(a) ? {} : x;")), `result-mismatch/unexplained f({ a: 0, "": 0 })`, ""},
 		{"several", identity(digit, body("if (x === 3) console.log(x); if (x === 5) throw new Error(); return x === 7 ? 0 : x;")),
 			"runtime-threw/unexplained f(5)\nresult-mismatch/unexplained f(7)\nconsole-output/unexplained f(3)", ""},
 		{"none", identity(digit, body("return x;")), clean, `"evidence":"exhaustive","cases":10`},

@@ -77,9 +77,12 @@ func (e *Explorer) Round() ([]Case, bool) {
 	case !e.hasStarted:
 		e.start()
 	case len(e.novel) > 0:
-		base := e.novel[0]
+		base, count := e.novel[0], variations
 		e.novel = e.novel[1:]
-		e.tryEdits(base, variations, func() { e.vary(e.places) })
+		if e.hasLongPart(base) { // whose length and ends are varied together
+			count *= 3
+		}
+		e.tryEdits(base, count, func() { e.vary(e.places) })
 	case e.goals.unmet(inJavaScript) != nil:
 		e.pursue(e.goals.unmet(inJavaScript))
 	case e.matched < len(e.patterns):
@@ -114,7 +117,11 @@ func (e *Explorer) start() {
 	e.trace(inputs)
 	e.goals.patience = deepPatience
 	// The budget has been spent on inputs like these, unless they are long.
-	e.novel = slices.DeleteFunc(e.novel, func(args []value.Value) bool { return !slices.ContainsFunc(e.space.Places(args, nil), isLong) })
+	e.novel = slices.DeleteFunc(e.novel, func(args []value.Value) bool { return !e.hasLongPart(args) })
+}
+
+func (e *Explorer) hasLongPart(args []value.Value) bool {
+	return slices.ContainsFunc(e.space.Places(args, nil), isLong)
 }
 
 // trace runs inputs on the copy, and updates the goals. It returns the tests of the last.
