@@ -21,9 +21,10 @@ build:
 tools:
 	@.ci/tools
 
+# The engine's tests often wait for a timeout, so they start first and get a third place.
 # Only the host runs goroutines side by side. The race detector would double the time of the rest.
 test: tools
-	go test -timeout 20m $$(go list ./... | grep -v '^xcheck/driver/host/')
+	go test -timeout 20m -p 3 ./driver/engine/lane $$(go list ./... | grep -v '^xcheck/driver/host/')
 	go test -timeout 20m -race ./driver/host/...
 
 # What is too slow for every change: fuzzing, the tests of the benchmarks, and more seeds.
