@@ -33,6 +33,8 @@ const (
 	openingAttempts = 32
 	// After so many runs without a new branch, draws get most turns, since they take the least time.
 	settledAfter = 20_000
+	// A turn then lasts so many attempts, which lets the processor predict the strategy's branches.
+	settledTurn = 32
 )
 
 // Function is a function of the model with the space of its inputs.
@@ -77,6 +79,7 @@ type Search struct {
 	// Next takes these in turn.
 	opening, all, settled wheel
 	attempts              int
+	holder                *account // of the turn, once the search has settled
 	isLight, steered      bool // the attempt at hand
 
 	coverage  coverage
@@ -174,7 +177,10 @@ func (s *Search) Next(arena *value.Arena) *Case {
 	case s.attempts <= openingAttempts:
 		return s.next(arena, s.opening)
 	case s.RunsSinceNewBranch() > settledAfter:
-		return s.next(arena, s.settled)
+		if s.holder == nil || s.attempts%settledTurn == 0 || !s.holder.IsReady(s) {
+			s.holder = s.settled.next(s)
+		}
+		return s.attempt(arena, s.holder)
 	}
 	return s.next(arena, s.all)
 }
@@ -189,10 +195,11 @@ func (s *Search) NextCheap(arena *value.Arena) *Case {
 // NextFromRare is Next with only the strategies that build on kept inputs, which favour rare branches.
 func (s *Search) NextFromRare(arena *value.Arena) *Case { return s.next(arena, s.building) }
 
-func (s *Search) next(arena *value.Arena, among wheel) *Case {
+func (s *Search) next(arena *value.Arena, among wheel) *Case { return s.attempt(arena, among.next(s)) }
+
+func (s *Search) attempt(arena *value.Arena, chosen *account) *Case {
 	rt.StartRecycling()
 	defer rt.StopRecycling()
-	chosen := among.next(s)
 	before, finds := s.work-s.heavy.work, s.finds // second runs have a share of their own
 	s.arena, s.steered = arena, false
 	s.begin(chosen.profile)
