@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// ordinaryAttempts is how many variations of large witnesses are tried. A rounding error changes about
+	// ordinaryCases is how many variations of large witnesses are run. A rounding error changes about
 	// one result in a thousand of those in which it can arise.
-	ordinaryAttempts = 5000
+	ordinaryCases = 8000
 	// Where the large witnesses fail by rounding, so many variations in a row that doubles compute exactly
 	// show that ordinary numbers do not reach it.
 	mostExactInARow = 100
@@ -23,7 +23,8 @@ func (c *Campaign) seekOrdinary() error {
 	spent := c.search.Spent
 	defer func() { c.search.Spent = spent }()
 	var large []Witness
-	for attempt, exactInARow := 0, 0; attempt < ordinaryAttempts && exactInARow < mostExactInARow; attempt++ {
+	cases, exactInARow := 0, 0
+	for attempt := 0; cases < ordinaryCases && exactInARow < mostExactInARow; attempt++ {
 		if attempt%64 == 0 {
 			large = c.reviewer.buckets.onlyLarge()
 		}
@@ -36,7 +37,7 @@ func (c *Campaign) seekOrdinary() error {
 			found = nil
 			exactInARow++
 		} else {
-			exactInARow = 0
+			cases, exactInARow = cases+1, 0
 		}
 		err := c.offer(found, execute.Uncounted)
 		if err != nil {
