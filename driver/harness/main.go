@@ -19,7 +19,7 @@ import (
 const (
 	// Nearly all garbage dies at once and the live heap is a few megabytes, so a collection is cheap. At this
 	// rate a short search already reaches the size that a long one keeps.
-	gcPercent = 400
+	gcPercent = 200
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 512 << 20
 	progressEvery = 100 * time.Millisecond
