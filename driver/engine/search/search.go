@@ -80,7 +80,7 @@ type Search struct {
 	opening, all, settled wheel
 	attempts              int
 	holder                *account // of the turn, once the search has settled
-	isLight, steered      bool // the attempt at hand
+	isLight, steered      bool     // the attempt at hand
 
 	coverage  coverage
 	kept      corpus
