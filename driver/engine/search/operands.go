@@ -80,6 +80,18 @@ func (g *generator) insert(text, piece string) string {
 	return string(runes[:at]) + piece + string(runes[at:])
 }
 
+// spellings returns a piece of text as each string of the input that holds it in any case writes it.
+func spellings(piece string, places []space.Place) (all []string) {
+	for _, p := range places {
+		// Go maps the case of each character to one character, so positions carry over.
+		before, _, found := strings.Cut(strings.ToUpper(p.Value.Text), strings.ToUpper(piece))
+		if found {
+			all = append(all, string([]rune(p.Value.Text)[utf8.RuneCountInString(before):][:utf8.RuneCountInString(piece)]))
+		}
+	}
+	return all
+}
+
 // overwrite replaces a piece of the input's text, which the code may have changed the case of.
 func (g *generator) overwrite(old, replacement string, places []space.Place) bool {
 	p, found := g.pick(places, func(p space.Place) bool { return p.Kind == value.String && strings.EqualFold(p.Value.Text, old) })
@@ -94,7 +106,7 @@ func (g *generator) overwrite(old, replacement string, places []space.Place) boo
 		}
 		return found
 	}
-	for _, spelling := range []string{old, strings.ToLower(old), strings.ToUpper(old)} {
+	for _, spelling := range append([]string{old}, spellings(old, places)...) {
 		p, at, found := g.pickOccurrence(spelling, places)
 		if found && (p.Kind == value.String || utf8.RuneCountInString(replacement) == 1) {
 			p.Value.Text = p.Value.Text[:at] + replacement + p.Value.Text[at+len(spelling):]

@@ -468,3 +468,13 @@ func TestHalfOfAPairStandsForItsCharacter(t *testing.T) {
 		}
 	}
 }
+
+func TestOverwritesAPieceWhoseCaseTheCodeHasChanged(t *testing.T) {
+	s := begin(1, function(model.Function{}, boolean, space.Domain{}, text))
+	for _, seen := range []string{"AZB", "azb"} {
+		args := []value.Value{{Text: "ıé/aZb/a"}}
+		if !s.overwrite(seen, "new", s.space.Places(args, nil)) || args[0].Text != "ıé/new/a" {
+			t.Errorf("overwriting %s gave %q", seen, args[0].Text)
+		}
+	}
+}
