@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -82,9 +83,10 @@ func (g *generator) insert(text, piece string) string {
 
 // spellings returns a piece of text as each string of the input that holds it in any case writes it.
 func spellings(piece string, places []space.Place) (all []string) {
+	upper := strings.ToUpper(piece)
 	for _, p := range places {
 		// Go maps the case of each character to one character, so positions carry over.
-		before, _, found := strings.Cut(strings.ToUpper(p.Value.Text), strings.ToUpper(piece))
+		before, _, found := strings.Cut(strings.ToUpper(p.Value.Text), upper)
 		if found {
 			all = append(all, string([]rune(p.Value.Text)[utf8.RuneCountInString(before):][:utf8.RuneCountInString(piece)]))
 		}
@@ -106,12 +108,13 @@ func (g *generator) overwrite(old, replacement string, places []space.Place) boo
 		}
 		return found
 	}
-	for _, spelling := range append([]string{old}, spellings(old, places)...) {
+	replace := func(spelling string) bool {
 		p, at, found := g.pickOccurrence(spelling, places)
 		if found && (p.Kind == value.String || utf8.RuneCountInString(replacement) == 1) {
 			p.Value.Text = p.Value.Text[:at] + replacement + p.Value.Text[at+len(spelling):]
 			return true
 		}
+		return false
 	}
-	return false
+	return replace(old) || slices.ContainsFunc(spellings(old, places), replace)
 }
