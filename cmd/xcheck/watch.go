@@ -25,7 +25,7 @@ type watchCommand struct {
 }
 
 func (*watchCommand) Help() string {
-	return `On each save, checks the functions that have changed and then proves the model. The harness stays current. Stop it with Ctrl-C.
+	return `On each save, gives a provisional answer on the functions that have changed, checks them, and then proves the model. The harness stays current. Stop it with Ctrl-C.
 
 Example:
 
@@ -44,8 +44,9 @@ func (c *watchCommand) Run(ctx context.Context) error {
 			run, err := c.Check.options(c.Common, nil)
 			return c.Build.options(c.Common, c.Paths, run.Config), run, err
 		},
-		Started: func() { fmt.Printf("Checking at %s. Ctrl-C stops watching.\n\n", time.Now().Format(time.TimeOnly)) },
-		Checked: func(result *report.Run) { _ = render.Targets(os.Stdout, result, style) },
+		Started:  func() { fmt.Printf("Checking at %s. Ctrl-C stops watching.\n\n", time.Now().Format(time.TimeOnly)) },
+		Foreseen: func(news render.Provisional) { _ = news.Write(os.Stdout, style) },
+		Checked:  func(result *report.Run) { _ = render.Targets(os.Stdout, result, style) },
 		Ended: func(built builder.Summary, all *report.Run) {
 			closing := style
 			for _, source := range built.Sources {
@@ -64,7 +65,7 @@ func (c *watchCommand) Run(ctx context.Context) error {
 		},
 	}
 	if c.Common.JSON {
-		o.Started, o.Failed = func() {}, complain
+		o.Started, o.Foreseen, o.Failed = func() {}, nil, complain
 		o.Checked = func(result *report.Run) { _ = report.Encode(os.Stdout, result) }
 		o.Ended = func(built builder.Summary, _ *report.Run) { _ = report.Encode(os.Stdout, built) }
 	}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"xcheck/codegen/dafny/syntax"
 	"xcheck/codegen/proof/relate"
@@ -33,6 +34,7 @@ type Source struct {
 	Model        *syntax.Program // with its externs linked
 	// Effort multiplies the limits on the solver's work. At 0 they are those of a build.
 	Effort int
+	Memory *Memory // may be nil
 }
 
 // Prover works on the targets of one source, one at a time.
@@ -40,11 +42,12 @@ type Prover struct {
 	source  Source
 	solver  *smt.Solver
 	provers map[*schedule.Shipped]*relate.Prover
+	given   func() string // the hash of the source
 }
 
 // Open returns a prover, which starts Z3 when it is first needed.
 func Open(ctx context.Context, z3 *toolchain.Tool, source Source) *Prover {
-	return &Prover{source, smt.New(ctx, z3), map[*schedule.Shipped]*relate.Prover{}}
+	return &Prover{source, smt.New(ctx, z3), map[*schedule.Shipped]*relate.Prover{}, sync.OnceValue(source.hash)}
 }
 
 // Close ends Z3.
@@ -69,7 +72,7 @@ func (p *Prover) Prove(r Request) (result Result) {
 			result = unknown(fmt.Sprintf("The prover failed (%v). This is a fault in xcheck.", fault))
 		}
 	}()
-	return p.word(r, p.proverOf(r.Shipped).Prove(goalOf(r)))
+	return p.word(r, p.decide(r))
 }
 
 // AddBranches gives the search inputs to start from, where a result has neither a proof nor a difference.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"xcheck/codegen/proof"
+	"xcheck/codegen/workflow/generate"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/config"
 )
@@ -29,6 +31,11 @@ type Options struct {
 
 	Model   string            // a hand-written .dfy, or a Dafny project file, for the one source in Paths
 	Entries map[string]string // exports by the name of the model's function
+
+	// Sketched, if set, gets each source that is generated anew, before Dafny translates its model.
+	Sketched func(generate.Sketch)
+	// Memory, if set, holds what the prover has found out ahead of the build.
+	Memory *proof.Memory
 
 	// Progress is called after each source, never by two goroutines at once.
 	Progress func(done, total int, source string)

@@ -60,7 +60,7 @@ func (b *builder) prove(
 			return err
 		}
 		prover := proof.Open(ctx, z3,
-			proof.Source{Path: u.Path, Manifest: m, Verification: verification, Model: folder.Linked()})
+			proof.Source{Path: u.Path, Manifest: m, Verification: verification, Model: folder.Linked(), Memory: b.Memory})
 		defer prover.Close()
 		for _, t := range a.open {
 			request := proof.Request{Target: t, Shipped: a.shipped, Export: a.shipped.ExportOf(*t)}

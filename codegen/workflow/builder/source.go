@@ -27,6 +27,7 @@ func (b *builder) build(ctx context.Context, u *unit) (Source, error) {
 		Harness: b.disk.root, Folder: u.folder, Source: u.Path, Model: u.model, Entries: u.entries, Previous: u.previous, Reader: &b.reader,
 		InputNames: func(target string) manifest.InputNames { return b.inputNames(u, target) },
 		Dialect:    b.dialect(u), Libraries: b.libraries(u), CompileTimeout: b.VerifyTimeout, LscTimeout: b.LscTimeout,
+		Sketched: b.Sketched,
 	})
 	if err != nil {
 		return Source{}, err

@@ -58,6 +58,9 @@ func (g *generator) compile(ctx context.Context) error {
 	helpers := c.wrapHelpers(g.translateContracts())
 	reducers := c.wrapReducers()
 	named := c.wrapNamed()
+	if g.Sketched != nil {
+		g.Sketched(c.sketch())
+	}
 	if g.CompileTimeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, g.CompileTimeout)

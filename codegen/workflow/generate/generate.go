@@ -42,6 +42,9 @@ type Request struct {
 	CompileTimeout time.Duration // for Dafny's translation; 0 leaves only its own limit
 	LscTimeout     time.Duration // 0 for lsc.DefaultTimeout
 
+	// Sketched, if set, is called just before Dafny translates the model.
+	Sketched func(Sketch)
+
 	// Previous is the manifest of an earlier build, if the folder has a sound one.
 	Previous *manifest.Manifest
 	Reader   *stored.Reader // shared by the sources of one build
@@ -110,9 +113,7 @@ func Source(ctx context.Context, request Request) (*Folder, error) {
 		}
 		g.files[manifest.MetadataName] = text
 	}
-	for _, path := range slices.Sorted(maps.Keys(g.inputs)) {
-		g.manifest.Inputs = append(g.manifest.Inputs, manifest.File{Path: path, SHA256: g.inputs[path]})
-	}
+	g.manifest.Inputs = g.listInputs()
 	folder := &Folder{Manifest: g.manifest, Files: g.files, generator: g}
 	if failure != nil {
 		folder.Fail(g.placed(Obstacle(failure)))
@@ -202,6 +203,13 @@ func (g *generator) depend(path string) (exists bool, err error) {
 		}
 	}
 	return g.inputs[name] != "", nil
+}
+
+func (g *generator) listInputs() (files []manifest.File) {
+	for _, path := range slices.Sorted(maps.Keys(g.inputs)) {
+		files = append(files, manifest.File{Path: path, SHA256: g.inputs[path]})
+	}
+	return files
 }
 
 func unreadable(path string, err error) error {

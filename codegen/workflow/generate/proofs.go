@@ -96,6 +96,7 @@ func (g *generator) describeProofs() (models []*Model) {
 		needed[name] = true
 	}
 	for _, model := range sorted {
+		model.Spared = nil
 		for _, d := range model.Program.Decls {
 			if d.Library && !needed[model.NameOf(d)] {
 				model.Spared = append(model.Spared, tool.NameOf(d))

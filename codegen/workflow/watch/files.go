@@ -38,11 +38,6 @@ func (all files) renew() {
 	}
 }
 
-// differs reports whether a file is new, or has other content than the last round saw.
-func (all files) differs(path string) bool {
-	return all[path] == nil || all[path].hash != snapshot(path).hash
-}
-
 // haveChanged reports whether a file has new content. It waits for a look at which none is being
 // written, since an editor may save in several steps.
 func (all files) haveChanged() bool {
@@ -58,7 +53,7 @@ func (all files) haveChanged() bool {
 		}
 	}
 	for _, path := range written {
-		if isQuiet && all.differs(path) {
+		if isQuiet && all[path].hash != snapshot(path).hash {
 			return true
 		}
 		all[path].isMoving = !isQuiet

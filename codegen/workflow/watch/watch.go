@@ -1,25 +1,27 @@
 // Package watch builds and checks a project again on each save.
 //
 // A round has two steps. The first builds without verifying, into a harness of its own in the user
-// cache, and checks the targets that the save has changed. The second is an ordinary build of the
-// project's harness, and so proves the model. A save during a round ends it and starts the next.
+// cache, and checks the targets that the save has changed. Meanwhile the prover gives provisional
+// answers on them. The second is an ordinary build of the project's harness, and so proves the model.
+// A save during a round ends it and starts the next.
 package watch
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"xcheck/codegen/dafny/tool"
 	"xcheck/codegen/source/lsc"
 	"xcheck/codegen/workflow/builder"
 	"xcheck/driver/data/report"
 	"xcheck/driver/host/cache"
 	"xcheck/driver/host/config"
+	"xcheck/driver/host/render"
 	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/stored"
 )
@@ -42,17 +44,20 @@ type Options struct {
 	// Regen lets lsc bring a .dfy up to date with its source.
 	Regen bool
 
-	// A round calls Started, then Checked with each batch of new verdicts, and last Ended or Failed.
-	Started func()
-	Checked func(*report.Run)
-	Ended   func(built builder.Summary, all *report.Run)
-	Failed  func(error)
+	// A round calls Started, then Foreseen for some functions if it is set, then Checked with each batch of new
+	// verdicts, and last Ended or Failed.
+	Started  func()
+	Foreseen func(render.Provisional)
+	Checked  func(*report.Run)
+	Ended    func(built builder.Summary, all *report.Run)
+	Failed   func(error)
 }
 
 type watcher struct {
 	Options
-	draft string // the harness that is not verified
-	files files  // as the last round saw them
+	draft string              // the harness that is not verified
+	files files               // as the last round saw them
+	seen  map[string]versions // by source, as the prover last saw them; nil before the first round has a draft
 }
 
 // project is what a round works on.
@@ -60,6 +65,7 @@ type project struct {
 	build   builder.Options
 	run     schedule.Options
 	sources []builder.Planned
+	saved   []builder.Planned // as takeStock returns them
 }
 
 func (w *watcher) survey() (p project, err error) {
@@ -91,19 +97,23 @@ func Run(ctx context.Context, o Options) error {
 	}
 	w.draft = filepath.Join(dir, stored.DefaultHarness)
 	for ; ctx.Err() == nil; p, err = w.survey() {
-		fault := errors.Join(err, w.prepare(ctx, p))
 		round, stop := context.WithCancel(ctx)
+		saved, unknown := w.takeStock(p)
+		p.saved = saved
+		awaitReading := readAhead(ctx, round, saved, p.build.LscTimeout)
+		fault := errors.Join(err, w.regenerate(ctx, slices.Concat(saved, unknown)))
 		inputs, done := make(chan []string, 1), make(chan struct{})
 		go func() {
 			defer close(done)
 			w.Started()
+			awaitReading()
 			if err == nil { // a model that could not be regenerated shows as stale, and stops no other
 				fault = errors.Join(fault, w.round(round, p, inputs))
 			}
 			if fault != nil && round.Err() == nil {
 				w.Failed(fault)
 			}
-			_ = tool.WarmUp(round) // the next round says what is wrong with Dafny
+			w.warmUp(round, p.sources)
 		}()
 		w.awaitChange(ctx, p, err, inputs)
 		stop()
@@ -112,22 +122,44 @@ func Run(ctx context.Context, o Options) error {
 	return nil
 }
 
-// prepare regenerates the models of the sources that have changed, and notes how the files then stand.
-func (w *watcher) prepare(ctx context.Context, p project) (err error) {
+// takeStock notes how the files stand. Of the sources that lsc models, it returns those that have been saved
+// since the last round, and those that it had not seen.
+func (w *watcher) takeStock(p project) (saved, unknown []builder.Planned) {
 	paths := []string{config.FileName}
 	if p.run.Config != nil {
 		paths[0] = cmp.Or(p.run.Config.Path, config.FileName)
 	}
+	before := maps.Clone(w.files)
+	w.files.renew()
 	for _, source := range p.sources {
-		_, absent := os.Stat(source.ModelPath()) // the model is then generated into the harness
-		if w.Regen && source.Model == "" && absent == nil && w.files.differs(source.Path) {
-			err = errors.Join(err, lsc.Regen(ctx, source.Path))
+		switch {
+		case source.Model != "":
+		case before[source.Path] == nil:
+			unknown = append(unknown, source)
+		case before[source.Path].hash != w.files[source.Path].hash:
+			saved = append(saved, source)
 		}
 		paths = append(paths, source.Path, source.ModelPath())
 	}
-	w.files.renew()
 	w.files.add(paths)
+	return saved, unknown
+}
+
+// regenerate brings the models of some sources up to date, if that is wanted. It notes anew only those models,
+// so a source that is saved meanwhile starts another round.
+func (w *watcher) regenerate(ctx context.Context, sources []builder.Planned) (err error) {
+	for _, source := range sources {
+		if w.regenerates(source) {
+			err = errors.Join(err, lsc.Regen(ctx, source.Path))
+			w.files[source.ModelPath()] = snapshot(source.ModelPath())
+		}
+	}
 	return err
+}
+
+func (w *watcher) regenerates(source builder.Planned) bool {
+	_, absent := os.Stat(source.ModelPath()) // the model is then generated into the harness
+	return w.Regen && source.Model == "" && absent == nil
 }
 
 // awaitChange returns when a watched file has new content, the inventory has changed, or the context ends.

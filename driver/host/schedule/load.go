@@ -82,6 +82,24 @@ func (p *Plan) Link(ctx context.Context) {
 	}
 }
 
+// LinkAhead starts to link the sources in some folders of the harness, before LoadCode has told whether any
+// of their tasks must run. The channel closes when Link would find them in the cache, or meet their fault.
+func (p *Plan) LinkAhead(ctx context.Context, folders []string) <-chan struct{} {
+	var wanted []*binaries.Binary
+	var harness string
+	for _, s := range (&Plan{Tasks: p.ready()}).Sources() {
+		if folder := filepath.Base(s.Folder); slices.Contains(folders, folder) {
+			harness, wanted = s.harness, append(wanted, &binaries.Binary{Source: folder, Files: s.Manifest.Files})
+		}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = binaries.Build(ctx, harness, wanted, p.Options.Jobs, nil)
+	}()
+	return done
+}
+
 func (p *Plan) ready() []*Task {
 	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t *Task) bool { return t.Obstacle != nil || t.lanes != nil })
 }

@@ -18,6 +18,7 @@ type Shipped struct {
 	// Module is nil where the code cannot be read, and Problem then says why in a noun phrase.
 	Module  *tree.Module
 	Problem string
+	Text    []byte // from which Module was parsed
 
 	path   string
 	source *Source
@@ -71,7 +72,7 @@ func (s *Source) readShipped(deployed string) *Shipped {
 	if err != nil {
 		shipped.Problem = err.Error()
 	}
-	shipped.locate = linemap.Locator(shipped.path, code)
+	shipped.Text, shipped.locate = code, linemap.Locator(shipped.path, code)
 	return shipped
 }
 
