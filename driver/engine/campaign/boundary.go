@@ -10,12 +10,15 @@ import (
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
+	"xcheck/driver/rt"
 )
 
 const (
 	boundaryAttempts = 1500
 	// Outside inputs are drawn in rounds, of which the first is screened for endless loops.
 	outsideRound = 150
+	// Inputs that round give one finding, for which the smallest of the first few is witness enough.
+	inexactWitnesses = 32
 	// leastInexactFuel is what an input with an inexact number gets where many of them have run out.
 	leastInexactFuel = 500
 )
@@ -47,8 +50,10 @@ func (c *Campaign) gravestAtBoundary() report.Severity {
 // inexact looks for accepted inputs that JavaScript cannot hold, and runs those where the model says that
 // rounding matters.
 func (c *Campaign) inexact() (err error) {
-	fuel := check.BoundaryFuel
-	attempt := func() error {
+	fuel, witnesses := check.BoundaryFuel, 0
+	draw := func() *execute.Call {
+		rt.StartRecycling()
+		defer rt.StopRecycling()
 		args, accepted := c.search.Inexact(&c.arena)
 		if !accepted {
 			return nil
@@ -62,14 +67,18 @@ func (c *Campaign) inexact() (err error) {
 		if call.Rounded == nil {
 			return nil
 		}
-		c.reviewer.fileUnrepresentable(args)
-		if call.Harmless {
-			return nil
-		}
-		return c.submit(&call)
+		return &call
 	}
-	for i := 0; i < boundaryAttempts && err == nil; i++ {
-		err = cmp.Or(attempt(), c.pace.afterAttempt())
+	for i := 0; i < boundaryAttempts && err == nil && !c.reviewer.buckets.has(report.RepresentationMismatch); i++ {
+		call := draw()
+		if call != nil && witnesses < inexactWitnesses {
+			c.reviewer.fileUnrepresentable(call.Args)
+			witnesses++
+		}
+		if call != nil && !call.Harmless {
+			err = c.submit(call)
+		}
+		err = cmp.Or(err, c.pace.afterAttempt())
 		c.arena.Reset()
 	}
 	return err

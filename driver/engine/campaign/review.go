@@ -80,7 +80,7 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 		}
 	}
 	if position%sampledShare != 0 && r.maySkip(call, event) {
-		r.tally.noteUnevaluated(event.Unmet)
+		r.noteUnevaluated(call, event.Unmet)
 		r.tally.count(call.Role, check.Judged)
 		return nil
 	}
@@ -92,7 +92,7 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 	if err != nil {
 		return err
 	}
-	r.tally.noteUnevaluated(judgement.Event.Unmet)
+	r.noteUnevaluated(call, judgement.Event.Unmet)
 	if judgement.Status == check.Opaque && call.Role != execute.Outside {
 		r.noteOpaque(call, event)
 	}
@@ -106,6 +106,20 @@ func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position 
 		r.tally.offered-- // an ordinary rejection, which only JavaScript could make
 	}
 	return nil
+}
+
+// noteUnevaluated counts the clauses that had no value on a call.
+func (r *reviewer) noteUnevaluated(call *execute.Call, clauses []runner.UnmetClause) {
+	calls := &r.tally.calls
+	for _, unmet := range clauses {
+		if unmet.False {
+			continue
+		}
+		calls.Unevaluated[unmet.Clause]++
+		if call.Role != execute.Outside && r.subject.Space.IsSmall(call.Args) {
+			calls.UnevaluatedOnSmall[unmet.Clause] = true
+		}
+	}
 }
 
 // noteOpaque keeps the simplest call that failed in a way which a stand-in may account for.

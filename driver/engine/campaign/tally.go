@@ -8,7 +8,6 @@ import (
 	"xcheck/driver/engine/check"
 	"xcheck/driver/engine/execute"
 	"xcheck/driver/engine/model"
-	"xcheck/driver/engine/runner"
 )
 
 // tally counts what a campaign has done.
@@ -30,7 +29,7 @@ type tally struct {
 
 func newTally(target *manifest.Target) *tally {
 	return &tally{
-		calls:  check.Calls{Unevaluated: map[int]int{}},
+		calls:  check.Calls{Unevaluated: map[int]int{}, UnevaluatedOnSmall: map[int]bool{}},
 		object: target.Object, performed: map[*manifest.Operation]bool{},
 	}
 }
@@ -82,14 +81,6 @@ func (t *tally) count(role execute.Role, status check.Status) {
 		t.skipped++
 	default:
 		t.skipped++
-	}
-}
-
-func (t *tally) noteUnevaluated(clauses []runner.UnmetClause) {
-	for _, unmet := range clauses {
-		if !unmet.False {
-			t.calls.Unevaluated[unmet.Clause]++
-		}
 	}
 }
 

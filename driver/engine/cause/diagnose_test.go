@@ -62,6 +62,8 @@ func (p *pair) ObserveWithLargeStack(args []value.Value) (Symptoms, bool) { retu
 
 func (p *pair) Comparisons([]value.Value) ([]comparison.Comparison, bool) { return nil, false }
 
+func (p *pair) Exact(args []value.Value) (value.Value, bool) { return whole(p.model(args)), true }
+
 func (p *pair) Rounded(args []value.Value) (value.Value, bool) {
 	p.calls++
 	if p.rounded == nil {

@@ -60,7 +60,8 @@ type Experiments interface {
 	ObserveWithLargeStack(args []value.Value) (Symptoms, bool)
 	// Comparisons runs the instrumented copy of the JavaScript. It reports false when there is none.
 	Comparisons(args []value.Value) ([]comparison.Comparison, bool)
-	// Rounded runs the model with each operation rounded to binary64.
+	// Exact runs the model, and Rounded runs it with each operation rounded to binary64.
+	Exact(args []value.Value) (value.Value, bool)
 	Rounded(args []value.Value) (value.Value, bool)
 }
 

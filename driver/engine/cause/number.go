@@ -32,7 +32,8 @@ var numberCauses = []cause{
 		advice: "Add 0 to the result, which turns −0 into 0. It matters to Object.is, 1 / x and number formatting.",
 	},
 	{
-		label: "overflow-to-infinity",
+		label:            "overflow-to-infinity",
+		needsInexactStep: true,
 		suspect: func(f *finding) bool {
 			return f.diverges() && (f.Trace.Bits > maxExponent || f.Returned && f.overflowed())
 		},
@@ -208,6 +209,9 @@ func (f *finding) overflowed() bool {
 // roundingShown is firm if rounding accounts for JavaScript's result, none if the model shows
 // that rounding changes nothing, and otherwise the given strength.
 func (f *finding) roundingShown(otherwise strength) strength {
+	if f.Category == report.PostconditionViolation && f.Returned && f.roundingAloneGivesResult() {
+		return firm
+	}
 	if f.Category != report.ResultMismatch {
 		return otherwise
 	}
@@ -224,6 +228,14 @@ func (f *finding) roundingShown(otherwise strength) strength {
 		return none
 	}
 	return otherwise
+}
+
+// roundingAloneGivesResult reports whether the model gives JavaScript's result when it rounds, and only then.
+func (f *finding) roundingAloneGivesResult() bool {
+	gives := func(result value.Value, ended bool) bool {
+		return ended && f.Types.Equal(f.Target.Result, result, f.Runtime)
+	}
+	return f.Trace.Inexact != nil && gives(f.Experiments.Rounded(f.Args)) && !gives(f.Experiments.Exact(f.Args))
 }
 
 // nearMiss reports whether JavaScript's number is off by no more than the model's largest integer

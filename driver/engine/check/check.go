@@ -95,6 +95,9 @@ type Calls struct {
 	Judged int
 	// Unevaluated counts how often each clause had no value in JavaScript, numbered as in runner.UnmetClause.
 	Unevaluated map[int]int
+	// UnevaluatedOnSmall marks those that had none on a small input of the model. On any other, the clause
+	// has most likely filled the stack, and the user has nothing to mend.
+	UnevaluatedOnSmall map[int]bool
 }
 
 // Gap says why a search that found nothing shows nothing, if the check has a reason of its own.
@@ -125,11 +128,10 @@ func (c *Check) Prepare(args []value.Value, fuel int) (execute.Call, bool) {
 	if !run(args, call.Result) {
 		return call, false
 	}
-	rounded, changed := s.Space.Rounded(args)
-	if changed {
+	if !s.Space.IsExact(args) {
 		var other value.Value
-		call.Rounded = rounded
-		call.Harmless = !run(rounded, &other) || s.Types.Equal(s.Target.Result, *call.Result, other)
+		call.Rounded = s.Space.Rounded(args)
+		call.Harmless = !run(call.Rounded, &other) || s.Types.Equal(s.Target.Result, *call.Result, other)
 	}
 	return call, c.oracle.covers(&call)
 }

@@ -131,6 +131,10 @@ func (c contract) gap(calls Calls, warn func(string)) *report.Obstacle {
 // unevaluatedClause warns of each clause that could not always be evaluated. An ensures clause
 // that never could is an obstacle.
 func (c contract) unevaluatedClause(calls Calls, warn func(string)) (never *report.Obstacle) {
+	isWorthSaying := func(clause int) bool {
+		isCommon := calls.UnevaluatedOnSmall[clause] || 2*calls.Unevaluated[clause] > calls.Judged
+		return isCommon && c.subject.Job.MainCheck() == report.Contract // or the comparison covers those inputs
+	}
 	review := func(kind string, clauses []manifest.Clause, sign int) {
 		for i, clause := range clauses {
 			count, why := calls.Unevaluated[sign*(i+1)], ""
@@ -139,7 +143,7 @@ func (c contract) unevaluatedClause(calls Calls, warn func(string)) (never *repo
 			}
 			if count > 0 && count >= calls.Judged && sign > 0 && never == nil {
 				never = neverEvaluated(clause.Text, why)
-			} else if count > 0 && c.subject.Job.MainCheck() == report.Contract { // or the comparison covers them
+			} else if isWorthSaying(sign * (i + 1)) {
 				warn(fmt.Sprintf("The clause `%s %s` could not be evaluated on some inputs%s.", kind, clause.Text, why))
 			}
 		}

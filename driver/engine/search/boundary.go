@@ -56,6 +56,8 @@ func (s *Search) Inexact(arena *value.Arena) ([]value.Value, bool) {
 // Outside makes one attempt at an input that the TypeScript types admit and the model's do not.
 // The model cannot judge it, so it only starts from an input that the model accepts.
 func (s *Search) Outside(arena *value.Arena) ([]value.Value, bool) {
+	rt.StartRecycling()
+	defer rt.StopRecycling()
 	args, outcome := s.admit(s.target, s.base(arena), space.Doubles)
 	if outcome.Status != model.Done {
 		return nil, false

@@ -6,8 +6,9 @@
 //     put one operand in the place of the other (operands.go).
 //  4. An input that reaches a new outcome is also varied at random, since a fault behind a branch
 //     may need more than the branch.
-//  5. When each goal has failed a few times in a row, write many matches of each regular expression,
-//     whose alternatives are branches that the copy cannot see. Then stop, or when the runs are spent.
+//  5. In between, write many matches of each regular expression, whose alternatives are branches that
+//     the copy cannot see.
+//  6. Stop when each goal has failed a few times in a row, or when the runs are spent.
 //
 // Every accepted input that exploring makes is handed on as a case.
 
@@ -45,8 +46,9 @@ type Tracer func(inputs [][]value.Value) ([][]comparison.Comparison, bool)
 
 // pattern is a test of a regular expression, with its input.
 type pattern struct {
-	args []value.Value
-	test test
+	args    []value.Value
+	test    test
+	matches int // how many have been written
 }
 
 // Explorer looks for inputs that take the JavaScript's own branches.
@@ -56,11 +58,11 @@ type Explorer struct {
 	runsLeft int
 	workEnd  int
 
-	hasStarted bool
-	novel      [][]value.Value // inputs with a new outcome that have not been varied yet
-	found      []Case
-	patterns   []pattern
-	matched    int // how many of the patterns have had their matches
+	hasStarted, isPatternsTurn bool
+	novel                      [][]value.Value // inputs with a new outcome that have not been varied yet
+	found                      []Case
+	patterns                   []pattern // those that want more matches
+	patternSites               []int32
 }
 
 // Explorer returns an explorer that may run the copy on about so many inputs.
@@ -76,38 +78,61 @@ func (e *Explorer) Round() ([]Case, bool) {
 		return nil, false
 	case !e.hasStarted:
 		e.start()
-	case len(e.novel) > 0:
-		base, count := e.novel[0], variations
-		e.novel = e.novel[1:]
-		if e.hasLongPart(base) { // whose length and ends are varied together
-			count *= 3
-		}
-		e.tryEdits(base, count, func() { e.vary(e.places) })
-	case e.goals.unmet(inJavaScript) != nil:
-		e.pursue(e.goals.unmet(inJavaScript))
-	case e.matched < len(e.patterns):
-		base, test := e.patterns[e.matched].args, e.patterns[e.matched].test
-		e.matched, test.outcome = e.matched+1, failing
-		e.tryEdits(base, matchesOfPattern, func() {
-			// Code that normalises text with the pattern may take the text from before the edit for the same.
-			twin, found := e.pick(e.places, isFreeText)
-			if found && e.OneIn(3) && utf8.ValidString(test.subject) {
-				twin.Value.Text = test.subject
-			}
-			e.follow(&test, nil, e.places)
-		})
-	default:
-		return nil, false
+		return e.found, true
 	}
-	return e.found, true
+	// Patterns take every other round, since the budget may end before the goals do.
+	e.isPatternsTurn = !e.isPatternsTurn
+	goesOn := e.isPatternsTurn && e.writeMatches() || e.varyNovel() || e.pursue() || e.writeMatches()
+	return e.found, goesOn
+}
+
+// varyNovel edits an input that has reached a new outcome, and reports whether there was one.
+func (e *Explorer) varyNovel() bool {
+	if len(e.novel) == 0 {
+		return false
+	}
+	base, count := e.novel[0], variations
+	e.novel = e.novel[1:]
+	if e.hasLongPart(base) { // whose length and ends are varied together
+		count *= 3
+	}
+	e.tryEdits(base, count, func() { e.vary(e.places) })
+	return true
+}
+
+// writeMatches tries some matches of the pattern that has waited longest, and reports whether one wanted more.
+func (e *Explorer) writeMatches() bool {
+	if len(e.patterns) == 0 {
+		return false
+	}
+	next := e.patterns[0]
+	e.patterns = e.patterns[1:]
+	if next.matches += variations; next.matches < matchesOfPattern {
+		e.patterns = append(e.patterns, next)
+	}
+	next.test.outcome = failing
+	e.tryEdits(next.args, variations, func() {
+		// Code that normalises text with the pattern may take the text from before the edit for the same.
+		twin, found := e.pick(e.places, isFreeText)
+		if found && e.OneIn(3) && utf8.ValidString(next.test.subject) {
+			twin.Value.Text = next.test.subject
+		}
+		e.follow(&next.test, nil, e.places)
+	})
+	return true
 }
 
 func (e *Explorer) start() {
 	e.hasStarted = true
 	var inputs [][]value.Value
+	// Behind a strict requires, drawing alone could use up the work.
+	endOfDrawing := e.work + (e.workEnd-e.work)/4
 	for range firstInputs / 2 {
 		if len(e.kept.novel.items) > 0 {
 			inputs = append(inputs, e.keptOrDrawn())
+		}
+		if e.work > endOfDrawing {
+			continue
 		}
 		drawn := e.next(nil, e.drawing)
 		if drawn != nil && value.Parts(drawn.Args) <= largestKept {
@@ -138,9 +163,8 @@ func (e *Explorer) trace(inputs [][]value.Value) (tests []test) {
 	for i, log := range logs {
 		tests = scriptTests(log)
 		for _, t := range tests {
-			isKnown := func(p pattern) bool { return p.test.site == t.site }
-			if t.relation == comparison.Matches && !slices.ContainsFunc(e.patterns, isKnown) {
-				e.patterns = append(e.patterns, pattern{inputs[i], t})
+			if t.relation == comparison.Matches && !slices.Contains(e.patternSites, t.site) {
+				e.patterns, e.patternSites = append(e.patterns, pattern{args: inputs[i], test: t}), append(e.patternSites, t.site)
 			}
 		}
 		if e.goals.note(inputs[i], tests, e.Random) {
@@ -150,7 +174,12 @@ func (e *Explorer) trace(inputs [][]value.Value) (tests []test) {
 	return tests
 }
 
-func (e *Explorer) pursue(g *goal) {
+// pursue works toward the goal that has failed least, and reports whether there was one.
+func (e *Explorer) pursue() bool {
+	g := e.goals.unmet(inJavaScript)
+	if g == nil {
+		return false
+	}
 	g.failures++
 	from := g.start()
 	tests := slices.DeleteFunc(slices.Clone(from.tests), func(t test) bool { return t.comparisonID != g.comparisonID })
@@ -162,6 +191,7 @@ func (e *Explorer) pursue(g *goal) {
 	if g.sightings == 0 && g.failures%patience != 0 {
 		e.solveFor(g, from)
 	}
+	return true
 }
 
 // tryEdits edits copies of an input, and runs those that requires accepts.

@@ -195,15 +195,32 @@ func (n *Node) SimplestOf(variant int) (v value.Value) {
 // Inhabited reports whether every parameter has a finite value.
 func (s *Space) Inhabited() bool { return deepest(s.Root.Parts[0]) < Unbounded }
 
-// Rounded returns the arguments as JavaScript would hold them, and whether that changes them.
-func (s *Space) Rounded(args []value.Value) ([]value.Value, bool) {
-	rounded, changed := value.CloneAll(args), false
+// IsExact reports whether JavaScript holds every number of the arguments as it is.
+func (s *Space) IsExact(args []value.Value) bool {
+	isExact := true
+	s.eachPlace(args, func(p Place, _ position) {
+		isExact = isExact && (!p.IsNumber() || p.Value.Tag == value.Double || p.number().IsDouble())
+	})
+	return isExact
+}
+
+// number returns that of an Int or a Real.
+func (p Place) number() numeric.Real {
+	if p.Kind == value.Int {
+		return numeric.RealOfInt(p.Value.Int)
+	}
+	return p.Value.AsReal()
+}
+
+// Rounded returns the arguments as JavaScript would hold them.
+func (s *Space) Rounded(args []value.Value) []value.Value {
+	rounded := value.CloneAll(args)
 	places := s.Places(rounded, nil)
 	for _, p := range slices.Backward(places) {
 		if p.IsNumber() && p.Value.Tag != value.Double {
-			changed = Place{&Node{Type: p.Type}, p.Value}.conformNumber(Doubles) || changed
+			Place{&Node{Type: p.Type}, p.Value}.conformNumber(Doubles)
 		}
 		s.DropRepeats(p)
 	}
-	return rounded, changed
+	return rounded
 }

@@ -87,12 +87,12 @@ func (s *Subject) readLast(c job.Case) ([]value.Value, error) {
 		return args, err
 	}
 	spelled, ok := fromRuntime(s.Types, s.Target.Params, c.RuntimeArgs)
-	rounded, changed := s.Space.Rounded(args)
+	rounded, isExact := s.Space.Rounded(args), s.Space.IsExact(args)
 	for i, param := range s.Target.Params {
 		if !ok || !s.Types.Equal(param.Type, rounded[i], spelled[i]) {
 			return nil, errors.New("its JavaScript arguments are not what its arguments round to")
 		}
-		if !changed {
+		if isExact {
 			s.respell(param.Type, &args[i], spelled[i])
 		}
 	}

@@ -177,11 +177,7 @@ func (s *Subject) Accepts(args []value.Value, fuel int) bool {
 
 // Admits reports whether a real caller may pass an input: the model accepts it, and JavaScript holds it exactly.
 func (s *Subject) Admits(args []value.Value) bool {
-	if s.IsOutside(args) {
-		return false
-	}
-	_, isInexact := s.Space.Rounded(args)
-	return !isInexact && s.Accepts(args, model.MaxFuel)
+	return !s.IsOutside(args) && s.Space.IsExact(args) && s.Accepts(args, model.MaxFuel)
 }
 
 // Rules say when two results are equal.

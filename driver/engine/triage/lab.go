@@ -193,12 +193,20 @@ func (e experiments) Comparisons(args []value.Value) ([]comparison.Comparison, b
 	return logs[0], true
 }
 
+func (e experiments) Exact(args []value.Value) (value.Value, bool) {
+	return e.runModel(args, rt.Options{})
+}
+
 func (e experiments) Rounded(args []value.Value) (value.Value, bool) {
+	return e.runModel(args, rt.Options{Round: true})
+}
+
+func (e experiments) runModel(args []value.Value, options rt.Options) (value.Value, bool) {
 	s := e.lab.subject
 	if s.IsOutside(args) || s.Target.ContractOnly != "" {
 		return value.Value{}, false
 	}
-	result, outcome := s.Machine.Run(args, rt.Options{Round: true})
+	result, outcome := s.Machine.Run(args, options)
 	return result, outcome.Status == model.Done
 }
 

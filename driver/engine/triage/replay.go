@@ -29,8 +29,7 @@ func (t *Triage) Replay(saved job.Case) ([]Finding, error) {
 		f, _ = t.lab.confirm(f, in)
 	}
 	ok = ok && (failed || j.Status == check.Judged)
-	_, isInexact := t.subject.Space.Rounded(calls.Last())
-	if isInexact && (saved.Category == report.InputDomain || len(j.Failures) == 0) {
+	if !t.subject.Space.IsExact(calls.Last()) && (saved.Category == report.InputDomain || len(j.Failures) == 0) {
 		ok = t.subject.Accepts(calls.Last(), model.MaxFuel)
 		f, failed = check.Unrepresentable(t.subject, calls.Last()), true
 	}

@@ -41,15 +41,14 @@ func (s *simplifier) shrinkLike(like Likeness, in execute.Isolation) check.Failu
 	if !event.IsCostly() {
 		fuel = min(max(fuelGrowth*start.Seen.Call.Fuel, leastShrinkFuel), model.MaxFuel)
 	}
-	isDueToRounding := like.diagnosis.Firm && like.diagnosis.NeedsInexactStep && start.Trace.Inexact != nil
-	followsModel := isDueToRounding && roundsAsTheModel(s.subject, &start)
+	modelRulesOut := s.modelTest(like, fuel)
 	smallest, mayHang, isSpent := start, s.hangTest(&start), s.lab.Allowance(MaxShrinkStarts)
 	// Where filling the heap outlasts the short wait of a try, no try can repeat the failure.
 	diesTooSlowly := false
 	try := func(args []value.Value) shrink.Verdict {
 		rt.StartRecycling()
 		defer rt.StopRecycling()
-		if isDueToRounding && survivesRounding(s.subject, args, fuel, followsModel) || mayHang(args) {
+		if modelRulesOut(args) || mayHang(args) {
 			return shrink.Passes
 		}
 		candidate, ok := s.lab.observeWithin(fuel, start.Seen.Case.WithLast(args), in)
@@ -71,6 +70,19 @@ func (s *simplifier) shrinkLike(like Likeness, in execute.Isolation) check.Failu
 		Try: try, Stop: func() bool { return diesTooSlowly || isSpent() },
 	})
 	return smallest
+}
+
+// modelTest returns a test by which the model alone shows that an input cannot fail like a witness. That
+// costs far less than a call of JavaScript.
+func (s *simplifier) modelTest(like Likeness, fuel int) (rulesOut func(args []value.Value) bool) {
+	switch start := like.start; {
+	case start.Category == report.RepresentationMismatch:
+		return func(args []value.Value) bool { return s.subject.Space.IsExact(args) && s.subject.Accepts(args, fuel) }
+	case like.diagnosis.Firm && like.diagnosis.NeedsInexactStep && start.Trace.Inexact != nil:
+		followsModel := roundsAsTheModel(s.subject, start)
+		return func(args []value.Value) bool { return survivesRounding(s.subject, args, fuel, followsModel) }
+	}
+	return func([]value.Value) bool { return false }
 }
 
 // hangTest returns a test that keeps the shrinking of a call that ends away from inputs that hang: those
@@ -99,7 +111,7 @@ func (s *simplifier) hangTest(start *check.Failure) (mayHang func(args []value.V
 
 // roundsAsTheModel reports whether JavaScript gave what the model gives when it rounds each step.
 func roundsAsTheModel(s *subject.Subject, f *check.Failure) bool {
-	if f.Category != report.ResultMismatch || !f.Returned {
+	if !f.Returned || f.IsEffect() {
 		return false
 	}
 	rounded, outcome := s.Machine.Run(f.Args, rt.Options{Round: true})
@@ -122,8 +134,7 @@ func survivesRounding(s *subject.Subject, args []value.Value, fuel int, followsM
 	if !followsModel || !run(rt.Options{Fuel: fuel, Round: true}, &rounded) {
 		return false
 	}
-	_, isInexact := s.Space.Rounded(args)
-	return !isInexact && s.Types.Equal(s.Target.Result, exact, rounded)
+	return s.Space.IsExact(args) && s.Types.Equal(s.Target.Result, exact, rounded)
 }
 
 // unrepresentable shrinks an accepted input that JavaScript cannot hold. It needs no worker.
@@ -132,11 +143,10 @@ func unrepresentable(s *subject.Subject, args []value.Value) check.Failure {
 		if !s.Accepts(args, check.BoundaryFuel) {
 			return shrink.Rejected
 		}
-		_, changed := s.Space.Rounded(args)
-		if changed {
-			return shrink.Fails
+		if s.Space.IsExact(args) {
+			return shrink.Passes
 		}
-		return shrink.Passes
+		return shrink.Fails
 	}
 	args = shrink.Minimize(args, shrink.Options{Space: s.Space, Precision: space.Exact, Try: try})
 	return check.Unrepresentable(s, args)

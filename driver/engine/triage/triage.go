@@ -200,7 +200,8 @@ func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 	}
 	smallest := start
 	// Each try at a smaller hang costs a wait, which after the copy's shrinking only a graver finding would repay.
-	if isFinal := isShrunk && start.Seen.Event.IsLoss() && start.Severity == report.High; !isFinal {
+	isGravest := start.Severity == policy.Severity(policy.Failure{Outside: start.Seen.Call.Role == execute.Outside})
+	if isFinal := isShrunk && start.Seen.Event.IsLoss() && isGravest; !isFinal {
 		smallest = t.simplifier.shrink(start, in)
 	}
 	// Most witnesses end at a minimum that is already confirmed, so confirming comes last.
