@@ -25,6 +25,8 @@ const (
 	longShare       = 200
 	longestSequence = 600
 	mostPhases      = 3
+	// One sequence in nearShare has short ranges, whatever its strategy, since only many of them fill a tree.
+	nearShare = 6
 )
 
 var (
@@ -80,6 +82,9 @@ func (g *generator) drawCalls(n *space.Node, into *value.Value) {
 	observes, goesBack := len(q.observers) > 0 && g.OneIn(3), g.object.Reducer && g.OneIn(2)
 	half, otherHalf := g.Uint64(), g.Uint64()
 	q.smallParams = numeric.Pick(g.Random, []uint64{0, 0, half, half | otherHalf})
+	if g.spread == 0 && g.profile.scale != tiny && g.OneIn(nearShare) {
+		g.spread = numeric.Pick(g.Random, spreads)
+	}
 	g.reuseOften = g.spread == 0 && !g.OneIn(3)
 	mostCalls := length + len(q.observers) + 1
 	if observes {
@@ -154,14 +159,20 @@ func (g *generator) addCall(m move, stepsBack int) {
 }
 
 // repeatArguments gives a call all the arguments of an earlier one, as one that removes a range must have those
-// that added it. It reports whether the call that it picks has arguments of the same types.
+// that added it. It reports whether it has found one with arguments of the same types.
 func (g *generator) repeatArguments(call *value.Value, params []*space.Node) bool {
-	earlier := &g.sequence.drawn[g.Below(len(g.sequence.drawn))]
-	if earlier == call || !slices.Equal(g.calls.Parts[0][0].Parts[earlier.Tag], params) {
-		return false
+	earlier := g.sequence.drawn[:len(g.sequence.drawn)-1]
+	from := g.Below(len(earlier) + 1)
+	if g.OneIn(3) { // the oldest entry has a place of its own, as the root of a tree or the head of a queue
+		from = 0
 	}
-	call.Items = g.arena.Copy(earlier.Items)
-	return true
+	for _, other := range earlier[from:] {
+		if slices.Equal(g.calls.Parts[0][0].Parts[other.Tag], params) {
+			call.Items = g.arena.Copy(other.Items)
+			return true
+		}
+	}
+	return false
 }
 
 func (g *generator) fillArgument(n *space.Node, into *value.Value, isSmall bool) {

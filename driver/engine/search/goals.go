@@ -32,6 +32,7 @@ type goalID struct {
 type run struct {
 	args  []value.Value
 	tests []test
+	parts int // of the input
 }
 
 type goal struct {
@@ -54,6 +55,12 @@ func (g *goal) start() *run {
 		return g.random
 	}
 	return g.nearest
+}
+
+// wandersTo reports whether an input that is just as near takes the place of the nearest. Wandering finds one that
+// the next edit suits better, and in a small one that edit more often hits the part that matters.
+func (g *goal) wandersTo(parts int, random *numeric.Random) bool {
+	return 2*parts < g.nearest.parts || parts <= g.nearest.parts+smallMargin && random.OneIn(4)
 }
 
 // nearestOf returns the position of the goal's test of numbers with the least gap, or -1. A site may have been
@@ -95,9 +102,10 @@ func (t *goals) note(args []value.Value, tests []test, random *numeric.Random) (
 		}
 	}
 	var clone *run
+	parts := value.Parts(args)
 	kept := func() *run {
 		if clone == nil {
-			clone = &run{value.CloneAll(args), slices.Clone(tests)}
+			clone = &run{value.CloneAll(args), slices.Clone(tests), parts}
 		}
 		return clone
 	}
@@ -109,8 +117,8 @@ func (t *goals) note(args []value.Value, tests []test, random *numeric.Random) (
 			}
 			if distance := tests[i].distance(); distance < g.distance {
 				g.nearest, g.distance, g.failures = kept(), distance, max(g.failures-1, 0)
-			} else if distance == g.distance && random.OneIn(4) {
-				g.nearest = kept() // wandering finds inputs that the next edit suits better
+			} else if distance == g.distance && g.wandersTo(parts, random) {
+				g.nearest = kept()
 			}
 			if g.arrivals++; random.OneIn(g.arrivals) {
 				g.random = kept()

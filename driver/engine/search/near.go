@@ -6,11 +6,13 @@ import (
 	"xcheck/numeric"
 )
 
+var spreads = []int{1, 2, 4, 16}
+
 // drawNear draws an input in which each number lies just past the one before it in its record, call or array.
 // Ranges whose ends are drawn apart nearly all overlap, while real ones are mostly short.
 func (s *Search) drawNear() []value.Value {
 	s.profile.scale = numeric.Pick(s.Random, []scale{modest, modest, medium})
-	s.spread = numeric.Pick(s.Random, []int{1, 2, 4, 16})
+	s.spread = numeric.Pick(s.Random, spreads)
 	args := s.arguments(s.space)
 	s.bringNear(s.space.Root, &value.Value{Items: args})
 	s.relate(s.space, args, space.Doubles)

@@ -39,22 +39,37 @@ func (g *generator) followTexts(t *test, places []space.Place) bool {
 }
 
 func (g *generator) followNumbersOfCode(left, right numeric.Real, log []test, places []space.Place) bool {
-	// A number may count the pieces into which a string was split.
-	sought := numeric.Pick(g.Random, log)
-	if sought.relation == comparison.Contains && utf8.ValidString(sought.subject+sought.wanted) && g.OneIn(2) {
-		text, gap := sought.subject, min(smallInt(abs(left.Sub(right)).Floor())+g.Below(2), mostInserted)
-		if strings.Count(text, sought.wanted) >= max(gap, 1) && g.OneIn(2) {
-			return g.overwrite(text, strings.Replace(text, sought.wanted, "", gap), places)
-		}
-		for range gap {
-			text = g.insert(text, sought.wanted+numeric.Pick(g.Random, []string{"", "a", "1"}))
-		}
-		return g.overwrite(sought.subject, text, places)
+	if g.OneIn(2) && (g.recount(left, right, log, places) || g.recount(right, left, log, places)) {
+		return true
 	}
 	if g.OneIn(8) {
 		right = right.Add(right) // well past a limit, where a fault may only start to show
 	}
 	return g.followNumbers(left, right, space.LongestInput, places)
+}
+
+// recount serves an operand that counts the separators of a string, or the pieces between them. It adds or removes
+// separators, and reports whether the code has looked for any whose count fits.
+func (g *generator) recount(from, to numeric.Real, log []test, places []space.Place) bool {
+	fitting := slices.DeleteFunc(slices.Clone(log), func(t test) bool {
+		if t.relation != comparison.Contains || !utf8.ValidString(t.subject+t.wanted) {
+			return true
+		}
+		count := int64(strings.Count(t.subject, t.wanted))
+		return !from.Equal(whole(count)) && !from.Equal(whole(count+1))
+	})
+	if len(fitting) == 0 {
+		return false
+	}
+	sought, change := numeric.Pick(g.Random, fitting), g.across(from, to).Sub(from)
+	text, count := sought.subject, min(smallInt(abs(change).Floor()), mostInserted)
+	if change.Sign() < 0 {
+		return g.overwrite(text, strings.Replace(text, sought.wanted, "", count), places)
+	}
+	for range count {
+		text = g.insert(text, sought.wanted+numeric.Pick(g.Random, []string{"", "a", "1"}))
+	}
+	return g.overwrite(sought.subject, text, places)
 }
 
 // spellNumber makes a string the numeral of an operand, since the other may have been parsed from it.
