@@ -96,14 +96,16 @@ func (g *generator) insert(text, piece string) string {
 	return string(runes[:at]) + piece + string(runes[at:])
 }
 
-// spellings returns a piece of text as each string of the input that holds it in any case writes it.
+// spellings returns a piece of text as it is written at each point of the input that holds it in any case.
 func spellings(piece string, places []space.Place) (all []string) {
-	upper := strings.ToUpper(piece)
+	wanted := []rune(strings.ToUpper(piece))
 	for _, p := range places {
 		// Go maps the case of each character to one character, so positions carry over.
-		before, _, found := strings.Cut(strings.ToUpper(p.Value.Text), upper)
-		if found {
-			all = append(all, string([]rune(p.Value.Text)[utf8.RuneCountInString(before):][:utf8.RuneCountInString(piece)]))
+		runes, upper := []rune(p.Value.Text), []rune(strings.ToUpper(p.Value.Text))
+		for at := 0; at+len(wanted) <= len(upper); at++ {
+			if slices.Equal(upper[at:at+len(wanted)], wanted) {
+				all = append(all, string(runes[at:at+len(wanted)]))
+			}
 		}
 	}
 	return all
@@ -131,5 +133,9 @@ func (g *generator) overwrite(old, replacement string, places []space.Place) boo
 		}
 		return false
 	}
-	return replace(old) || slices.ContainsFunc(spellings(old, places), replace)
+	if !g.OneIn(4) && replace(old) {
+		return true
+	}
+	all := spellings(old, places)
+	return len(all) > 0 && replace(numeric.Pick(g.Random, all))
 }
