@@ -173,6 +173,19 @@ func TestDiagnose(t *testing.T) {
 	}
 }
 
+func TestABrokenClauseIsDueToRoundingOnlyIfThatChangesTheResult(t *testing.T) {
+	for exact, isFirm := range map[int64]bool{1: true, 0: false} {
+		lab := &pair{model: always(exact), rounded: always(0)}
+		got := subject(lab, integer, 0, "").Diagnose(Symptoms{
+			Category: report.PostconditionViolation, Clause: 1, Returned: true, Runtime: whole(0),
+			Trace: rt.Trace{Inexact: &rt.Operation{Operator: "+", Integer: true}},
+		})
+		if got.Cause != "integer-precision" || got.Firm != isFirm {
+			t.Errorf("where the exact result is %d: got %+v", exact, got)
+		}
+	}
+}
+
 // breach is a Experiments whose contract fails on the inputs that it picks.
 type breach struct {
 	Experiments

@@ -37,6 +37,27 @@ func TestGrowsATextThatTheBodyParses(t *testing.T) {
 	}, text)
 }
 
+func TestGrowsPastWhiteSpaceThatMayStandAnywhere(t *testing.T) {
+	reachesOnSeeds(t, func(args []any) any {
+		rest := args[0].(rt.Sequence).Items()
+		take := func(wanted rt.CodePoint) bool {
+			fits := len(rest) > 0 && rt.CompareChars(rest[0].(rt.CodePoint), wanted) == 0
+			if fits {
+				rest = rest[1:]
+			}
+			return fits
+		}
+		for _, token := range "{k:[v,v];k:v}" {
+			for take(' ') || take('\t') || take('\n') || take('\r') || take('\f') || take('\v') {
+			}
+			if !take(rt.CodePoint(token)) {
+				return false
+			}
+		}
+		return true
+	}, text)
+}
+
 func TestPutsTwoEdgesTogetherOnARareBranch(t *testing.T) {
 	// The test of the two numbers logs no comparison.
 	reachesOnSeeds(t, func(args []any) any {

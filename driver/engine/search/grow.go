@@ -2,11 +2,11 @@
 // at one point, a piece at a time:
 //
 //  1. Put a marker at that point, which is a character that the input has nowhere else, and watch the model.
-//  2. What the model compares the marker with is what it would take there. Put one such piece in its place,
-//     by preference one that has seldom been used, so that brackets get closed and white space does not abound.
+//  2. What the model compares the marker with is what it expects there. Put one such piece in its place, by
+//     preference one that has mostly changed what is expected next, as a bracket does and white space does not.
 //  3. If the model never looked at the marker, the last piece was wrong or ended the text. Take it back.
 //
-// Each step is a case, and a text that is the longest yet to have been read to its end is kept.
+// Each step is a case, and a text after which the model expects something new is kept.
 
 package search
 
@@ -21,8 +21,10 @@ import (
 )
 
 const (
-	// A text has at most mostPieces, and starts anew once in as many steps.
 	mostPieces = 40
+	// A piece that always changes what is expected has fullWeight in the choice of the next. Starting anew has
+	// restartWeight, which prevails where only white space may follow. Any other character has otherWeight.
+	fullWeight, restartWeight, otherWeight = 256, 16, 16
 	// longestKeyword is how many markers there may be, for a model that compares a slice with a word.
 	longestKeyword = 8
 )
@@ -37,9 +39,19 @@ type grower struct {
 	place         int // of the text, among those of base
 	before, after string
 	pieces        []string
+	expected      string // before the last piece, or "" if that is not known
 
-	uses     map[string]int
-	furthest int
+	effects map[string]effect  // by piece
+	steps   map[[2]string]bool // from one expectation to the next
+}
+
+// effect counts how often a piece has changed what the model expects, and how often it has not.
+type effect struct{ moves, idles int }
+
+func (e effect) weight() int { return max(fullWeight*(1+e.moves)/(1+e.moves+4*e.idles), 1) }
+
+func newGrower() *grower {
+	return &grower{effects: map[string]effect{}, steps: map[[2]string]bool{}}
 }
 
 func holdsText(n *space.Node) bool {
@@ -71,31 +83,75 @@ func (*grower) IsReady(*Search) bool { return true }
 
 func (g *grower) Attempt(s *Search) *Case {
 	// An insertion seldom needs more than a few pieces.
-	isOver := g.base == nil || len(g.pieces) >= mostPieces || s.OneIn(mostPieces) || g.after != "" && s.OneIn(3)
+	isOver := g.base == nil || len(g.pieces) >= mostPieces || g.after != "" && s.OneIn(3)
 	if isOver && !g.restart(s) {
 		return nil
 	}
-	piece, isRead := g.nextPiece(s)
-	if !isRead {
-		if len(g.pieces) == 0 {
-			g.base = nil
-		}
+	wanted := g.wanted(s)
+	if g.learn(strings.Join(wanted, "\x00")) {
+		s.keepNovel(g.inputWith(s, ""))
+	}
+	piece := g.choose(s, wanted)
+	switch {
+	case piece != "":
+		g.pieces = append(g.pieces, piece)
+		return s.test(g.inputWith(s, ""))
+	case len(wanted) > 0 || len(g.pieces) == 0:
+		g.base = nil
+	default:
 		g.pieces = g.pieces[:max(len(g.pieces)-s.Between(1, 2), 0)]
-		return s.test(s.edit())
 	}
-	g.pieces = append(g.pieces, piece)
-	g.uses[piece]++
-	found := s.test(g.inputWith(s, ""))
-	if found != nil && len(g.pieces) > g.furthest {
-		g.furthest = len(g.pieces)
-		s.keepNovel(found.Args)
+	return s.test(s.edit())
+}
+
+// learn takes in what the model expects after the last piece, and reports whether that step is new.
+func (g *grower) learn(expected string) (isNew bool) {
+	if g.expected != "" {
+		last := g.pieces[len(g.pieces)-1]
+		known := g.effects[last]
+		if expected == g.expected {
+			known.idles++
+		} else {
+			known.moves++
+		}
+		g.effects[last] = known
 	}
-	return found
+	step := [2]string{g.expected, expected}
+	isNew = expected != "" && !g.steps[step] && len(g.steps) < corpusSize
+	if g.expected = expected; isNew {
+		g.steps[step] = true
+	}
+	return isNew
+}
+
+// choose returns the next piece, or "" if the text is to go no further.
+func (g *grower) choose(s *Search, wanted []string) string {
+	if len(wanted) == 0 {
+		return ""
+	}
+	chosen, total := -1, restartWeight+otherWeight
+	for at, piece := range wanted {
+		weight := g.effects[piece].weight()
+		if total += weight; s.Below(total) < weight {
+			chosen = at
+		}
+	}
+	switch {
+	case chosen < 0 && s.Below(restartWeight+otherWeight) < restartWeight:
+		return ""
+	case chosen < 0: // where the model only looks for an end, anything else may come first
+		return string(s.char())
+	}
+	// Two characters in a row may be the ends of a range.
+	if low, high := wanted[max(chosen-1, 0)], wanted[chosen]; len(low) == 1 && len(high) == 1 && low < high && s.OneIn(4) {
+		return string(rune(s.Between(int(low[0]), int(high[0]))))
+	}
+	return wanted[chosen]
 }
 
 // restart picks a text of a kept input, and a point in it. It reports whether there is one.
 func (g *grower) restart(s *Search) bool {
-	g.base, g.pieces = value.CloneAll(s.keptOrDrawn()), g.pieces[:0]
+	g.base, g.pieces, g.expected = value.CloneAll(s.keptOrDrawn()), g.pieces[:0], ""
 	s.places = s.space.Places(g.base, s.places[:0])
 	p, found := s.pick(s.places, func(p space.Place) bool { return holdsText(p.Node) })
 	if !found {
@@ -119,8 +175,8 @@ func (g *grower) inputWith(s *Search, next string) []value.Value {
 	return args
 }
 
-// nextPiece returns something that the model looks for after the pieces, and reports whether it looks there.
-func (g *grower) nextPiece(s *Search) (string, bool) {
+// wanted lists what the model looks for after the pieces.
+func (g *grower) wanted(s *Search) (pieces []string) {
 	marker, text := numeric.Pick(s.Random, markers), g.before+strings.Join(g.pieces, "")+g.after
 	if strings.ContainsRune(text, marker) {
 		marker = markers[0]
@@ -129,28 +185,13 @@ func (g *grower) nextPiece(s *Search) (string, bool) {
 	if g.after == "" && s.OneIn(2) {
 		count = s.Between(1, longestKeyword)
 	}
-	var pieces []string
 	for _, t := range s.watchAll(g.inputWith(s, strings.Repeat(string(marker), count))) {
 		piece := t.wantedFor(marker)
 		if piece != "" && !strings.ContainsRune(piece, marker) && !slices.Contains(pieces, piece) {
 			pieces = append(pieces, piece)
 		}
 	}
-	switch {
-	case len(pieces) == 0:
-		return "", false
-	case s.OneIn(8): // where the model only looks for an end, anything else may come first
-		return string(s.char()), true
-	}
-	at := s.Below(len(pieces))
-	if other := s.Below(len(pieces)); g.uses[pieces[other]] < g.uses[pieces[at]] {
-		at = other
-	}
-	// Two characters in a row may be the ends of a range.
-	if at > 0 && len(pieces[at]) == 1 && len(pieces[at-1]) == 1 && pieces[at-1] < pieces[at] && s.OneIn(4) {
-		return string(rune(s.Between(int(pieces[at-1][0]), int(pieces[at][0])))), true
-	}
-	return pieces[at], true
+	return pieces
 }
 
 // wantedFor returns what a test compared a marker with, or "".
