@@ -26,6 +26,9 @@ func readAhead(watch, round context.Context, saved []builder.Planned, timeout ti
 	go func() {
 		defer close(done)
 		for _, source := range saved {
+			if source.Model != "" {
+				continue
+			}
 			if file, err := typescript.Open(ctx, source.Path); err == nil && round.Err() == nil {
 				_, _ = lsc.Load(ctx, file, timeout)
 			}

@@ -44,6 +44,7 @@ func versionsOf(m *manifest.Manifest, shipped *schedule.Shipped) versions {
 type preview struct {
 	*watcher
 	settings schedule.Options
+	isFirst  bool          // the round follows no save
 	memory   *proof.Memory // for the round's build
 	cancel   context.CancelFunc
 	working  sync.WaitGroup
@@ -52,18 +53,22 @@ type preview struct {
 	told  map[bool]int // by whether the function may differ
 }
 
-// startPreview returns the function that takes each sketch, which is nil if nobody listens.
-func (w *watcher) startPreview(round context.Context, settings schedule.Options) (*preview, func(generate.Sketch)) {
+func (w *watcher) newPreview(settings schedule.Options) *preview {
+	return &preview{watcher: w, settings: settings, isFirst: len(w.seen) == 0, memory: new(proof.Memory), told: map[bool]int{}}
+}
+
+// begin returns the function that takes each sketch until end is called. That is nil if there is nothing to tell.
+func (v *preview) begin(round context.Context) func(generate.Sketch) {
 	ctx, cancel := context.WithCancel(round)
-	v := &preview{watcher: w, settings: settings, memory: new(proof.Memory), cancel: cancel, told: map[bool]int{}}
-	if w.Foreseen == nil || w.seen == nil {
-		return v, nil
+	v.cancel = cancel
+	if v.Foreseen == nil || v.isFirst {
+		return nil
 	}
-	return v, func(sketch generate.Sketch) {
+	return func(sketch generate.Sketch) {
 		v.working.Go(func() {
-			path := stored.Resolve(w.draft, sketch.Manifest.Source)
-			shipped := schedule.ShippedSource(w.draft, sketch.Manifest)
-			if manifest.Changed(stored.Resolve(w.draft, "."), sketch.Manifest.Inputs) != nil {
+			path := stored.Resolve(v.draft, sketch.Manifest.Source)
+			shipped := schedule.ShippedSource(v.draft, sketch.Manifest)
+			if manifest.Changed(stored.Resolve(v.draft, "."), sketch.Manifest.Inputs) != nil {
 				return // the JavaScript may be of a later save than the model
 			}
 			now := versionsOf(sketch.Manifest, shipped)
@@ -71,27 +76,28 @@ func (w *watcher) startPreview(round context.Context, settings schedule.Options)
 			v.mutex.Lock()
 			defer v.mutex.Unlock()
 			if round.Err() == nil { // or the next round takes these functions up again
-				w.seen[sketch.Manifest.Source] = now
+				v.seen[sketch.Manifest.Source] = now
 			}
 		})
 	}
 }
 
-// end must come before the round's first verdict, after which nothing provisional is said.
+// end must come before the first verdict on the sketched sources, after which nothing provisional is said of them.
 func (v *preview) end() {
-	v.cancel()
+	if v.cancel != nil {
+		v.cancel()
+	}
 	v.working.Wait()
 }
 
-// noteStart remembers how the functions stand in the first round, which follows no save.
-func (w *watcher) noteStart(sources []*schedule.Source) {
-	if w.Foreseen == nil || w.seen != nil {
+// noteStart remembers how the functions stand in the first round.
+func (v *preview) noteStart(sources []*schedule.Source) {
+	if v.Foreseen == nil || !v.isFirst {
 		return
 	}
-	w.seen = map[string]versions{}
 	for _, s := range sources {
 		if s.Manifest != nil {
-			w.seen[s.Manifest.Source] = versionsOf(s.Manifest, schedule.ShippedSource(w.draft, s.Manifest))
+			v.seen[s.Manifest.Source] = versionsOf(s.Manifest, schedule.ShippedSource(v.draft, s.Manifest))
 		}
 	}
 }

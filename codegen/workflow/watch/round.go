@@ -3,38 +3,74 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"os"
 	"slices"
 
 	"xcheck/codegen/workflow/builder"
-	"xcheck/codegen/workflow/generate"
+	"xcheck/driver/data/report"
 	"xcheck/driver/host/schedule"
 	"xcheck/driver/host/stored"
 )
 
-// round compares and then proves. It sends the files on which the sources turn out to depend.
+// round compares and then proves. It sends the files on which the sources turn out to depend, at most twice.
 func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string) error {
+	// These flags are judged against all the sources at once.
+	isWhole := p.run.Only != "" || p.run.Flags.Runtime != "" || len(p.run.Flags.Entries) > 0
+	var saved, others []builder.Planned
+	for _, source := range p.sources {
+		switch _, err := os.Stat(source.Path); {
+		case err != nil: // a list names it, and the build will say that it is missing
+		case !isWhole && slices.ContainsFunc(p.saved, func(s builder.Planned) bool { return s.Path == source.Path }):
+			saved = append(saved, source)
+		default:
+			others = append(others, source)
+		}
+	}
+	early := w.newPreview(p.run)
+	var draft []*schedule.Task
+	// The verdicts of the saved sources need not wait for the builds of those that import them.
+	for _, sources := range [][]builder.Planned{saved, others} {
+		if sources == nil {
+			continue
+		}
+		tasks, err := w.compare(ctx, p, sources, early, inputs)
+		if err != nil {
+			return err
+		}
+		draft = append(draft, tasks...)
+	}
+	p.build.Memory = early.memory
+	return w.prove(ctx, p, draft, early)
+}
+
+// compare checks what has changed in some sources against their unverified models, and returns all their tasks.
+func (w *watcher) compare(
+	ctx context.Context, p project, sources []builder.Planned, early *preview, inputs chan<- []string,
+) ([]*schedule.Task, error) {
+	p.build.Sketched = early.begin(ctx)
+	defer early.end()
+	rebuilt, err := w.buildDraft(ctx, p.build, sources)
+	if err != nil {
+		return nil, err
+	}
 	settings := p.run
 	settings.Harness, settings.DraftOf = w.draft, cmp.Or(p.build.Harness, stored.DefaultHarness)
-	settings.Changed = true
-	early, sketched := w.startPreview(ctx, settings)
-	defer early.end()
-	paths, rebuilt, err := w.buildDraft(ctx, p, sketched)
-	if err != nil {
-		return err
-	}
-	settings.Paths = paths
+	settings.Paths, settings.Changed = project{sources: sources}.paths(), true
 	plan, err := schedule.Select(settings)
+	if why, ok := errors.AsType[*report.Obstacle](err); ok && why.ReasonCode == report.NoTarget && len(sources) < len(p.sources) {
+		return nil, nil // the other sources may have some
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	linking, stopLinking := context.WithCancel(ctx)
 	defer stopLinking()
 	linked := plan.LinkAhead(linking, rebuilt)
 	plan.LoadCode(ctx)
 	inputs <- plan.Inputs()
-	w.noteStart(plan.Sources())
+	early.noteStart(plan.Sources())
 	draft := plan.Tasks
 	changed := slices.DeleteFunc(slices.Clone(draft), func(t *schedule.Task) bool { return t.Reused && !t.Fails() })
 	if !slices.ContainsFunc(changed, func(t *schedule.Task) bool { return !t.Reused && t.Obstacle == nil }) {
@@ -47,41 +83,34 @@ func (w *watcher) round(ctx context.Context, p project, inputs chan<- []string) 
 	first := min(1, len(changed))
 	for _, tasks := range [][]*schedule.Task{changed[:first], changed[first:]} {
 		if err := w.check(ctx, plan, tasks, early); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	early.end()
-	p.build.Memory = early.memory
-	return w.prove(ctx, p, draft, early)
+	return draft, nil
 }
 
-// buildDraft builds without verifying. It returns the sources, and the folders that have changed.
-func (w *watcher) buildDraft(ctx context.Context, p project, sketched func(generate.Sketch)) (paths, rebuilt []string, err error) {
+// buildDraft builds some sources without verifying, and returns the folders that have changed.
+func (w *watcher) buildDraft(ctx context.Context, options builder.Options, sources []builder.Planned) (rebuilt []string, err error) {
 	// One job, since a second would wait longer for tools of its own to start than for the first's.
-	base := p.build
-	base.Harness, base.Paths, base.Model, base.Entries = w.draft, nil, "", nil
-	base.NoVerify, base.Jobs, base.Sketched = true, 1, sketched
-	builds := []builder.Options{base, base} // the saved sources go before those that import them
-	for _, source := range p.sources {
-		if _, err := os.Stat(source.Path); err != nil {
-			continue // a list names it, and the build will say that it is missing
+	options.Harness, options.NoVerify, options.Jobs = w.draft, true, 1
+	options.Paths, options.Model, options.Entries = nil, "", nil
+	var builds []builder.Options
+	for _, source := range sources {
+		if source.Model == "" {
+			options.Paths = append(options.Paths, source.Path)
+			continue
 		}
-		paths = append(paths, source.Path)
-		switch {
-		case source.Model != "":
-			alone := base
-			alone.Paths, alone.Model, alone.Entries = []string{source.Path}, source.Model, source.Entries
-			builds = append(builds, alone)
-		case slices.ContainsFunc(p.saved, func(saved builder.Planned) bool { return saved.Path == source.Path }):
-			builds[0].Paths = append(builds[0].Paths, source.Path)
-		default:
-			builds[1].Paths = append(builds[1].Paths, source.Path)
-		}
+		alone := options
+		alone.Paths, alone.Model, alone.Entries = []string{source.Path}, source.Model, source.Entries
+		builds = append(builds, alone)
 	}
-	for _, options := range slices.DeleteFunc(builds, func(o builder.Options) bool { return o.Paths == nil }) {
-		summary, err := builder.Run(ctx, options)
+	if options.Paths != nil {
+		builds = append(builds, options)
+	}
+	for _, build := range builds {
+		summary, err := builder.Run(ctx, build)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for _, source := range summary.Sources {
 			if source.Status != builder.Unchanged {
@@ -89,7 +118,7 @@ func (w *watcher) buildDraft(ctx context.Context, p project, sketched func(gener
 			}
 		}
 	}
-	return paths, rebuilt, nil
+	return rebuilt, nil
 }
 
 // prove builds the project's harness, and ends the round with the verdict that a run would give.

@@ -44,8 +44,8 @@ type Options struct {
 	// Regen lets lsc bring a .dfy up to date with its source.
 	Regen bool
 
-	// A round calls Started, then Foreseen for some functions if it is set, then Checked with each batch of new
-	// verdicts, and last Ended or Failed.
+	// A round calls Started, then Checked with each batch of new verdicts, and last Ended or Failed.
+	// Foreseen, if it is set, hears of some functions before Checked does.
 	Started  func()
 	Foreseen func(render.Provisional)
 	Checked  func(*report.Run)
@@ -57,7 +57,7 @@ type watcher struct {
 	Options
 	draft string              // the harness that is not verified
 	files files               // as the last round saw them
-	seen  map[string]versions // by source, as the prover last saw them; nil before the first round has a draft
+	seen  map[string]versions // by source, as the prover last saw them
 }
 
 // project is what a round works on.
@@ -86,7 +86,7 @@ func (p project) paths() (paths []string) {
 
 // Run watches until the context ends. Only a fault at the start ends it sooner.
 func Run(ctx context.Context, o Options) error {
-	w := &watcher{Options: o, files: files{}}
+	w := &watcher{Options: o, files: files{}, seen: map[string]versions{}}
 	p, err := w.survey()
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func Run(ctx context.Context, o Options) error {
 		p.saved = saved
 		awaitReading := readAhead(ctx, round, saved, p.build.LscTimeout)
 		fault := errors.Join(err, w.regenerate(ctx, slices.Concat(saved, unknown)))
-		inputs, done := make(chan []string, 1), make(chan struct{})
+		inputs, done := make(chan []string, 2), make(chan struct{})
 		go func() {
 			defer close(done)
 			w.Started()
@@ -122,8 +122,8 @@ func Run(ctx context.Context, o Options) error {
 	return nil
 }
 
-// takeStock notes how the files stand. Of the sources that lsc models, it returns those that have been saved
-// since the last round, and those that it had not seen.
+// takeStock notes how the files stand. It returns the sources that have been saved since the last round,
+// and those that it had not seen.
 func (w *watcher) takeStock(p project) (saved, unknown []builder.Planned) {
 	paths := []string{config.FileName}
 	if p.run.Config != nil {
@@ -133,7 +133,6 @@ func (w *watcher) takeStock(p project) (saved, unknown []builder.Planned) {
 	w.files.renew()
 	for _, source := range p.sources {
 		switch {
-		case source.Model != "":
 		case before[source.Path] == nil:
 			unknown = append(unknown, source)
 		case before[source.Path].hash != w.files[source.Path].hash:
