@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// Nearly all garbage dies at once and the live heap is a few megabytes, so a collection is cheap. At this
-	// rate a short search already reaches the size that a long one keeps.
-	gcPercent = 200
+	// The live heap is a few megabytes. A brief search spends much of its time on failures, which allocate, and
+	// so collects less often than a long one, whose cases hardly do.
+	briefGCPercent, longGCPercent = 200, 100
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 512 << 20
 	progressEvery = 100 * time.Millisecond
@@ -35,7 +35,6 @@ type server struct {
 var process = sync.OnceValue(func() *server {
 	// Node has the other core, and the model runs on one goroutine.
 	runtime.GOMAXPROCS(1)
-	debug.SetGCPercent(gcPercent)
 	debug.SetMemoryLimit(memoryLimit)
 	s := &server{jobs: make(chan job.Job)}
 	go s.read(os.Stdin)
@@ -127,6 +126,11 @@ func (s *server) read(input io.Reader) {
 func (s *server) serve(program Program, j job.Job, output io.Writer) error {
 	if j.Folder != program.Folder {
 		return fmt.Errorf("%s was given the job of %s", program.Folder, j.Folder)
+	}
+	if j.Settings.IsBrief() {
+		debug.SetGCPercent(briefGCPercent)
+	} else {
+		debug.SetGCPercent(longGCPercent)
 	}
 	probes := bind(&program, &j)
 	events := json.NewEncoder(output)

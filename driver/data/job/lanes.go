@@ -19,6 +19,12 @@ func (s Settings) Budget() int {
 	return s.Cases
 }
 
+// longSearch cases repay the start of a process, and the optimisation of all the code that they run.
+const longSearch = 200_000
+
+// IsBrief reports whether a search is too short for that.
+func (s Settings) IsBrief() bool { return s.Budget() < longSearch && s.Time == 0 }
+
 // CasesFor returns the number of cases that one check samples. By default a proof stands in for most of
 // them. One that holds only while integers stay safe leaves it to the main check to find where they do not.
 func (j *Job) CasesFor(check report.Check) int {

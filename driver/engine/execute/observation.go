@@ -127,11 +127,4 @@ func (n Node) trace(worker *runner.Worker, inputs [][]value.Value) ([][]comparis
 
 const slotsPerComparison = 7
 
-// longSearch cases repay the optimisation of all the code that they run.
-const longSearch = 200_000
-
-// isBrief reports whether the search is too short for that.
-func (n Node) isBrief() bool {
-	settings := n.Subject.Job.Settings
-	return settings.Budget() < longSearch && settings.Time == 0
-}
+func (n Node) isBrief() bool { return n.Subject.Job.Settings.IsBrief() }

@@ -115,7 +115,10 @@ func NewStream(n Node, reviewer Reviewer, sendsResults bool, maxLosses int) *Str
 	if n.IsMixed {
 		s.Mode |= runner.Listen
 	}
-	s.worker.Spare, s.worker.Options.Brief = n.Spare, n.isBrief()
+	// A long search pays for a process of its own, which keeps the garbage of many from adding up.
+	if n.isBrief() {
+		s.worker.Spare, s.worker.Options.Brief = n.Spare, true
+	}
 	s.worker.GoesOn = func(events []runner.Event) bool { return reviewer.GoesOn(s.inFlight, events, s.worker.Losses) }
 	s.worker.DropsFullHeap = reviewer.SparesLosses
 	return s
