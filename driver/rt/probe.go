@@ -20,6 +20,7 @@ var (
 	watching    bool
 	comparisons = make([]Comparison, 0, maxComparisons)
 	compared    int
+	lastRead    Read
 
 	muted    bool
 	rounding bool
@@ -47,6 +48,12 @@ type Comparison struct {
 	Site        int
 	Left, Right any
 	Membership  bool
+}
+
+// Read is a character of a string that the model took.
+type Read struct {
+	String Sequence
+	Index  uint32
 }
 
 // Operation is one arithmetic step of the model, with exact operands and result.
@@ -91,6 +98,9 @@ type Options struct {
 func Begin(options Options) {
 	for _, probe := range touched {
 		hits[probe] = 0
+	}
+	if options.Watch {
+		lastRead = Read{}
 	}
 	touched, comparisons = touched[:0], comparisons[:0]
 	fuel, watching, rounding, chooser = options.Fuel, options.Watch, options.Round, options.Choose
@@ -201,6 +211,16 @@ func Strained() Strain { return strain }
 // Comparisons returns the log of a watched run, and how many comparisons it has made in all.
 // The next run reuses the slice. The last entry is always the latest.
 func Comparisons() ([]Comparison, int) { return comparisons, compared }
+
+// LastRead returns the latest read of a watched run. Its String is empty if there was none.
+func LastRead() Read { return lastRead }
+
+//go:noinline
+func logRead(s Sequence, index uint32) {
+	if _, isChar := s.items[index].(CodePoint); isChar {
+		lastRead = Read{s, index}
+	}
+}
 
 // logComparison is called only when watching.
 func logComparison(left, right any, membership bool) {

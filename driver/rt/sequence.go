@@ -82,7 +82,12 @@ func (s Sequence) Items() []any { return slices.Clip(s.items) }
 func (s Sequence) Cardinality() uint32 { return uint32(len(s.items)) }
 
 // Select returns s[index].
-func (s Sequence) Select(index uint32) any { return s.items[index] }
+func (s Sequence) Select(index uint32) any {
+	if watching {
+		logRead(s, index)
+	}
+	return s.items[index]
+}
 
 // Drop returns s[lo..].
 func (s Sequence) Drop(lo uint32) Sequence { return Sequence{s.items[lo:]} }

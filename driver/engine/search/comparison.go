@@ -163,6 +163,7 @@ func (g *generator) modelTest(c rt.Comparison) (t test) {
 	case isChar && bothChars:
 		t.setNumbers(whole(int64(char)), whole(int64(otherChar)))
 		t.operands = chars
+		g.marks.note(rune(otherChar))
 	case isText && bothTexts:
 		t.operands, t.subject, t.wanted = texts, subject, wanted
 	}

@@ -34,6 +34,7 @@ type generator struct {
 	arena    *value.Arena
 	literals manifest.Literals
 	alphabet alphabet
+	marks    soughtMarks
 	states   map[value.ID]*ring // what the producers returned, by type
 	// For a class or reducer: its operations, and the parameter that holds the calls.
 	object   *manifest.Object

@@ -33,8 +33,11 @@ func (g *generator) follow(t *test, log []test, places []space.Place) bool {
 	case numeral:
 		return g.spellNumber(t.left, places)
 	case numbers:
+		if g.OneIn(2) && g.followPieces(left, right, log, places) {
+			return true
+		}
 		if t.origin == inJavaScript {
-			return g.OneIn(6) && g.spellNumber(t.right(), places) || g.followNumbersOfCode(left, right, log, places)
+			return g.OneIn(6) && g.spellNumber(t.right(), places) || g.followNumbersOfCode(left, right, places)
 		}
 		return g.followNumbers(left, right, longestHinted, places)
 	case chars:

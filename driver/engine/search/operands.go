@@ -11,9 +11,6 @@ import (
 	"xcheck/numeric"
 )
 
-// mostInserted is the most separators that one edit puts into a string.
-const mostInserted = 16
-
 // followTexts is follow for a test of two strings.
 func (g *generator) followTexts(t *test, places []space.Place) bool {
 	subject, wanted := t.subject, t.wanted
@@ -38,38 +35,11 @@ func (g *generator) followTexts(t *test, places []space.Place) bool {
 	return g.overwrite(subject, wanted, places) || g.overwrite(wanted, subject, places)
 }
 
-func (g *generator) followNumbersOfCode(left, right numeric.Real, log []test, places []space.Place) bool {
-	if g.OneIn(2) && (g.recount(left, right, log, places) || g.recount(right, left, log, places)) {
-		return true
-	}
+func (g *generator) followNumbersOfCode(left, right numeric.Real, places []space.Place) bool {
 	if g.OneIn(8) {
 		right = right.Add(right) // well past a limit, where a fault may only start to show
 	}
 	return g.followNumbers(left, right, space.LongestInput, places)
-}
-
-// recount serves an operand that counts the separators of a string, or the pieces between them. It adds or removes
-// separators, and reports whether the code has looked for any whose count fits.
-func (g *generator) recount(from, to numeric.Real, log []test, places []space.Place) bool {
-	fitting := slices.DeleteFunc(slices.Clone(log), func(t test) bool {
-		if t.relation != comparison.Contains || !utf8.ValidString(t.subject+t.wanted) {
-			return true
-		}
-		count := int64(strings.Count(t.subject, t.wanted))
-		return !from.Equal(whole(count)) && !from.Equal(whole(count+1))
-	})
-	if len(fitting) == 0 {
-		return false
-	}
-	sought, change := numeric.Pick(g.Random, fitting), g.across(from, to).Sub(from)
-	text, count := sought.subject, min(smallInt(abs(change).Floor()), mostInserted)
-	if change.Sign() < 0 {
-		return g.overwrite(text, strings.Replace(text, sought.wanted, "", count), places)
-	}
-	for range count {
-		text = g.insert(text, sought.wanted+numeric.Pick(g.Random, []string{"", "a", "1"}))
-	}
-	return g.overwrite(sought.subject, text, places)
 }
 
 // spellNumber makes a string the numeral of an operand, since the other may have been parsed from it.

@@ -9,7 +9,7 @@
 package search
 
 import (
-	"slices"
+	"cmp"
 
 	"xcheck/driver/data/value"
 	"xcheck/driver/engine/model"
@@ -31,33 +31,44 @@ const (
 	evaluationCost = 40
 )
 
-// progress is how near a rejected input came to being accepted.
+// progress is how far an input has come.
 type progress struct {
-	clause   int
-	compared int             // conjunctions and quantifiers stop at what is false, so more is nearer
-	gap      int             // the bits of the distance between the last two operands
-	last     []rt.Comparison // the next run overwrites them
+	clause   int          // the false one, or one past the last
+	branches int          // that the body took
+	compared int          // conjunctions and quantifiers stop at what is false, so more is further
+	gap      int          // the bits of the distance between the last two operands
+	limit    numeric.Real // the second of those
+	parts    int          // of the input
+
+	last [followedComparisons]rt.Comparison
+	read rt.Read
 }
 
-func (p progress) cmp(other progress) int {
-	return slices.Compare([]int{p.clause, p.compared, -p.gap}, []int{other.clause, other.compared, -other.gap})
+func (p *progress) cmp(other *progress) int {
+	return cmp.Or(p.clause-other.clause, p.compared-other.compared, other.gap-p.gap)
 }
 
-func recentComparisons() []rt.Comparison {
-	log, _ := rt.Comparisons()
-	return log[max(len(log)-followedComparisons, 0):]
-}
+// lastComparisons returns those that an edit may follow.
+func (p *progress) lastComparisons() []rt.Comparison { return p.last[:min(p.compared, len(p.last))] }
 
-// measure evaluates requires, noting how far it got.
-func (s *Search) measure(of Function, args []value.Value) (model.Outcome, progress) {
-	outcome := of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
-	s.work += outcome.Fuel + evaluationCost + value.Parts(args)
-	log, compared := rt.Comparisons()
-	reached := progress{clause: outcome.Clause, compared: compared, last: recentComparisons()}
+// measure evaluates requires, and perhaps the body, noting how far it got.
+func (s *Search) measure(of Function, args []value.Value, withCall bool) (outcome model.Outcome, reached progress) {
+	options := rt.Options{Fuel: s.fuel, Watch: true}
+	outcome = of.Machine.Accept(args, options)
+	reached.clause, reached.parts = outcome.Clause, value.Parts(args)
+	s.work += outcome.Fuel + evaluationCost + reached.parts
+	if withCall && outcome.Status == model.Done {
+		outcome = s.call(args, options)
+		reached.clause, reached.branches = len(s.Rejected), len(rt.Touched())
+	}
+	var log []rt.Comparison
+	log, reached.compared = rt.Comparisons()
+	copy(reached.last[:], log[max(len(log)-followedComparisons, 0):])
+	reached.read = rt.LastRead()
 	if len(log) > 0 {
 		a, _ := model.NumberOf(log[len(log)-1].Left)
 		b, _ := model.NumberOf(log[len(log)-1].Right)
-		reached.gap = a.Sub(b).Floor().BitLen()
+		reached.gap, reached.limit = a.Sub(b).Floor().BitLen(), b
 	}
 	return outcome, reached
 }
@@ -65,9 +76,7 @@ func (s *Search) measure(of Function, args []value.Value) (model.Outcome, progre
 // steer edits a rejected input, led by the comparisons at which requires stopped, until it is
 // accepted. On success the machine is ready for Call.
 func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
-	outcome, best := s.measure(of, args)
-	var kept [followedComparisons]rt.Comparison
-	best.last = append(kept[:0], best.last...)
+	outcome, best := s.measure(of, args, false)
 	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
 		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
 			return nil, false
@@ -76,20 +85,17 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 		solved := false
 		if idle == solveAfter {
 			candidate, solved = s.solveRejection(of, args, precision)
-			// The solver has recycled the operands of the last comparisons.
-			of.Machine.Accept(args, rt.Options{Fuel: s.fuel, Watch: true})
-			best.last = append(kept[:0], recentComparisons()...)
+			_, best = s.measure(of, args, false) // the solver has recycled the operands of the last comparisons
 		}
 		if !solved {
-			candidate = s.editRejected(of, args, best.last, precision)
+			candidate, _ = s.editPast(of, args, &best, precision)
 		}
 		var reached progress
-		outcome, reached = s.measure(of, candidate)
+		outcome, reached = s.measure(of, candidate, false)
 		idle++
-		order := reached.cmp(best)
+		order := reached.cmp(&best)
 		if outcome.Status == model.Done || outcome.Status == model.Rejected && order >= 0 {
 			args, best = candidate, reached
-			best.last = append(kept[:0], best.last...)
 			if order > 0 {
 				idle = 0
 			}
@@ -98,15 +104,21 @@ func (s *Search) steer(of Function, args []value.Value, precision space.Precisio
 	return args, true
 }
 
-func (s *Search) editRejected(of Function, args []value.Value, last []rt.Comparison, precision space.Precision) []value.Value {
+// editPast returns an edited copy of an input, and reports whether the edit was aimed at one of its last comparisons.
+func (s *Search) editPast(of Function, args []value.Value, at *progress, precision space.Precision) ([]value.Value, bool) {
 	args = s.arena.Copy(args)
 	s.places = of.Space.Places(args, s.places[:0])
 	s.partsLeft = s.profile.parts
-	if len(last) == 0 || s.OneIn(6) || !s.follow(new(s.modelTest(s.recentHint(last))), nil, s.places) {
+	isAimed := at.compared > 0 && !s.OneIn(6)
+	if isAimed {
+		hint := s.modelTest(s.recentHint(at.lastComparisons()))
+		isAimed = hint.operands == chars && s.replaceRead(at.read, &hint, s.places) || s.follow(&hint, nil, s.places)
+	}
+	if !isAimed {
 		s.editOnce(s.places)
 	}
 	s.settle(of.Space, args, precision)
-	return args
+	return args, isAimed
 }
 
 // recentHint mostly picks the last comparison, which is the one that failed.

@@ -45,6 +45,7 @@ func (s *Search) listStrategies(config Config) {
 	s.building.add(16, scant, usual, &s.deepening)
 	if s.space.Has(holdsText) {
 		s.building.add(32, scant, profile{tiny, 3, 40}, newGrower())
+		s.building.add(32, scant, profile{tiny, 3, 40}, proposal((*Search).advance))
 	}
 	if s.object != nil {
 		s.building.add(16, ample, profile{tiny, 2, 40}, proposal((*Search).continueCalls))

@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
-	"xcheck/driver/data/value"
 	"xcheck/driver/engine/space"
 	"xcheck/numeric"
 )
@@ -53,8 +50,11 @@ func (g *generator) formatted() string {
 	return date
 }
 
-// separator prefers one that the code spells out.
+// separator prefers one that the code looks for, or spells out.
 func (g *generator) separator() string {
+	if g.marks.count > 0 && g.OneIn(2) {
+		return g.marks.pick(g.Random)
+	}
 	if len(g.literals.Strings) > 0 {
 		literal := numeric.Pick(g.Random, g.literals.Strings)
 		if len(literal) == 1 && !space.IsWordCharacter(rune(literal[0])) {
@@ -102,6 +102,9 @@ func (g *generator) editToken(text string) string {
 	if len(tokens) == 0 {
 		return g.structured()
 	}
+	if g.OneIn(12) { // a list of what the text is
+		return text + g.separator() + text
+	}
 	at := g.Below(len(tokens))
 	if !space.IsNumeral(tokens[at]) {
 		at = g.Below(len(tokens)) // a second try, which favours numerals
@@ -137,6 +140,8 @@ func (g *generator) editNumeral(numeral string) string {
 		if len(g.literals.Ints) > 0 {
 			return padded(g.beside(numeric.Pick(g.Random, g.literals.Ints)), len(numeral))
 		}
+	case 5:
+		return numeric.Pick(g.Random, []string{"0", "0", strings.Repeat("0", len(numeral)), strings.Repeat("9", len(numeral))})
 	}
 	return padded(n.Add(numeric.IntOf(int64(g.Between(-8, 8)))), len(numeral))
 }
@@ -144,78 +149,4 @@ func (g *generator) editNumeral(numeral string) string {
 func padded(n numeric.Int, width int) string {
 	digits := n.Abs().String()
 	return strings.Repeat("0", max(width-len(digits), 0)) + digits
-}
-
-// substituteInText serves a comparison of numbers that the code read from a string, as a numeral or
-// as the code of a character. It reports whether the input has such a string.
-func (g *generator) substituteInText(from, to numeric.Real, places []space.Place) bool {
-	to = g.across(from, to)
-	if !from.IsInt() || !to.IsInt() || from.Sign() < 0 || to.Sign() < 0 {
-		return false
-	}
-	old, wanted := from.Num(), to.Num()
-	return !g.OneIn(4) && g.replaceNumeral(old, wanted, places) ||
-		max(old.BitLen(), wanted.BitLen()) <= 21 && g.replaceChar(rune(smallInt(old)), rune(smallInt(wanted)), places)
-}
-
-func smallInt(n numeric.Int) int {
-	small, _ := n.Int64()
-	return int(small)
-}
-
-func (g *generator) replaceNumeral(from, to numeric.Int, places []space.Place) bool {
-	digits, replacement := from.String(), to.String()
-	p, start, found := g.pickOccurrence(digits, places)
-	if !found {
-		return false
-	}
-	// Leading zeros make room for more digits.
-	text, end := p.Value.Text, start+len(digits)
-	for start > 0 && text[start-1] == '0' && end-start < len(replacement) {
-		start--
-	}
-	p.Value.Text = text[:start] + padded(to, end-start) + text[end:]
-	return true
-}
-
-func (g *generator) replaceChar(from, to rune, places []space.Place) bool {
-	if utf16.IsSurrogate(from) {
-		from = holderOf(from, places)
-	}
-	p, at, found := g.pickOccurrence(string(from), places)
-	if found && to >= 0 && to <= unicode.MaxRune {
-		p.Value.Text = p.Value.Text[:at] + string(scalar(to)) + p.Value.Text[at+len(string(from)):]
-	}
-	return found
-}
-
-// pickOccurrence returns a random one of the places at which the input's text holds a piece.
-func (g *generator) pickOccurrence(piece string, places []space.Place) (chosen space.Place, offset int, found bool) {
-	count := 0
-	for _, p := range places {
-		if !isFreeText(p) && p.Kind != value.Char {
-			continue
-		}
-		for at := 0; at+len(piece) <= len(p.Value.Text); at++ {
-			if strings.HasPrefix(p.Value.Text[at:], piece) {
-				count++
-				if g.OneIn(count) {
-					chosen, offset = p, at
-				}
-			}
-		}
-	}
-	return chosen, offset, count > 0
-}
-
-// holderOf returns a character of the input of which a surrogate is one half, as JavaScript reads it.
-func holderOf(half rune, places []space.Place) rune {
-	for _, p := range places {
-		for _, char := range p.Value.Text {
-			if high, low := utf16.EncodeRune(char); high == half || low == half {
-				return char
-			}
-		}
-	}
-	return half
 }
