@@ -32,7 +32,7 @@ const (
 	variations   = 48
 	// matchesOfPattern is how many texts are written for a regular expression.
 	matchesOfPattern = 400
-	// workPerRun is what the model may take for each run of the copy, on average.
+	// workPerRun is what the model may take for each run of the copy. A costly one may take half of what it has so far.
 	workPerRun = 400
 	// fuelPerPart lets the model go through a long input that a goal asked for.
 	fuelPerPart = 200
@@ -67,7 +67,7 @@ type Explorer struct {
 
 // Explorer returns an explorer that may run the copy on about so many inputs.
 func (s *Search) Explorer(tracer Tracer, runs int) *Explorer {
-	return &Explorer{Search: s, tracer: tracer, runsLeft: runs, workEnd: s.work + runs*workPerRun}
+	return &Explorer{Search: s, tracer: tracer, runsLeft: runs, workEnd: s.work + max(runs*workPerRun, s.work/2)}
 }
 
 // Round makes the next few cases, whose values are on the heap. It reports false when exploring is over.

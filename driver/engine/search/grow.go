@@ -88,14 +88,16 @@ func (g *grower) Attempt(s *Search) *Case {
 		return nil
 	}
 	wanted := g.wanted(s)
-	if g.learn(strings.Join(wanted, "\x00")) {
-		s.keepNovel(g.inputWith(s, ""))
-	}
+	isNew := g.learn(strings.Join(wanted, "\x00"))
 	piece := g.choose(s, wanted)
 	switch {
 	case piece != "":
 		g.pieces = append(g.pieces, piece)
-		return s.test(g.inputWith(s, ""))
+		found := s.test(g.inputWith(s, ""))
+		if found != nil && isNew {
+			s.keepNovel(found.Args)
+		}
+		return found
 	case len(wanted) > 0 || len(g.pieces) == 0:
 		g.base = nil
 	default:
