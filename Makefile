@@ -64,7 +64,8 @@ cases: build tools
 faults: build tools
 	PATH="$$PATH:$(CURDIR)/testdata/lsc/bin" bin/xcheck build --no-verify --harness bin/faults/cases testdata/cases
 	bin/xcheck build --no-verify --harness bin/faults/faults testdata/faults/impl.ts --model testdata/faults/spec.dfy
-	go run ./cmd/survey faults bin/faults/cases bin/faults/faults
+	bin/xcheck build --no-verify --harness bin/faults/formats testdata/faults/formats/impl.ts --model testdata/faults/formats/spec.dfy
+	go run ./cmd/survey faults bin/faults/cases bin/faults/faults bin/faults/formats
 
 # Builds and runs the directory CORPUS. FLAGS go to `xcheck run`.
 FLAGS ?= --domain safe --max-int 1000000 --allow-stale

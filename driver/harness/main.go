@@ -19,7 +19,7 @@ import (
 const (
 	// The live heap is a few megabytes. A brief search spends much of its time on failures, which allocate, and
 	// so collects less often than a long one, whose cases hardly do.
-	briefGCPercent, longGCPercent = 200, 100
+	briefGCPercent, longGCPercent = 400, 100
 	// memoryLimit makes them frequent again when a model holds much.
 	memoryLimit   = 512 << 20
 	progressEvery = 100 * time.Millisecond

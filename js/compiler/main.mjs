@@ -13,9 +13,8 @@ const scripts = readdirSync(new URL(".", import.meta.url)).filter((name) => name
 await Promise.all(scripts.map((name) => import(`./${name}`)));
 
 // Most requests are over before optimised code has paid for its compilation, so V8 is told to wait
-// longer. Node 20 knows the first flag and later versions the second.
-setFlagsFromString("--interrupt-budget=1000000");
-setFlagsFromString("--invocation-count-for-turbofan=30000");
+// longer. It complains of a flag that it does not know.
+setFlagsFromString(process.version.startsWith("v20.") ? "--interrupt-budget=1000000" : "--invocation-count-for-turbofan=30000");
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { script, request } = JSON.parse(line);

@@ -42,8 +42,7 @@ try {
 }
 
 // As in js/compiler/main.mjs.
-setFlagsFromString("--interrupt-budget=1000000");
-setFlagsFromString("--invocation-count-for-turbofan=30000");
+setFlagsFromString(process.version.startsWith("v20.") ? "--interrupt-budget=1000000" : "--invocation-count-for-turbofan=30000");
 
 /** @type {{ stdout: string, stderr: string } | undefined} what the running command has printed */
 let printed;

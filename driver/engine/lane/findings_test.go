@@ -135,6 +135,7 @@ func TestContracts(t *testing.T) {
 			"proof-domain-gap/negative-zero f(-0)\nproof-domain-gap/fractional-input f(0.5)", `"postconditionsSatisfied":true`},
 		{"the model answers", contract(digit, "return x;", "ensures: [([x], r) => r === $.call('ghost', x)]"), violated + "f(7)", ""},
 		{"the model cannot answer", contract(digit, "return x;", "ensures: [([x]) => $.call('ghost', x + 5) > 0]"), clean, "`ensures first` could not be evaluated on some"},
+		{"no value on a large input", contract(small, "return x;", "ensures: [([x]) => x < 1000 || x.no.such]"), clean, "!could not be evaluated"},
 		{"no JavaScript form", contract(digit, "return x;", "ensures: ["+holds+", null]"), string(report.UnsupportedClause), "ensures second"},
 		{"unknown requires", contract(digit, "return x;", "requires: [null], ensures: [(_, r) => r < 4]"), violated + "f(4)", "`requires before` could not"},
 		{"endless clause", contract(small, "return x;", "ensures: [([x]) => { while (x > 9); return true; }]", timeout(brief)), string(report.UnsupportedClause), "too slow"},

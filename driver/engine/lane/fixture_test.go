@@ -249,6 +249,7 @@ func outline(verdict report.Target) (lines []string) {
 type scenario struct {
 	name string
 	pair
+	// shows is a text that the result holds, or after a "!" does not.
 	want, shows string
 }
 
@@ -256,8 +257,9 @@ func runAll(t *testing.T, scenarios []scenario) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			c := s.prepare(t)
-			if got := c.asJSON(c.expect(strings.Split(s.want, "\n")...)); !strings.Contains(got, s.shows) {
-				t.Errorf("%s is not in %.3000s", s.shows, got)
+			text, isUnwanted := strings.CutPrefix(s.shows, "!")
+			if got := c.asJSON(c.expect(strings.Split(s.want, "\n")...)); strings.Contains(got, text) == isUnwanted {
+				t.Errorf("%s does not hold of %.3000s", s.shows, got)
 			}
 		})
 	}

@@ -58,6 +58,32 @@ func TestGrowsPastWhiteSpaceThatMayStandAnywhere(t *testing.T) {
 	}, text)
 }
 
+func TestAdvancesPastTheChecksOfASplitText(t *testing.T) {
+	reachesOnSeeds(t, func(args []any) any {
+		text, fields := args[0].(rt.Sequence), []rt.Sequence{}
+		start := uint32(0)
+		for at := range text.Cardinality() + 1 {
+			if at == text.Cardinality() || rt.CompareChars(text.Select(at).(rt.CodePoint), ';') == 0 {
+				fields, start = append(fields, text.Subsequence(start, at)), at+1
+			}
+		}
+		if !is(rt.IntOf(len(fields)), 5) || !rt.Branch(1) {
+			return false
+		}
+		for _, field := range fields {
+			if !is(rt.IntOfUint32(field.Cardinality()), 3) || !rt.Branch(2) {
+				return false
+			}
+			for at := range uint32(3) {
+				if rt.CompareChars(field.Select(at).(rt.CodePoint), 'P'+rt.CodePoint(at)) != 0 {
+					return false
+				}
+			}
+		}
+		return true
+	}, text)
+}
+
 func TestPutsTwoEdgesTogetherOnARareBranch(t *testing.T) {
 	// The test of the two numbers logs no comparison.
 	reachesOnSeeds(t, func(args []any) any {

@@ -205,7 +205,11 @@ func (s *shrinker) moveValue(place int) bool {
 
 func (s *shrinker) scanNumber(place int) bool {
 	p := s.places[place]
-	if !isInteger(p) {
+	// So many tries are not worth a witness that another number keeps large.
+	staysLarge := s.rank.magnitude != space.Ordinary && slices.ContainsFunc(s.places, func(other space.Place) bool {
+		return other != p && other.Magnitude() != space.Ordinary
+	})
+	if !isInteger(p) || staysLarge {
 		return false
 	}
 	for offset := range int64(scanned) {

@@ -103,7 +103,7 @@ func (l *Lab) failing(c subject.Case, in execute.Isolation, wanted report.Catego
 // reproduce sees a witness fail alone, in the worker that is at hand if it can.
 func (l *Lab) reproduce(w campaign.Witness, in execute.Isolation) (check.Failure, bool) {
 	// A short wait will do for a hang too, since the finding is confirmed with the full one.
-	if !w.Event.Has(runner.Died) {
+	if !w.Event.Has(runner.Died) && in != in.Confirming() {
 		f, failed := l.failing(subject.Alone(w.Args), in, w.Category)
 		if failed && f.Seen.Event.EndsLike(w.Event.Flags) {
 			return f, true

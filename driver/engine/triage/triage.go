@@ -191,7 +191,11 @@ func (t *Triage) pursue(w campaign.Witness) bool {
 // pursueAsItIs is pursue without the instrumented copy. isShrunk says that the witness comes from that.
 func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 	in := execute.ToRepeat(0, w.Event.Flags)
-	start, ok := t.lab.reproduce(w, in)
+	first := in
+	if isShrunk && !t.subject.Space.HasCountingNumber(w.Args) { // it is likely to stay as it is, and need the full wait
+		first = in.Confirming()
+	}
+	start, ok := t.lab.reproduce(w, first)
 	if !ok {
 		return false
 	}

@@ -87,12 +87,12 @@ func TestAFailureThatNeverRecursIsKept(t *testing.T) {
 	b.expect("high result-mismatch/nondeterminism f(12, 0)")
 }
 
-func TestAHangIsShrunkOnTheCopyAndWaitedForTwice(t *testing.T) {
+func TestAHangIsShrunkOnTheCopyAndWaitedForOnce(t *testing.T) {
 	b := newBench(t, faulty(func(c fakeCall) bool { return c.x > 33 }, hangs))
 	b.fake.copyRunsAway = func(x, _ int) bool { return x > 33 }
 	b.run(b.witness(987_654, 321))
 	b.expect("high runtime-timeout/unexplained f(34, 0)")
-	if b.fake.cost.Losses != 2 {
+	if b.fake.cost.Losses != 1 {
 		t.Errorf("it hung %d times", b.fake.cost.Losses)
 	}
 }

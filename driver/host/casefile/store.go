@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/google/renameio/v2"
 
@@ -123,6 +124,10 @@ func writeJSON(path string, content any) error {
 	var text bytes.Buffer
 	if err := report.Encode(&text, content); err != nil {
 		return err
+	}
+	// Most cases have been saved by an earlier run, and writing one waits for the disk.
+	if saved, _ := os.ReadFile(path); bytes.Equal(saved, text.Bytes()) && os.Chtimes(path, time.Time{}, time.Now()) == nil {
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
