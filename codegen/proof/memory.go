@@ -24,8 +24,9 @@ func (p *Prover) decide(r Request) relate.Outcome {
 	if known, isKnown := p.source.Memory.outcomes.Load(key); isKnown {
 		return known.(relate.Outcome)
 	}
+	losses := p.solver.Losses
 	outcome := p.proverOf(r.Shipped).Prove(goalOf(r))
-	if p.solver.Err() == nil { // Z3 has been neither stopped nor lost
+	if p.solver.Err() == nil && p.solver.Losses == losses { // Z3 has been neither stopped nor lost
 		p.source.Memory.outcomes.Store(key, outcome)
 	}
 	return outcome

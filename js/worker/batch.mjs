@@ -204,8 +204,8 @@ class Batch {
       let verdict = -1;
       try {
         verdict = clauses[c](params, result) ? 1 : 0;
-      } catch {
-        // Go names the clause.
+      } catch (thrown) {
+        if (classify(thrown) === FLAG.stackOverflow) verdict = -2;
       }
       if (verdict < 1) this.noteUnmet(verdict);
       holds = verdict === 1 || (verdict < 0 && (sign > 0 || (this.mode & MODE.modelAccepted) !== 0));
@@ -214,7 +214,7 @@ class Batch {
     return holds;
   }
 
-  /** @param {number} verdict 0 for false, -1 for unknown */
+  /** @param {number} verdict 0 for false, -1 for unknown, -2 for a full stack */
   noteUnmet(verdict) {
     this.unmet[this.unmet.length] = this.clause;
     this.unmet[this.unmet.length] = verdict;

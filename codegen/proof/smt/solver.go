@@ -50,6 +50,9 @@ type Solver struct {
 	scopes             []int // for each Push, the length of asserted
 	resources          int   // for one check
 	counted, surcharge int
+
+	// Losses counts the errors that Reset has cleared.
+	Losses int
 }
 
 // New returns a solver, which starts its process at the first Reset.
@@ -60,6 +63,7 @@ func New(ctx context.Context, z3 *toolchain.Tool) *Solver { return &Solver{ctx: 
 func (s *Solver) Reset(resources int) {
 	if s.err != nil {
 		s.Close()
+		s.Losses++
 	}
 	s.pending = commands{names: map[Term]string{}, declared: map[string]bool{}}
 	s.asserted, s.scopes, s.resources, s.counted, s.surcharge, s.err = nil, nil, resources, 0, 0, nil

@@ -6,6 +6,7 @@ package watch
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"xcheck/codegen/proof"
@@ -140,7 +141,7 @@ func (v *preview) tell(path string, t manifest.Target, answer manifest.Answer) {
 	at := slices.IndexFunc(answer.Inputs, func(input manifest.SolvedInput) bool { return input.Expects == manifest.Difference })
 	switch {
 	case answer.Equivalence.IsProof():
-		news.Domain = answer.Domain
+		news.Domain = strings.Join(append([]string{answer.Domain}, answer.Assumptions...), ", and if ")
 	case at >= 0 && t.InputNames.Where == "": // the prover knows nothing of inputs-where
 		news.MayDiffer = true
 		for i, arg := range answer.Inputs[at].Args {

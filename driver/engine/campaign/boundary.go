@@ -69,7 +69,8 @@ func (c *Campaign) inexact() (err error) {
 		}
 		return &call
 	}
-	for i := 0; i < boundaryAttempts && err == nil && !c.reviewer.buckets.has(report.RepresentationMismatch); i++ {
+	showsHarm := func(b *Bucket) bool { return b.key.category == report.RepresentationMismatch && !b.key.undecided }
+	for i := 0; i < boundaryAttempts && err == nil && !slices.ContainsFunc(c.reviewer.buckets, showsHarm); i++ {
 		call := draw()
 		if call != nil && witnesses < inexactWitnesses {
 			c.reviewer.fileUnrepresentable(call.Args)

@@ -34,13 +34,14 @@ type reviewer struct {
 	buckets    buckets
 	latestLoss *runner.Event
 	opaque     *Witness
+	harmless   int // calls from outside the model that have passed
 }
 
 func (r *reviewer) Review(finished *execute.Batch, events []runner.Event) (stop *runner.Event, err error) {
 	before := r.tally.cases
 	for i := range finished.Len() {
 		hasEvent := len(events) > 0 && events[0].Index == i
-		if role := finished.Role(i); !hasEvent && role != execute.Outside && role != execute.Company {
+		if role := finished.Role(i); !hasEvent && role != execute.Company && !r.readsSilence(role) {
 			r.tally.count(role, check.Judged)
 			continue
 		}
@@ -66,6 +67,16 @@ func (r *reviewer) Review(finished *execute.Batch, events []runner.Event) (stop 
 		stop = r.latestLoss // as the worker would have, had the wrong answer come first
 	}
 	return stop, nil
+}
+
+// readsSilence reports whether a call that has passed is read all the same. One from outside the model shows a
+// gap in the proof. Where that is only a note, the first few hundred and a sample of the rest are witnesses enough.
+func (r *reviewer) readsSilence(role execute.Role) bool {
+	if role != execute.Outside {
+		return false
+	}
+	r.harmless++
+	return r.harmless <= policy.ReadInFull || r.harmless%sampledShare == 0 || !r.gate.IsNote(report.ProofDomainGap)
 }
 
 func (r *reviewer) reviewCall(call *execute.Call, event *runner.Event, position int) error {
@@ -116,8 +127,8 @@ func (r *reviewer) noteUnevaluated(call *execute.Call, clauses []runner.UnmetCla
 			continue
 		}
 		calls.Unevaluated[unmet.Clause]++
-		if call.Role != execute.Outside && r.subject.Space.IsSmall(call.Args) {
-			calls.UnevaluatedOnSmall[unmet.Clause] = true
+		if !unmet.FilledStack || call.Role != execute.Outside && r.subject.Space.IsSmall(call.Args) {
+			calls.Mendable[unmet.Clause] = true
 		}
 	}
 }

@@ -29,7 +29,7 @@ type tally struct {
 
 func newTally(target *manifest.Target) *tally {
 	return &tally{
-		calls:  check.Calls{Unevaluated: map[int]int{}, UnevaluatedOnSmall: map[int]bool{}},
+		calls:  check.Calls{Unevaluated: map[int]int{}, Mendable: map[int]bool{}},
 		object: target.Object, performed: map[*manifest.Operation]bool{},
 	}
 }

@@ -95,9 +95,8 @@ type Calls struct {
 	Judged int
 	// Unevaluated counts how often each clause had no value in JavaScript, numbered as in runner.UnmetClause.
 	Unevaluated map[int]int
-	// UnevaluatedOnSmall marks those that had none on a small input of the model. On any other, the clause
-	// has most likely filled the stack, and the user has nothing to mend.
-	UnevaluatedOnSmall map[int]bool
+	// Mendable marks those that had none for another reason than a stack filled by a large or outside input.
+	Mendable map[int]bool
 }
 
 // Gap says why a search that found nothing shows nothing, if the check has a reason of its own.

@@ -132,8 +132,8 @@ func (c contract) gap(calls Calls, warn func(string)) *report.Obstacle {
 // that never could is an obstacle.
 func (c contract) unevaluatedClause(calls Calls, warn func(string)) (never *report.Obstacle) {
 	isWorthSaying := func(clause int) bool {
-		isCommon := calls.UnevaluatedOnSmall[clause] || 2*calls.Unevaluated[clause] > calls.Judged
-		return isCommon && c.subject.Job.MainCheck() == report.Contract // or the comparison covers those inputs
+		needsALook := calls.Mendable[clause] || 2*calls.Unevaluated[clause] > calls.Judged
+		return needsALook && c.subject.Job.MainCheck() == report.Contract // or the comparison covers those inputs
 	}
 	review := func(kind string, clauses []manifest.Clause, sign int) {
 		for i, clause := range clauses {

@@ -38,6 +38,8 @@ func (e *Event) SameAnswer(other *Event) bool {
 type UnmetClause struct {
 	Clause int // from 1; negative for requires
 	False  bool
+	// FilledStack says why it had no value, where that is the reason.
+	FilledStack bool
 }
 
 // maxDepth is just past the depth at which the worker stops describing.
@@ -58,7 +60,8 @@ func readEvent(r *node.Reader) Event {
 	e.Error, e.Stack = readText(r), readText(r)
 	e.Console, e.Missing = readLines(r), readText(r)
 	for range r.Count() {
-		e.Unmet = append(e.Unmet, UnmetClause{Clause: int(r.Number()), False: r.Number() == 0})
+		clause, verdict := int(r.Number()), r.Number()
+		e.Unmet = append(e.Unmet, UnmetClause{Clause: clause, False: verdict == 0, FilledStack: verdict == -2})
 	}
 	e.size = before - r.Left()
 	return e

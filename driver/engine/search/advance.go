@@ -13,13 +13,13 @@ import (
 func (s *Search) advance() []value.Value {
 	args := s.arena.Copy(s.keptOrDrawn())
 	_, best := s.measure(s.target, args, true)
-	for step, idle := 0, 0; step < steerSteps && idle < steerPatience && best.compared > 0; step++ {
+	for step, idle := 0, 0; step < steerSteps && idle < steerPatience && best.compared > 0 && best.parts <= largestKept; step++ {
 		candidate, isAimed := s.editPast(s.target, args, &best, space.Doubles)
 		outcome, reached := s.measure(s.target, candidate, true)
 		idle++
 		// Any longer text takes more comparisons, so a random edit has to show more than those.
 		switch order := reached.cmpInBody(&best); {
-		case outcome.Status != model.Done || reached.compared == 0:
+		case outcome.Status != model.Done || reached.compared == 0 || reached.parts > largestKept:
 		case s.coverage.tookNewBranch():
 			return candidate
 		case reached.branches > best.branches || isAimed && order > 0:

@@ -66,19 +66,23 @@ func (g *generator) insert(text, piece string) string {
 	return string(runes[:at]) + piece + string(runes[at:])
 }
 
-// spellings returns a piece of text as it is written at each point of the input that holds it in any case.
-func spellings(piece string, places []space.Place) (all []string) {
-	wanted := []rune(strings.ToUpper(piece))
+// spelling returns a piece of text as it is written at some point of the input that holds it in any case, or "".
+func (g *generator) spelling(piece string, places []space.Place) string {
+	var chosen []rune
+	wanted, count := []rune(strings.ToUpper(piece)), 0
 	for _, p := range places {
 		// Go maps the case of each character to one character, so positions carry over.
 		runes, upper := []rune(p.Value.Text), []rune(strings.ToUpper(p.Value.Text))
-		for at := 0; at+len(wanted) <= len(upper); at++ {
-			if slices.Equal(upper[at:at+len(wanted)], wanted) {
-				all = append(all, string(runes[at:at+len(wanted)]))
+		for at := range min(len(upper)-len(wanted)+1, largestKept) {
+			if !slices.Equal(upper[at:at+len(wanted)], wanted) {
+				continue
+			}
+			if count++; g.OneIn(count) {
+				chosen = runes[at : at+len(wanted)]
 			}
 		}
 	}
-	return all
+	return string(chosen)
 }
 
 // overwrite replaces a piece of the input's text, which the code may have changed the case of.
@@ -106,6 +110,6 @@ func (g *generator) overwrite(old, replacement string, places []space.Place) boo
 	if !g.OneIn(4) && replace(old) {
 		return true
 	}
-	all := spellings(old, places)
-	return len(all) > 0 && replace(numeric.Pick(g.Random, all))
+	spelling := g.spelling(old, places)
+	return spelling != "" && replace(spelling)
 }

@@ -205,9 +205,9 @@ func (s *shrinker) moveValue(place int) bool {
 
 func (s *shrinker) scanNumber(place int) bool {
 	p := s.places[place]
-	// So many tries are not worth a witness that another number keeps large.
-	staysLarge := s.rank.magnitude != space.Ordinary && slices.ContainsFunc(s.places, func(other space.Place) bool {
-		return other != p && other.Magnitude() != space.Ordinary
+	// So many tries are not worth a witness that an earlier number, which has had its own, keeps large.
+	staysLarge := s.rank.magnitude != space.Ordinary && slices.ContainsFunc(s.places[:place], func(other space.Place) bool {
+		return other.Magnitude() != space.Ordinary
 	})
 	if !isInteger(p) || staysLarge {
 		return false

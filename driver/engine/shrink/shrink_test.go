@@ -127,6 +127,24 @@ func TestEndsAtTheSameMinimumOnEverySeed(t *testing.T) {
 	}
 }
 
+func TestTwoLargeNumbersThatFailNowAndThenBothBecomeSmall(t *testing.T) {
+	const modulus = 251
+	inputs := space.New(types, manifest.Signature{Params: []manifest.Param{{Type: pair}}}, nil, space.Domain{})
+	large := func(rest int64) value.Value { return value.OfInt(numeric.IntOf(modulus*12_345_678_901_234 + rest)) }
+	smallest := shrink.Minimize([]value.Value{{Items: []value.Value{large(5), large(7)}}}, shrink.Options{
+		Space: inputs,
+		Try: func(args []value.Value) shrink.Verdict {
+			if ns := numbers(args[0]); ns[0]%modulus == 5 && ns[1]%modulus == 7 {
+				return shrink.Fails
+			}
+			return shrink.Passes
+		},
+	})
+	if got := numbers(smallest[0]); !slices.Equal(got, []int{5, 7}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestALongInputShrinksInFewTries(t *testing.T) {
 	inputs := space.New(types, manifest.Signature{Params: []manifest.Param{{Type: list}}}, nil, space.Domain{})
 	var long value.Value

@@ -41,7 +41,7 @@ func (s *simplifier) shrinkLike(like Likeness, in execute.Isolation) check.Failu
 	if !event.IsCostly() {
 		fuel = min(max(fuelGrowth*start.Seen.Call.Fuel, leastShrinkFuel), model.MaxFuel)
 	}
-	modelRulesOut := s.modelTest(like, fuel)
+	modelRulesOut := s.modelFilter(like, fuel)
 	smallest, mayHang, isSpent := start, s.hangTest(&start), s.lab.Allowance(MaxShrinkStarts)
 	// Where filling the heap outlasts the short wait of a try, no try can repeat the failure.
 	diesTooSlowly := false
@@ -72,9 +72,9 @@ func (s *simplifier) shrinkLike(like Likeness, in execute.Isolation) check.Failu
 	return smallest
 }
 
-// modelTest returns a test by which the model alone shows that an input cannot fail like a witness. That
+// modelFilter returns a test by which the model alone shows that an input cannot fail like a witness. That
 // costs far less than a call of JavaScript.
-func (s *simplifier) modelTest(like Likeness, fuel int) (rulesOut func(args []value.Value) bool) {
+func (s *simplifier) modelFilter(like Likeness, fuel int) (rulesOut func(args []value.Value) bool) {
 	switch start := like.start; {
 	case start.Category == report.RepresentationMismatch:
 		return func(args []value.Value) bool { return s.subject.Space.IsExact(args) && s.subject.Accepts(args, fuel) }

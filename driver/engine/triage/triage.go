@@ -204,6 +204,7 @@ func (t *Triage) pursueAsItIs(w campaign.Witness, isShrunk bool) bool {
 	}
 	smallest := start
 	// Each try at a smaller hang costs a wait, which after the copy's shrinking only a graver finding would repay.
+	// A failure with nothing to excuse it has the highest severity that such an input can give.
 	isGravest := start.Severity == policy.Severity(policy.Failure{Outside: start.Seen.Call.Role == execute.Outside})
 	if isFinal := isShrunk && start.Seen.Event.IsLoss() && isGravest; !isFinal {
 		smallest = t.simplifier.shrink(start, in)
