@@ -32,9 +32,29 @@ type Witness struct {
 	Event     runner.Event
 	Undecided bool
 
-	// isLarge says that it is low only for the size of its input, and isInexact that doubles do not hold
-	// every step of the model on it.
-	isLarge, isInexact bool
+	// isLarge says that it is low only for the size of its input.
+	isLarge bool
+	strain  strain
+}
+
+// strain is how far the steps of the model go beyond what doubles hold.
+type strain int
+
+const (
+	exact strain = iota
+	inexact
+	infinite
+)
+
+func strainOf(bits int, isInexact bool) strain {
+	const bitsOfDoubles = 1024
+	switch {
+	case bits > bitsOfDoubles:
+		return infinite
+	case isInexact:
+		return inexact
+	}
+	return exact
 }
 
 // Cmp returns a negative number if w is the better witness: the more severe, and then the simpler.

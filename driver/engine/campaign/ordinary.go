@@ -9,7 +9,7 @@ const (
 	// ordinaryCases is how many variations of large witnesses are run. A rounding error changes about
 	// one result in a thousand of those in which it can arise.
 	ordinaryCases = 8000
-	// Where the large witnesses fail by rounding, so many variations in a row that doubles compute exactly
+	// Where the large witnesses round or overflow, so many variations in a row that do not
 	// show that ordinary numbers do not reach it.
 	mostExactInARow = 100
 )
@@ -33,7 +33,7 @@ func (c *Campaign) seekOrdinary() error {
 		}
 		w := &large[attempt%len(large)]
 		found := c.search.Ordinary(w.Args, &c.arena)
-		if _, isInexact := rt.TraceSummary(); found == nil || w.isInexact && !isInexact {
+		if found == nil || strainOf(rt.TraceSummary()) < w.strain {
 			found = nil
 			exactInARow++
 		} else {

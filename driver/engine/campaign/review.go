@@ -169,7 +169,8 @@ func (r *reviewer) file(f *check.Failure, position int) {
 	}
 	key.likelyCause = r.examiner.Sort(f)
 	isInDomain := f.Seen.Call.Rounded == nil && f.Seen.Call.Role != execute.Outside
-	w.isLarge, w.isInexact = isInDomain && magnitude != space.Ordinary && !event.IsCostly(), f.Trace.Inexact != nil
+	w.isLarge = isInDomain && magnitude != space.Ordinary && !event.IsCostly()
+	w.strain = strainOf(f.Trace.Bits, f.Trace.Inexact != nil)
 	// An accepted failure must never stand for one that is not.
 	switch {
 	case !r.gate.MayAccept(f.Category):
