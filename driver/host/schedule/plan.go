@@ -236,14 +236,13 @@ func (p *Plan) tasksOf(s *Source) ([]*Task, error) {
 	return p.selectReducers(tasks), nil
 }
 
-// ComparesSource reports whether a run would compare a target's model with the source's own function and with no
-// max-int, which is all that the prover speaks of in a build.
+// ComparesSource reports whether a run would compare a target's model with the source's own function, which is
+// all that the prover speaks of in a build.
 func (o Options) ComparesSource(path string, target manifest.Target) bool {
 	options := cmp.Or(o.Config, new(config.Config)).For(path, target.Name, o.Flags)
 	j := job.Job{Target: target, Settings: options.Settings()}
 	return (o.Only == "" || o.Only == target.Name) && (o.Scope != Exported || target.Exported) &&
-		options.Runtime == "" && exportGiven(options, target) == "" && options.MaxInt == nil &&
-		slices.Contains(j.Checks(), report.Differential)
+		options.Runtime == "" && exportGiven(options, target) == "" && slices.Contains(j.Checks(), report.Differential)
 }
 
 func (p *Plan) newTask(s *Source, target manifest.Target, options config.Options) *Task {
