@@ -32,7 +32,18 @@ func (g *generator) followTexts(t *test, places []space.Place) bool {
 	case g.OneIn(3):
 		subject, wanted = wanted, subject
 	}
-	return g.overwrite(subject, wanted, places) || g.overwrite(wanted, subject, places)
+	return g.overwrite(subject, wanted, places) || g.overwrite(wanted, subject, places) || g.dropUnusual(places)
+}
+
+// dropUnusual keeps only the ASCII of a text. Code that changes case or normalises may respell any other character,
+// as it does ß to SS, and the operand cannot then be found in the input.
+func (g *generator) dropUnusual(places []space.Place) bool {
+	isUnusual := func(char rune) bool { return char >= utf8.RuneSelf }
+	p, found := g.pick(places, func(p space.Place) bool { return isFreeText(p) && strings.ContainsFunc(p.Value.Text, isUnusual) })
+	if found {
+		p.Value.Text = string(slices.DeleteFunc([]rune(p.Value.Text), isUnusual))
+	}
+	return found
 }
 
 func (g *generator) followNumbersOfCode(left, right numeric.Real, places []space.Place) bool {
