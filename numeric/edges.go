@@ -35,7 +35,7 @@ func (a Int) NearestDouble() Int {
 	if finite {
 		return rounded
 	}
-	return Pow2(1024).Sub(Pow2(971)).Mul(IntOf(int64(a.Sign())))
+	return Pow2(MaxExponent).Sub(Pow2(971)).Mul(IntOf(int64(a.Sign())))
 }
 
 // NearestDouble returns the rational nearest to a that a double holds, or the largest finite one.

@@ -12,6 +12,9 @@ import (
 // MaxSafe is JavaScript's Number.MAX_SAFE_INTEGER.
 const MaxSafe = 1<<53 - 1
 
+// MaxExponent is that of the first power of two that no double reaches.
+const MaxExponent = 1024
+
 // Int is an exact integer. It stays in an int64 until it overflows, so ordinary arithmetic
 // allocates nothing. The zero value is 0, and values are immutable. Compare them with Equal.
 type Int struct {
@@ -229,7 +232,7 @@ func (a Int) unsafeDouble() (f float64, exact bool) {
 
 // IsDouble reports whether binary64 holds a exactly.
 func (a Int) IsDouble() bool {
-	return a.IsSafe() || a.BitLen() <= 1024 && a.BitLen()-a.twos() <= 53
+	return a.IsSafe() || a.BitLen() <= MaxExponent && a.BitLen()-a.twos() <= 53
 }
 
 // twos returns how often 2 divides a, which must not be 0.

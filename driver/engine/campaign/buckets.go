@@ -9,6 +9,7 @@ import (
 	"xcheck/driver/engine/model"
 	"xcheck/driver/engine/runner"
 	"xcheck/driver/engine/shrink"
+	"xcheck/numeric"
 )
 
 const (
@@ -47,9 +48,8 @@ const (
 )
 
 func strainOf(bits int, isInexact bool) strain {
-	const bitsOfDoubles = 1024
 	switch {
-	case bits > bitsOfDoubles:
+	case bits > numeric.MaxExponent:
 		return infinite
 	case isInexact:
 		return inexact

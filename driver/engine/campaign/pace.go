@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"errors"
+	"math/bits"
 	"time"
 
 	"xcheck/driver/engine/budget"
@@ -58,7 +59,7 @@ func (p *pace) afterAttempt() error {
 // afterCall is afterAttempt for an attempt that has given a call.
 func (p *pace) afterCall(role execute.Role) error {
 	p.calls++
-	if isPowerOfTwo := p.calls&(p.calls-1) == 0; !isPowerOfTwo {
+	if bits.OnesCount(uint(p.calls)) != 1 {
 		return p.afterAttempt()
 	}
 	affordsTwice := func() bool {

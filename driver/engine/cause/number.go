@@ -14,11 +14,8 @@ import (
 	"xcheck/numeric"
 )
 
-const (
-	maxExponent = 1024 // no double reaches 2^1024
-	// closeULPs is the most error that is put down to rounding without an experiment.
-	closeULPs = 4
-)
+// closeULPs is the most error that is put down to rounding without an experiment.
+const closeULPs = 4
 
 // numberCauses come from the model's exact integers and rationals.
 var numberCauses = []cause{
@@ -35,11 +32,11 @@ var numberCauses = []cause{
 		label:            "overflow-to-infinity",
 		needsInexactStep: true,
 		suspect: func(f *finding) bool {
-			return f.diverges() && (f.Trace.Bits > maxExponent || f.Returned && f.overflowed())
+			return f.diverges() && (f.Trace.Bits > numeric.MaxExponent || f.Returned && f.overflowed())
 		},
 		test: func(f *finding) evidence {
 			if !f.overflowed() {
-				return evidence{strength: fitting, observation: fmt.Sprintf("The model reaches an integer of %d bits, and a double ends at %d.", f.Trace.Bits, maxExponent)}
+				return evidence{strength: fitting, observation: fmt.Sprintf("The model reaches an integer of %d bits, and a double ends at %d.", f.Trace.Bits, numeric.MaxExponent)}
 			}
 			return evidence{strength: firm, observation: "A value grows beyond the largest double, about 1.8e308, and JavaScript goes on with an infinity."}
 		},
@@ -87,7 +84,7 @@ var numberCauses = []cause{
 		label: "float-rounding",
 		// A literal such as 0.1 is rounded too, and leaves no trace.
 		suspect: func(f *finding) bool {
-			return f.diverges() && !f.losesIntegers() && f.Trace.Bits <= maxExponent && (f.Trace.Inexact != nil || f.mayHave(construct.Fraction))
+			return f.diverges() && !f.losesIntegers() && f.Trace.Bits <= numeric.MaxExponent && (f.Trace.Inexact != nil || f.mayHave(construct.Fraction))
 		},
 		test: func(f *finding) evidence {
 			observation := "With each step rounded to a double, the model gives JavaScript's result."
@@ -156,7 +153,7 @@ func brief(digits string) string {
 func (f *finding) losesIntegers() bool {
 	step := f.Trace.Inexact
 	if step != nil {
-		return step.Integer && step.Result.Num().BitLen() <= maxExponent
+		return step.Integer && step.Result.Num().BitLen() <= numeric.MaxExponent
 	}
 	// A bigint that becomes a number is rounded without any arithmetic.
 	d := f.differing(isNumber)
@@ -197,7 +194,7 @@ func (f *finding) inResult(test func(float64) bool) bool {
 
 // overflowed reports whether JavaScript's result left the finite numbers for want of range.
 func (f *finding) overflowed() bool {
-	huge := f.Trace.Bits > maxExponent || f.Trace.Inexact != nil && isInfinite(value.OfReal(f.Trace.Inexact.Result).AsDouble())
+	huge := f.Trace.Bits > numeric.MaxExponent || f.Trace.Inexact != nil && isInfinite(value.OfReal(f.Trace.Inexact.Result).AsDouble())
 	d := f.differing(isNumber)
 	if d != nil {
 		huge = huge || isInfinite(d.Model.AsDouble())

@@ -128,7 +128,7 @@ func (e *Executor) workerFor(last Call, in Isolation) *runner.Worker {
 		}
 	}
 	// With the search's options, its process can be reused. But they delay the watchdog, and so the end of each hang.
-	worker.Options.Brief = e.node.isBrief() && in.MayReuseProcess && !e.ExpectsLosses()
+	worker.Options.Brief = e.node.Subject.Job.Settings.IsBrief() && in.MayReuseProcess && !e.ExpectsLosses()
 	worker.Options.SourceMaps = in.Stack == UsualStack && !in.Returned
 	worker.Timeout = e.node.Subject.Job.Settings.Timeout
 	if !in.FullTimeout {

@@ -126,5 +126,3 @@ func (n Node) trace(worker *runner.Worker, inputs [][]value.Value) ([][]comparis
 }
 
 const slotsPerComparison = 7
-
-func (n Node) isBrief() bool { return n.Subject.Job.Settings.IsBrief() }

@@ -116,7 +116,7 @@ func NewStream(n Node, reviewer Reviewer, sendsResults bool, maxLosses int) *Str
 		s.Mode |= runner.Listen
 	}
 	// A long search pays for a process of its own, which keeps the garbage of many from adding up.
-	if n.isBrief() {
+	if n.Subject.Job.Settings.IsBrief() {
 		s.worker.Spare, s.worker.Options.Brief = n.Spare, true
 	}
 	s.worker.GoesOn = func(events []runner.Event) bool { return reviewer.GoesOn(s.inFlight, events, s.worker.Losses) }

@@ -36,12 +36,13 @@ func smallInt(n numeric.Int) int {
 // replaceNumerals changes a whole numeral that has some value. It may change others of that value with it, since an
 // earlier comparison may have needed them equal.
 func (g *generator) replaceNumerals(from, to numeric.Int, places []space.Place) bool {
-	digits := strings.TrimLeft(from.String(), "0")
+	written := from.String()
+	digits := strings.TrimLeft(written, "0")
 	matches := func(token string) bool { return space.IsNumeral(token) && strings.TrimLeft(token, "0") == digits }
 	var found []*string
 	texts := map[*value.Value][]string{}
 	for _, p := range places {
-		if isFreeText(p) && strings.Contains(p.Value.Text, from.String()) {
+		if isFreeText(p) && strings.Contains(p.Value.Text, written) {
 			tokens := space.Tokens(p.Value.Text)
 			texts[p.Value] = tokens
 			for i := range tokens {

@@ -78,7 +78,7 @@ func (s *Search) measure(of Function, args []value.Value, withCall bool) (outcom
 func (s *Search) steer(of Function, args []value.Value, precision space.Precision) ([]value.Value, bool) {
 	outcome, best := s.measure(of, args, false)
 	for step, idle := 0, 0; outcome.Status != model.Done; step++ {
-		if step == steerSteps || idle == steerPatience || value.Parts(args) > largestKept {
+		if step == steerSteps || idle == steerPatience || best.parts > largestKept {
 			return nil, false
 		}
 		var candidate []value.Value

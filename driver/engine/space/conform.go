@@ -199,17 +199,9 @@ func (s *Space) Inhabited() bool { return deepest(s.Root.Parts[0]) < Unbounded }
 func (s *Space) IsExact(args []value.Value) bool {
 	isExact := true
 	s.eachPlace(args, func(p Place, _ position) {
-		isExact = isExact && (!p.IsNumber() || p.Value.Tag == value.Double || p.number().IsDouble())
+		isExact = isExact && (!p.IsNumber() || p.Value.Tag == value.Double || p.Value.AsReal().IsDouble())
 	})
 	return isExact
-}
-
-// number returns that of an Int or a Real.
-func (p Place) number() numeric.Real {
-	if p.Kind == value.Int {
-		return numeric.RealOfInt(p.Value.Int)
-	}
-	return p.Value.AsReal()
 }
 
 // Rounded returns the arguments as JavaScript would hold them.
